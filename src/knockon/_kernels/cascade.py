@@ -1,0 +1,111 @@
+"""The threshold cascade: a breadth-first search that enters a node once it has enough support.
+
+O(nodes + edges that leave a believer). The edges of node v are targets[offsets[v]:offsets[v + 1]].
+"""
+
+import cython
+from cython.cimports.knockon._kernels._c import (
+    ConstI32s,
+    ConstI64s,
+    I32s,
+    I64s,
+    Ints,
+    i32,
+    i64,
+    poll,
+    prefetch,
+)
+
+_CACHED_NODES = cython.declare(i64, 1 << 16)  # up to here, `missing` stays in a near cache by itself
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
+def _spread(
+    offsets: ConstI64s,
+    targets: ConstI32s,
+    weights: ConstI64s,
+    missing: Ints,
+    queue: I32s,
+    tail: i64,
+    rounds: I32s,
+) -> i64:
+    weighted: cython.bint = len(weights) > 0
+    edges: i64 = len(targets)
+    round_end: i64 = tail
+    current: i32 = 0
+    head: i64
+    edge: i64
+    node: i32
+    other: i32
+    before: i64
+    for head in range(len(rounds)):
+        rounds[head] = -1
+    for head in range(tail):
+        missing[queue[head]] = 0
+
+    head = 0
+    while head < tail:
+        poll(head)
+        if head == round_end:
+            current += 1
+            round_end = tail
+        if head + 16 < tail:
+            prefetch(cython.address(offsets[queue[head + 16]]))
+            edge = offsets[queue[head + 8]]
+            if edge + 12 < edges:
+                prefetch(cython.address(targets[edge]))
+                prefetch(cython.address(targets[edge + 12]))
+            if len(rounds) > _CACHED_NODES:
+                for edge in range(offsets[queue[head + 2]], offsets[queue[head + 2] + 1]):
+                    prefetch(cython.address(missing[targets[edge]]))
+            prefetch(cython.address(rounds[queue[head + 8]]))
+        node = queue[head]
+        head += 1
+        rounds[node] = current
+        # Whether a neighbour tips is unpredictable, so it is always written and kept only if it did.
+        if weighted:
+            for edge in range(offsets[node], offsets[node + 1]):
+                other = targets[edge]
+                before = missing[other]
+                missing[other] = before - weights[edge]
+                queue[tail] = other
+                tail += (before > 0) & (before <= weights[edge])
+        else:
+            for edge in range(offsets[node], offsets[node + 1]):
+                other = targets[edge]
+                before = missing[other]
+                missing[other] = before - 1
+                queue[tail] = other
+                tail += before == 1
+    return tail
+
+
+def spread(
+    offsets: ConstI64s,
+    targets: ConstI32s,
+    weights: ConstI64s,
+    missing: object,
+    queue: I32s,
+    seeds: i64,
+    rounds: I32s,
+) -> int:
+    """Fill `rounds` (-1 for never) from the distinct seeds in `queue[:seeds]`; return how many believe.
+
+    `missing` is the support that each node needs, and is used up; a node that starts at 0 never believes.
+    It is 32 bits wide when `weights` is empty, else 64. `queue` has one entry more than there are nodes,
+    and ends up holding the believers in order.
+    """
+    reached: i64
+    narrow: I32s
+    wide: I64s
+    if len(weights):
+        wide = missing  # type: ignore[assignment]
+        with cython.nogil:
+            reached = _spread(offsets, targets, weights, wide, queue, seeds, rounds)
+    else:
+        narrow = missing  # type: ignore[assignment]
+        with cython.nogil:
+            reached = _spread(offsets, targets, weights, narrow, queue, seeds, rounds)
+    return reached

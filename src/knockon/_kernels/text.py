@@ -1,0 +1,200 @@
+"""Decimal text to integers and back, eight bytes at a time. Linear in the text."""
+
+import cython
+from cython.cimports.knockon._kernels._c import (
+    EACH_BYTE,
+    ConstI32s,
+    ConstI64s,
+    ConstInts,
+    ConstU8s,
+    I32s,
+    U8s,
+    i64,
+    load_word,
+    poll,
+    store_word,
+    trailing_zeros,
+    u8,
+    u64,
+)
+
+_LARGEST = cython.declare(i64, 0x7FFFFFFF)
+_USUAL_BLANKS = cython.declare(u64, 0x100002600)  # a bit each for tab, LF, CR and space
+_EIGHT_DIGITS = cython.declare(u64, 100_000_000)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_blank(byte: u8) -> cython.bint:
+    return byte == 32 or 9 <= byte <= 13
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _join_digits(digits: u64) -> u64:
+    """The number whose eight digits are the bytes of a word, most significant in the lowest byte."""
+    digits = ((digits & 0x0F * EACH_BYTE) * 2561 >> 8) & cython.cast(u64, 0x00FF00FF00FF00FF)
+    digits = (digits * 6553601 >> 16) & cython.cast(u64, 0x0000FFFF0000FFFF)
+    return digits * cython.cast(u64, 42949672960001) >> 32
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _split_digits(number: u64) -> u64:
+    """The inverse of `_join_digits`. The multiplications divide each lane by 100, then by 10."""
+    fours: u64 = number // 10000 | number % 10000 << 32
+    high: u64 = (fours * 10486 >> 20) & cython.cast(u64, 0x0000007F0000007F)
+    twos: u64 = high | (fours - 100 * high) << 16
+    high = (twos * 103 >> 10) & cython.cast(u64, 0x000F000F000F000F)
+    return high | (twos - 10 * high) << 8
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _non_digits(text: ConstU8s, start: i64) -> u64:
+    """One bit for each of the 64 bytes from `start`, set where it is no digit."""
+    marks: u64 = 0
+    at: i64
+    word: u64
+    for at in range(0, 64, 8):
+        word = load_word(cython.address(text[start + at + 7])) ^ 0x30 * EACH_BYTE
+        word = ((word & 0x7F * EACH_BYTE) + 0x76 * EACH_BYTE | word) & 0x80 * EACH_BYTE
+        marks |= word * cython.cast(u64, 0x0002040810204081) >> 56 << at
+    return marks
+
+
+def scan_integers(text: ConstU8s, values: I32s, count: i64, line_ends: I32s, lines: i64) -> tuple[int, int, int]:
+    """Append the integers of `text` to `values[:count]`, and the count at each line end to `line_ends[:lines]`.
+
+    `text` must end in a blank. `values` needs room for len(text) // 2 + 1 more, `line_ends` for len(text).
+    Returns the new counts and where the scan stopped: before the first word that is no 32-bit integer.
+    """
+    size: i64 = len(text)
+    at: i64 = 0
+    block: i64
+    marks: u64
+    length: i64
+    after: u8
+    end: i64
+    value: i64
+    negative: cython.bint
+    with cython.nogil:
+        while at < size:
+            # Finding every word end in 64 bytes first lets the processor convert several words at once.
+            # Anything but up to eight digits and a usual blank is left to the byte-by-byte code below.
+            block = at
+            marks = _non_digits(text, block) if block + 72 <= size else 0
+            while marks:
+                end = block + trailing_zeros(marks)
+                marks &= marks - 1
+                length = end - at
+                after = text[end]
+                if length > 8 or after > 32 or not _USUAL_BLANKS >> after & 1:
+                    break
+                if after == 13 and text[end + 1] != 10:
+                    break
+                values[count] = _join_digits(load_word(cython.address(text[at + 7])) << (-8 * length & 63))
+                count += length != 0
+                line_ends[lines] = count
+                lines += after == 10
+                at = end + 1
+            if at > block:
+                continue
+
+            after = text[at]
+            if _is_blank(after):
+                at += 1
+                if after == 10 or (after == 13 and (at == size or text[at] != 10)):
+                    line_ends[lines] = count
+                    lines += 1
+                continue
+
+            negative = after == 45
+            end = at + negative
+            value = 0
+            while 48 <= text[end] <= 57 and value <= _LARGEST:
+                value = 10 * value + text[end] - 48
+                end += 1
+            if not _is_blank(text[end]) or value > _LARGEST or (negative and value == 0):
+                break
+            values[count] = -value if negative else value
+            count += 1
+            at = end
+    return count, lines, at
+
+
+def first_outside(values: ConstI32s, lowest: i64, highest: i64) -> int:
+    """The position of the first value outside lowest..highest, or -1."""
+    at: i64
+    found: i64 = -1
+    with cython.nogil:
+        for at in range(len(values)):
+            if not lowest <= values[at] <= highest:
+                found = at
+                break
+    return found
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
+def _format(values: ConstInts, gaps: ConstU8s, gap_count: i64, out: U8s) -> i64:
+    width: i64 = len(gaps) // gap_count
+    zeros: u64 = 0x30 * EACH_BYTE
+    last_digit: u64 = cython.cast(u64, 1) << 56
+    size: i64 = 0
+    gap: i64 = 0
+    index: i64
+    at: i64
+    number: u64
+    digits: u64
+    skipped: i64
+    for index in range(len(values)):
+        poll(index)
+        out[size] = 45
+        size += values[index] < 0
+        number = -values[index] if values[index] < 0 else values[index]
+        digits = _split_digits(number if number < _EIGHT_DIGITS else number // _EIGHT_DIGITS)
+        skipped = trailing_zeros(digits | last_digit) >> 3
+        store_word(cython.address(out[size + 7]), (digits | zeros) >> 8 * skipped)
+        size += 8 - skipped
+        if number >= _EIGHT_DIGITS:
+            store_word(cython.address(out[size + 7]), _split_digits(number % _EIGHT_DIGITS) | zeros)
+            size += 8
+        at = gap * width
+        while gaps[at]:
+            out[size] = gaps[at]
+            size += 1
+            at += 1
+        gap = gap + 1 if gap + 1 < gap_count else 0
+    return size
+
+
+def format_integers(values: memoryview, gaps: list[bytes], out: U8s) -> int:
+    """Write each value and then the next of `gaps`, in rotation; return the bytes written.
+
+    Values are 32 or 64 bits wide and have at most ten digits. `out` needs 11 bytes and the longest gap for each.
+    """
+    width = max(map(len, gaps)) + 1
+    padded: ConstU8s = b"".join([gap.ljust(width, b"\0") for gap in gaps])
+    gap_count: i64 = len(gaps)
+    size: i64
+    narrow: ConstI32s
+    wide: ConstI64s
+    if values.itemsize == 4:
+        narrow = values
+        with cython.nogil:
+            size = _format(narrow, padded, gap_count, out)
+    else:
+        wide = values
+        with cython.nogil:
+            size = _format(wide, padded, gap_count, out)
+    return size

@@ -1,0 +1,32 @@
+"""The click application that gathers the commands."""
+
+import click
+
+from knockon import __version__
+from knockon.cli.solve import solve
+
+
+@click.group(commands=[solve], context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, message="knockon %(version)s")
+def app() -> None:
+    """Exact answers on rumours in networks, arrivals in trees and ranks in knockouts.
+
+    \b
+    Examples:
+      knockon solve rumor examples/rumor.in
+      knockon solve slowdown examples/slowdown.in
+      knockon solve knockout < examples/knockout.in
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command, leaving every failure but a usage error to `main`."""
+    try:
+        with app.make_context("knockon", arguments) as context:
+            app.invoke(context)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.ClickException as error:
+        error.show()
+        return 2
+    return 0
