@@ -1,0 +1,61 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+KERNELS := $(wildcard src/knockon/_kernels/*.py src/knockon/_kernels/*.pxd)
+
+.PHONY: install demo test test-checked test-wheel lint bench fuzz clean
+
+install: $(VENV)/.kernels
+	@$(BIN)/python -m compileall -q src
+
+demo: install
+	$(BIN)/knockon solve rumor examples/rumor.in
+	$(BIN)/knockon solve slowdown examples/slowdown.in
+	$(BIN)/knockon solve knockout examples/knockout.in
+
+test: install $(VENV)/.group-test
+	$(BIN)/pytest
+
+test-checked: install $(VENV)/.group-test
+	KNOCKON_CHECKED=1 $(BIN)/python setup.py -q build --build-lib build/checked/lib
+	KNOCKON_CHECKED=1 PYTHONPATH=$(CURDIR)/build/checked/lib $(BIN)/pytest
+
+test-wheel: $(VENV)/.group-lint
+	bash .ci/wheel $(BIN)/python
+
+lint: install $(VENV)/.group-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: install
+	$(BIN)/python -m benchmarks.contest
+
+fuzz: install
+	bash tests/fuzz/run $(BIN)/python
+
+clean:
+	rm -rf $(VENV) build dist src/*.egg-info src/knockon/_kernels/*.so
+
+$(VENV)/.created:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "knockon needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install -q --upgrade 'pip>=25.2'
+	@touch $@
+
+$(VENV)/.group-%: pyproject.toml $(VENV)/.created
+	$(BIN)/python -m pip install -q --group $*
+	@touch $@
+
+# Installing compiles every kernel; after that, only the stale ones are rebuilt.
+$(VENV)/.installed: setup.py $(VENV)/.group-build
+	@echo "Installing knockon and compiling its kernels; this takes about a minute."
+	$(BIN)/python -m pip install -q --no-build-isolation -e .
+	@touch $@ && touch -r $@ $(VENV)/.kernels
+
+$(VENV)/.kernels: $(KERNELS) | $(VENV)/.installed
+	@[ -z "$$(find $(KERNELS) -newer $@)" ] || $(BIN)/python setup.py -q build_ext --inplace
+	@touch $@
+
+.PRECIOUS: $(VENV)/.group-%

@@ -1,0 +1,36 @@
+import os
+import subprocess
+import sys
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import knockon
+
+ROOT = Path(__file__).parent.parent
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    """Refuse to test a binary that is older than its source, or a fast one in place of the checked one."""
+    built = Path(knockon.__file__).parent / "_kernels"
+    if os.environ.get("KNOCKON_CHECKED") == "1" and "checked" not in built.parts:
+        pytest.exit(f"{built} is not the bounds-checked build", 1)
+    for source in (ROOT / "src/knockon/_kernels").glob("*.py"):
+        binary = built / (source.stem + EXTENSION_SUFFIXES[0])
+        if binary.exists() and binary.stat().st_mtime < source.stat().st_mtime - 1:
+            pytest.exit(f"{source.name} changed since it was compiled: run `make test`", 1)
+
+
+@pytest.fixture
+def process():
+    """Run `python -m knockon` as a process of its own."""
+
+    def run(*arguments, stdin=b"", **options):
+        command = [sys.executable, "-m", "knockon", *map(str, arguments)]
+        return subprocess.run(command, input=stdin, capture_output=True, timeout=120, **options)
+
+    return run

@@ -1,0 +1,63 @@
+"""Brute force, straight from the definitions. Nothing here shares code or method with knockon."""
+
+from functools import cache
+
+
+def minute_by_minute(people, pairs, spreaders):
+    knows = {person: set() for person in range(1, people + 1)}
+    for first, second in pairs:
+        knows[first].add(second)
+        knows[second].add(first)
+    since = dict.fromkeys(spreaders, 0)
+    for minute in range(1, people + 1):
+        believers = set(since)
+        for person, others in knows.items():
+            if others and person not in believers and 2 * len(others & believers) >= len(others):
+                since[person] = minute
+        if len(since) == len(believers):
+            break
+    return [since.get(person, -1) for person in knows]
+
+
+def walk_to_the_root(edges, destinations):
+    parent = {1: None}
+    while len(parent) <= len(edges):
+        for first, second in edges:
+            if first in parent:
+                parent.setdefault(second, first)
+            elif second in parent:
+                parent[first] = second
+    passed = []
+    for cow, pasture in enumerate(destinations):
+        passed.append(0)
+        while pasture is not None:
+            passed[-1] += destinations[:cow].count(pasture)
+            pasture = parent[pasture]
+    return passed
+
+
+def bouts(winners):
+    """The (winner, loser) pairs of a bracket."""
+    waiting = list(range(1, len(winners) + 2))
+    for winner in winners:
+        first, second, *waiting = *waiting, winner
+        yield winner, second if winner == first else first
+
+
+def valid_rankings(players, results):
+    """Every order of the players in which each winner precedes their loser."""
+
+    @cache
+    def rankings(rest):
+        if not rest:
+            return [()]
+        free = rest - {loser for winner, loser in results if winner in rest}
+        return [(top, *below) for top in free for below in rankings(rest - {top})]
+
+    return rankings(frozenset(players))
+
+
+def ranks_attained(players, results):
+    """Each player's rank in every valid ranking."""
+    rankings = valid_rankings(players, results)
+    return {player: [ranking.index(player) + 1 for ranking in rankings] for player in players}
