@@ -12,6 +12,7 @@ demo: install
 	$(BIN)/knockon solve rumor examples/rumor.in
 	$(BIN)/knockon solve slowdown examples/slowdown.in
 	$(BIN)/knockon solve knockout examples/knockout.in
+	$(BIN)/knockon spread examples/friends.csv --seeds Ana,Bea
 
 test: install $(VENV)/.group-test
 	$(BIN)/pytest
@@ -31,6 +32,10 @@ lint: install $(VENV)/.group-lint
 
 bench: install
 	$(BIN)/python -m benchmarks.contest
+
+# For example: make bench-spread, or make bench-rounds DATA=folder
+bench-%: install $(VENV)/.group-peers
+	$(BIN)/python -m benchmarks.$* $(DATA)
 
 fuzz: install
 	bash tests/fuzz/run $(BIN)/python

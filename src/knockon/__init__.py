@@ -4,15 +4,23 @@
 TYPE_CHECKING = False
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "solve"]
+__all__ = ["Cascade", "InputError", "Network", "Notice", "read_network", "solve", "spread"]
 
 if TYPE_CHECKING:
     from knockon.contest import solve
-    from knockon.errors import InputError
+    from knockon.errors import InputError, Notice
+    from knockon.files.networks import read_network
+    from knockon.networks.cascade import Cascade, spread
+    from knockon.networks.network import Network
 else:
     _HOMES = {
+        "Cascade": "networks.cascade",
         "InputError": "errors",
+        "Network": "networks.network",
+        "Notice": "errors",
+        "read_network": "files.networks",
         "solve": "contest",
+        "spread": "networks.cascade",
     }
 
     def __getattr__(name: str) -> object:

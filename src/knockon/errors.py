@@ -1,4 +1,10 @@
-"""The one way that knockon reports bad input."""
+"""How knockon reports bad input, and what it did with doubtful input."""
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 
 class InputError(ValueError):
@@ -13,6 +19,10 @@ class InputError(ValueError):
     def __str__(self) -> str:
         place = ", ".join(filter(None, [self.source, f"line {self.line}" if self.line else None]))
         return f"{place}: {self.cause}" if place else self.cause
+
+
+class Notice(UserWarning):
+    """Something in the input was skipped, merged, rounded or guessed. The answer stands, on that reading."""
 
 
 def unreadable(source: str, error: OSError) -> InputError:
@@ -31,3 +41,32 @@ def counted(count: int, singular: str, plural: str = "") -> str:
     ('1 edge', '2,000 people')
     """
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def listed(names: "Sequence[object]", most: int = 12) -> str:
+    """Names in quotes, for messages.
+
+    >>> listed(["a", "b", 3], most=2)
+    "'a', 'b' and 1 more"
+    """
+    shown = ", ".join(repr(name)[:80] for name in names[:most])
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
+
+
+def printable(text: str) -> str:
+    r"""Text with control characters spelt out, so that a label cannot steer the terminal.
+
+    >>> printable("a\x1b[31m")
+    'a\\x1b[31m'
+    """
+    return text.translate({code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160))})
+
+
+def notify(message: str, source: str | None = None) -> None:
+    """Issue a `Notice`, attributed to the nearest caller outside knockon."""
+    import warnings
+
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in ("knockon", "contextlib"):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(f"{source}: {message}" if source else message, Notice, stacklevel=level)

@@ -12,6 +12,7 @@ ctypedef uint8_t[::1] U8s
 ctypedef int32_t[::1] I32s
 ctypedef int64_t[::1] I64s
 ctypedef uint64_t[::1] U64s
+ctypedef const double[::1] ConstDoubles
 ctypedef const uint8_t[::1] ConstU8s
 ctypedef const int32_t[::1] ConstI32s
 ctypedef const int64_t[::1] ConstI64s

@@ -109,3 +109,25 @@ def spread(
         with cython.nogil:
             reached = _spread(offsets, targets, weights, narrow, queue, seeds, rounds)
     return reached
+
+
+def sum_support(offsets: ConstI64s, targets: ConstI32s, weights: ConstI64s, rounds: ConstI32s, support: I64s) -> None:
+    """Add up, for each node, its neighbours who believed in an earlier round, or ever if it never did."""
+    weighted: cython.bint = len(weights) > 0
+    edges: i64 = len(targets)
+    node: i64
+    edge: i64
+    other: i32
+    with cython.nogil:
+        for node in range(len(rounds)):
+            poll(node)
+            if rounds[node] < 0:
+                continue
+            for edge in range(offsets[node], offsets[node + 1]):
+                if edge + 24 < edges:
+                    prefetch(cython.address(rounds[targets[edge + 24]]))
+                    prefetch(cython.address(support[targets[edge + 24]]))
+                other = targets[edge]
+                support[other] += ((rounds[other] < 0) | (rounds[other] > rounds[node])) * (
+                    weights[edge] if weighted else 1
+                )

@@ -4,7 +4,7 @@ import os
 import sys
 
 from knockon.contest import PROBLEMS
-from knockon.errors import InputError
+from knockon.errors import InputError, printable
 
 
 def main() -> int:
@@ -37,13 +37,23 @@ def _dispatch(arguments: list[str]) -> int:
 
                 print_answer(problem, path)
                 return 0
+    sys.meta_path.insert(0, _WithoutPandas())
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads slows NumPy's import
     from knockon.cli.app import run
 
     return run(arguments)
 
 
+class _WithoutPandas:
+    """No command uses pandas, but pyarrow imports it wherever it is installed, which doubles start-up."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("the command line does without pandas", name=name)
+
+
 def _fail(message: str) -> int:
-    print(f"knockon: {message}", file=sys.stderr)
+    print(f"knockon: {printable(message)}", file=sys.stderr)
     return 2
 
 

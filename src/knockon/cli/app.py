@@ -3,10 +3,14 @@
 import click
 
 from knockon import __version__
+from knockon.cli.output import reporting
 from knockon.cli.solve import solve
+from knockon.cli.spread import spread
 
 
-@click.group(commands=[solve], context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    commands=[solve, spread], context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(__version__, message="knockon %(version)s")
 def app() -> None:
     """Exact answers on rumours in networks, arrivals in trees and ranks in knockouts.
@@ -14,15 +18,14 @@ def app() -> None:
     \b
     Examples:
       knockon solve rumor examples/rumor.in
-      knockon solve slowdown examples/slowdown.in
-      knockon solve knockout < examples/knockout.in
+      knockon spread examples/friends.csv --seeds Ana,Bea
     """
 
 
 def run(arguments: list[str]) -> int:
     """Run a command, leaving every failure but a usage error to `main`."""
     try:
-        with app.make_context("knockon", arguments) as context:
+        with reporting(), app.make_context("knockon", arguments) as context:
             app.invoke(context)
     except click.exceptions.Exit as stop:
         return stop.exit_code

@@ -12,6 +12,10 @@ class ConstInts(Protocol):
 class Ints(ConstInts, Protocol):
     def __setitem__(self, index: int, value: int, /) -> None: ...
 
+class ConstDoubles(Protocol):
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: int, /) -> float: ...
+
 U8s: TypeAlias = Ints
 I32s: TypeAlias = Ints
 I64s: TypeAlias = Ints

@@ -1,0 +1,1 @@
+"""What networks, trees and rankings share: labels, exact numbers, columns of input and tables of results."""

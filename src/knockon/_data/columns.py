@@ -1,0 +1,173 @@
+"""Columns from Python objects, and finding a column by its name."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+
+from knockon._data.arrays import Array, objects
+from knockon.errors import InputError, counted, listed
+
+# Integers and text are Arrow columns, for speed; anything else is a NumPy array of objects.
+Column: TypeAlias = pa.ChunkedArray | Array
+ColumnName: TypeAlias = str | int
+
+
+def as_column(values: Any) -> Column:
+    """A column from a sequence, an iterable, or a NumPy, pandas, Polars or Arrow array. NaN becomes missing."""
+    if isinstance(values, str | bytes) or not (isinstance(values, Iterable) or hasattr(values, "__arrow_c_stream__")):
+        values = [values]
+    if isinstance(values, range):
+        values = np.arange(values.start, values.stop, values.step)
+    if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "iuf":
+        native = values.astype(values.dtype.newbyteorder("="), copy=False)
+        values = pa.array(native, from_pandas=True)
+    elif hasattr(values, "iloc"):  # pandas: a column of objects need not fit one Arrow type
+        values = pa.array(values) if values.dtype.kind in "iuf" else values.astype(object).where(values.notna(), None)
+    elif hasattr(values, "__arrow_c_stream__") and not isinstance(values, pa.ChunkedArray):
+        values = pa.chunked_array(values)
+    if isinstance(values, pa.Array | pa.ChunkedArray):
+        return _from_arrow(pa.chunked_array([values]) if isinstance(values, pa.Array) else values)
+    return _from_list(values.tolist() if hasattr(values, "tolist") else list(values))
+
+
+def _from_arrow(column: pa.ChunkedArray) -> Column:
+    if pa.types.is_dictionary(column.type):
+        decoded = [_from_arrow(pa.chunked_array([chunk.dictionary])) for chunk in column.chunks]
+        if not decoded or any(isinstance(values, np.ndarray) for values in decoded):
+            return objects(column.to_pylist())
+        parts = (values.take(chunk.indices) for values, chunk in zip(decoded, column.chunks, strict=True))
+        return pa.chunked_array([chunk for part in parts for chunk in part.chunks])
+    if pa.types.is_large_string(column.type) or pa.types.is_string_view(column.type):
+        return column.cast(pa.string())
+    if pa.types.is_string(column.type) or pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+        return column
+    return objects(column.to_pylist())
+
+
+def _from_list(values: list[Any]) -> Column:
+    kinds = set(map(type, values))
+    if any(issubclass(kind, np.generic) for kind in kinds):
+        if len(kinds) == 1 and isinstance(values[0], np.number):
+            return as_column(np.array(values))
+        values = [value.item() if isinstance(value, np.generic) else value for value in values]
+        kinds = set(map(type, values))
+    kinds.discard(type(None))
+    for kind, arrow_type in ((int, pa.int64()), (str, pa.string()), (float, pa.float64())):
+        if kinds <= {kind}:
+            try:
+                array = pa.array(values, arrow_type, from_pandas=kind is float)
+            except (OverflowError, UnicodeError, pa.ArrowInvalid):
+                break
+            return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
+    return objects(values)
+
+
+def to_list(column: Column) -> list[Any]:
+    values: list[Any] = column.tolist() if isinstance(column, np.ndarray) else column.to_pylist()
+    return values
+
+
+def cell(column: Column, row: int) -> Any:
+    return column[row] if isinstance(column, np.ndarray) else column[row].as_py()
+
+
+def is_text(column: Column) -> bool:
+    return not isinstance(column, np.ndarray) and bool(pa.types.is_string(column.type))
+
+
+def is_integer(column: Column) -> bool:
+    return not isinstance(column, np.ndarray) and bool(pa.types.is_integer(column.type))
+
+
+class Frame:
+    """Rows from memory: tuples, a two-dimensional array, a dict of columns, or a pandas, Polars or Arrow table."""
+
+    def __init__(self, rows: Any, what: str) -> None:
+        self.has_header = isinstance(rows, Mapping) or hasattr(rows, "columns")
+        if isinstance(rows, str | bytes) or hasattr(rows, "__fspath__"):
+            raise InputError(f"expected {what}, not a file name; the read_ functions open files")
+        if isinstance(rows, Mapping):
+            names, self._columns = list(rows), list(rows.values())
+            if len({len(as_column(column)) for column in self._columns}) > 1:
+                raise InputError(f"expected {what}, but the columns of this dict differ in length")
+        elif self.has_header:
+            names = list(getattr(rows, "column_names", None) or rows.columns)
+            self._columns = [rows.iloc[:, at] if hasattr(rows, "iloc") else rows[name] for at, name in enumerate(names)]
+        else:
+            self._columns = list(rows.T) if isinstance(rows, np.ndarray) and rows.ndim == 2 else _transposed(rows, what)
+            names = list(range(1, len(self._columns) + 1))
+        self.names = [str(name) for name in names]
+
+    def column(self, index: int) -> Column:
+        return as_column(self._columns[index])
+
+
+def _transposed(rows: Any, what: str) -> list[Any]:
+    try:
+        rows = rows if isinstance(rows, list) else list(rows)
+        widths = set(map(len, rows))
+    except TypeError:
+        raise InputError(f"expected {what}, each a tuple or list") from None
+    if any(issubclass(kind, str | bytes | Mapping) for kind in set(map(type, rows))):
+        raise InputError(f"expected {what}, each a tuple or list, not a string or dict")
+    if len(widths) > 1:
+        row = next(at for at, cells in enumerate(rows) if len(cells) != len(rows[0]))
+        raise InputError(
+            f"this row has {counted(len(rows[row]), 'item')}, but the first has {len(rows[0])}", f"row {row}"
+        )
+    width = widths.pop() if rows else 2
+    flat = list(chain.from_iterable(rows))
+    return [flat[at::width] for at in range(width)]
+
+
+def name_key(name: str) -> str:
+    """A column name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def column_index(names: Sequence[str], wanted: ColumnName, source: str | None = None) -> int:
+    """The column with this name, in any letter case, or else with this number, counted from 1."""
+    text = str(wanted).strip()
+    for simplified in (str, str.casefold, name_key):
+        matches = [at for at, name in enumerate(names) if simplified(name) == simplified(text) != ""]
+        if len(matches) > 1:
+            raise InputError(f"{len(matches)} columns are called {text!r}; give the number of one instead", source)
+        if matches:
+            return matches[0]
+    if text.isdecimal() and 1 <= int(text) <= len(names):
+        return int(text) - 1
+    raise InputError(f"there is no column {text!r}; the columns are {listed(names, 60)}", source)
+
+
+def usual_column(names: Sequence[str], usual: Iterable[str], taken: Collection[int | None] = ()) -> int | None:
+    """The column with the first of the usual names that occurs."""
+    keys = [None if at in taken else name_key(name) for at, name in enumerate(names)]
+    return next((keys.index(key) for key in usual if key in keys), None)
+
+
+def column_pair(
+    names: Sequence[str],
+    wanted: tuple[ColumnName | None, ColumnName | None],
+    usual: tuple[Sequence[str], Sequence[str]],
+    source: str | None,
+    taken: Collection[int | None] = (),
+) -> tuple[int, int, bool]:
+    """Two columns: those asked for, else those with usual names, else the first free ones; and whether by name."""
+    pair = [None if name is None else column_index(names, name, source) for name in wanted]
+    for side in (0, 1):
+        if pair[side] is None:
+            pair[side] = usual_column(names, usual[side], [*pair, *taken])
+    by_name = None not in pair
+    free = [at for at in range(len(names)) if at not in pair and at not in taken]
+    if len(names) > 2 and free and names[free[0]] in ("", "Unnamed: 0"):
+        del free[0]  # the row numbers that pandas and R write
+    if len(free) < pair.count(None):
+        raise InputError(f"two columns are needed, but there is only {listed(names)}", source)
+    first, second = (free.pop(0) if index is None else index for index in pair)
+    if first == second:
+        raise InputError(f"column {names[first]!r} was chosen twice", source)
+    return first, second, by_name

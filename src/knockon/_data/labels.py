@@ -1,0 +1,212 @@
+"""The names of nodes, and their dense ids."""
+
+import difflib
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, SupportsInt
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knockon._data.arrays import MAX_NODES, Array, Ids, chunks_of, first_true, frozen, objects, plain_integers
+from knockon._data.columns import Column, as_column, cell, is_integer, is_text, to_list
+from knockon._data.origin import UNNUMBERED, Origin
+from knockon.errors import InputError
+
+_LARGEST_DICT = 1_000_000  # past this many text labels, scanning them beats keeping a dict
+
+
+class Labels:
+    """Distinct labels in a fixed order: Arrow integers or text, or a NumPy array of any hashable objects."""
+
+    def __init__(self, values: pa.Array | Array) -> None:
+        self.values = values
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, index: SupportsInt) -> Any:
+        return cell(self.values, int(index))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Labels, (self.values,)
+
+    @cached_property
+    def array(self) -> Array:
+        values = self.values
+        return frozen(values if isinstance(values, np.ndarray) else values.to_numpy(zero_copy_only=False))
+
+    def take(self, ids: Array) -> "Labels":
+        return Labels(self.values.take(ids))
+
+    def find(self, column: Column) -> Ids:
+        """The id of each label in the column, or -1."""
+        if (
+            is_integer(self.values)
+            and is_integer(column)
+            and self._is_range
+            and not pa.chunked_array(column).null_count
+        ):
+            ids = np.asarray(column).astype(np.int64) - self[0]
+            return np.where((ids >= 0) & (ids < len(self)), ids, -1).astype(np.int32)
+        if is_text(self.values) and is_text(column) and len(self) > _LARGEST_DICT > len(column):
+            present = pc.indices_nonzero(pc.is_in(self.values, pa.chunked_array(column).combine_chunks())).to_numpy()
+            among_present = Labels(self.values.take(present)).find(column)
+            return np.append(present.astype(np.int32), np.int32(-1))[among_present]
+        alike = not isinstance(self.values, np.ndarray) and getattr(column, "type", None) == self.values.type
+        if alike and (50 * len(column) > len(self) or len(self) > _LARGEST_DICT):
+            return np.array(pc.index_in(column, self.values).fill_null(-1), np.int32)
+        try:
+            return np.fromiter((self._ids.get(label, -1) for label in to_list(column)), np.int32, len(column))
+        except TypeError as error:
+            raise InputError(f"a label must be hashable: {error}") from None
+
+    def require(self, labels: Any, what: str, within: str, origin: Origin = UNNUMBERED) -> Ids:
+        """The id of each of `labels`. An unknown one is an error that suggests the nearest."""
+        if isinstance(labels, Located):
+            labels, origin = labels.column, labels.origin
+        column = as_column(labels)
+        ids = self.find(column)
+        if (row := first_true(ids < 0)) is not None:
+            label = cell(column, row)
+            others = int(np.count_nonzero(ids < 0)) - 1
+            also = f" (nor {'is' if others == 1 else 'are'} {others:,} more)" if others else ""
+            raise origin.error(row, f"{what} {label!r} is not in {within}{also}; {self.suggestion(label)}")
+        return ids
+
+    def suggestion(self, label: Any) -> str:
+        if not len(self):
+            return "it is empty"
+        text = str(label).strip().casefold()
+        texts = pc.utf8_lower(self.as_text())
+        for same in (text, text.lstrip("0"), text.removesuffix(".0")):
+            if (index := pc.index(texts, same).as_py()) >= 0:
+                near = self[index]
+                kind = f" It is of type {type(near).__name__}." if type(near) is not type(label) else ""
+                return f"did you mean {near!r}?{kind}"
+        nearby = np.arange(len(self))
+        if len(self) > 20_000:
+            alike = pc.or_(pc.starts_with(texts, text[:3]), pc.ends_with(texts, text[-3:]))
+            nearby = pc.indices_nonzero(alike).to_numpy()[:20_000]
+        candidates = dict(zip(texts.take(nearby).to_pylist(), nearby, strict=True))
+        close = difflib.get_close_matches(text, candidates, 1) or [
+            other for other in candidates if text and text in other
+        ]
+        if close and not text.isdecimal():
+            return f"did you mean {self[candidates[close[0]]]!r}?"
+        return f"the labels run from {self[0]!r} to {self[len(self) - 1]!r}"
+
+    def as_text(self) -> pa.Array:
+        if isinstance(self.values, np.ndarray):
+            return pa.array([str(label).encode(errors="replace") for label in self.values], pa.string())
+        return self.values.cast(pa.string())
+
+    @cached_property
+    def _ids(self) -> dict[Any, int]:
+        return {label: at for at, label in enumerate(to_list(self.values))}
+
+    @cached_property
+    def _is_range(self) -> bool:
+        return len(self) > 0 and bool((np.diff(self.array) == 1).all())
+
+
+class Located:
+    """A column with the origin of its rows, so that an error about one can give its line."""
+
+    def __init__(self, column: Column, origin: Origin) -> None:
+        self.column = column
+        self.origin = origin
+
+
+def first_missing(column: Column) -> int | None:
+    """The first row that holds None, NaN or empty text."""
+    if isinstance(column, np.ndarray):
+        return next((at for at, label in enumerate(column) if label is None or _is_nan(label)), None)
+    if column.null_count:
+        return first_true(np.asarray(column.is_null()))
+    return first_true(np.asarray(pc.binary_length(column)) == 0) if is_text(column) else None
+
+
+def _is_nan(label: Any) -> bool:
+    return isinstance(label, float) and label != label
+
+
+def intern(columns: Sequence[Column], *, as_text: bool = False) -> tuple[Labels, list[Ids]]:
+    """The distinct labels of columns with none missing, and each column as ids.
+
+    Labels are sorted where they can be, so that the order of the rows never shows in a result. With `as_text`,
+    integer columns stand for their digits.
+    """
+    filled = [column for column in columns if len(column)]
+    if all(is_integer(column) and pc.max(column).as_py() < 2**63 for column in filled):
+        values, ids = _intern_integers(columns)
+        values = values.cast(pa.string()) if as_text else values
+    elif all(is_text(column) or (as_text and is_integer(column)) for column in filled):
+        values, ids = _intern_by_hash(columns, pa.string())
+    else:
+        values, ids = _intern_objects(columns)
+    if len(values) > MAX_NODES:
+        raise InputError(f"there are {len(values):,} labels; the limit is {MAX_NODES:,}")
+    return Labels(values), ids
+
+
+def _intern_integers(columns: Sequence[Column]) -> tuple[pa.Array, list[Ids]]:
+    parts = [[chunk.to_numpy() for chunk in chunks_of(column)] if len(column) else [] for column in columns]
+    flat = [part for column in parts for part in column]
+    low = min((int(part.min()) for part in flat), default=0)
+    high = max((int(part.max()) for part in flat), default=-1)
+    if high - low > min(4 * sum(map(len, flat)), MAX_NODES):
+        return _intern_by_hash(columns, pa.int32() if all(part.dtype == np.int32 for part in flat) else pa.int64())
+
+    present = np.zeros(high - low + 1, bool)
+    ids = [np.empty(len(column), np.int32) for column in columns]
+    pieces = []
+    for column, out in zip(parts, ids, strict=True):
+        for part, piece in zip(column, np.split(out, np.cumsum([len(part) for part in column])[:-1]), strict=False):
+            np.subtract(part, low, out=piece, dtype=np.int64, casting="unsafe")
+            present[piece] = True
+            pieces.append(piece)
+    if not present.all():
+        renumbered = np.cumsum(present, dtype=np.int32) - 1
+        for piece in pieces:
+            piece[:] = renumbered.take(piece)
+    return pa.array(np.flatnonzero(present) + low), ids
+
+
+def _intern_by_hash(columns: Sequence[Column], kind: pa.DataType) -> tuple[pa.Array, list[Ids]]:
+    chunks = [chunk.cast(kind) for column in columns if len(column) for chunk in chunks_of(column)]
+    encoded = pc.dictionary_encode(pa.chunked_array(chunks, kind)).chunks
+    values = encoded[0].dictionary if kind == pa.string() else encoded[0].dictionary.cast(pa.int64())
+    numbers = plain_integers(values) if kind == pa.string() else values.to_numpy()
+    order = pc.sort_indices(values).to_numpy() if numbers is None else np.argsort(numbers)
+    ranks = np.empty(len(order), np.int32)
+    ranks[order] = np.arange(len(order))
+    ids, filled = np.empty(sum(map(len, columns)), np.int32), 0
+    for chunk in encoded:
+        ids[filled : filled + len(chunk)] = ranks.take(chunk.indices.to_numpy())
+        filled += len(chunk)
+    return values.take(order), np.split(ids, np.cumsum([len(column) for column in columns])[:-1])
+
+
+def _intern_objects(columns: Sequence[Column]) -> tuple[Array, list[Ids]]:
+    lists = [to_list(column) for column in columns]
+    try:
+        labels = list(dict.fromkeys(label for column in lists for label in column))
+    except TypeError as error:
+        raise InputError(f"a label must be hashable: {error}") from None
+    with suppress(TypeError):
+        labels = sorted(labels)
+    index = {label: at for at, label in enumerate(labels)}
+    return objects(labels), [np.fromiter(map(index.__getitem__, column), np.int32, len(column)) for column in lists]
+
+
+def in_declared_order(labels: Labels, declared: Ids, *others: Ids) -> tuple[Labels, list[Ids]]:
+    """Renumber so that the declared ids come first, as they were listed, and give the other columns anew."""
+    position = np.arange(len(declared), len(declared) + len(labels))
+    position[declared[::-1]] = np.arange(len(declared))[::-1]
+    order = np.argsort(position, kind="stable")
+    ranks = np.empty(len(order), np.int32)
+    ranks[order] = np.arange(len(order))
+    return labels.take(order), [ranks[ids] for ids in others]

@@ -1,0 +1,80 @@
+"""What every result can do: become an Arrow table, a dataframe or a dict."""
+
+import importlib
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from knockon._data.arrays import Array
+from knockon._data.labels import Labels
+
+
+class Result(ABC):
+    """A table with the columns of the matching command. "Never" is null in every form of it."""
+
+    @abstractmethod
+    def _columns(self) -> dict[str, Labels | Array | pa.Array]: ...
+
+    @abstractmethod
+    def summary(self) -> str:
+        """The result in one line."""
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.summary()}>"
+
+    def to_arrow(self) -> pa.Table:
+        """An Arrow table. Labels other than integers or text become text."""
+        return pa.table({name: _arrow(column) for name, column in self._columns().items()})
+
+    def to_dict(self) -> dict[str, list[Any]]:
+        """A list for each column."""
+        return {
+            name: column.array.tolist() if isinstance(column, Labels) else _arrow(column).to_pylist()
+            for name, column in self._columns().items()
+        }
+
+    def to_pandas(self) -> Any:
+        """A pandas DataFrame; whole numbers stay whole beside nulls."""
+        pandas = _library("pandas")
+        nullable = {pa.int32(): pandas.Int32Dtype(), pa.int64(): pandas.Int64Dtype()}
+
+        def series(column: Labels | Array | pa.Array) -> Any:
+            if isinstance(column, Labels):
+                return column.array
+            array = _arrow(column)
+            return array.to_pandas(types_mapper=nullable.get if array.null_count else None)
+
+        return pandas.DataFrame({name: series(column) for name, column in self._columns().items()})
+
+    def to_polars(self) -> Any:
+        """A Polars DataFrame."""
+        return _library("polars").from_arrow(self.to_arrow())
+
+
+class Counts(Result):
+    """A small table that sums up another result."""
+
+    def __init__(self, summary: str, **columns: Array) -> None:
+        self._summary = summary
+        self._table = columns
+
+    def _columns(self) -> dict[str, Labels | Array | pa.Array]:
+        return dict(self._table)
+
+    def summary(self) -> str:
+        return self._summary
+
+
+def _arrow(column: Labels | Array | pa.Array) -> pa.Array:
+    if isinstance(column, Labels):
+        return column.as_text() if isinstance(column.values, np.ndarray) else column.values
+    return pa.array(column, from_pandas=True) if isinstance(column, np.ndarray) else column
+
+
+def _library(name: str) -> Any:
+    try:
+        return importlib.import_module(name)
+    except ImportError as error:
+        raise ImportError(f"this needs {name}: pip install {name}") from error

@@ -1,0 +1,97 @@
+"""Edge lists to adjacency arrays, by counting sort. Every function is linear in nodes plus edges."""
+
+import cython
+from cython.cimports.knockon._kernels._c import ConstI32s, I32s, I64s, i32, i64, poll, prefetch
+
+_SEVENTEEN_ZEROS = cython.declare(i64, 100_000_000_000_000_000)
+
+
+def count_ends(ends: ConstI32s, counts: I64s) -> None:
+    """Add to `counts` how often each node occurs in `ends`."""
+    size: i64 = len(ends)
+    at: i64
+    with cython.nogil:
+        for at in range(size):
+            poll(at)
+            if at + 32 < size:
+                prefetch(cython.address(counts[ends[at + 32]]))
+            counts[ends[at]] += 1
+
+
+def place_edges(sources: ConstI32s, targets: ConstI32s, cursors: I64s, placed: I32s, rows: I64s) -> None:
+    """Put each target in the slot before its source's cursor, and move the cursor there.
+
+    Edges keep their order within a node. Unless `rows` is empty, it gets each slot's position in the list.
+    """
+    at: i64
+    slot: i64
+    with cython.nogil:
+        for at in range(len(sources) - 1, -1, -1):
+            poll(at)
+            if at >= 32:
+                prefetch(cython.address(cursors[sources[at - 32]]))
+                prefetch(cython.address(placed[cursors[sources[at - 16]] - 1]))
+            slot = cursors[sources[at]] - 1
+            cursors[sources[at]] = slot
+            placed[slot] = targets[at]
+            if len(rows):
+                rows[slot] = at
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _exceeds(digits: i64, exponent: i64, other_digits: i64, other_exponent: i64) -> cython.bint:
+    """Whether one non-negative decimal of up to 18 digits is larger than another."""
+    if digits == 0 or other_digits == 0:
+        return digits > other_digits
+    while digits < _SEVENTEEN_ZEROS:
+        digits, exponent = 10 * digits, exponent - 1
+    while other_digits < _SEVENTEEN_ZEROS:
+        other_digits, other_exponent = 10 * other_digits, other_exponent - 1
+    return digits > other_digits if exponent == other_exponent else exponent > other_exponent
+
+
+def simplify(offsets: I64s, targets: I32s, digits: I64s, exponents: I32s, places: I32s) -> tuple[int, int]:
+    """Drop self-loops and repeats, in place. Of a repeat's weights, if there are any, the largest stays.
+
+    `places` is zeroed scratch: where each node last stood within a list. Returns the number of self-loops,
+    and of repeats whose weights differed.
+    """
+    weighted: cython.bint = len(digits) > 0
+    size: i64 = len(targets)
+    loops: i64 = 0
+    conflicts: i64 = 0
+    kept: i64 = 0
+    start: i64
+    first: i64
+    earlier: i64
+    node: i64
+    edge: i64
+    other: i32
+    with cython.nogil:
+        for node in range(len(places)):
+            poll(node)
+            first = offsets[node]
+            offsets[node] = start = kept
+            for edge in range(first, offsets[node + 1]):
+                if edge + 32 < size:
+                    prefetch(cython.address(places[targets[edge + 32]]))
+                other = targets[edge]
+                # A stale place from another list fails this test, so `places` never needs clearing.
+                targets[kept] = other
+                earlier = min(start + places[other], kept)
+                if other == node:
+                    loops += 1
+                elif (targets[earlier] == other) & (earlier != kept):
+                    if weighted and (digits[edge] != digits[earlier] or exponents[edge] != exponents[earlier]):
+                        conflicts += 1
+                        if _exceeds(digits[edge], exponents[edge], digits[earlier], exponents[earlier]):
+                            digits[earlier], exponents[earlier] = digits[edge], exponents[edge]
+                else:
+                    places[other] = kept - start
+                    if weighted:
+                        digits[kept], exponents[kept] = digits[edge], exponents[edge]
+                    kept += 1
+        offsets[len(places)] = kept
+    return loops, conflicts

@@ -1,0 +1,118 @@
+"""Exact numbers from Arrow strings, where cell i is text[offsets[i]:offsets[i + 1]]. Linear in the text."""
+
+import cython
+from cython.cimports.knockon._kernels._c import ConstDoubles, ConstI32s, ConstU8s, I32s, I64s, i64, poll, u8
+
+_SEVENTEEN_ZEROS = cython.declare(i64, 100_000_000_000_000_000)
+_LARGEST_EXPONENT = cython.declare(i64, 400)
+
+
+def parse_integers(offsets: ConstI32s, text: ConstU8s, values: I64s) -> bool:
+    """Fill `values` if every cell is up to 18 digits with no leading zero, so that printing gives it back."""
+    cell: i64
+    at: i64
+    value: i64
+    length: i64
+    digit: u8
+    plain: cython.bint = True
+    with cython.nogil:
+        for cell in range(len(values)):
+            length = offsets[cell + 1] - offsets[cell]
+            if not plain or not 1 <= length <= 18 or (length > 1 and text[offsets[cell]] == 48):
+                plain = False
+                break
+            value = 0
+            for at in range(offsets[cell], offsets[cell + 1]):
+                digit = text[at] - 48
+                plain &= digit <= 9
+                value = 10 * value + (digit & 15)
+            values[cell] = value
+    return plain
+
+
+def parse_decimals(offsets: ConstI32s, text: ConstU8s, digits: I64s, exponents: I32s) -> tuple[int, int]:
+    """Read cells such as -1.5e3 as digits × 10**exponent, with at most 18 digits and no trailing zero.
+
+    Returns the first cell that is no such number (or -1), and how many lost digits past the 18th.
+    """
+    failed: i64 = -1
+    shortened: i64 = 0
+    cell: i64
+    at: i64
+    end: i64
+    value: i64
+    exponent: i64
+    power: i64
+    sign: i64
+    negative: cython.bint
+    seen_digit: cython.bint
+    seen_point: cython.bint
+    lost: cython.bint
+    with cython.nogil:
+        for cell in range(len(digits)):
+            poll(cell)
+            at, end = offsets[cell], offsets[cell + 1]
+            negative = at < end and text[at] == 45
+            at += negative or (at < end and text[at] == 43)
+            value = exponent = 0
+            seen_digit = seen_point = lost = False
+            while at < end and (48 <= text[at] <= 57 or (text[at] == 46 and not seen_point)):
+                if text[at] == 46:
+                    seen_point = True
+                elif value < _SEVENTEEN_ZEROS:
+                    value = 10 * value + (text[at] - 48)
+                    exponent -= seen_point
+                    seen_digit = True
+                else:
+                    exponent += not seen_point
+                    lost |= text[at] != 48
+                at += 1
+            if at + 1 < end and text[at] | 32 == 101:
+                at += 1
+                sign = -1 if text[at] == 45 else 1
+                at += at + 1 < end and (text[at] == 45 or text[at] == 43)
+                power = 0
+                while at < end and 48 <= text[at] <= 57 and power <= _LARGEST_EXPONENT:
+                    power = 10 * power + (text[at] - 48)
+                    at += 1
+                exponent += sign * power
+            while value and value % 10 == 0:
+                value //= 10
+                exponent += 1
+            if at < end or not seen_digit or (value and not -_LARGEST_EXPONENT <= exponent <= _LARGEST_EXPONENT):
+                failed = cell
+                break
+            digits[cell] = -value if negative else value
+            exponents[cell] = exponent if value else 0
+            shortened += lost
+    return failed, shortened
+
+
+def simple_fractions(values: ConstDoubles, limit: i64, numerators: I64s, denominators: I64s) -> None:
+    """For each value in 0..limit, the fraction with a denominator up to `limit` that rounds to it; else 0/0.
+
+    Such a fraction is a convergent of the value's continued fraction.
+    """
+    at: i64
+    rest: cython.double
+    term: i64
+    top: i64
+    bottom: i64
+    last_top: i64
+    last_bottom: i64
+    with cython.nogil:
+        for at in range(len(values)):
+            poll(at)
+            numerators[at] = denominators[at] = 0
+            rest = values[at]
+            top, bottom, last_top, last_bottom = 1, 0, 0, 1
+            while 0 <= rest <= limit + 1:
+                term = cython.cast(i64, rest)
+                top, last_top = term * top + last_top, top
+                bottom, last_bottom = term * bottom + last_bottom, bottom
+                if bottom > limit:
+                    break
+                if cython.cast(cython.double, top) / bottom == values[at]:
+                    numerators[at], denominators[at] = top, bottom
+                    break
+                rest = 1 / (rest - term)

@@ -1,0 +1,97 @@
+"""How the lines of a text table split into cells, told from its first lines."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from knockon.files.options import SPACES
+from knockon.files.source import MAX_LINE
+
+BLANKS = " \t\n\0\xa0"
+_PLAIN_COMMENT = re.compile(r" *(?:[#%](?:[ #%=*!-]|$)|// |```)")
+_NUMERAL = re.compile(r"[-+]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d+)?%?|\d+/\d+|[-+]?(?:nan|inf|infinity)", re.I)
+_WORD = re.compile(r'"((?:[^"]|"")*)"(?=[ \t]|$)|([^ \t]+)')
+_ATTRIBUTES = re.compile(r"[ \t]\{(?:['\"].*)?\}[ \t]*$")
+_WEIGHT = re.compile(r"['\"]weight['\"]: *(?:np\.\w+\()?([^,)}]+)")
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+
+
+def is_numeral(cell: str) -> bool:
+    return bool(_NUMERAL.fullmatch(cell))
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """With `marks_comment`, any line that starts with # or % is a comment, not only one with a space after it."""
+
+    delimiter: str
+    marks_comment: bool = False
+
+    def is_comment(self, line: str) -> bool:
+        return bool(_PLAIN_COMMENT.match(line)) or (self.marks_comment and line.lstrip(" ").startswith(("#", "%")))
+
+    def cells(self, lines: Iterator[str]) -> list[str]:
+        """The next record, which takes further lines only to close a quote."""
+        if self.delimiter == SPACES:
+            return _words(next(lines).rstrip("\n"))
+        record = next(csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True))
+        return [cell.strip(BLANKS) for cell in record]
+
+    def split(self, line: str) -> list[str]:
+        return self.cells(iter([line]))
+
+
+def _words(line: str) -> list[str]:
+    # NetworkX ends each edge with a dict of its attributes.
+    if line.rstrip().endswith("}") and (attributes := _ATTRIBUTES.search(line)):
+        return _words(line[: attributes.start()]) + _WEIGHT.findall(attributes[0])[:1]
+    if '"' in line:
+        return [(bare or quoted.replace('""', '"')).strip(BLANKS) for quoted, bare in _WORD.findall(line)]
+    return [word for word in re.sub(r"[ \t]#(?: .*)?$", "", line).replace("\t", " ").strip(BLANKS).split(" ") if word]
+
+
+def sniff(lines: Sequence[str], delimiter: str | None) -> Dialect:
+    """Choose the delimiter that splits the most lines alike, unless one is given."""
+    lines = [line for line in lines if line.strip(BLANKS) and not _PLAIN_COMMENT.match(line)]
+    unmarked = [line for line in lines if not line.lstrip(" ").startswith(("#", "%"))]
+    dialect = Dialect(delimiter or _delimiter(unmarked or lines))
+    if not unmarked:
+        return dialect
+    # "#python,#java" is an edge between hashtags; "#1,2" among numbers, or "#made by hand", is a comment.
+    rows = [dialect.split(line) for line in unmarked]
+    numbered = 2 * sum(bool(row) and is_numeral(row[0]) for row in rows) >= len(rows)
+    widths = set(map(len, rows))
+    marked = set(lines) - set(unmarked)
+    fitting = any(len(dialect.split(line)) in widths for line in marked)
+    return replace(dialect, marks_comment=numbered or (bool(marked) and not fitting))
+
+
+def _delimiter(lines: Sequence[str]) -> str:
+    lines = [line[:10_000] for line in lines[:200]]
+    words = [_words(line) for line in lines]
+    best, most = SPACES, 0
+    for delimiter in "\t;,|":
+        rows = [Dialect(delimiter).split(line) for line in lines]
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        if not widths or 2 * widths.total() < len(rows) - min(3, len(rows) // 2):
+            continue
+        width, alike = widths.most_common(1)[0]
+        if alike > most and not _is_spaced(delimiter, width, rows, words):
+            best, most = delimiter, alike
+    return best
+
+
+def _is_spaced(delimiter: str, width: int, rows: list[list[str]], words: list[list[str]]) -> bool:
+    """Whether spaces are the delimiter after all: "a b 0,5" has a decimal comma, and "1<tab>2 3" mixes blanks."""
+    if delimiter == ",":
+        inside_numbers = all(is_numeral(word) for row in words for word in row if "," in word)
+        with_comma = [row for row in words if any("," in word for word in row)]
+        return inside_numbers and all(len(row) > width and "," not in row[0] + row[1] for row in with_comma)
+    if delimiter == "\t":
+        body = slice(min(1, len(rows) - 1), None)
+        numeric = all(is_numeral(word) for row in words[body] for word in row)
+        return numeric and any(" " in cell for row in rows[body] for cell in row)
+    return False

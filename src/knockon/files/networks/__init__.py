@@ -1,0 +1,120 @@
+"""Network files, told apart by their content."""
+
+import io
+import re
+from dataclasses import replace
+from typing import Unpack
+
+import numpy as np
+
+from knockon._data.arrays import edge_sources
+from knockon._data.columns import ColumnName
+from knockon._data.labels import Labels
+from knockon._data.origin import Origin
+from knockon._progress import progress
+from knockon.errors import InputError, listed
+from knockon.files.lookalikes import report_lookalikes
+from knockon.files.networks.request import Request, numbered
+from knockon.files.networks.tables import read_tabular
+from knockon.files.options import FilePath, TableOptions, checked
+from knockon.files.source import Source, open_source
+from knockon.networks.edges import Edges
+from knockon.networks.network import Network, build
+
+FORMATS = ("edges", "matrix", "mtx", "pajek", "gml", "graphml", "gexf", "contest")
+_COMMENTS = r"(?:\s*+(?:[#%].*+\n))*+\s*+"
+_SIGNATURES = {
+    "mtx": r"\s*%%?MatrixMarket",
+    "pajek": _COMMENTS + r"\*(?:network|vertices)\b",
+    "gml": _COMMENTS + r'(?:\w++\s++(?:"[^"]*+"|[\d.]++)\s++)*?graph\s*\[',
+    "graphml": r"\s*<(?s:.*?)(?<=<)graphml[\s>]",
+    "gexf": r"\s*<(?s:.*?)(?<=<)gexf[\s>]",
+}
+
+
+def read_network(
+    path: FilePath,
+    *,
+    directed: bool | None = None,
+    source: ColumnName | None = None,
+    target: ColumnName | None = None,
+    weight: ColumnName | bool | None = None,
+    format: str | None = None,
+    use_ids: bool = False,
+    **options: Unpack[TableOptions],
+) -> Network:
+    """Read an edge list or adjacency table, or Matrix Market, Pajek, GML, GraphML, GEXF or contest text.
+
+    Labels are text. A file that declares its direction is obeyed and any other is undirected, unless `directed`
+    says otherwise. Columns go by name, or by number from 1. Weights are used only if `weight` names them or is True.
+    `use_ids` names nodes by id where the format also has labels. `format`, `header`, `delimiter`, `decimal`,
+    `encoding` and `sheet` overrule what the content suggests.
+    """
+    return load_network(path, Request(directed, source, target, weight, format, use_ids, checked(options)))[0]
+
+
+def load_network(path: FilePath, request: Request) -> tuple[Network, Labels | None]:
+    """The network, and its spreaders if the file is a contest input."""
+    if request.format not in (None, *FORMATS):
+        raise InputError(f"there is no format {request.format!r}; choose from {listed(FORMATS)}")
+    with open_source(path, request.options.get("encoding")) as source:
+        edges, spreaders = _read(source, request)
+    if not len(edges.labels):
+        raise edges.origin.error(None, "the file holds no edges and no nodes")
+    if request.directed and not edges.directed:
+        edges.origin.notify("the file declares its edges undirected, so --directed was not applied")
+    with progress("Building the network"):
+        report_lookalikes(edges.labels, edges.origin)
+        return build(replace(edges, directed=False) if request.directed is False else edges), spreaders
+
+
+def _read(source: Source, request: Request) -> tuple[Edges, Labels | None]:
+    kind = (request.format or _format_of(source)) if source.kind == "text" else None
+    if kind in (None, "edges", "matrix"):
+        return read_tabular(source, request), None
+    if request.source is not None or request.target is not None:
+        raise InputError(f"--source and --target choose columns, but this file is in the {kind} format", source.name)
+    if kind == "contest":
+        return _read_contest(source, request)
+    if kind == "mtx":
+        from knockon.files.networks.matrix_market import read_matrix_market
+
+        return read_matrix_market(source, request), None
+    if kind == "pajek":
+        from knockon.files.networks.pajek import read_pajek
+
+        return read_pajek(source, request), None
+    from knockon.files.networks.markup import read_markup
+
+    return read_markup(source, str(kind), request), None
+
+
+def _format_of(source: Source) -> str | None:
+    for kind, signature in _SIGNATURES.items():
+        if re.match(signature, source.head, re.I):
+            return kind
+    if re.match(r'\s*(<(\?xml|!doctype|html)|[{\[]\s*["{\[]|(strict )?(di)?graph\b[^\n,]*\{)', source.head, re.I):
+        raise InputError(
+            "this looks like HTML, JSON, DOT or other XML, which are not read; export an edge list, GraphML or GML",
+            source.name,
+        )
+    # A contest input opens with a lone count, and each of that many lines then ends in 0.
+    lines = [line.split() for line in source.head.split("\n")[:-1] if line.strip()]
+    if len(lines) > 1 and len(lines[0]) == 1 and re.fullmatch(r"[1-9]\d{0,18}", lines[0][0]):
+        lists = lines[1 : 1 + int(lines[0][0])]
+        if all(words[-1] == "0" and "0" not in words[:-1] for words in lists):
+            return "contest"
+    return None
+
+
+def _read_contest(source: Source, request: Request) -> tuple[Edges, Labels]:
+    from knockon.contest.numbers import Numbers
+    from knockon.contest.rumor import Rumor
+
+    if request.weight:
+        raise InputError("a contest input has no weights", source.name)
+    rumor = Rumor(Numbers(io.BytesIO(source.text().encode()), source.name))
+    labels = numbered(rumor.people, 1)
+    sources, targets = edge_sources(np.asarray(rumor.offsets)), np.asarray(rumor.targets)
+    edges = Edges(labels, sources, targets, origin=Origin(source.name)).take(np.flatnonzero(sources < targets))
+    return edges, labels.take(np.asarray(rumor.spreaders))

@@ -1,0 +1,38 @@
+"""The options that settle what a table's content leaves open."""
+
+import codecs
+import os
+from typing import TypeAlias, TypedDict
+
+from knockon.errors import InputError
+
+FilePath: TypeAlias = str | os.PathLike[str]
+SPACES = " "  # as a delimiter: any run of spaces and tabs
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": SPACES, "comma": ",", "semicolon": ";"}
+
+
+class TableOptions(TypedDict, total=False):
+    header: bool | None
+    delimiter: str | None
+    decimal: str | None
+    encoding: str | None
+    sheet: str | int | None
+
+
+def checked(options: TableOptions) -> TableOptions:
+    """The options, with a delimiter's name replaced by its character."""
+    if unknown := options.keys() - TableOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    delimiter = options.get("delimiter")
+    delimiter = _DELIMITER_NAMES.get(delimiter or "", delimiter)
+    if delimiter is not None and (len(delimiter) != 1 or not delimiter.isascii() or delimiter in '"\r\n\0'):
+        raise InputError(f"the delimiter must be one ASCII character, 'tab' or 'space', not {delimiter!r}")
+    if options.get("decimal") not in (None, ".", ","):
+        raise InputError("the decimal mark must be '.' or ','")
+    if encoding := options.get("encoding"):
+        try:
+            "".encode(encoding)
+            codecs.getincrementaldecoder(encoding)
+        except LookupError:
+            raise InputError(f"there is no encoding {encoding!r}; try utf-8, cp1251 or shift_jis") from None
+    return {**options, "delimiter": delimiter}

@@ -1,0 +1,1 @@
+"""Networks, and how a rumour spreads on them."""

@@ -1,0 +1,121 @@
+"""One cascade under fixed thresholds."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from knockon._data.arrays import Array, Ids, first_true, frozen
+from knockon._data.decimals import LARGEST_SUM, to_floats
+from knockon._data.labels import Labels
+from knockon._data.results import Counts, Result
+from knockon._kernels import cascade
+from knockon.errors import InputError, counted, notify
+from knockon.networks.network import Network, as_network
+from knockon.networks.rule import for_kernels, needed_support
+
+
+class Cascade(Result):
+    """Who came to believe, and when. Its arrays are aligned with `nodes`."""
+
+    def __init__(self, network: Network, needed: Array, seeds: Ids, blocked: Ids) -> None:
+        self._network, self._needed, self._seeds, self._blocked = network, needed, seeds, blocked
+        adjacency, missing = network._adjacency, for_kernels(network, needed)
+        missing[blocked] = 0
+        queue, rounds = np.empty(len(network) + 1, np.int32), np.empty(len(network), np.int32)
+        queue[: len(seeds)] = seeds
+        edges = adjacency.offsets, adjacency.targets, adjacency.weights
+        self._reached = cascade.spread(*edges, missing, queue, len(seeds), rounds)
+        self._rounds = frozen(rounds)
+
+    @property
+    def nodes(self) -> Array:
+        return self._network.nodes
+
+    @property
+    def rounds(self) -> Array:
+        """The round in which each node starts to believe: 0 for a seed, -1 for never."""
+        return self._rounds
+
+    @property
+    def reached(self) -> int:
+        """How many believe in the end, seeds included."""
+        return self._reached
+
+    @cached_property
+    def support(self) -> Array:
+        """The neighbours, or their weight, who believed before each node did; in the end, if it never did."""
+        adjacency, support = self._network._adjacency, np.zeros(len(self._network), np.int64)
+        cascade.sum_support(adjacency.offsets, adjacency.targets, adjacency.weights, self._rounds, support)
+        return self._in_typed_units(support)
+
+    @cached_property
+    def needed(self) -> Array:
+        """The least support that suffices for each node."""
+        return self._in_typed_units(self._needed)
+
+    def by_round(self) -> Result:
+        """A table of round, new believers and total believers."""
+        new = np.bincount(self._rounds[self._rounds >= 0])
+        return Counts(self.summary(), round=np.arange(len(new)), new=new, total=np.cumsum(new))
+
+    def summary(self) -> str:
+        nodes, last = len(self._network), int(self._rounds.max(initial=0))
+        if self._reached == nodes:
+            reach = f"all {counted(nodes, 'node')}"
+        else:
+            reach = f"{self._reached:,} of {counted(nodes, 'node')} ({1000 * self._reached // nodes / 10:g}%)"
+        ending = f"the last in round {last:,}" if last else "and nobody else believes"
+        return f"{counted(len(self._seeds), 'seed reaches', 'seeds reach')} {reach}, {ending}"
+
+    def _in_typed_units(self, amounts: Array) -> Array:
+        units = self._network._adjacency.units
+        if units is None:
+            return frozen(np.minimum(amounts, LARGEST_SUM).astype(np.int64, copy=False))
+        return frozen(to_floats(np.minimum(amounts, 10**300) if amounts.dtype == object else amounts, units))
+
+    def _columns(self) -> dict[str, Labels | Array | pa.Array]:
+        rounds = pa.array(self._rounds, mask=self._rounds < 0)
+        return {"node": self._network._labels, "round": rounds, "support": self.support, "needed": self.needed}
+
+
+def spread(
+    network: Any,
+    seeds: Any,
+    *,
+    threshold: Any = None,
+    count: Any = None,
+    more_than: bool = False,
+    blocked: Any = (),
+) -> Cascade:
+    """Spread a rumour from `seeds` until nobody else believes it. Linear in nodes plus edges.
+
+    A node believes once at least `threshold` of its neighbours do (by default half), or at least `count` of
+    them, and never without one. Either is a number, text such as "1/3" or "18%", a mapping from nodes, or an array
+    aligned with `network.nodes`. With `more_than`, a tie is not enough. `blocked` nodes never believe, but still
+    count as neighbours. `network` is a `Network`, or anything that one of its constructors takes.
+
+    >>> cascade = spread([(1, 2), (2, 3), (3, 4), (3, 5)], seeds=[1])
+    >>> cascade.rounds.tolist()
+    [0, 1, -1, -1, -1]
+    """
+    network = as_network(network)
+    needed = needed_support(network, threshold, count, more_than)
+    return Cascade(network, needed, *seeds_and_blocked(network, seeds, blocked))
+
+
+def seeds_and_blocked(network: Network, seeds: Any, blocked: Any) -> tuple[Ids, Ids]:
+    seed_ids, blocked_ids = distinct_ids(network, seeds, "seed"), distinct_ids(network, blocked, "blocked node")
+    if len(blocked_ids) and (both := first_true(np.isin(seed_ids, blocked_ids))) is not None:
+        raise InputError(f"{network._labels[seed_ids[both]]!r} is both a seed and blocked; it can be only one")
+    return seed_ids, blocked_ids
+
+
+def distinct_ids(network: Network, labels: Any, what: str) -> Ids:
+    """The ids of some nodes, in order and each once."""
+    listed = np.sort(network._labels.require(() if labels is None else labels, what, "the network"))
+    ids: Ids = listed[np.diff(listed, prepend=-1) != 0]
+    if len(ids) < len(listed):
+        notify(f"merged {counted(len(listed) - len(ids), 'repeated ' + what)}")
+    return ids

@@ -1,0 +1,133 @@
+"""The threshold rule: how much support each node needs, in exact integers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from knockon._data.arrays import Array, first_true, objects
+from knockon._data.columns import Column, as_column, cell, to_list
+from knockon._data.decimals import LARGEST_SUM, exact, parse_decimals
+from knockon._data.labels import Located
+from knockon._data.origin import UNNUMBERED, Origin
+from knockon._kernels import numerals
+from knockon.errors import InputError, counted
+from knockon.networks.network import Network
+
+_SIMPLE_DENOMINATOR = 10_000
+
+
+@dataclass(frozen=True)
+class PerNode:
+    """Values for some nodes, as a mapping or a file gives them."""
+
+    nodes: Located
+    values: Column
+
+
+def needed_support(network: Network, threshold: Any, count: Any, more_than: bool) -> Array:
+    """The least support that makes each node believe, in the node's unit; at least 1.
+
+    The array holds Python integers where 64 bits might not do.
+    """
+    if threshold is not None and count is not None:
+        raise InputError("give a threshold or a count, not both")
+    totals, units = network._adjacency.totals, network._adjacency.units
+    if threshold is None and count is None:
+        return totals // 2 + 1 if more_than else np.maximum((totals + 1) >> 1, 1)
+
+    is_share = count is None
+    ids, values, origin = _per_node(network, threshold if is_share else count)
+    numerators, denominators = _fractions(values, is_share, origin)
+    if is_share:
+        scale = totals[ids]
+    elif units is None:
+        scale = np.ones_like(totals)[ids]
+    else:
+        scale = _powers_of_ten(-units[ids])
+        denominators = denominators * _powers_of_ten(units[ids])
+    if max(int(scale.max(initial=0)) * int(numerators.max(initial=0)), denominators.max(initial=0)) < LARGEST_SUM:
+        numerators, denominators, scale = (part.astype(np.int64) for part in (numerators, denominators, scale))
+    else:
+        numerators, denominators, scale = (part.astype(object) for part in (numerators, denominators, scale))
+    amounts = scale * numerators
+    least: Array = np.maximum(amounts // denominators + 1 if more_than else -(-amounts // denominators), 1)
+    if isinstance(ids, slice):
+        return least
+    if len(ids) < len(network):
+        origin.notify(f"{counted(len(network) - len(ids), 'node')} without a value of their own got a threshold of 1/2")
+    needed = needed_support(network, None, None, more_than).astype(least.dtype)
+    needed[ids] = least
+    return needed
+
+
+def for_kernels(network: Network, needed: Array) -> Array:
+    """A fresh copy in the width that the kernels take. What nobody could supply is capped."""
+    if network.weighted:
+        return np.minimum(needed, LARGEST_SUM + 1).astype(np.int64)
+    return np.minimum(needed, np.iinfo(np.int32).max).astype(np.int32)
+
+
+def _per_node(network: Network, given: Any) -> tuple[Array | slice, Column, Origin]:
+    """The nodes that `given` covers, and one value for each of them or for all."""
+    if isinstance(given, Mapping) or hasattr(given, "iloc"):
+        keys, values = (given.keys(), given.values()) if isinstance(given, Mapping) else (given.index, given)
+        given = PerNode(Located(as_column(list(keys)), UNNUMBERED), as_column(values))
+    if isinstance(given, PerNode):
+        ids = network._labels.require(given.nodes, "node", "the network")
+        repeated = np.ones(len(ids), bool)
+        repeated[np.unique(ids, return_index=True)[1]] = False
+        if (row := first_true(repeated)) is not None:
+            raise given.nodes.origin.error(row, f"node {network._labels[ids[row]]!r} has a second value; keep one")
+        return ids, given.values, given.nodes.origin
+    if isinstance(given, str) or not hasattr(given, "__len__"):
+        return slice(None), as_column([given]), UNNUMBERED
+    if len(given) != len(network):
+        raise InputError(f"there are {counted(len(given), 'value')} for {counted(len(network), 'node')}")
+    return slice(None), as_column(given), Origin()
+
+
+def _fractions(values: Column, is_share: bool, origin: Origin) -> tuple[Array, Array]:
+    what = "threshold" if is_share else "count"
+    if isinstance(values, pa.ChunkedArray) and pa.types.is_floating(values.type):
+        decimals = parse_decimals(values, what, origin)
+        numerators = decimals.digits.astype(object) * _powers_of_ten(decimals.exponents)
+        denominators = _powers_of_ten(-decimals.exponents)
+        # Python has already rounded a typed 5/6, upwards: take it as the fraction again.
+        tops, bottoms = np.empty((2, len(values)), np.int64)
+        numerals.simple_fractions(np.array(values, float), _SIMPLE_DENOMINATOR, tops, bottoms)
+        simple = bottoms > 0
+        numerators[simple], denominators[simple] = tops[simple], bottoms[simple]
+    else:
+        items = to_list(values)
+        known = {}
+        for row, item in enumerate(items):
+            if item not in known:
+                known[item] = _fraction(item, what, origin, row)
+        numerators, denominators = (objects([known[item][part] for item in items]) for part in (0, 1))
+    if is_share and (beyond := first_true(numerators > denominators)) is not None:
+        value = cell(values, beyond)
+        raise origin.error(
+            beyond, f"the threshold {value} is more than all; write {value}% for a share, or use --count"
+        )
+    return numerators, denominators
+
+
+def _fraction(item: Any, what: str, origin: Origin, row: int) -> tuple[int, int]:
+    if isinstance(item, float):
+        numerators, denominators = _fractions(as_column([item]), False, UNNUMBERED)
+        return numerators[0], denominators[0]
+    fraction = exact(item)
+    if fraction is None or fraction < 0:
+        forms = "1/2, 0.18 or 18%" if what == "threshold" else "2"
+        raise origin.error(row, f"the {what} {item!r} is not a number from 0 up; write it like {forms}")
+    return fraction.as_integer_ratio()
+
+
+def _powers_of_ten(exponents: Array) -> Array:
+    """10**exponent as Python integers, or 1 where the exponent is negative."""
+    exponents = np.maximum(exponents, 0)
+    powers: Array = objects([10**power for power in range(exponents.max(initial=0) + 1)])[exponents]
+    return powers
