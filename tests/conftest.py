@@ -1,8 +1,11 @@
+import csv
+import io
 import os
 import subprocess
 import sys
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -34,3 +37,28 @@ def process():
         return subprocess.run(command, input=stdin, capture_output=True, timeout=120, **options)
 
     return run
+
+
+@pytest.fixture
+def command(capfd, tmp_path, monkeypatch):
+    """Run a command in this process, in a scratch folder: its rows of CSV and its stderr. Bad input raises."""
+    from knockon.cli.app import run
+
+    def invoke(*arguments):
+        status = run([str(argument) for argument in arguments])
+        out, err = capfd.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err, rows=list(csv.reader(io.StringIO(out))))
+
+    monkeypatch.chdir(tmp_path)
+    return invoke
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Write text or bytes to a scratch file."""
+
+    def save(content, name="input.txt"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return save

@@ -1,4 +1,6 @@
-"""Contest inputs as text, from plain Python structures. People, pastures and players count from 1."""
+"""Inputs from plain Python structures, and back. In contest text, ids count from 1."""
+
+from fractions import Fraction
 
 
 def line(numbers):
@@ -45,3 +47,21 @@ def random_winners(rng, rounds):
         standing = [rng.choice(standing[at : at + 2]) for at in range(0, len(standing), 2)]
         winners += standing
     return winners
+
+
+def arcs_of(network):
+    """A Network's content: (source, target) to weight, with both directions of an undirected edge."""
+    nodes, adjacency = network.nodes.tolist(), network._adjacency
+    return {
+        (source, nodes[target]): (
+            int(adjacency.weights[edge]) * Fraction(10) ** int(adjacency.units[target]) if network.weighted else 1
+        )
+        for index, source in enumerate(nodes)
+        for edge in range(adjacency.offsets[index], adjacency.offsets[index + 1])
+        for target in [adjacency.targets[edge]]
+    }
+
+
+def both_ways(arcs):
+    arcs = arcs if isinstance(arcs, dict) else dict.fromkeys(map(tuple, arcs), 1)
+    return arcs | {(target, source): weight for (source, target), weight in arcs.items()}

@@ -61,3 +61,18 @@ def ranks_attained(players, results):
     """Each player's rank in every valid ranking."""
     rankings = valid_rankings(players, results)
     return {player: [ranking.index(player) + 1 for ranking in rankings] for player in players}
+
+
+def round_by_round(nodes, arcs, seeds, suffices, blocked=()):
+    """Each believer's round. `arcs` maps (source, target) to a weight; suffices(node, support, total) is the rule."""
+    rounds = dict.fromkeys(seeds, 0)
+    for now in range(1, len(nodes) + 1):
+        believers = set(rounds)
+        for node in set(nodes) - believers - set(blocked):
+            heard = {source: weight for (source, target), weight in arcs.items() if target == node}
+            support = sum(weight for source, weight in heard.items() if source in believers)
+            if support > 0 and suffices(node, support, sum(heard.values())):
+                rounds[node] = now
+        if len(rounds) == len(believers):
+            break
+    return rounds

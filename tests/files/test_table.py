@@ -1,0 +1,226 @@
+"""However an edge list was saved, it reads the same."""
+
+import bz2
+import gzip
+import io
+import lzma
+import random
+import zipfile
+from contextlib import suppress
+from fractions import Fraction
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from knockon import InputError, Notice, read_network
+from knockon.files import source
+from tests.inputs import arcs_of, both_ways
+
+CSV = "source,target,weight\nAna,José,0.5\nJosé,007,1.25\n007,7,1200\nNA,null,2\n"
+ROWS = [line.split(",") for line in CSV.splitlines()]
+ARCS = {(first, second): Fraction(weight) for first, second, weight in ROWS[1:]}
+BODY = CSV.partition("\n")[2]
+
+
+def workbook():
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    sheet = book.create_sheet("edges")
+    for row in [["A title"], [], ROWS[0], *([a, 7 if b == "7" else b, float(w)] for a, b, w in ROWS[1:])]:
+        sheet.append(row)
+    book.save(stream)
+    return stream.getvalue()
+
+
+def parquet():
+    stream = io.BytesIO()
+    sources, targets, weights = zip(*ROWS[1:], strict=True)
+    pq.write_table(pa.table({"weight": list(map(float, weights)), "source": sources, "target": targets}), stream)
+    return stream.getvalue()
+
+
+def zipped():
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("edges.csv", CSV)
+        archive.writestr("readme.html", "")
+    return stream.getvalue()
+
+
+FORMS = {
+    "plain": CSV,
+    "no header": BODY,
+    "semicolons": CSV.replace(",", ";"),
+    "tabs": CSV.replace(",", "\t"),
+    "bars": CSV.replace(",", "|"),
+    "spaces": CSV.replace(",", " "),
+    "runs of blanks": CSV.replace(",", "  ").replace("\n", " \n "),
+    "decimal commas": CSV.replace(",", ";").replace(".", ","),
+    "decimal commas between spaces": BODY.replace(",", " ").replace(".", ","),
+    "thousands commas": CSV.replace("1200", '"1,200"'),
+    "thousands points": CSV.replace(",", ";").replace(".", ",").replace("1200", "1.200"),
+    "exponents and shares": CSV.replace("1200", "1.2E+03").replace("0.5", "50%").replace("1.25", "5/4"),
+    "bom": CSV.encode("utf-8-sig"),
+    "utf-16": CSV.replace("\n", "\r\n").encode("utf-16"),
+    "windows-1252": CSV.encode("cp1252"),
+    "separate accent": CSV.replace("é", "e\u0301", 1),
+    "crlf": CSV.replace("\n", "\r\n"),
+    "cr": CSV.replace("\n", "\r"),
+    "no final newline": CSV.rstrip(),
+    "title": "Who knows whom\n\n" + CSV,
+    "title in a cell": "Who knows whom,,\n,,\n" + CSV,
+    "title and no header": "Who knows whom\n" + BODY,
+    "export details": "Exported,2024-01-01\n\n" + CSV,
+    "sep line": "sep=;\n" + CSV.replace(",", ";"),
+    "comments": "# one\n% two\n" + CSV.replace("NA", "# three, four\nNA"),
+    "header in a comment": "# made by hand\n# " + CSV,
+    "empty rows": CSV.replace("\n", "\n\n,,\n \n"),
+    "capitals": CSV.replace("source,target,weight", "SOURCE ,Target, Weight"),
+    "quotes": "".join(", ".join(f'"{cell}"' for cell in row) + "\n" for row in ROWS),
+    "reversed columns": "".join(",".join(row[::-1]) + "\n" for row in ROWS),
+    "trailing separator": CSV.replace("\n", ",\n"),
+    "row numbers": ",a,b,weight\n" + "".join(f"{at},{','.join(row)}\n" for at, row in enumerate(ROWS[1:])),
+    "joined files": CSV + CSV,
+    "weight in column five": "".join(f"{a},{b},x,y,{weight}\r" for a, b, weight in ROWS),
+    "networkx": "".join(f"{a} {b} {{'weight': {weight}, 'kind': 'x'}}\n" for a, b, weight in ROWS[1:]),
+    "gzip": gzip.compress(CSV.encode()),
+    "bzip2": bz2.compress(CSV.encode()),
+    "xz": lzma.compress(CSV.encode()),
+    "zip": zipped(),
+    "xlsx": workbook(),
+    "parquet": parquet(),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_saved_forms(saved, form):
+    assert arcs_of(read_network(saved(FORMS[form]), directed=True, weight="weight")) == ARCS
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_long_files_read_alike_in_both_parsers_and_across_blocks(saved, monkeypatch, seed):
+    monkeypatch.setattr(source, "BLOCK", 512)
+    rng = random.Random(seed)
+    delimiter, ending = ",; \t"[seed % 4], ["\n", "\r\n", "\r"][seed % 3]
+    odd = ["007", "é", "4000000000", 'a "b"', f"c{delimiter}d", "two\nlines" if delimiter != " " else "-1"]
+    text, arcs = f"source{delimiter}target\n", {}
+    for row in range(1500):
+        pair = str(row), rng.choice(odd) if row > 400 and rng.random() < 0.01 else str(row + 1)
+        arcs[pair] = 1
+        cells = [cell if cell.isalnum() else '"' + cell.replace('"', '""') + '"' for cell in pair]
+        padding = rng.choice([" ", "\n", "# note\n"]) if rng.random() < 0.02 else ""
+        text += padding + (delimiter + " " * (rng.random() < 0.01)).join(cells) + "\n"
+    assert arcs_of(read_network(saved(text.replace("\n", ending)), directed=True)) == arcs
+    with pytest.raises(InputError, match="target is missing") as caught:
+        read_network(saved((text + f"lonely{delimiter}\n").replace("\n", ending)))
+    assert caught.value.line == text.count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("a,b\nc,d\n", ["ab", "cd"]),
+        ("a b\n", ["ab"]),
+        ("u v\nv w\n", ["uv", "vw"]),
+        ("u,v\n1,2\n", ["12"]),
+        ("person,friend\na,b\n", ["ab"]),
+        ("Character A;Character B\na;b\n", ["ab"]),
+        ("node1,node2\na,b\n", ["ab"]),
+        ("node1,node2\nnode2,node3\n", [("node1", "node2"), ("node2", "node3")]),
+        ("user1,user2\nuser3,user4\n", [("user1", "user2"), ("user3", "user4")]),
+        ("quien,conoce\n1,2\n", ["12"]),
+        ("NA,null\n007,7\n", [("NA", "null"), ("007", "7")]),
+        ("hub,1\n2,3\n", [("hub", "1"), "23"]),
+        ("Ana Ruiz,Bea Gil\n", [("Ana Ruiz", "Bea Gil")]),
+        ("Ruiz, Ana\tGil, Bea\n", [("Ruiz, Ana", "Gil, Bea")]),
+        ("#python,#java\n#java,c\n", [("#python", "#java"), ("#java", "c")]),
+        ("#made by hand\n1 2\n#2 3\n3 4 # late\n", ["12", "34"]),
+        ("My own little network\n1 2\n2 3\n", ["12", "23"]),
+        ("1\t2 0.5\n2\t3 1\n", ["12", "23"]),
+        ("a b\nb c 2\n", ["ab", "bc"]),
+        ("a b {}\nb c {}\n", ["ab", "bc"]),
+        ('"from" "to"\n"1" "a" "b"\n"2" "b" "c"\n', ["ab", "bc"]),
+        ("'=a,'-5\n'tis,b\n", [("=a", "-5"), ("'tis", "b")]),
+    ],
+)
+def test_what_is_a_header_a_comment_and_a_label(saved, text, edges):
+    assert arcs_of(read_network(saved(text))) == both_ways(edges)
+
+
+@pytest.mark.parametrize(
+    ("text", "notice"),
+    [
+        (CSV, "'weight' was not used"),
+        ("quien,conoce\nAna,Bea\n", "taken as data; if it is not, pass --header"),
+        ("Title\n" + CSV, "skipped 1 row above"),
+        ("1 2\n# 2 3\n", "skipped 1 comment among the rows, the first on line 2"),
+        ("Ana,Bea\nBea,ana\n", "'Ana' and 'ana' differ only"),
+        (CSV.encode("cp1252"), "Windows-1252"),
+    ],
+)
+def test_notices(saved, text, notice):
+    with pytest.warns(Notice) as caught:
+        read_network(saved(text))
+    assert any(notice in str(warning.message) for warning in caught)
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "cause"),
+    [
+        ("", None, "empty"),
+        ("source,target,weight\n", None, "no edges"),
+        ("a\nb\nc\n", None, "two columns are needed"),
+        (CSV + "Total,,5\n", 6, "target is missing"),
+        (CSV + "a,b,0,5\n", 6, "4 cells"),
+        ("a b 1\nNew York c 2\nc d 1\n", 2, "quote a value that holds a space"),
+        (CSV + 'a,"b,1\nc,d,1\n', 6, "never closed"),
+        (CSV + "a,b,-1\n", 6, "negative"),
+        (CSV + "a,b,NaN\n", 6, "'NaN' is not a number"),
+        (CSV + "a,b,\n", 6, "missing"),
+        (CSV + "a,b,1e999999999\n", 6, "not a number"),
+        ("source;target;weight\na;b;1,200\n", 2, "--decimal"),
+        (CSV.encode() + "é,b,1\n".encode("cp1252"), 6, "--encoding"),
+        (gzip.compress(CSV.encode())[:-9], None, "cut short"),
+        (workbook()[:-40], None, "damaged"),
+        (parquet()[:-9], None, "Parquet"),
+        (bytes(range(256)), None, "not text"),
+        ('{"nodes": [], "links": []}', None, "JSON"),
+    ],
+    ids=lambda value: ascii(value)[-25:],
+)
+def test_refusals(saved, content, line, cause):
+    with pytest.raises(InputError, match=cause) as caught:
+        read_network(saved(content), weight=True)
+    assert caught.value.line == line
+
+
+def test_options_overrule_the_content(saved):
+    assert arcs_of(read_network(saved("a,b\nc,d\n"), header=True)) == both_ways(["cd"])
+    assert read_network(saved("from,to\nc,d\n"), header=False).edge_count == 2
+    assert arcs_of(read_network(saved("a:b\n"), delimiter=":")) == both_ways(["ab"])
+    assert arcs_of(read_network(saved("ж,я\n".encode("cp1251")), encoding="cp1251")) == both_ways(["жя"])
+    assert arcs_of(read_network(saved("a;b;1,200\n"), decimal=".", weight=3)) == both_ways({("a", "b"): 1200})
+    assert arcs_of(read_network(saved("p,q,r\na,b,c\n"), source="R", target=1, directed=True)) == {("c", "a"): 1}
+    with pytest.raises(InputError, match="the sheets are 'Sheet', 'edges'"):
+        read_network(saved(workbook()), sheet="nodes")
+
+
+def test_limits(saved, monkeypatch):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"] = book.active["XFD1048576"] = "a"
+    book.save(stream)
+    with pytest.raises(InputError, match="reaches cell XFD1048576"):
+        read_network(saved(stream.getvalue()))
+    monkeypatch.setattr(source, "MAX_LINE", 1000)
+    with pytest.raises(InputError, match="line is longer"):
+        read_network(saved(gzip.compress(b"a" * 2000)))
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=400)
+@given(content=st.binary(max_size=40) | st.text('ab01 ,;\t\n\n\n"#.%\r\0', max_size=40), weight=st.booleans())
+def test_any_bytes_give_a_network_or_an_input_error(saved, content, weight):
+    with suppress(InputError):
+        assert len(read_network(saved(content), weight=weight)) > 0
