@@ -5,7 +5,8 @@ import resource
 import statistics
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,6 +63,17 @@ def in_turn(commands: Mapping[str, Sequence[str]], repeats: int, stdin: Path | N
         name: Cost(statistics.median(cost.seconds for cost in runs), max(cost.megabytes for cost in runs))
         for name, runs in costs.items()
     }
+
+
+def calls_in_turn(calls: Mapping[str, Callable[[], object]], repeats: int) -> dict[str, float]:
+    """Each function's median time, as they alternate within this process."""
+    times: dict[str, list[float]] = {name: [] for name in calls}
+    for _ in range(repeats):
+        for name, call in calls.items():
+            start = time.perf_counter()
+            call()
+            times[name].append(time.perf_counter() - start)
+    return {name: statistics.median(runs) for name, runs in times.items()}
 
 
 def print_header(*titles: str) -> None:

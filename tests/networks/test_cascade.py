@@ -71,6 +71,12 @@ def test_decimals_add_up_as_typed(seeds):
     assert rounds(weighted(("a", "z", 0.1), ("b", "z", 0.2), ("c", "z", 0.3)), list(seeds))["z"] == 1
 
 
+def test_weighted_results_show_the_rules_own_figure():
+    network = weighted(("a", "z", 0.5), ("b", "z", 2))
+    for rule, needed in [({}, 1.25), ({"threshold": {"z": "1/8"}}, 0.3125), ({"count": 0.55}, 0.55)]:
+        assert spread(network, [], **rule).needed[2] == needed
+
+
 def test_weights_decide():
     network = weighted(("a", "c", 0.7), ("b", "c", 0.1))
     assert (rounds(network, ["a"])["c"], rounds(network, ["b"])["c"]) == (1, -1)

@@ -43,14 +43,15 @@ class Labels:
 
     def find(self, column: Column) -> Ids:
         """The id of each label in the column, or -1."""
-        if (
-            is_integer(self.values)
-            and is_integer(column)
-            and self._is_range
-            and not pa.chunked_array(column).null_count
-        ):
-            ids = np.asarray(column).astype(np.int64) - self[0]
-            return np.where((ids >= 0) & (ids < len(self)), ids, -1).astype(np.int32)
+        if is_integer(column) and self._table is not None and first_missing(column) is None:
+            # As unsigned numbers, those below the table lie past its end too, where it holds -1.
+            places = (np.asarray(column).astype(np.int64) - self._lowest).view(np.uint64)
+            ids: Ids = self._table[np.minimum(places, len(self._table) - 1)]
+            return ids
+        if is_text(column) and self._numbers is not None and not pa.chunked_array(column).null_count:
+            numbers = plain_integers(pa.chunked_array(column).combine_chunks())
+            if numbers is not None:
+                return self._numbers.find(as_column(numbers))
         if is_text(self.values) and is_text(column) and len(self) > _LARGEST_DICT > len(column):
             present = pc.indices_nonzero(pc.is_in(self.values, pa.chunked_array(column).combine_chunks())).to_numpy()
             among_present = Labels(self.values.take(present)).find(column)
@@ -108,8 +109,23 @@ class Labels:
         return {label: at for at, label in enumerate(to_list(self.values))}
 
     @cached_property
-    def _is_range(self) -> bool:
-        return len(self) > 0 and bool((np.diff(self.array) == 1).all())
+    def _numbers(self) -> "Labels | None":
+        """Text labels as the integers that they all spell, which are far quicker to look up."""
+        numbers = plain_integers(self.values) if is_text(self.values) else None
+        return None if numbers is None else Labels(pa.array(numbers))
+
+    @cached_property
+    def _lowest(self) -> int:
+        return int(self.array.min())
+
+    @cached_property
+    def _table(self) -> Ids | None:
+        """The id of each integer from the lowest label on, unless the labels are other or far apart."""
+        if not is_integer(self.values) or not len(self) or int(self.array.max()) - self._lowest > 4 * len(self):
+            return None
+        table = np.full(int(self.array.max()) - self._lowest + 2, -1, np.int32)
+        table[self.array - self._lowest] = np.arange(len(self))
+        return table
 
 
 class Located:

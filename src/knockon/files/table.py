@@ -192,7 +192,7 @@ def _compact(cells: pa.Array) -> pa.Array:
     values = plain_integers(cells)
     if values is None:
         return cells
-    return pa.array(values.astype(np.int32) if values.max() < 2**31 else values)
+    return pa.array(values).cast(pa.int32()) if values.max() < 2**31 else pa.array(values)
 
 
 def _unguarded(cells: pa.ChunkedArray) -> pa.ChunkedArray:

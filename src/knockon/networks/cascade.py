@@ -13,15 +13,15 @@ from knockon._data.results import Counts, Result
 from knockon._kernels import cascade
 from knockon.errors import InputError, counted, notify
 from knockon.networks.network import Network, as_network
-from knockon.networks.rule import for_kernels, needed_support
+from knockon.networks.rule import Needed, needed_support
 
 
 class Cascade(Result):
     """Who came to believe, and when. Its arrays are aligned with `nodes`."""
 
-    def __init__(self, network: Network, needed: Array, seeds: Ids, blocked: Ids) -> None:
+    def __init__(self, network: Network, needed: Needed, seeds: Ids, blocked: Ids) -> None:
         self._network, self._needed, self._seeds, self._blocked = network, needed, seeds, blocked
-        adjacency, missing = network._adjacency, for_kernels(network, needed)
+        adjacency, missing = network._adjacency, needed.for_kernels(network)
         missing[blocked] = 0
         queue, rounds = np.empty(len(network) + 1, np.int32), np.empty(len(network), np.int32)
         queue[: len(seeds)] = seeds
@@ -52,8 +52,11 @@ class Cascade(Result):
 
     @cached_property
     def needed(self) -> Array:
-        """The least support that suffices for each node."""
-        return self._in_typed_units(self._needed)
+        """The support that each node needs: a node that is not blocked believes once it has this much."""
+        least, slack = self._needed.least, self._needed.slack
+        if least.dtype == object:
+            least = np.minimum(least, LARGEST_SUM if slack is None else 10**300)
+        return self._in_typed_units(least if slack is None else least - slack)
 
     def by_round(self) -> Result:
         """A table of round, new believers and total believers."""
@@ -71,9 +74,7 @@ class Cascade(Result):
 
     def _in_typed_units(self, amounts: Array) -> Array:
         units = self._network._adjacency.units
-        if units is None:
-            return frozen(np.minimum(amounts, LARGEST_SUM).astype(np.int64, copy=False))
-        return frozen(to_floats(np.minimum(amounts, 10**300) if amounts.dtype == object else amounts, units))
+        return frozen(amounts.astype(np.int64, copy=False) if units is None else to_floats(amounts, units))
 
     def _columns(self) -> dict[str, Labels | Array | pa.Array]:
         rounds = pa.array(self._rounds, mask=self._rounds < 0)

@@ -27,16 +27,30 @@ class PerNode:
     values: Column
 
 
-def needed_support(network: Network, threshold: Any, count: Any, more_than: bool) -> Array:
-    """The least support that makes each node believe, in the node's unit; at least 1.
+@dataclass(frozen=True)
+class Needed:
+    """The support that each node needs, in its own unit.
 
-    The array holds Python integers where 64 bits might not do.
+    `least` is the first whole number that suffices, from 1 up, in Python integers where 64 bits might not do.
+    The rule's own figure lies `slack` below it, a fraction of a unit that only a weighted result shows.
     """
+
+    least: Array
+    slack: Array | None = None
+
+    def for_kernels(self, network: Network) -> Array:
+        """A fresh copy in the width that the kernels take. What nobody could supply is capped."""
+        if network.weighted:
+            return np.minimum(self.least, LARGEST_SUM + 1).astype(np.int64)
+        return np.minimum(self.least, np.iinfo(np.int32).max).astype(np.int32)
+
+
+def needed_support(network: Network, threshold: Any, count: Any, more_than: bool) -> Needed:
     if threshold is not None and count is not None:
         raise InputError("give a threshold or a count, not both")
     totals, units = network._adjacency.totals, network._adjacency.units
     if threshold is None and count is None:
-        return totals // 2 + 1 if more_than else np.maximum((totals + 1) >> 1, 1)
+        return Needed(np.maximum((totals + 1 + bool(more_than)) >> 1, 1), None if units is None else (totals & 1) / 2)
 
     is_share = count is None
     ids, values, origin = _per_node(network, threshold if is_share else count)
@@ -54,20 +68,17 @@ def needed_support(network: Network, threshold: Any, count: Any, more_than: bool
         numerators, denominators, scale = (part.astype(object) for part in (numerators, denominators, scale))
     amounts = scale * numerators
     least: Array = np.maximum(amounts // denominators + 1 if more_than else -(-amounts // denominators), 1)
+    slack = None if units is None else (-amounts % denominators / denominators).astype(float)
     if isinstance(ids, slice):
-        return least
+        return Needed(least, slack)
     if len(ids) < len(network):
         origin.notify(f"{counted(len(network) - len(ids), 'node')} without a value of their own got a threshold of 1/2")
-    needed = needed_support(network, None, None, more_than).astype(least.dtype)
-    needed[ids] = least
-    return needed
-
-
-def for_kernels(network: Network, needed: Array) -> Array:
-    """A fresh copy in the width that the kernels take. What nobody could supply is capped."""
-    if network.weighted:
-        return np.minimum(needed, LARGEST_SUM + 1).astype(np.int64)
-    return np.minimum(needed, np.iinfo(np.int32).max).astype(np.int32)
+    half = needed_support(network, None, None, more_than)
+    merged = Needed(half.least.astype(least.dtype), half.slack)
+    merged.least[ids] = least
+    if merged.slack is not None:
+        merged.slack[ids] = slack
+    return merged
 
 
 def _per_node(network: Network, given: Any) -> tuple[Array | slice, Column, Origin]:

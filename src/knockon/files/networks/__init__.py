@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Unpack
 
 import numpy as np
+import pyarrow as pa
 
 from knockon._data.arrays import edge_sources
 from knockon._data.columns import ColumnName
@@ -59,6 +60,7 @@ def load_network(path: FilePath, request: Request) -> tuple[Network, Labels | No
         raise InputError(f"there is no format {request.format!r}; choose from {listed(FORMATS)}")
     with open_source(path, request.options.get("encoding")) as source:
         edges, spreaders = _read(source, request)
+    pa.default_memory_pool().release_unused()  # the columns as they were read, before the build needs room
     if not len(edges.labels):
         raise edges.origin.error(None, "the file holds no edges and no nodes")
     if request.directed and not edges.directed:

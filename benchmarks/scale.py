@@ -1,0 +1,42 @@
+"""`knockon spread` on very large files, from disk to CSV. Run with `make bench-scale`; it writes 2 GB."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from benchmarks.harness import KNOCKON, WORK, duration, in_turn, print_header, print_row
+from knockon.files.writer import write_delimited
+
+
+def edge_file(edges: int, prefix: str) -> Path:
+    """Random edges, five per node."""
+    path, rng = WORK / f"edges-{prefix}{edges}.csv", np.random.default_rng(1)
+    if not path.exists():
+        WORK.mkdir(parents=True, exist_ok=True)
+        ends = [pa.array(rng.integers(edges // 5, size=edges, dtype=np.int32)) for _ in range(2)]
+        if prefix:
+            ends = [pc.binary_join_element_wise(prefix, end.cast(pa.string()), "") for end in ends]
+        with path.open("wb") as stream:
+            write_delimited(pa.table(ends, ["source", "target"]), stream)
+    return path
+
+
+def main() -> None:
+    commands = {
+        f"{edges:,} edges, {'text' if prefix else 'integer'} labels": [
+            *(KNOCKON, "spread", str(edge_file(edges, prefix))),
+            *("--top", str(edges // 5 * 3 // 10)),
+        ]
+        for edges, prefix in ((10_000_000, ""), (100_000_000, ""), (10_000_000, "user"))
+    }
+    costs = in_turn(commands, 3)
+    first = next(iter(costs.values())).seconds
+    print_header("File", "Time", "Against the first", "Peak memory")
+    for name, cost in costs.items():
+        print_row(name, duration(cost.seconds), f"{cost.seconds / first:.1f}×", f"{cost.megabytes:,.0f} MB")
+
+
+if __name__ == "__main__":
+    main()
