@@ -13,6 +13,8 @@ demo: install
 	$(BIN)/knockon solve slowdown examples/slowdown.in
 	$(BIN)/knockon solve knockout examples/knockout.in
 	$(BIN)/knockon spread examples/friends.csv --seeds Ana,Bea
+	$(BIN)/knockon walk examples/river.csv --arrivals examples/dams.csv
+	$(BIN)/knockon rank examples/cup.csv --round round
 
 test: install $(VENV)/.group-test
 	$(BIN)/pytest

@@ -1,15 +1,14 @@
 """Columns from Python objects, and finding a column by its name."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
 from knockon._data.arrays import Array, objects
-from knockon.errors import InputError, counted, listed
+from knockon.errors import InputError, listed
 
 # Integers and text are Arrow columns, for speed; anything else is a NumPy array of objects.
 Column: TypeAlias = pa.ChunkedArray | Array
@@ -81,47 +80,6 @@ def is_text(column: Column) -> bool:
 
 def is_integer(column: Column) -> bool:
     return not isinstance(column, np.ndarray) and bool(pa.types.is_integer(column.type))
-
-
-class Frame:
-    """Rows from memory: tuples, a two-dimensional array, a dict of columns, or a pandas, Polars or Arrow table."""
-
-    def __init__(self, rows: Any, what: str) -> None:
-        self.has_header = isinstance(rows, Mapping) or hasattr(rows, "columns")
-        if isinstance(rows, str | bytes) or hasattr(rows, "__fspath__"):
-            raise InputError(f"expected {what}, not a file name; the read_ functions open files")
-        if isinstance(rows, Mapping):
-            names, self._columns = list(rows), list(rows.values())
-            if len({len(as_column(column)) for column in self._columns}) > 1:
-                raise InputError(f"expected {what}, but the columns of this dict differ in length")
-        elif self.has_header:
-            names = list(getattr(rows, "column_names", None) or rows.columns)
-            self._columns = [rows.iloc[:, at] if hasattr(rows, "iloc") else rows[name] for at, name in enumerate(names)]
-        else:
-            self._columns = list(rows.T) if isinstance(rows, np.ndarray) and rows.ndim == 2 else _transposed(rows, what)
-            names = list(range(1, len(self._columns) + 1))
-        self.names = [str(name) for name in names]
-
-    def column(self, index: int) -> Column:
-        return as_column(self._columns[index])
-
-
-def _transposed(rows: Any, what: str) -> list[Any]:
-    try:
-        rows = rows if isinstance(rows, list) else list(rows)
-        widths = set(map(len, rows))
-    except TypeError:
-        raise InputError(f"expected {what}, each a tuple or list") from None
-    if any(issubclass(kind, str | bytes | Mapping) for kind in set(map(type, rows))):
-        raise InputError(f"expected {what}, each a tuple or list, not a string or dict")
-    if len(widths) > 1:
-        row = next(at for at, cells in enumerate(rows) if len(cells) != len(rows[0]))
-        raise InputError(
-            f"this row has {counted(len(rows[row]), 'item')}, but the first has {len(rows[0])}", f"row {row}"
-        )
-    width = widths.pop() if rows else 2
-    flat = list(chain.from_iterable(rows))
-    return [flat[at::width] for at in range(width)]
 
 
 def name_key(name: str) -> str:

@@ -55,6 +55,11 @@ class Decimals:
         rounded = int(np.count_nonzero(exponents < units[used]))
         return self._scaled(units[groups]), units, rounded
 
+    def in_one_unit(self) -> tuple[Int64s, int, int]:
+        """`in_units` for a single group."""
+        amounts, units, rounded = self.in_units(np.zeros(len(self), np.int32), 1)
+        return amounts, int(units[0]), rounded
+
     def _scaled(self, units: Array) -> Int64s:
         shift = self.exponents - units
         size = np.abs(self.digits) * _POWERS[np.clip(shift, 0, 18)]

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from knockon._data.arrays import MAX_NODES, Array, Ids, chunks_of, first_true, frozen, objects, plain_integers
 from knockon._data.columns import Column, as_column, cell, is_integer, is_text, to_list
 from knockon._data.origin import UNNUMBERED, Origin
+from knockon._kernels import adjacency
 from knockon.errors import InputError
 
 _LARGEST_DICT = 1_000_000  # past this many text labels, scanning them beats keeping a dict
@@ -37,6 +38,11 @@ class Labels:
     def array(self) -> Array:
         values = self.values
         return frozen(values if isinstance(values, np.ndarray) else values.to_numpy(zero_copy_only=False))
+
+    @property
+    def are_numbers(self) -> bool:
+        """Whether the labels are text that spells integers."""
+        return self._numbers is not None
 
     def take(self, ids: Array) -> "Labels":
         return Labels(self.values.take(ids))
@@ -136,6 +142,13 @@ class Located:
         self.origin = origin
 
 
+def first_repeat(ids: Ids) -> int | None:
+    """The first row whose id came before."""
+    repeated = np.ones(len(ids), bool)
+    repeated[np.unique(ids, return_index=True)[1]] = False
+    return first_true(repeated)
+
+
 def first_missing(column: Column) -> int | None:
     """The first row that holds None, NaN or empty text."""
     if isinstance(column, np.ndarray):
@@ -169,26 +182,26 @@ def intern(columns: Sequence[Column], *, as_text: bool = False) -> tuple[Labels,
 
 
 def _intern_integers(columns: Sequence[Column]) -> tuple[pa.Array, list[Ids]]:
-    parts = [[chunk.to_numpy() for chunk in chunks_of(column)] if len(column) else [] for column in columns]
-    flat = [part for column in parts for part in column]
+    flat = [chunk.to_numpy() for column in columns if len(column) for chunk in chunks_of(column)]
     low = min((int(part.min()) for part in flat), default=0)
     high = max((int(part.max()) for part in flat), default=-1)
     if high - low > min(4 * sum(map(len, flat)), MAX_NODES):
         return _intern_by_hash(columns, pa.int32() if all(part.dtype == np.int32 for part in flat) else pa.int64())
 
-    present = np.zeros(high - low + 1, bool)
-    ids = [np.empty(len(column), np.int32) for column in columns]
-    pieces = []
-    for column, out in zip(parts, ids, strict=True):
-        for part, piece in zip(column, np.split(out, np.cumsum([len(part) for part in column])[:-1]), strict=False):
-            np.subtract(part, low, out=piece, dtype=np.int64, casting="unsafe")
-            present[piece] = True
-            pieces.append(piece)
-    if not present.all():
-        renumbered = np.cumsum(present, dtype=np.int32) - 1
-        for piece in pieces:
-            piece[:] = renumbered.take(piece)
-    return pa.array(np.flatnonzero(present) + low), ids
+    ids, filled = np.empty(sum(map(len, flat)), np.int32), 0
+    for part in flat:
+        np.subtract(part, low, out=ids[filled : filled + len(part)], dtype=np.int64, casting="unsafe")
+        filled += len(part)
+    table = np.zeros(2 * ((high - low) // 64 + 1), np.uint64)
+    adjacency.mark_present(ids, table)
+    present = np.flatnonzero(np.unpackbits(table[::2].astype("<u8").view(np.uint8), bitorder="little"))
+    if len(present) <= high - low:
+        adjacency.renumber(ids, table)
+    return pa.array(present + low), _by_column(ids, columns)
+
+
+def _by_column(ids: Ids, columns: Sequence[Column]) -> list[Ids]:
+    return np.split(ids, np.cumsum([len(column) for column in columns])[:-1])
 
 
 def _intern_by_hash(columns: Sequence[Column], kind: pa.DataType) -> tuple[pa.Array, list[Ids]]:
@@ -203,7 +216,7 @@ def _intern_by_hash(columns: Sequence[Column], kind: pa.DataType) -> tuple[pa.Ar
     for chunk in encoded:
         ids[filled : filled + len(chunk)] = ranks.take(chunk.indices.to_numpy())
         filled += len(chunk)
-    return values.take(order), np.split(ids, np.cumsum([len(column) for column in columns])[:-1])
+    return values.take(order), _by_column(ids, columns)
 
 
 def _intern_objects(columns: Sequence[Column]) -> tuple[Array, list[Ids]]:

@@ -12,6 +12,7 @@ ctypedef uint8_t[::1] U8s
 ctypedef int32_t[::1] I32s
 ctypedef int64_t[::1] I64s
 ctypedef uint64_t[::1] U64s
+ctypedef double[::1] Doubles
 ctypedef const double[::1] ConstDoubles
 ctypedef const uint8_t[::1] ConstU8s
 ctypedef const int32_t[::1] ConstI32s
@@ -78,6 +79,13 @@ cdef inline uint64_t mix(uint64_t word) noexcept nogil:
     word = (word ^ (word >> 30)) * 0xBF58476D1CE4E5B9ULL
     word = (word ^ (word >> 27)) * 0x94D049BB133111EBULL
     return word ^ (word >> 31)
+
+
+# Without the popcnt instruction, which the x86-64 baseline lacks.
+cdef inline int64_t count_bits(uint64_t word) noexcept nogil:
+    word -= word >> 1 & 0x55 * EACH_BYTE
+    word = (word & 0x33 * EACH_BYTE) + (word >> 2 & 0x33 * EACH_BYTE)
+    return (word + (word >> 4) & 0x0F * EACH_BYTE) * EACH_BYTE >> 56
 
 
 cdef inline int check_signals() except -1 nogil:

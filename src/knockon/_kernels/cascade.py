@@ -131,3 +131,22 @@ def sum_support(offsets: ConstI64s, targets: ConstI32s, weights: ConstI64s, roun
                 support[other] += ((rounds[other] < 0) | (rounds[other] > rounds[node])) * (
                     weights[edge] if weighted else 1
                 )
+
+
+def count_support(offsets: ConstI64s, targets: ConstI32s, rounds: ConstI32s, support: I64s) -> None:
+    """`sum_support` for an undirected network without weights, where each node can look at its own list."""
+    edges: i64 = len(targets)
+    node: i64
+    edge: i64
+    count: i64
+    own: i64
+    with cython.nogil:
+        for node in range(len(rounds)):
+            poll(node)
+            own = rounds[node] if rounds[node] >= 0 else len(rounds)
+            count = 0
+            for edge in range(offsets[node], offsets[node + 1]):
+                if edge + 32 < edges:
+                    prefetch(cython.address(rounds[targets[edge + 32]]))
+                count += (rounds[targets[edge]] >= 0) & (rounds[targets[edge]] < own)
+            support[node] = count

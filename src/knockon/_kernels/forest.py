@@ -8,6 +8,7 @@ import cython
 from cython.cimports.knockon._kernels._c import (
     ConstI32s,
     ConstI64s,
+    Doubles,
     I32s,
     I64s,
     U64s,
@@ -61,6 +62,33 @@ def root_edges(ends: ConstI32s, roots: ConstI32s, links: U64s, parents: I32s, or
         parents[roots[at]] = -1
         order[head + at] = roots[at]
     return True
+
+
+def order_parents(parents: ConstI32s, children: I32s, order: I32s) -> int:
+    """Fill `order`, which has a spare entry, and return its length: short of the nodes if some form a cycle.
+
+    `children` starts as zeros, and ends non-zero for exactly the nodes of cycles.
+    """
+    head: i64 = 0
+    tail: i64 = 0
+    node: i64
+    parent: i32
+    with cython.nogil:
+        for node in range(len(parents)):
+            if parents[node] >= 0:
+                children[parents[node]] += 1
+        for node in range(len(parents)):
+            order[tail] = node
+            tail += children[node] == 0
+        while head < tail:
+            poll(head)
+            parent = parents[order[head]]
+            head += 1
+            if parent >= 0:
+                children[parent] -= 1
+                order[tail] = parent
+                tail += children[parent] == 0
+    return tail
 
 
 @cython.cfunc
@@ -117,6 +145,35 @@ def lay_out(parents: ConstI32s, order: ConstI32s, starts: I32s, sizes: I32s) -> 
             node = order[at]
             if parents[node] >= 0:
                 starts[node] += starts[parents[node]]
+
+
+def sum_paths(parents: ConstI32s, order: ConstI32s, amounts: I64s) -> None:
+    """Replace each node's amount with the total on its path from the root, both ends included."""
+    at: i64
+    node: i32
+    with cython.nogil:
+        for at in range(len(parents) - 1, -1, -1):
+            poll(at)
+            node = order[at]
+            if parents[node] >= 0:
+                amounts[node] += amounts[parents[node]]
+
+
+def expected_ranks(parents: ConstI32s, order: ConstI32s, sizes: ConstI32s, expected: Doubles) -> None:
+    """The mean rank over all orders that keep each parent above its children.
+
+    The s players of a subtree fall evenly among the ranks below its parent, and its root is the first of them.
+    """
+    players: i64 = len(parents)
+    at: i64
+    player: i32
+    above: cython.double
+    with cython.nogil:
+        for at in range(players - 1, -1, -1):
+            poll(at)
+            player = order[at]
+            above = expected[parents[player]] if parents[player] >= 0 else 0
+            expected[player] = above + (players + 1 - above) / (sizes[player] + 1)
 
 
 def rank_bounds(parents: ConstI32s, order: ConstI32s, best: I32s, worst: I32s) -> None:

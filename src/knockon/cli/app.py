@@ -4,12 +4,15 @@ import click
 
 from knockon import __version__
 from knockon.cli.output import reporting
+from knockon.cli.rank import rank
 from knockon.cli.solve import solve
 from knockon.cli.spread import spread
+from knockon.cli.walk import walk
 
 
 @click.group(
-    commands=[solve, spread], context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    commands=[solve, spread, walk, rank],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="knockon %(version)s")
 def app() -> None:
@@ -19,6 +22,8 @@ def app() -> None:
     Examples:
       knockon solve rumor examples/rumor.in
       knockon spread examples/friends.csv --seeds Ana,Bea
+      knockon walk examples/river.csv --sum km
+      knockon rank examples/cup.csv --round round
     """
 
 

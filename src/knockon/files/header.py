@@ -12,8 +12,8 @@ from knockon.files.dialect import is_numeral
 _VOCABULARY = """actor alter ancestor arrival author away boss character child cited citing col column contact count
     dest destination downstream dst edge ego employee end first follower followed followee friend from gene head home id
     item label leaf left loser manager member name neighbor neighbour node num number origin page parent person player
-    protein receiver recipient right score second seed sender source src start student tail target team threshold time
-    to type user v value vertex weight winner"""
+    protein receiver recipient right round score second seed sender source src start student tail target team
+    threshold time to type user v value vertex weight winner"""
 _WORDS = frozenset(_VOCABULARY.split())
 _NOT_NAMES = ("", "na", "null", "none")
 
@@ -52,7 +52,7 @@ def find_start(rows: Sequence[list[str]], expected: Expected, header: bool | Non
             if any(counts[cell] > 2 and not is_numeral(cell) for cell in row[:2]):
                 break
     if expected.short:
-        return Start(0, False)
+        return Start(0, bool(header))
 
     # A title fills one cell, or is a sentence above rows of numbers.
     first = 0

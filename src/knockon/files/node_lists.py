@@ -1,5 +1,6 @@
 """Short tables about the nodes of a network or tree: a list of them, with or without a value each."""
 
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -47,14 +48,24 @@ def read_node_list(
         if source.kind != "text":
             return _from_table(open_table(source, expected, options), known, node_names, value_names)
         blocks = list(source.blocks())
-    whole_lines = text_table(source.name, iter(blocks), expected, {"delimiter": _WHOLE_LINES})
     table = text_table(source.name, iter(blocks), expected, options)
-    if not (table.has_header and len(table.names) > 1):
-        known_lines = _count_known(whole_lines.sample, known)
-        if whole_lines.has_header or known_lines >= max(1, _count_known(table.sample, known)):
-            table = whole_lines
-        elif not value_names:
-            return NodeList(_every_cell(source.name, blocks))
+    if (
+        not table.has_header
+        and len(table.sample) > 1
+        and known.are_numbers
+        and re.match(r"[^\W\d]", table.sample[0][0])
+    ):
+        notify(f"{table.sample[0][0]!r} on top was taken as a heading, since the nodes are numbers", source.name)
+        table = text_table(source.name, iter(blocks), expected, options | {"header": True})
+    whole_lines = text_table(
+        source.name, iter(blocks), expected, {"delimiter": _WHOLE_LINES, "header": table.has_header}
+    )
+    if table.has_header:
+        table = whole_lines if whole_lines.names == table.names else table
+    elif _count_known(whole_lines.sample, known) >= max(1, _count_known(table.sample, known)):
+        table = whole_lines
+    elif not value_names or (len(table.sample) == 1 and len(table.names) > 2):
+        return NodeList(_every_cell(source.name, blocks))
     return _from_table(table, known, node_names, value_names)
 
 
@@ -82,13 +93,11 @@ def _from_table(table: Table, known: Labels, node_names: Sequence[str], value_na
             raise InputError(f"no column holds nodes; there is only {listed(table.names)}", table.source)
         nodes = others.pop(0)
     if value_names and values is None and others:
-        if table.has_header:
-            notify(
-                f"did not use {listed([table.names[at] for at in others])}; the values' column is called "
-                f"{value_names[0]!r}",
-                table.source,
-            )
+        if table.has_header or len(others) > 1:
+            unused = listed([table.names[at] for at in others])
+            notify(f"only the nodes were used, not {unused}; to use a column, head it {value_names[0]!r}", table.source)
         else:
+            notify(f"the second column was taken as each node's {value_names[0]}", table.source)
             values = others[0]
     if table.has_header and len(table.names) == 1 and _count_known([table.names], known):
         notify(

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from knockon._data.arrays import Array, chunks_of, plain_integers, text_buffers
 from knockon._data.decimals import with_decimal_points
+from knockon._data.frame import Frame
 from knockon._data.origin import Origin
 from knockon.errors import InputError, counted, notify
 from knockon.files.delimited import Batch, Lines, Row, to_batch, without_empty_rows
@@ -47,6 +48,13 @@ class Table:
             for at, column in enumerate(batch.columns):
                 chunks[at] += [_compact(chunk) if at < labels else chunk for chunk in chunks_of(column)]
         return [_joined(column) for column in chunks], Origin(self.source, lines)
+
+    def frame(self) -> Frame:
+        """Read every column, once."""
+        columns, origin = self.read(range(len(self.names)))
+        if (rows := len(columns[0])) and re.fullmatch(r"(grand )?totals?:?|sum:?", columns[0][-1].as_py(), re.I):
+            origin.notify(f"{origin.place(rows - 1)} looks like a row of totals, but was read as data")
+        return Frame(self.names, columns, self.has_header, origin, self._decimal)
 
     def numbers(self, cells: pa.ChunkedArray, origin: Origin) -> pa.ChunkedArray:
         """A column of numbers, with decimal points whatever the file used."""
@@ -177,7 +185,7 @@ def _open_parquet(source: Source) -> Table:
         wanted, row = [names[column] for column in columns], 1
         try:
             for batch in file.iter_batches(1 << 20, columns=list(dict.fromkeys(wanted))):
-                texts = (pc.utf8_trim(batch[name].cast(pa.string()).fill_null(""), BLANKS) for name in wanted)
+                texts = (pc.utf8_trim(_as_text(batch[name]).fill_null(""), BLANKS) for name in wanted)
                 yield without_empty_rows(
                     Batch([pa.chunked_array([text]) for text in texts], range(row, row + len(batch)))
                 )
@@ -186,6 +194,13 @@ def _open_parquet(source: Source) -> Table:
             raise refusal(error) from None
 
     return Table(source.name, names, True, [], [], batches, ".")
+
+
+def _as_text(values: pa.Array) -> pa.Array:
+    try:
+        return values.cast(pa.string())
+    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):  # lists, structs and raw bytes
+        return pa.array([None if value is None else str(value) for value in values.to_pylist()], pa.string())
 
 
 def _compact(cells: pa.Array) -> pa.Array:

@@ -47,7 +47,10 @@ class Cascade(Result):
     def support(self) -> Array:
         """The neighbours, or their weight, who believed before each node did; in the end, if it never did."""
         adjacency, support = self._network._adjacency, np.zeros(len(self._network), np.int64)
-        cascade.sum_support(adjacency.offsets, adjacency.targets, adjacency.weights, self._rounds, support)
+        if self._network.directed or self._network.weighted:
+            cascade.sum_support(adjacency.offsets, adjacency.targets, adjacency.weights, self._rounds, support)
+        else:
+            cascade.count_support(adjacency.offsets, adjacency.targets, self._rounds, support)
         return self._in_typed_units(support)
 
     @cached_property

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, frozen
-from knockon._data.columns import ColumnName, Frame, as_column
+from knockon._data.columns import ColumnName, as_column
 from knockon._data.decimals import parse_decimals
+from knockon._data.frame import as_frame
 from knockon._data.labels import Labels, intern
 from knockon._data.origin import UNNUMBERED, Origin
 from knockon.errors import InputError, counted, listed
@@ -56,7 +57,7 @@ class Network:
         >>> Network.from_edges([("Ana", "Bea"), ("Bea", "Cruz")], nodes=["Dan"])
         <Network: 4 nodes, 2 edges>
         """
-        frame = Frame(edges, "pairs of nodes")
+        frame = as_frame(edges, "pairs of nodes")
         apart = weight is not None and not isinstance(weight, ColumnName)
         first, second, third = edge_columns(frame.names, source, target, False if apart else weight)
         weights = as_column(weight) if apart else None if third is None else frame.column(third)

@@ -10,7 +10,7 @@ import pyarrow as pa
 from knockon._data.arrays import Array, first_true, objects
 from knockon._data.columns import Column, as_column, cell, to_list
 from knockon._data.decimals import LARGEST_SUM, exact, parse_decimals
-from knockon._data.labels import Located
+from knockon._data.labels import Located, first_repeat
 from knockon._data.origin import UNNUMBERED, Origin
 from knockon._kernels import numerals
 from knockon.errors import InputError, counted
@@ -88,9 +88,7 @@ def _per_node(network: Network, given: Any) -> tuple[Array | slice, Column, Orig
         given = PerNode(Located(as_column(list(keys)), UNNUMBERED), as_column(values))
     if isinstance(given, PerNode):
         ids = network._labels.require(given.nodes, "node", "the network")
-        repeated = np.ones(len(ids), bool)
-        repeated[np.unique(ids, return_index=True)[1]] = False
-        if (row := first_true(repeated)) is not None:
+        if (row := first_repeat(ids)) is not None:
             raise given.nodes.origin.error(row, f"node {network._labels[ids[row]]!r} has a second value; keep one")
         return ids, given.values, given.nodes.origin
     if isinstance(given, str) or not hasattr(given, "__len__"):

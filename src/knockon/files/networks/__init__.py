@@ -11,10 +11,10 @@ import pyarrow as pa
 from knockon._data.arrays import edge_sources
 from knockon._data.columns import ColumnName
 from knockon._data.labels import Labels
+from knockon._data.lookalikes import report_lookalikes
 from knockon._data.origin import Origin
 from knockon._progress import progress
 from knockon.errors import InputError, listed
-from knockon.files.lookalikes import report_lookalikes
 from knockon.files.networks.request import Request, numbered
 from knockon.files.networks.tables import read_tabular
 from knockon.files.options import FilePath, TableOptions, checked

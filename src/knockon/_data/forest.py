@@ -1,0 +1,30 @@
+"""A rooted forest over ids, as the forest kernels take it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from knockon._data.arrays import Ids, frozen
+from knockon._kernels import forest
+
+
+class Forest:
+    """`parents` holds -1 for a root, and `order` lists every node before its parent."""
+
+    def __init__(self, parents: Ids, order: Ids) -> None:
+        self.parents = frozen(parents)
+        self.order = frozen(order[: len(parents)])
+
+    @cached_property
+    def layout(self) -> tuple[Ids, Ids]:
+        """Each node's place in preorder, and the size of its subtree."""
+        starts, sizes = np.empty((2, len(self.parents)), np.int32)
+        forest.lay_out(self.parents, self.order, starts, sizes)
+        return frozen(starts), frozen(sizes)
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root down to this one."""
+        nodes = [node]
+        while self.parents[nodes[-1]] >= 0:
+            nodes.append(int(self.parents[nodes[-1]]))
+        return nodes[::-1]

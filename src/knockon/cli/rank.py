@@ -1,0 +1,59 @@
+"""`knockon rank`."""
+
+from typing import Any
+
+import click
+
+from knockon.cli import options
+from knockon.cli.output import emit
+
+
+@click.command()
+@click.argument("results")
+@click.option("--winner", metavar="COL", help="The column of winners, by name or number.")
+@click.option("--loser", metavar="COL", help="The column of losers.")
+@click.option("--sides", metavar="A,B", help="The columns of the two sides, with --scores or --winner.")
+@click.option("--scores", metavar="A,B", multiple=True, help="Their scores. Each further pair breaks the ties left.")
+@click.option("--round", metavar="COL", help="The column of rounds; adds the official place.")
+@click.option("--where", metavar="COL=VALUE", multiple=True, help="Keep these rows. Repeat a column for either value.")
+@click.option("--by", metavar="COL", help="Rank each event of this column apart.")
+@click.option(
+    "--cycles",
+    type=click.Choice(["error", "tie"]),
+    default="error",
+    help="Stop at a cycle of wins (default), or give its members one shared range.",
+)
+@options.output
+@options.table
+def rank(results: str, **flags: Any) -> None:
+    """Find the best and worst rank that results allow.
+
+    RESULTS is a table of matches; - is stdin. A valid ranking puts every winner above their loser. Prints each
+    player's best, worst and expected rank over all valid rankings.
+
+    \b
+    Examples:
+      knockon rank examples/cup.csv --round round
+      knockon rank games.csv --sides home,away --scores home_goals,away_goals --by season
+    """
+    from knockon.cli.inputs import table_options, typed_label
+    from knockon.files.results import load_results
+    from knockon.rankings import ranking
+
+    options.check_files([results], [flags["output"]])
+    where: dict[str | int, list[str]] = {}
+    for condition in flags["where"]:
+        column, equals, value = condition.partition("=")
+        if not equals:
+            raise click.UsageError(f"--where takes COL=VALUE, not {condition!r}")
+        where.setdefault(column.strip(), []).append(typed_label(value))
+    sides, scores = flags["sides"] and _pair(flags["sides"]), [_pair(text) for text in flags["scores"]]
+    plain = {name: flags[name] for name in ("winner", "loser", "round", "by", "cycles")}
+    frame = load_results(results, sides or (flags["winner"], flags["loser"]), table_options(flags))
+    emit(ranking.rank(frame, sides=sides, scores=scores, where=where, **plain), flags["output"])
+
+
+def _pair(text: str) -> list[str]:
+    if text.count(",") != 1:
+        raise click.UsageError(f"--sides and --scores each take two columns, as A,B, not {text!r}")
+    return [name.strip() for name in text.split(",")]

@@ -1,0 +1,56 @@
+"""`knockon walk`."""
+
+from typing import Any
+
+import click
+
+from knockon.cli import options
+from knockon.cli.output import emit
+from knockon.errors import InputError
+
+
+@click.command()
+@click.argument("tree")
+@click.option("--arrivals", metavar="FILE", help="Nodes in order of arrival, each with an optional weight.")
+@click.option("--marks", metavar="FILE", help="The same list, but total every node's path once all have arrived.")
+@click.option("--sum", metavar="COL", help="Total one of the tree's own columns along every path.")
+@click.option("--weight", metavar="COL", help="The column of weights in the arrivals or marks.  [default: weight]")
+@click.option("--node", metavar="COL", help="The tree's column of nodes, by name or number.")
+@click.option("--parent", metavar="COL", help="The tree's column of parents.")
+@click.option("--root", metavar="NODE", multiple=True, help="Read TREE as edges, rooted here. Repeat it for a forest.")
+@options.output
+@options.table
+def walk(tree: str, **flags: Any) -> None:
+    """Total what stands on the paths from a tree's root.
+
+    TREE is a table of nodes and parents, a list of edges with --root, or Newick; - is stdin. A path includes both
+    of its ends. --arrivals prints what each arrival passes; --marks and --sum print each node's total.
+
+    \b
+    Examples:
+      knockon walk examples/river.csv --arrivals examples/dams.csv
+      knockon walk examples/river.csv --sum km
+    """
+    from knockon._data.columns import name_key
+    from knockon.cli.inputs import table_options, typed_label
+    from knockon.files.node_lists import NODE_NAMES, read_node_list
+    from knockon.files.trees import read_tree
+    from knockon.trees import walking
+
+    mode, weight = options.at_most_one(flags, "arrivals", "marks", "sum"), flags["weight"]
+    if mode is None:
+        raise click.UsageError("say what to total: --arrivals FILE or --marks FILE or --sum COL")
+    options.at_most_one(flags, "sum", "weight")
+    options.check_files([tree, flags["arrivals"], flags["marks"]], [flags["output"]])
+    roots = [typed_label(root) for root in flags["root"]] or None
+    read = read_tree(tree, node=flags["node"], parent=flags["parent"], root=roots, **table_options(flags))
+    arguments = {mode: flags[mode]}
+    if mode != "sum":
+        own_name = [] if read._node_column.isdecimal() else [name_key(read._node_column)]
+        node_names = [*own_name, *NODE_NAMES, "destination", "arrival", "arrivals", "mark", "marks"]
+        weight_names = [name_key(weight)] if weight else ["weight", "amount", "count", "value"]
+        listed = read_node_list(flags[mode], read._labels, weight_names, node_names, flags["decimal"])
+        if weight and listed.values is None:
+            raise InputError(f"there is no column {weight!r}", flags[mode])
+        arguments = {mode: listed.nodes, "weights": listed.values}
+    emit(walking.walk(read, **arguments), flags["output"])

@@ -1,0 +1,1 @@
+"""The ranks that a set of results allows."""

@@ -1,0 +1,1 @@
+"""Trees and forests, and what stands on the paths from their roots."""
