@@ -1,0 +1,76 @@
+"""`walk` and `rank` from pairs in memory, beside the usual NetworkX recipe. Run with `make bench-trees`."""
+
+import random
+import sys
+from collections import Counter
+from functools import partial
+
+import networkx as nx
+import numpy as np
+
+import knockon
+from benchmarks.harness import KNOCKON, WORK, beside, calls_in_turn, duration, print_header, print_row, run
+from tests import inputs
+
+
+def networkx_walk(edges: list, arrivals: list) -> list:
+    tree, standing, passed = nx.bfs_tree(nx.Graph(edges), 1), Counter(), []
+    for node in arrivals:
+        passed.append(standing[node] + sum(standing[above] for above in nx.ancestors(tree, node)))
+        standing[node] += 1
+    return passed
+
+
+def networkx_rank(results: list) -> dict:
+    graph = nx.DiGraph(results)
+    return {p: (1 + len(nx.ancestors(graph, p)), len(graph) - len(nx.descendants(graph, p))) for p in graph}
+
+
+def tree_input(size: int, parent_of, rng: random.Random) -> tuple[list, list]:
+    return inputs.shuffled_tree(rng, size, parent_of), rng.sample(range(1, size + 1), size)
+
+
+def bracket(rounds: int, rng: random.Random) -> list:
+    standing, results = list(range(2**rounds)), []
+    while len(standing) > 1:
+        played = [tuple(rng.sample(standing[at : at + 2], 2)) for at in range(0, len(standing), 2)]
+        standing, results = [winner for winner, _ in played], results + played
+    return results
+
+
+def main() -> None:
+    rng = random.Random(1)
+    edges, arrivals = tree_input(100_000, rng.randrange, rng)
+    walk = partial(knockon.walk, root=1)
+    if walk(edges, arrivals).totals.tolist() != networkx_walk(edges, arrivals):
+        sys.exit("the totals differ")
+    jobs = {"`walk`, random tree of 100,000": (partial(walk, edges, arrivals), partial(networkx_walk, edges, arrivals))}
+    brackets = {"bracket of 65,536": bracket(16, rng), "random tree of 100,000": list(nx.bfs_edges(nx.Graph(edges), 1))}
+    for name, results in brackets.items():
+        ranking = knockon.rank(results)
+        if networkx_rank(results) != dict(
+            zip(ranking.players, zip(ranking.best, ranking.worst, strict=True), strict=True)
+        ):
+            sys.exit("the ranks differ")
+        jobs[f"`rank`, {name}"] = partial(knockon.rank, results), partial(networkx_rank, results)
+    print_header("Job", "knockon", "NetworkX")
+    for job, (ours, theirs) in jobs.items():
+        times = calls_in_turn({"ours": ours, "theirs": theirs}, 3)
+        print_row(job, duration(times["ours"]), beside(*times.values()))
+
+    shapes = {"chain": tree_input(10**6, lambda node: node - 1, rng), "random": tree_input(10**6, rng.randrange, rng)}
+    print_header("1,000,000 nodes", "Chain", "Random tree")
+    times = calls_in_turn({name: partial(walk, *given) for name, given in shapes.items()}, 5)
+    print_row("`walk`", duration(times["chain"]), beside(*times.values()))
+    calls = {name: partial(knockon.rank, list(nx.bfs_edges(nx.Graph(pairs), 1))) for name, (pairs, _) in shapes.items()}
+    times = calls_in_turn(calls, 5)
+    print_row("`rank`", duration(times["chain"]), beside(*times.values()))
+
+    WORK.mkdir(parents=True, exist_ok=True)
+    np.savetxt(WORK / "results.txt", [sorted(rng.sample(range(50_000), 2)) for _ in range(200_000)], "%d")
+    cost = run([KNOCKON, "rank", str(WORK / "results.txt")])
+    print(f"\n50,000 players, 200,000 acyclic results, from a file: {duration(cost.seconds)}, {cost.megabytes:.0f} MB")
+
+
+if __name__ == "__main__":
+    main()

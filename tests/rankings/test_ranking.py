@@ -1,0 +1,159 @@
+import itertools
+import random
+from statistics import mean
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+from knockon import InputError, Notice, rank, read_results
+from tests.inputs import random_winners
+from tests.oracles import bouts, ranks_attained
+
+
+def by_player(ranking, *columns):
+    table = ranking.to_dict()
+    return dict(zip(table["player"], zip(*(table[name] for name in columns), strict=True), strict=True))
+
+
+def check_against_enumeration(results):
+    ranks = ranks_attained({player for result in results for player in result}, results)
+    reduces_to_forest = nx.is_branching(nx.transitive_reduction(nx.DiGraph(results)))
+    assert by_player(rank(results), "best", "worst", "expected") == {
+        player: (min(seen), max(seen), pytest.approx(mean(seen)) if reduces_to_forest else None)
+        for player, seen in ranks.items()
+    }
+
+
+def test_every_set_of_results_among_four():
+    possible = list(itertools.combinations(range(4), 2))
+    for count in range(1, 7):
+        for results in itertools.combinations(possible, count):
+            check_against_enumeration(list(results))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_results_against_enumeration(seed):
+    rng = random.Random(seed)
+    players = rng.sample("abcdefg", 7)
+    tree = [(rng.choice(players[:at]), players[at]) for at in range(1, 7) if at == 1 or rng.random() < 0.8]
+    check_against_enumeration(tree + rng.choices(list(itertools.combinations(players, 2)), k=seed % 4))
+
+
+@pytest.mark.parametrize(("size", "backward"), [(8, 3), (60, 0), (60, 8), (1100, 0), (1100, 30)])
+@pytest.mark.parametrize("seed", range(3))
+def test_bounds_agree_with_networkx_across_batches_and_cycles(seed, size, backward):
+    rng = random.Random(seed)
+    results = [sorted(rng.sample(range(size), 2), reverse=at < backward) for at in range(2 * size)]
+    graph, expected = nx.DiGraph(results), {}
+    for player in graph:
+        above, below = nx.ancestors(graph, player), nx.descendants(graph, player)
+        expected[player] = (1 + len(above - below), len(graph) - len(below - above))
+    assert by_player(rank(results, cycles="tie"), "best", "worst") == expected
+
+
+def test_a_long_chain_and_a_long_cycle():
+    chain = list(itertools.pairwise(range(100_000)))
+    assert (rank(chain).expected == np.arange(1, 100_001)).all()
+    with pytest.raises(InputError, match="and 99,988 more"):
+        rank([*chain, (99_999, 0)])
+
+
+def test_a_cycle_is_shown_with_its_lines_and_the_way_out(saved):
+    with pytest.raises(
+        InputError, match=r"A beat B \(line 3\), B beat C \(line 5\), C beat A \(line 4\).*--cycles tie"
+    ):
+        rank(read_results(saved("winner,loser\nA,D\nA,B\nC,A\nB,C\n")))
+
+
+def test_several_unbeaten_players_get_a_notice():
+    with pytest.warns(Notice, match="2 players are unbeaten"):
+        rank([("Ana", "Bea"), ("ana", "Cruz")])
+
+
+SCORES = """cup;home;away;hg;ag;hp;ap
+x;A;B;10;9;;
+x;C;A;1,5;1,50;3;4
+x;B;D;0;0;;
+x;A;E;;;;
+y;B;A;2;0;0;0
+"""
+
+
+def test_scores_tie_breaks_draws_filters_and_events(command, saved):
+    arguments = ["rank", saved(SCORES), "--sides", "home,away", "--scores", "hg,ag", "--scores", "hp,ap"]
+    result = command(*arguments, "--by", "CUP")
+    assert [",".join(row[:4]) for row in result.rows] == [
+        *("cup,player,best,worst", "x,A,1,2", "x,D,1,4", "x,B,2,4", "x,C,2,4", "y,B,1,1", "y,A,2,2")
+    ]
+    assert "skipped 1 draw and 1 unplayed row" in result.err
+    assert command(*arguments, "--where", "cup=y").out == "player,best,worst,expected\nB,1,1,1\nA,2,2,2\n"
+    with pytest.raises(InputError, match="no row left has cup=z; its values are 'x', 'y'"):
+        command(*arguments, "--where", "cup=z")
+
+
+def test_a_column_that_names_the_winner():
+    table = pd.DataFrame({"p1": ["A", "B", "A"], "p2": ["B", "C", "C"], "won": ["B", "draw", None]})
+    ranking = rank(table, sides=("p1", "p2"), winner="won")
+    assert by_player(ranking, "best", "worst") == {"B": (1, 2), "C": (1, 3), "A": (2, 3)}
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        ("home,away\nA,B\n", {}, "say who won"),
+        ("winner,loser\nA,B\nB,B\n", {}, "line 3: 'B' is on both sides"),
+        ("winner,loser\nA,BYE\n", {}, "no results"),
+        ("home,away,h,a\nA,B,1,\n", {"sides": (1, 2), "scores": ("h", "a")}, "line 2: only one side"),
+        ("home,away,h,a\nA,B,1,0\nA,C,w/o,0\n", {"sides": (1, 2), "scores": ("h", "a")}, "line 3: the score 'w/o'"),
+        ("winner,loser\nA,B\n", {"scores": (1, 2)}, "needs --sides"),
+    ],
+)
+def test_refusals(saved, text, options, cause):
+    with pytest.raises(InputError, match=cause):
+        rank(read_results(saved(text)), **options)
+
+
+def places(matches):
+    table = dict(zip(("round", "winner", "loser"), map(list, zip(*matches, strict=True)), strict=True))
+    return {player: place for player, (place,) in by_player(rank(table, round="round"), "place").items()}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_places_whatever_the_order_and_the_names_of_rounds(seed):
+    rng = random.Random(seed)
+    names = rng.sample(["uno", "dos", "tres", "cuatro"], 4)
+    played = zip([3] * 8 + [2] * 4 + [1] * 2 + [0], bouts(random_winners(rng, 4)), strict=True)
+    played = [(stage, *bout) for at, (stage, bout) in enumerate(played) if at < 1 or at > 7 or rng.random() < 0.7]
+    expected = {loser: 2**stage + 1 for stage, _, loser in played} | {played[-1][1]: 1}
+    matches = [(names[stage], winner, loser) for stage, winner, loser in played]
+    if seed % 2:
+        matches.append(("bronce", played[-2][2], played[-3][2]))
+        expected[played[-3][2]] = 4
+    if any(loser == played[0][1] and stage == 2 for stage, _, loser in played):  # else nothing orders the first round
+        assert places(rng.sample(matches, len(matches))) == expected
+    else:
+        assert places(matches) in (expected, dict.fromkeys(expected))
+
+
+@pytest.mark.parametrize(
+    "rounds", [("QF", "SF", "F"), ("Round 1", "Round 2", "Final"), (1, 2, 3), ("R32", "R16", "QF")]
+)
+def test_names_order_the_rounds_where_results_do_not(rounds):
+    assert places(zip(rounds, "AAA", "DCB", strict=True)) == {"A": 1, "B": 2, "C": 3, "D": 4}
+
+
+@pytest.mark.parametrize(
+    ("matches", "reason"),
+    [
+        (["xAB", "yAC"], "order of the rounds"),
+        (["xAB", "xCD"], "no single unbeaten"),
+        (["xAB", "xAC"], "twice in one round"),
+        (["xAB", "yAC", "zCB"], "lost more than once"),
+    ],
+)
+def test_places_are_never_guessed(matches, reason):
+    with pytest.warns(Notice) as caught:
+        assert set(places(matches).values()) == {None}
+    assert any(reason in str(warning.message) for warning in caught)

@@ -1,0 +1,155 @@
+import pickle
+import random
+from fractions import Fraction
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+from knockon import InputError, Notice, Tree, read_tree, walk
+
+
+def parents_of(tree):
+    nodes = tree.nodes.tolist()
+    return {node: nodes[parent] if parent >= 0 else None for node, parent in zip(nodes, tree.parents, strict=True)}
+
+
+def totals(result):
+    return dict(zip(result.nodes.tolist(), result.totals.tolist(), strict=True))
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_against_walking_to_the_root(seed):
+    rng = random.Random(seed)
+    names = [f"n{number}" for number in rng.sample(range(99), rng.randint(2, 40))]
+    parent = {name: rng.choice([*names[max(0, at - 4) : at] * 3, None]) for at, name in enumerate(names)}
+    arrivals = rng.choices(names, k=rng.randint(0, 60))
+    weights = rng.choices(["1", "-1", "0.1", "0.2", "-0.3", "250"], k=len(arrivals))
+
+    def on_path(node, count):
+        here = sum(Fraction(weight) for at, weight in zip(arrivals[:count], weights, strict=False) if at == node)
+        return here + on_path(parent[node], count) if node else 0
+
+    rows = rng.sample(list(parent.items()), len(names))
+    edges = [row[:: rng.choice((1, -1))] for row in rows if row[1]]
+    roots = [node for node, above in rows if above is None]
+    trees = [Tree.from_parents(rows)]
+    if all(root in parent.values() for root in roots):
+        trees.append(Tree.from_edges(edges, roots))
+    for tree in trees:
+        assert parents_of(tree) == parent
+        passed = walk(tree, arrivals, weights=weights).totals.tolist()
+        assert passed == [float(on_path(node, at)) for at, node in enumerate(arrivals)]
+        assert totals(walk(tree, marks=arrivals, weights=weights)) == {node: float(on_path(node, 99)) for node in names}
+
+
+def test_a_deep_chain():
+    nodes = np.arange(1, 200_001)
+    assert (walk(np.column_stack([nodes, nodes - 1]), nodes).totals == nodes - 1).all()
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        {1: None, 2: 1},
+        [(1, 0), (2, 1)],
+        [(1, -1), (2, 1), (2, 1)],
+        [(1, ""), (2, 1)],
+        [(1, 1), (2, 1)],
+        pd.DataFrame({"parent": [None, 1], "node": [1, 2]}),
+        {"node": [1, 2], "parent": [float("nan"), 1]},
+    ],
+)
+def test_ways_to_mark_a_root(rows):
+    assert parents_of(Tree.from_parents(rows)) == {1: None, 2: 1}
+
+
+def test_a_marker_that_names_a_node_is_that_node():
+    assert parents_of(Tree.from_parents([(0, -1), (1, 0)])) == {0: None, 1: 0}
+
+
+def test_marks_from_a_dict_and_edges_from_networkx():
+    tree = pickle.loads(pickle.dumps(Tree.from_edges(nx.path_graph(3).edges, 2)))
+    assert totals(walk(tree, marks={1: 2, 0: -5})) == {0: -3, 1: 2, 2: 0}
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("node,parent,km\na,,0.1\nb,a,0.2\nc,b,\n", {}),
+        ("Rivers\n\nKM;Parent;Node\n0,2;a;b\n0,1;NA;a\nNA;b;c\n".encode("utf-16"), {}),
+        ("up,down,km\na,-1,.1\nb,a,2e-1\nc,b,0\n", {"node": "up", "parent": "down"}),
+        ("from,to,km\nsea,a,0.1\nb,a,0.2\na,b,0.2\nb,c,0\n", {"root": "sea"}),
+    ],
+)
+def test_an_own_column_adds_up_exactly(saved, text, options):
+    result = totals(walk(read_tree(saved(text), **options), sum="km"))
+    assert [result[node] for node in "abc"] == [0.1, 0.3, 0.3]
+
+
+@pytest.mark.parametrize("text", ["1\n2 1\n3 2\n", "1,\n2,1\n3,2\n", ",node,parent\n0,1,\n1,2,1.0\n2,3,2.0\n"])
+def test_parent_tables(saved, text):
+    assert parents_of(read_tree(saved(text))) == {"1": None, "2": "1", "3": "2"}
+
+
+def test_a_row_of_totals_is_noticed(saved):
+    with pytest.warns(Notice, match="line 3 looks like a row of totals"):
+        read_tree(saved("node,parent,km\na,,1\nTotal,,1\n"))
+
+
+def test_newick_names_and_lengths(saved):
+    with pytest.warns(Notice, match="named 3 unnamed or repeated nodes"):
+        tree = read_tree(saved("[&R] ((A:0.1,'B, it''s':2)90:0.2,\n(C[note]:1,D d:1)90:1e-1);\n(E:3)F;"))
+    lengths = {"node_1": 0, "90_2": 0.2, "A": 0.3, "B, it's": 2.2, "90_5": 0.1, "C": 1.1, "D d": 1.1, "F": 0, "E": 3}
+    assert totals(walk(tree, sum="length")) == lengths
+
+
+def test_deep_newick(saved):
+    tree = read_tree(saved("(" * 5000 + "tip" + ":1)" * 5000 + ";"))
+    assert totals(walk(tree, sum="length"))["tip"] == 5000
+
+
+@pytest.mark.parametrize(
+    ("text", "root", "line", "cause"),
+    [
+        ("node,parent\na,\nb,a\nc,a\nc,b\n", None, 5, r"node 'c' has two parents, 'a' \(line 4\) and 'b'"),
+        ("node,parent\na,\nb,c\nc,d\nd,c\n", None, 4, "node 'c' is its own ancestor, through 'd'"),
+        ("node,parent\na,\nb,b\n", None, 3, "node 'b' is its own ancestor"),
+        ("node,parent\nmill,\nb,mil\n", None, 3, "parent 'mil' of node 'b' is not a node; did you mean 'mill'"),
+        ("node,parent\na,\n,a\n", None, 3, "node is missing"),
+        ("a b\nb c\nc a\n", "a", 3, "between 'c' and 'a' closes a cycle"),
+        ("a b\nb c\n", ["a", "c"], 2, "joins the trees of two roots"),
+        ("a b\nc d\n", "a", 2, "node 'c' is not connected"),
+        ("a b\n", "A", None, "root 'A' is not in the tree"),
+        ("(a,\n(b,c);\n", None, 2, "unexpected ';'"),
+        ("(a,b\n,c", None, 2, "never closed"),
+        ("(a,\nb));", None, 2, "not valid Newick"),
+        ("node,parent\n", None, None, "no nodes"),
+    ],
+)
+def test_what_is_no_tree(saved, text, root, line, cause):
+    with pytest.raises(InputError, match=cause) as caught:
+        read_tree(saved(text), root=root)
+    assert caught.value.line == line
+
+
+@pytest.mark.parametrize(
+    ("text", "passed"),
+    [
+        ("1\n2\n2\n", ["0", "1", "2"]),
+        ("1 2 2\n", ["0", "1", "2"]),
+        ("reach\n1\n2\n", ["0", "1"]),
+        ("1,2.5\n1,-1\n2,1\n", ["0", "2.5", "1.5"]),
+        ("Weight;HYRIV_ID\n0,5;1\n1;2\n", ["0", "0.5"]),
+        ("1,7,x\n2,7,x\n", ["0", "1"]),
+    ],
+)
+def test_arrival_files(command, saved, text, passed):
+    result = command("walk", saved("HYRIV_ID,NEXT_DOWN\n1,0\n2,1\n"), "--arrivals", saved(text, "arrivals"))
+    assert [row[1] for row in result.rows] == ["passed", *passed]
+
+
+def test_an_unknown_arrival_has_its_line(command, saved):
+    with pytest.raises(InputError, match="marks, line 3: node 'z' is not in the tree"):
+        command("walk", saved("a b\n"), "--root", "a", "--marks", saved("node\na\nz\n", "marks"))
