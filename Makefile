@@ -13,6 +13,7 @@ demo: install
 	$(BIN)/knockon solve slowdown examples/slowdown.in
 	$(BIN)/knockon solve knockout examples/knockout.in
 	$(BIN)/knockon spread examples/friends.csv --seeds Ana,Bea
+	$(BIN)/knockon choose-seeds examples/friends.csv
 	$(BIN)/knockon walk examples/river.csv --arrivals examples/dams.csv
 	$(BIN)/knockon rank examples/cup.csv --round round
 
@@ -26,7 +27,7 @@ test-checked: install $(VENV)/.group-test
 test-wheel: $(VENV)/.group-lint
 	bash .ci/wheel $(BIN)/python
 
-lint: install $(VENV)/.group-lint
+lint: install $(VENV)/.group-lint $(VENV)/.group-test
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy

@@ -5,17 +5,23 @@ TYPE_CHECKING = False
 
 __version__ = "0.1.0"
 __all__ = [
+    "Blockers",
     "Cascade",
     "InputError",
     "Network",
     "Notice",
     "Ranking",
+    "SeedSet",
+    "Simulation",
     "Tree",
     "Walk",
+    "choose_blockers",
+    "choose_seeds",
     "rank",
     "read_network",
     "read_results",
     "read_tree",
+    "simulate",
     "solve",
     "spread",
     "walk",
@@ -28,27 +34,28 @@ if TYPE_CHECKING:
     from knockon.files.results import read_results
     from knockon.files.trees import read_tree
     from knockon.networks.cascade import Cascade, spread
+    from knockon.networks.choosing import Blockers, SeedSet, choose_blockers, choose_seeds
     from knockon.networks.network import Network
+    from knockon.networks.simulation import Simulation, simulate
     from knockon.rankings.ranking import Ranking, rank
     from knockon.trees.tree import Tree
     from knockon.trees.walking import Walk, walk
 else:
-    _HOMES = {
-        "Cascade": "networks.cascade",
-        "InputError": "errors",
-        "Network": "networks.network",
-        "Notice": "errors",
-        "Ranking": "rankings.ranking",
-        "Tree": "trees.tree",
-        "Walk": "trees.walking",
-        "rank": "rankings.ranking",
-        "read_network": "files.networks",
-        "read_results": "files.results",
-        "read_tree": "files.trees",
-        "solve": "contest",
-        "spread": "networks.cascade",
-        "walk": "trees.walking",
+    _EXPORTS = {
+        "contest": ["solve"],
+        "errors": ["InputError", "Notice"],
+        "files.networks": ["read_network"],
+        "files.results": ["read_results"],
+        "files.trees": ["read_tree"],
+        "networks.cascade": ["Cascade", "spread"],
+        "networks.choosing": ["Blockers", "SeedSet", "choose_blockers", "choose_seeds"],
+        "networks.network": ["Network"],
+        "networks.simulation": ["Simulation", "simulate"],
+        "rankings.ranking": ["Ranking", "rank"],
+        "trees.tree": ["Tree"],
+        "trees.walking": ["Walk", "walk"],
     }
+    _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

@@ -34,6 +34,10 @@ def unreadable(source: str, error: OSError) -> InputError:
     return InputError(f"cannot be read: {error.strerror or error}", source)
 
 
+def missing_extra(extra: str, feature: str) -> ImportError:
+    return ImportError(f'{feature} needs the extra {extra!r}: in a clone of knockon, run pip install ".[{extra}]"')
+
+
 def counted(count: int, singular: str, plural: str = "") -> str:
     """A count with its noun, for messages.
 

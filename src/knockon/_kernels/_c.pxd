@@ -1,6 +1,7 @@
 # C types and intrinsics for the kernels. typings/cython/cimports/ describes the same names to mypy.
 
 from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport log
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 ctypedef uint8_t u8
@@ -79,6 +80,21 @@ cdef inline uint64_t mix(uint64_t word) noexcept nogil:
     word = (word ^ (word >> 30)) * 0xBF58476D1CE4E5B9ULL
     word = (word ^ (word >> 27)) * 0x94D049BB133111EBULL
     return word ^ (word >> 31)
+
+
+# Random numbers are a function of a key and a counter, so no result depends on who computes which part.
+cdef inline uint64_t draw(uint64_t key, uint64_t counter) noexcept nogil:
+    return mix(key + counter * 0x9E3779B97F4A7C15ULL)
+
+
+# In [0, 1).
+cdef inline double uniform(uint64_t word) noexcept nogil:
+    return <int64_t>(word >> 11) * (1.0 / 9007199254740992.0)
+
+
+# In 0..bound - 1.
+cdef inline int64_t below(uint64_t word, int64_t bound) noexcept nogil:
+    return <int64_t>(uniform(word) * bound)
 
 
 # Without the popcnt instruction, which the x86-64 baseline lacks.

@@ -10,10 +10,13 @@ from cython.cimports.knockon._kernels._c import (
     I32s,
     I64s,
     Ints,
+    below,
+    draw,
     i32,
     i64,
     poll,
     prefetch,
+    u64,
 )
 
 _CACHED_NODES = cython.declare(i64, 1 << 16)  # up to here, `missing` stays in a near cache by itself
@@ -40,8 +43,6 @@ def _spread(
     node: i32
     other: i32
     before: i64
-    for head in range(len(rounds)):
-        rounds[head] = -1
     for head in range(tail):
         missing[queue[head]] = 0
 
@@ -91,7 +92,7 @@ def spread(
     seeds: i64,
     rounds: I32s,
 ) -> int:
-    """Fill `rounds` (-1 for never) from the distinct seeds in `queue[:seeds]`; return how many believe.
+    """Fill `rounds` with each node's round, or -1, from the distinct seeds in `queue[:seeds]`; return how many believe.
 
     `missing` is the support that each node needs, and is used up; a node that starts at 0 never believes.
     It is 32 bits wide when `weights` is empty, else 64. `queue` has one entry more than there are nodes,
@@ -100,6 +101,8 @@ def spread(
     reached: i64
     narrow: I32s
     wide: I64s
+    for reached in range(len(rounds)):
+        rounds[reached] = -1
     if len(weights):
         wide = missing  # type: ignore[assignment]
         with cython.nogil:
@@ -109,6 +112,50 @@ def spread(
         with cython.nogil:
             reached = _spread(offsets, targets, weights, narrow, queue, seeds, rounds)
     return reached
+
+
+def spread_from_random_seeds(
+    offsets: ConstI64s,
+    targets: ConstI32s,
+    weights: ConstI64s,
+    needed: ConstI64s,
+    eligible: ConstI32s,
+    seeds: i64,
+    key: u64,
+    first: i64,
+    last: i64,
+    missing: I64s,
+    queue: I32s,
+    rounds: I32s,
+    tally: I64s,
+) -> None:
+    """Add the runs first..last - 1 to `tally`, each from `seeds` distinct eligible nodes, at its cascade's cost.
+
+    `missing` starts and ends equal to `needed`, and `rounds` as -1. `tally` is laid out as in `listening`.
+    """
+    run: i64
+    tail: i64
+    at: i64
+    edge: i64
+    node: i32
+    with cython.nogil:
+        for run in range(first, last):
+            tail = at = 0
+            while tail < seeds:
+                node = eligible[below(draw(draw(key, run), at), len(eligible))]
+                queue[tail] = node
+                tail += rounds[node] < 0
+                rounds[node] = 0
+                at += 1
+            tail = _spread(offsets, targets, weights, missing, queue, tail, rounds)
+            tally[3 * tail + 2] += 1
+            for at in range(tail):
+                node = queue[at]
+                tally[3 * cython.cast(i64, node)] += 1
+                tally[3 * cython.cast(i64, node) + 1] += rounds[node]
+                rounds[node], missing[node] = -1, needed[node]
+                for edge in range(offsets[node], offsets[node + 1]):
+                    missing[targets[edge]] = needed[targets[edge]]
 
 
 def sum_support(offsets: ConstI64s, targets: ConstI32s, weights: ConstI64s, rounds: ConstI32s, support: I64s) -> None:

@@ -12,7 +12,7 @@ def main() -> int:
     try:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()
-    except InputError as error:
+    except (InputError, ImportError) as error:
         return _fail(str(error))
     except MemoryError:
         return _fail("out of memory: this input needs more than the system allows")

@@ -3,15 +3,17 @@
 import click
 
 from knockon import __version__
+from knockon.cli.choose import choose_blockers, choose_seeds
 from knockon.cli.output import reporting
 from knockon.cli.rank import rank
+from knockon.cli.simulate import simulate
 from knockon.cli.solve import solve
 from knockon.cli.spread import spread
 from knockon.cli.walk import walk
 
 
 @click.group(
-    commands=[solve, spread, walk, rank],
+    commands=[solve, spread, simulate, choose_seeds, choose_blockers, walk, rank],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="knockon %(version)s")
@@ -22,6 +24,7 @@ def app() -> None:
     Examples:
       knockon solve rumor examples/rumor.in
       knockon spread examples/friends.csv --seeds Ana,Bea
+      knockon choose-seeds examples/friends.csv
       knockon walk examples/river.csv --sum km
       knockon rank examples/cup.csv --round round
     """

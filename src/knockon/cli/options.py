@@ -104,3 +104,8 @@ rule = group(
     click.option("--thresholds", metavar="FILE", help="Each node's own value: columns node and threshold, or count."),
     click.option("--more-than", is_flag=True, help="A tie is not enough."),
 )
+
+randomness = group(
+    click.option("--rng", metavar="N", type=click.IntRange(0), help="The random seed, to repeat a result."),
+    click.option("--jobs", metavar="N", type=click.IntRange(1), help="How many threads.  [default: every core]"),
+)
