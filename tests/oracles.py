@@ -1,6 +1,9 @@
 """Brute force, straight from the definitions. Nothing here shares code or method with knockon."""
 
+from fractions import Fraction
 from functools import cache
+from itertools import combinations, pairwise, product
+from math import prod
 
 
 def minute_by_minute(people, pairs, spreaders):
@@ -76,3 +79,17 @@ def round_by_round(nodes, arcs, seeds, suffices, blocked=()):
         if len(rounds) == len(believers):
             break
     return rounds
+
+
+def threshold_model(nodes, arcs, seeds, blocked=()):
+    """(probability, rounds) for every way that uniform thresholds can fall between the shares a node might see."""
+    options = []
+    for node in nodes:
+        weights = [weight for (_, target), weight in arcs.items() if target == node]
+        sums = {sum(part) for size in range(len(weights) + 1) for part in combinations(weights, size)}
+        steps = pairwise(sorted(sums))
+        options.append([(high, Fraction(high - low, max(sums))) for low, high in steps] or [(1, 1)])
+    for drawn in product(*options):
+        needed = {node: amount for node, (amount, _) in zip(nodes, drawn, strict=True)}
+        rounds = round_by_round(nodes, arcs, seeds, lambda node, support, _, at=needed: support >= at[node], blocked)
+        yield prod(chance for _, chance in drawn), rounds

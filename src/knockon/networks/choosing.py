@@ -9,14 +9,13 @@ import pyarrow as pa
 from knockon._data.arrays import Array, Ids
 from knockon._data.labels import Labels
 from knockon._data.results import Result
-from knockon._progress import progress
 from knockon.errors import InputError, counted, notify
 from knockon.networks.cascade import Cascade, distinct_ids
 from knockon.networks.network import Network, as_network
 from knockon.networks.rule import needed_support
-from knockon.networks.running import random_seed, thread_count, whole_number
+from knockon.networks.running import whole_number
 from knockon.networks.search.cover import greedy_cover, smallest_cover
-from knockon.networks.search.effort import Effort
+from knockon.networks.search.effort import Effort, searching
 from knockon.networks.search.sampling import most_influential
 from knockon.networks.search.space import NOBODY, Space
 from knockon.networks.search.swaps import best_of_size
@@ -130,10 +129,7 @@ def choose_seeds(
     network = as_network(network)
     size = None if budget is None else _capped(budget, len(network), "node")
     needed = needed_support(network, threshold, count, more_than)
-    with progress("Choosing seeds", 1) as report:
-        search = Effort(
-            len(network) + 2 * network.edge_count, effort, seconds, random_seed(rng), thread_count(jobs), report
-        )
+    with searching("Choosing seeds", network, effort, seconds, rng, jobs) as search:
         if random_thresholds:
             if size is None or threshold is not None or count is not None or more_than:
                 raise InputError("--random-thresholds needs a --budget, and takes no fixed rule")
@@ -171,10 +167,7 @@ def choose_blockers(
     seed_ids, needed = distinct_ids(network, seeds, "seed"), needed_support(network, threshold, count, more_than)
     size = _capped(budget, len(network) - len(seed_ids), "non-seed")
     before = Cascade(network, needed, seed_ids, NOBODY)
-    with progress("Choosing blockers", 1) as report:
-        search = Effort(
-            len(network) + 2 * network.edge_count, effort, seconds, random_seed(rng), thread_count(jobs), report
-        )
+    with searching("Choosing blockers", network, effort, seconds, rng, jobs) as search:
         space = Space(network, needed, search.stop, seed_ids)
         rounds = before.rounds[space.by_degree]
         pool = space.by_degree[rounds > 0]

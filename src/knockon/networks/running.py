@@ -1,9 +1,12 @@
 """Threads and random keys for the long jobs."""
 
 import os
-from collections.abc import Callable, Sequence
+import signal
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from numbers import Integral
+from threading import current_thread, main_thread
 from typing import Any, TypeVar
 
 import numpy as np
@@ -40,23 +43,34 @@ def random_key(*path: int) -> int:
     return int(np.random.SeedSequence([len(path), *path]).generate_state(1, np.uint64)[0])
 
 
-def in_threads(
-    tasks: Sequence[Callable[[], T]], jobs: int, stop: Array, tick: Callable[[], None], *, keep_results: bool = False
-) -> list[T]:
-    """Run tasks that end soon after stop[0] is set, calling `tick` meanwhile.
-
-    Ctrl-C sets it. With `keep_results`, what the tasks then return is the answer; otherwise it is raised.
-    """
+def in_threads(tasks: Sequence[Callable[[], T]], jobs: int, stop: Array, tick: Callable[[], None]) -> list[T]:
+    """Run tasks, calling `tick` meanwhile. They must end soon after stop[0] is set, as any exception does."""
     with ThreadPoolExecutor(jobs) as pool:
-        futures = []
         try:
-            futures += [pool.submit(task) for task in tasks]
+            futures = [pool.submit(task) for task in tasks]
             while (state := wait(futures, 0.1, FIRST_EXCEPTION)).not_done:
                 tick()
                 for future in state.done:
                     future.result()
-        except BaseException as error:
+        except BaseException:
             stop[0] = 1
-            if not (keep_results and isinstance(error, KeyboardInterrupt)):
-                raise
+            raise
         return [future.result() for future in futures]
+
+
+@contextmanager
+def stopping_on_ctrl_c(stop: Array) -> Iterator[None]:
+    """Let a first Ctrl-C set stop[0] in place of raising, wherever it falls. A second raises as usual."""
+
+    def handle(number: int, frame: object) -> None:
+        stop[0] = 1
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    ours = current_thread() is main_thread() and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if ours:
+        signal.signal(signal.SIGINT, handle)
+    try:
+        yield
+    finally:
+        if ours:
+            signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -2,15 +2,17 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from knockon._progress import Report
+from knockon._progress import Report, progress
 from knockon.errors import InputError
-from knockon.networks.running import in_threads, random_key
+from knockon.networks.network import Network
+from knockon.networks.running import in_threads, random_key, random_seed, stopping_on_ctrl_c, thread_count
 
 T = TypeVar("T")
 WORK_PER_SECOND = 1.5e8  # roughly; a unit of work is one edge of a cascade
@@ -78,6 +80,18 @@ class Effort:
             self.report(1 - self.left + (within if self.seconds is None else 0))
 
         calls = [partial(run, index) for index in range(len(tasks))]
-        results = in_threads(calls, self.jobs, self.stop, tick, keep_results=True)
+        results = in_threads(calls, self.jobs, self.stop, tick)
         self._done += share
         return results
+
+
+@contextmanager
+def searching(
+    title: str, network: Network, effort: float, seconds: float | None, rng: Any, jobs: int | None
+) -> Iterator[Effort]:
+    """A search's effort, with its progress bar, which Ctrl-C cuts short."""
+    with progress(title, 1) as report:
+        size = len(network) + 2 * network.edge_count + 1
+        search = Effort(size, effort, seconds, random_seed(rng), thread_count(jobs), report)
+        with stopping_on_ctrl_c(search.stop):
+            yield search

@@ -45,7 +45,7 @@ def most_influential(network: Network, budget: int, effort: Effort) -> Ids:
     while count > len(blocks):
         tasks, left = [partial(draw, block) for block in range(len(blocks), count)], effort.left
         done = 1 - left if effort.seconds else met / wanted
-        blocks += in_threads(tasks, effort.jobs, effort.stop, partial(effort.report, done), keep_results=True)
+        blocks += in_threads(tasks, effort.jobs, effort.stop, partial(effort.report, done))
         lengths, members = (np.concatenate(part) for part in zip(*blocks, strict=True))
         seeds, met = _greedy(nodes, budget, lengths, members)
         if met < wanted and not effort.stop[0] and (not effort.seconds or effort.left > 2 * (left - effort.left)):

@@ -1,0 +1,138 @@
+import _thread
+import itertools
+import random
+import signal
+import threading
+
+import networkx as nx
+import pytest
+
+from knockon import InputError, Network, Notice, choose_blockers, choose_seeds, simulate, spread
+from knockon.networks.search import space
+from tests.inputs import arcs_of
+from tests.oracles import threshold_model
+
+RULES = [{}, {"threshold": "1/3", "more_than": True}, {"count": 2}, {"threshold": 1}]
+
+
+def small(seed):
+    rng = random.Random(seed)
+    size = rng.randint(5, 10)
+    edges = [(*rng.sample(range(size), 2), rng.choice([0, 0.5, 1, 3])) for _ in range(rng.randint(size, 3 * size))]
+    return Network.from_edges(edges, nodes=range(size), directed=seed % 3 == 0, weight=seed % 5 < 2), RULES[seed % 4]
+
+
+@pytest.fixture(params=["exhaustive", "heuristic"])
+def exhaustive(request, monkeypatch):
+    """Small networks are solved by trying everything, so switch that off to test the searches too."""
+    if request.param == "heuristic":
+        monkeypatch.setattr(space, "_EXHAUSTIVE_WORK", 0)
+    return request.param == "exhaustive"
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_against_every_subset(seed, exhaustive):
+    network, rule = small(seed)
+    nodes = range(len(network))
+
+    def reaches(size):
+        return [spread(network, seeds, **rule).reached for seeds in itertools.combinations(nodes, size)]
+
+    cover = choose_seeds(network, rng=seed, **rule)
+    assert spread(network, cover.seeds, **rule).reached == cover.reached == len(network)
+    assert max(reaches(len(cover.seeds) - 1)) < len(network)
+
+    pair = choose_seeds(network, 2, rng=seed, **rule)
+    assert (len(set(pair.seeds)), pair.reached) == (2, max(reaches(2)))
+
+    blockers = choose_blockers(network, pair.seeds, 2, rng=seed, **rule)
+    others = set(nodes) - set(pair.seeds)
+    fewest = min(spread(network, pair.seeds, blocked=two, **rule).reached for two in itertools.combinations(others, 2))
+    assert (len(others & set(blockers.blockers)), blockers.reached_before, blockers.reached) == (
+        2,
+        pair.reached,
+        fewest,
+    )
+    assert not exhaustive or (cover.optimal and pair.optimal and blockers.optimal)
+
+
+def test_a_known_optimum_is_found_but_not_claimed():
+    parts = nx.disjoint_union_all([nx.petersen_graph()] * 20)
+    one, all_parts = choose_seeds(nx.petersen_graph()), choose_seeds(parts, rng=1)
+    assert (len(all_parts.seeds), one.optimal, all_parts.optimal) == (20 * len(one.seeds), True, False)
+    assert "smallest found" in all_parts.summary()
+
+
+@pytest.mark.parametrize(
+    "choose",
+    [
+        choose_seeds,
+        lambda network, **options: choose_seeds(network, 8, **options),
+        lambda network, **options: choose_seeds(network, 8, random_thresholds=True, **options),
+        lambda network, **options: choose_blockers(network, range(12), 6, **options),
+    ],
+)
+def test_one_rng_gives_one_set_on_any_threads_and_edge_order(choose):
+    edges = list(nx.powerlaw_cluster_graph(300, 3, 0.5, seed=1).edges)
+    runs = [choose(edges[::step], rng=3, jobs=jobs, effort=0.2).to_dict() for jobs, step in ((1, 1), (2, -1), (5, 1))]
+    assert runs[0] == runs[1] == runs[2]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_thresholds_find_the_best_single_seed(seed):
+    rng = random.Random(seed)
+    edges = [(*rng.sample(range(5), 2), rng.choice([1, 4])) for _ in range(6)]
+    network = Network.from_edges(edges, nodes=range(5), directed=True, weight=True)
+    means = [
+        sum(p * len(rounds) for p, rounds in threshold_model(range(5), arcs_of(network), [node])) for node in range(5)
+    ]
+    chosen = choose_seeds(network, 1, random_thresholds=True, rng=seed)
+    assert means[chosen.seeds[0]] >= 0.98 * max(means)
+    assert chosen.reached == simulate(network, chosen.seeds, rng=seed).mean
+
+
+@pytest.mark.parametrize("options", [{}, {"budget": 5}, {"budget": 5, "random_thresholds": True}])
+def test_ctrl_c_returns_the_best_so_far(request, options):
+    interrupt = threading.Timer(0.3, _thread.interrupt_main)
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
+    network = Network.from_networkx(nx.gnm_random_graph(2000, 9000, seed=1))
+    interrupt.start()
+    with pytest.warns(Notice, match="interrupted"):
+        result = choose_seeds(network, seconds=600, **options)
+    assert len(result.seeds) == 5 if options else result.reached == 2000
+
+
+def test_searching_by_the_clock_ends():
+    assert choose_seeds(nx.gnm_random_graph(200, 900, seed=1), seconds=0.2).reached == 200
+
+
+def test_budgets_at_the_extremes():
+    path = nx.path_graph(3)
+    assert choose_seeds(path, 0).reached == 0
+    assert choose_seeds([]).seeds.tolist() == []
+    assert choose_blockers(path, [0], 0).reached == 3
+    with pytest.warns(Notice, match="no more than 3 nodes"):
+        assert choose_seeds(path, 9, random_thresholds=True).seeds.tolist() == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"budget": -1}, "budget must be"),
+        ({"random_thresholds": True}, "needs a --budget"),
+        ({"seconds": 0}, "above 0"),
+        ({"seconds": 1, "effort": 2}, "not both"),
+    ],
+)
+def test_refusals(arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        choose_seeds([(0, 1)], **arguments)
+
+
+def test_one_commands_output_feeds_the_next(command, saved):
+    path = saved("source,target\nAna Ruiz,=b\n=b,c\nc,d\n")
+    command("choose-seeds", path, "--count", 2, "-o", "seeds.csv")
+    assert "all 4 nodes" in command("spread", path, "--count", 2, "--seeds-file", "seeds.csv").err
+    assert "from 4 to 1" in command("choose-blockers", path, "--seeds", "Ana Ruiz", "--budget", 1, "-o", "stop.csv").err
+    assert "1 of 4" in command("spread", path, "--seeds", "Ana Ruiz", "--blocked-file", "stop.csv").err

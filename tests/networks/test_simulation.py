@@ -1,0 +1,104 @@
+import itertools
+import random
+import runpy
+from fractions import Fraction
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from knockon import InputError, Network, simulate
+from tests.conftest import ROOT
+from tests.inputs import arcs_of
+from tests.oracles import round_by_round, threshold_model
+
+RUNS = 200_000
+
+
+def tiny(seed):
+    rng = random.Random(seed)
+    edges = [(*rng.sample(range(5), 2), rng.choice([0, 1, 2, 5])) for _ in range(7)]
+    return Network.from_edges(edges, nodes=range(5), directed=seed % 2, weight=seed % 4 > 1), [4] * (seed % 3 == 0)
+
+
+def check(result, outcomes):
+    sizes = dict(zip(*result.sizes().to_dict().values(), strict=True))
+    for size in range(6):
+        exact = sum(chance for chance, rounds in outcomes if len(rounds) == size)
+        assert sizes.get(size, 0) / RUNS == pytest.approx(float(exact), abs=0.006 if exact else 0)
+    for node in range(5):
+        exact = sum(chance for chance, rounds in outcomes if node in rounds)
+        assert result.probabilities[node] == pytest.approx(float(exact), abs=0.006)
+        mean_round = sum(chance * rounds.get(node, 0) for chance, rounds in outcomes) / exact if exact else np.nan
+        assert result.mean_rounds[node] == pytest.approx(float(mean_round), abs=0.04, nan_ok=True)
+    assert result.mean == pytest.approx(float(sum(chance * len(rounds) for chance, rounds in outcomes)), abs=0.02)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_random_thresholds_against_enumeration(seed):
+    network, blocked = tiny(seed)
+    outcomes = list(threshold_model(range(5), arcs_of(network), [0], blocked))
+    check(simulate(network, [0], blocked=blocked, runs=RUNS, rng=seed), outcomes)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_seeds_against_enumeration(seed):
+    network, blocked = tiny(seed)
+    pairs = list(itertools.combinations(set(range(5)) - set(blocked), 2))
+    outcomes = [
+        (
+            Fraction(1, len(pairs)),
+            round_by_round(range(5), arcs_of(network), pair, lambda _, s, t: 3 * s >= 2 * t, blocked),
+        )
+        for pair in pairs
+    ]
+    check(simulate(network, random_seeds=2, threshold="2/3", blocked=blocked, runs=RUNS, rng=seed), outcomes)
+
+
+@pytest.mark.parametrize("model", [{"seeds": [0, 1, 2]}, {"random_seeds": 3, "threshold": 0.2}])
+def test_one_rng_gives_one_result_on_any_threads_and_edge_order(model):
+    edges = list(nx.barabasi_albert_graph(300, 3, seed=1).edges)
+    results = [
+        simulate(edges[::step], runs=3000, rng=7, jobs=jobs, **model) for jobs, step in ((1, 1), (2, -1), (5, 1))
+    ]
+    assert all(result.to_dict() == results[0].to_dict() and result.mean == results[0].mean for result in results)
+    assert simulate(edges, runs=3000, rng=8, **model).mean != results[0].mean
+
+
+def test_the_interval_covers_the_true_mean_about_95_times_in_100():
+    network = Network.from_edges([(0, 1), (1, 2)])
+    intervals = [simulate(network, [0], runs=400, rng=rng, jobs=1).interval for rng in range(400)]
+    assert 368 <= sum(low <= 2 <= high for low, high in intervals) <= 392
+
+
+def test_a_fresh_rng_is_reported_and_repeats():
+    first = simulate(nx.path_graph(9), [4])
+    assert simulate(nx.path_graph(9), [4], rng=first.rng).to_dict() == first.to_dict()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({}, "either seeds"),
+        ({"seeds": [0], "threshold": 0.2}, "nothing to chance"),
+        ({"random_seeds": 3}, "from 0 to 2"),
+        ({"seeds": [0], "runs": 0}, "runs must be"),
+        ({"seeds": [0], "jobs": 0}, "jobs must be"),
+        ({"seeds": [0], "rng": -1}, "rng must be"),
+    ],
+)
+def test_refusals(arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        simulate([(0, 1)], **arguments)
+
+
+def test_the_command(command, saved):
+    path = saved("source,target\na,b\nc,d\n")
+    assert command("simulate", path, "--seeds", "a").out == "node,probability,mean_round\na,1,0\nb,1,1\nc,0,\nd,0,\n"
+    assert command("simulate", path, "--random-seeds", 1, "--sizes", "--runs", 5).out == "size,runs\n2,5\n"
+
+
+def test_watts_window(capsys):
+    runpy.run_path(ROOT / "examples/watts_window.py")
+    for degree, share in map(str.split, capsys.readouterr().out.splitlines()[1:]):
+        assert (share != "0%") == (1 < float(degree) < 6)
