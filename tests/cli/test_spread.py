@@ -44,6 +44,7 @@ def test_seeds_with_commas(command, saved):
     [
         *((text, ["a", "c"]) for text in ["a\nc", "node\na\nc\n", "a,c\n", "a c\n", '"a"\r\n\r\n"c"\r\n', "a,\nc,\n"]),
         *((text, ["a", "c"]) for text in ["# mine\na\nc\n", "Title\n\nSeeds\na\nc\n", "rank;Node\n1;a\n2;c\n"]),
+        (",0\n0,a\n1,c\n", ["a", "c"]),
         ("a b\nc\n", ["a", "b", "c"]),
         ("Ana Ruiz\nGil, Bea\n", ["Ana Ruiz", "Gil, Bea"]),
         ("node\nAna Ruiz\n", ["Ana Ruiz"]),
@@ -70,6 +71,9 @@ def test_an_unknown_seed_has_its_line(command, saved, text, line):
         ("Count;Node\n1;c\n", "1"),
         ("c;0,9\n", "3"),
         ("c,3\n", "3"),
+        (",0\nc,0.9\n", "3"),
+        ("node,theta\nb,\nc,1\n", "3"),
+        ("node,threshold (%)\nc,25\n", "1"),
     ],
 )
 def test_threshold_files(command, saved, text, needed):

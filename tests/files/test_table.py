@@ -86,6 +86,7 @@ FORMS = {
     "joined files": CSV + CSV,
     "weight in column five": "".join(f"{a},{b},x,y,{weight}\r" for a, b, weight in ROWS),
     "networkx": "".join(f"{a} {b} {{'weight': {weight}, 'kind': 'x'}}\n" for a, b, weight in ROWS[1:]),
+    "networkx with tabs": "".join(f"{a}\t{b}\t{{'weight': {weight}}}\n" for a, b, weight in ROWS[1:]),
     "gzip": gzip.compress(CSV.encode()),
     "bzip2": bz2.compress(CSV.encode()),
     "xz": lzma.compress(CSV.encode()),

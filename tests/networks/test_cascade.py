@@ -167,6 +167,8 @@ def test_an_unknown_seed_gets_a_suggestion(edges, seed, advice):
         ({"threshold": {9: 0.5}}, "node 9 is not in"),
         ({"threshold": 0.5, "count": 1}, "not both"),
         ({"count": -1}, "from 0 up"),
+        ({"blocked": np.array([False, False, True])}, "for a mask"),
+        ({"threshold": pd.DataFrame({"node": [1], "threshold": [0.9]})}, "not a table"),
         ({"blocked": [1]}, "both a seed and blocked"),
     ],
 )

@@ -104,6 +104,7 @@ def test_a_column_that_names_the_winner():
     [
         ("home,away\nA,B\n", {}, "say who won"),
         ("winner,loser\nA,B\nB,B\n", {}, "line 3: 'B' is on both sides"),
+        ("team,won,lost\nA,3,0\n", {}, "say who won"),
         ("winner,loser\nA,BYE\n", {}, "no results"),
         ("home,away,h,a\nA,B,1,\n", {"sides": (1, 2), "scores": ("h", "a")}, "line 2: only one side"),
         ("home,away,h,a\nA,B,1,0\nA,C,w/o,0\n", {"sides": (1, 2), "scores": ("h", "a")}, "line 3: the score 'w/o'"),
@@ -157,3 +158,9 @@ def test_places_are_never_guessed(matches, reason):
     with pytest.warns(Notice) as caught:
         assert set(places(matches).values()) == {None}
     assert any(reason in str(warning.message) for warning in caught)
+
+
+def test_one_column_of_scores_and_a_filter_on_floats():
+    table = {"a": list("ABA"), "b": list("BCC"), "score": ["1–10", "2 : 0", "9-0"], "year": [2022.0, 2022.0, None]}
+    ranking = rank(table, sides=("a", "b"), scores="score", where={"year": 2022})
+    assert by_player(ranking, "best", "worst") == {"B": (1, 1), "A": (2, 3), "C": (2, 3)}

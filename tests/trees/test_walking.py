@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import networkx as nx
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -142,6 +143,8 @@ def test_what_is_no_tree(saved, text, root, line, cause):
         ("reach\n1\n2\n", ["0", "1"]),
         ("1,2.5\n1,-1\n2,1\n", ["0", "2.5", "1.5"]),
         ("Weight;HYRIV_ID\n0,5;1\n1;2\n", ["0", "0.5"]),
+        ("1 2 2\n2 1 1\n", ["0", "1", "2", "3", "1", "2"]),
+        ('"","x"\n"1",2\n"2",2\n', ["0", "1"]),
         ("1,7,x\n2,7,x\n", ["0", "1"]),
     ],
 )
@@ -153,3 +156,28 @@ def test_arrival_files(command, saved, text, passed):
 def test_an_unknown_arrival_has_its_line(command, saved):
     with pytest.raises(InputError, match="marks, line 3: node 'z' is not in the tree"):
         command("walk", saved("a b\n"), "--root", "a", "--marks", saved("node\na\nz\n", "marks"))
+
+
+@pytest.mark.parametrize("text", ["1,5,1\n2,3,2\n3,1,2\n", "id,h,reach\n1,5,1\n2,3,2\n3,1,2\n"])
+def test_arrival_columns_by_number(command, saved, text):
+    result = command("walk", saved("1,0\n2,1\n"), "--arrivals", saved(text, "arrivals"), "--at", 3, "--weight", 2)
+    assert result.out == "node,passed\n1,0\n2,5\n2,8\n"
+
+
+@pytest.mark.parametrize("tree", [np.array([-1, 0, 1]), pd.Series([1, 0, None], [2, 1, 0])])
+def test_parents_by_position_and_weights_by_node(tree):
+    assert walk(tree, [1, 2], weights={2: 30, 1: 10}).totals.tolist() == [0, 10]
+    assert walk(nx.path_graph(3), {1: 10, 2: 30}, root=0).totals.tolist() == [0, 10]
+
+
+def test_newick_in_double_quotes(saved):
+    assert read_tree(saved('("A b":1,"C,d\'s":2)top;')).nodes.tolist() == ["top", "A b", "C,d's"]
+
+
+def test_a_spreadsheets_error_cell_is_noticed(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["node", "parent"], ["a", None], ["b", "#REF!"]):
+        book.active.append(row)
+    book.save(tmp_path / "tree.xlsx")
+    with pytest.warns(Notice, match="B3, with #REF!"):
+        read_tree(tmp_path / "tree.xlsx")

@@ -17,6 +17,10 @@ ColumnName: TypeAlias = str | int
 
 def as_column(values: Any) -> Column:
     """A column from a sequence, an iterable, or a NumPy, pandas, Polars or Arrow array. NaN becomes missing."""
+    if hasattr(values, "columns") or getattr(values, "ndim", 1) > 1:
+        raise InputError("expected one column of values, not a table; pick the column, as in table['node']")
+    if isinstance(values, np.ndarray) and values.ndim == 0:
+        values = values.reshape(1)
     if isinstance(values, str | bytes) or not (isinstance(values, Iterable) or hasattr(values, "__arrow_c_stream__")):
         values = [values]
     if isinstance(values, range):

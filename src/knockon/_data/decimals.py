@@ -101,8 +101,8 @@ def parse_decimals(column: Column, what: str, origin: Origin, *, signed: bool = 
     if failed >= 0:
         value = cell(column, failed)
         absent = value in (None, "") or value != value
-        fault = "is missing or NaN" if absent else f"{value!r} is not a number between 1e-400 and 1e400"
-        raise origin.error(failed, f"the {what} {fault}; write it like 2 or 0.25")
+        fault = "is missing or NaN" if absent else f"{value!r} is not a number, or is out of range"
+        raise origin.error(failed, f"the {what} {fault}; write it like 1 or 0.25")
     if not signed and (row := first_true(parsed.digits < 0)) is not None:
         raise origin.error(row, f"the {what} {cell(column, row)} is negative; it must be 0 or more")
     if shortened:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon._data.arrays import Array
-from knockon._data.columns import Column, ColumnName, as_column, column_index, is_text
+from knockon._data.columns import Column, ColumnName, as_column, cell, column_index, is_text
 from knockon._data.decimals import Decimals, parse_decimals, with_decimal_points
 from knockon._data.origin import Origin
 from knockon.errors import InputError, counted
@@ -71,16 +72,22 @@ def as_frame(rows: Any, what: str) -> Frame:
         raise InputError(f"expected {what}, not a file name; the read_ functions open files")
     if hasattr(rows, "columns"):
         names = list(getattr(rows, "column_names", None) or rows.columns)
+        if len(names) > (3 if names[:1] == [0] else 1) and hasattr(rows, "iloc") and rows.index.equals(rows.columns):
+            raise InputError(f"expected {what}, but this is an adjacency matrix; Network.from_scipy takes one")
         columns = [rows.iloc[:, at] if hasattr(rows, "iloc") else rows[name] for at, name in enumerate(names)]
         return Frame(list(map(str, names)), columns)
+    rows = rows.edges if hasattr(rows, "adj") else rows
     if isinstance(rows, Mapping) and hasattr(rows, "data"):
         rows = list(rows)  # NetworkX's view of its edges
     if isinstance(rows, Mapping):
         columns = [as_column(column) for column in rows.values()]
-        if len(set(map(len, columns))) > 1:
-            raise InputError(f"expected {what}, but the columns of this dict differ in length")
+        if len(set(map(len, columns))) > 1 or any(len(column) and cell(column, 0) in list(rows) for column in columns):
+            raise InputError(f"expected {what}, or a dict of equally long columns; not lists of neighbours")
         return Frame(list(map(str, rows)), columns)
     columns = list(rows.T) if isinstance(rows, np.ndarray) and rows.ndim == 2 else _transposed(rows, what)
+    if len(columns) > 3 and len(columns[0]) <= len(columns) and all(isinstance(c[0], Number) for c in columns):
+        shape = f"{len(columns[0])} by {len(columns)}"
+        raise InputError(f"expected {what}, not a matrix of {shape}; transpose it, or use Network.from_scipy")
     return Frame([str(number + 1) for number in range(len(columns))], columns, has_header=False)
 
 

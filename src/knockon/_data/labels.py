@@ -75,6 +75,8 @@ class Labels:
         if isinstance(labels, Located):
             labels, origin = labels.column, labels.origin
         column = as_column(labels)
+        if len(column) and type(cell(column, 0)) is bool and len(self) and type(self[0]) is not bool:
+            raise InputError(f"expected a list of {what}s, not of True and False; for a mask, pass nodes[mask]")
         ids = self.find(column)
         if (row := first_true(ids < 0)) is not None:
             label = cell(column, row)

@@ -7,14 +7,15 @@ from typing import Any, cast
 import click
 import numpy as np
 
-from knockon._data.columns import as_column
+from knockon._data.columns import as_column, name_key, to_list
 from knockon._data.decimals import exact
-from knockon._data.labels import Labels
+from knockon._data.frame import is_among
+from knockon._data.labels import Labels, Located
 from knockon.cli.options import TABLE_FLAGS, Flags, at_most_one, check_files
-from knockon.errors import InputError, notify
+from knockon.errors import notify
 from knockon.files.networks import load_network
 from knockon.files.networks.request import Request
-from knockon.files.node_lists import read_node_list
+from knockon.files.node_lists import Wanted, read_node_list
 from knockon.files.options import TableOptions, checked
 from knockon.networks.network import Network
 from knockon.networks.rule import PerNode
@@ -49,7 +50,7 @@ class NetworkInputs:
         if flags["top"] is not None:
             return self._labels.take(self.network._top(flags["top"])).values
         if flags["seeds_file"] is not None:
-            return read_node_list(flags["seeds_file"], self._labels).nodes
+            return read_node_list(flags["seeds_file"], self._labels, Wanted()).nodes
         if flags["seeds"]:
             return _split(flags["seeds"], self._labels)
         if self._spreaders is None:
@@ -58,24 +59,30 @@ class NetworkInputs:
 
     def blocked(self) -> Any:
         if at_most_one(self._flags, "blocked", "blocked_file") == "blocked_file":
-            return read_node_list(self._flags["blocked_file"], self._labels).nodes
+            return read_node_list(self._flags["blocked_file"], self._labels, Wanted()).nodes
         return _split(self._flags["blocked"], self._labels)
 
     def rule(self) -> dict[str, Any]:
         rule = {name: self._flags[name] for name in ("threshold", "count", "more_than")}
         if (path := self._flags["thresholds"]) is None:
             return rule
-        names = ("threshold", "thresholds", "count", "share", "value")
-        listed = read_node_list(path, self._labels, names, decimal=self._flags["decimal"])
-        if listed.values is None:
-            raise InputError("two columns are needed: node, and threshold or count", path)
-        are_counts = listed.value_name == "count"
-        if listed.value_name not in ("count", "share"):
-            values = [exact(text) for text in listed.values.unique().to_pylist()]
-            whole = [value for value in values if value is not None and value.denominator == 1]
-            if are_counts := len(whole) == len(values) and max(whole, default=0) > 1:
+        wanted = Wanted(value_names=("threshold", "thresholds", "count", "share", "value"), needs_values=True)
+        listed = read_node_list(path, self._labels, wanted, self._flags["decimal"])
+        assert listed.values is not None
+        rows = np.flatnonzero(~is_among(listed.values, ("",)))
+        nodes, values = (
+            Located(listed.nodes.column.take(rows), listed.nodes.origin.subset(rows)),
+            listed.values.take(rows),
+        )
+        if "%" in listed.value_name:
+            values = as_column([text.removesuffix("%") + "%" for text in values.to_pylist()])
+        are_counts = name_key(listed.value_name) == "count"
+        if name_key(listed.value_name) not in ("count", "share"):
+            distinct = [exact(text) for text in set(to_list(values))]
+            whole = [value for value in distinct if value is not None and value.denominator == 1]
+            if are_counts := len(whole) == len(distinct) and max(whole, default=0) > 1:
                 notify("the values are whole numbers, some above 1, so they were taken as counts", path)
-        return rule | {"count" if are_counts else "threshold": PerNode(listed.nodes, listed.values)}
+        return rule | {"count" if are_counts else "threshold": PerNode(nodes, values)}
 
 
 def _split(values: tuple[str, ...], known: Labels) -> Any:

@@ -13,10 +13,12 @@ from knockon.cli.output import emit
 @click.option("--winner", metavar="COL", help="The column of winners, by name or number.")
 @click.option("--loser", metavar="COL", help="The column of losers.")
 @click.option("--sides", metavar="A,B", help="The columns of the two sides, with --scores or --winner.")
-@click.option("--scores", metavar="A,B", multiple=True, help="Their scores. Each further pair breaks the ties left.")
+@click.option(
+    "--scores", metavar="A,B", multiple=True, help="Their scores, or one column like 2-1. Each further one breaks ties."
+)
 @click.option("--round", metavar="COL", help="The column of rounds; adds the official place.")
 @click.option("--where", metavar="COL=VALUE", multiple=True, help="Keep these rows. Repeat a column for either value.")
-@click.option("--by", metavar="COL", help="Rank each event of this column apart.")
+@click.option("--by", metavar="COL", multiple=True, help="Rank each event of this column apart.")
 @click.option(
     "--cycles",
     type=click.Choice(["error", "tie"]),
@@ -41,19 +43,21 @@ def rank(results: str, **flags: Any) -> None:
     from knockon.rankings import ranking
 
     options.check_files([results], [flags["output"]])
+    if len(flags["by"]) > 1:
+        raise click.UsageError("--by takes one column; fix the others with --where")
     where: dict[str | int, list[str]] = {}
     for condition in flags["where"]:
         column, equals, value = condition.partition("=")
         if not equals:
             raise click.UsageError(f"--where takes COL=VALUE, not {condition!r}")
         where.setdefault(column.strip(), []).append(typed_label(value))
-    sides, scores = flags["sides"] and _pair(flags["sides"]), [_pair(text) for text in flags["scores"]]
-    plain = {name: flags[name] for name in ("winner", "loser", "round", "by", "cycles")}
+    sides, scores = flags["sides"] and _columns(flags["sides"]), [_columns(text) for text in flags["scores"]]
+    plain: dict[str, Any] = {name: flags[name] for name in ("winner", "loser", "round", "cycles")} | {
+        "by": next(iter(flags["by"]), None)
+    }
     frame = load_results(results, sides or (flags["winner"], flags["loser"]), table_options(flags))
     emit(ranking.rank(frame, sides=sides, scores=scores, where=where, **plain), flags["output"])
 
 
-def _pair(text: str) -> list[str]:
-    if text.count(",") != 1:
-        raise click.UsageError(f"--sides and --scores each take two columns, as A,B, not {text!r}")
+def _columns(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]

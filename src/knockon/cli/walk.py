@@ -6,7 +6,6 @@ import click
 
 from knockon.cli import options
 from knockon.cli.output import emit
-from knockon.errors import InputError
 
 
 @click.command()
@@ -14,6 +13,7 @@ from knockon.errors import InputError
 @click.option("--arrivals", metavar="FILE", help="Nodes in order of arrival, each with an optional weight.")
 @click.option("--marks", metavar="FILE", help="The same list, but total every node's path once all have arrived.")
 @click.option("--sum", metavar="COL", help="Total one of the tree's own columns along every path.")
+@click.option("--at", metavar="COL", help="The column of nodes in the arrivals or marks.")
 @click.option("--weight", metavar="COL", help="The column of weights in the arrivals or marks.  [default: weight]")
 @click.option("--node", metavar="COL", help="The tree's column of nodes, by name or number.")
 @click.option("--parent", metavar="COL", help="The tree's column of parents.")
@@ -33,11 +33,11 @@ def walk(tree: str, **flags: Any) -> None:
     """
     from knockon._data.columns import name_key
     from knockon.cli.inputs import table_options, typed_label
-    from knockon.files.node_lists import NODE_NAMES, read_node_list
+    from knockon.files.node_lists import NODE_NAMES, Wanted, read_node_list
     from knockon.files.trees import read_tree
     from knockon.trees import walking
 
-    mode, weight = options.at_most_one(flags, "arrivals", "marks", "sum"), flags["weight"]
+    mode = options.at_most_one(flags, "arrivals", "marks", "sum")
     if mode is None:
         raise click.UsageError("say what to total: --arrivals FILE or --marks FILE or --sum COL")
     options.at_most_one(flags, "sum", "weight")
@@ -48,9 +48,8 @@ def walk(tree: str, **flags: Any) -> None:
     if mode != "sum":
         own_name = [] if read._node_column.isdecimal() else [name_key(read._node_column)]
         node_names = [*own_name, *NODE_NAMES, "destination", "arrival", "arrivals", "mark", "marks"]
-        weight_names = [name_key(weight)] if weight else ["weight", "amount", "count", "value"]
-        listed = read_node_list(flags[mode], read._labels, weight_names, node_names, flags["decimal"])
-        if weight and listed.values is None:
-            raise InputError(f"there is no column {weight!r}", flags[mode])
+        weight_names, advice = ("weight", "amount", "count", "value"), "; --at and --weight choose the columns"
+        wanted = Wanted(node_names, weight_names, flags["at"], flags["weight"], advice=advice)
+        listed = read_node_list(flags[mode], read._labels, wanted, flags["decimal"])
         arguments = {mode: listed.nodes, "weights": listed.values}
     emit(walking.walk(read, **arguments), flags["output"])

@@ -52,7 +52,7 @@ def find_start(rows: Sequence[list[str]], expected: Expected, header: bool | Non
             if any(counts[cell] > 2 and not is_numeral(cell) for cell in row[:2]):
                 break
     if expected.short:
-        return Start(0, bool(header))
+        return Start(0, bool(header) or (header is None and not rows[0][0]))
 
     # A title fills one cell, or is a sentence above rows of numbers.
     first = 0
@@ -71,6 +71,8 @@ def find_start(rows: Sequence[list[str]], expected: Expected, header: bool | Non
         return Start(first, True)  # the corner of a matrix, or above row numbers
     if len(row) > 1 and row[: len(body)] == [other[0] for other in body] and {*map(len, body)} == {len(row) + 1}:
         return Start(first, True)  # R gives a matrix's corner no cell
+    if row == [str(at) for at in range(len(row))] and body and not any(is_numeral(other[0]) for other in body):
+        return Start(first, True, doubt=True)  # the names that pandas gives to columns without any
     if any(map(is_numeral, row)) or not stands_apart(row):
         return Start(first, False)
     if _is_wordy(row) and 2 * sum(map(_is_wordy, body)) <= len(body) - bool(body):

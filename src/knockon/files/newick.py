@@ -28,12 +28,17 @@ class _Node:
 
 def read_newick(source: Source) -> Frame:
     """Every tree of the file, with nodes in the order that they open."""
-    nodes = _parse(re.sub(r"\A(\s*#.*)+", lambda comments: "\n" * comments[0].count("\n"), source.text()), source.name)
+    text = re.sub(r"\A(\s*#.*)+", lambda comments: "\n" * comments[0].count("\n"), source.text())
+    nodes = _parse(re.sub(r"""'[^']*'|\[[^]]*]|"([^"]*)\"""", _single_quoted, text), source.name)
     origin = Origin(source.name, [np.array([node.line for node in nodes], np.int64)])
     names = _distinct_names(nodes, origin)
     parents = [names[node.parent] if node.parent >= 0 else "" for node in nodes]
     lengths = [node.length or ("" if node.parent >= 0 else "0") for node in nodes]
     return Frame(["node", "parent", "length"], [names, parents, lengths], origin=origin, decimal=".")
+
+
+def _single_quoted(match: re.Match[str]) -> str:
+    return match[0] if match[1] is None else "'" + match[1].replace("'", "''") + "'"
 
 
 def _parse(text: str, source: str) -> list[_Node]:

@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
-from knockon._data.columns import as_column, name_key, usual_column
+from knockon._data.columns import ColumnName, as_column, column_index, name_key, usual_column
 from knockon._data.labels import Labels, Located
 from knockon._data.origin import Origin
 from knockon.errors import InputError, listed, notify
@@ -25,52 +25,58 @@ _WHOLE_LINES = "\x1f"  # as a delimiter: none that occurs
 
 
 @dataclass(frozen=True)
+class Wanted:
+    """The columns to look for: those that the user named, or else those with the usual names."""
+
+    node_names: Sequence[str] = NODE_NAMES
+    value_names: Sequence[str] = ()
+    node: ColumnName | None = None
+    value: ColumnName | None = None
+    needs_values: bool = False
+    advice: str = ""
+
+
+@dataclass(frozen=True)
 class NodeList:
     nodes: Located
     values: pa.ChunkedArray | None = None
     value_name: str = ""
 
 
-def read_node_list(
-    path: FilePath,
-    known: Labels,
-    value_names: Sequence[str] = (),
-    node_names: Sequence[str] = NODE_NAMES,
-    decimal: str | None = None,
-) -> NodeList:
-    """Read nodes and, if `value_names` are given, the value column that the file may have.
+def read_node_list(path: FilePath, known: Labels, wanted: Wanted, decimal: str | None = None) -> NodeList:
+    """Read nodes and, if values are wanted, the column of them that the file may have.
 
     The known labels settle what a bare list leaves open, such as whether "Ana Ruiz" is one node or two.
     """
-    expected = Expected([*node_names, *value_names], short=True)
+    named = [name_key(name) for name in (wanted.node, wanted.value) if isinstance(name, str) and not name.isdecimal()]
+    expected = Expected([*wanted.node_names, *wanted.value_names, *named], short=True)
     options: TableOptions = {"decimal": decimal}
     with open_source(path) as source:
         if source.kind != "text":
-            return _from_table(open_table(source, expected, options), known, node_names, value_names)
+            return _from_table(open_table(source, expected, options), known, wanted)
         blocks = list(source.blocks())
     table = text_table(source.name, iter(blocks), expected, options)
-    if (
-        not table.has_header
-        and len(table.sample) > 1
-        and known.are_numbers
-        and re.match(r"[^\W\d]", table.sample[0][0])
-    ):
+    if not table.has_header and len(table.sample) > 1 and known.are_numbers and table.sample[0][0][:1].isalpha():
         notify(f"{table.sample[0][0]!r} on top was taken as a heading, since the nodes are numbers", source.name)
         table = text_table(source.name, iter(blocks), expected, options | {"header": True})
-    whole_lines = text_table(
-        source.name, iter(blocks), expected, {"delimiter": _WHOLE_LINES, "header": table.has_header}
-    )
+    if wanted.node is not None or wanted.value is not None or (table.has_header and len(table.names) > 1):
+        return _from_table(table, known, wanted)
+
+    lines = text_table(source.name, iter(blocks), expected, {"delimiter": _WHOLE_LINES, "header": table.has_header})
+    whole, firsts = (_count_known([row[0] for row in one.sample], known) for one in (lines, table))
     if table.has_header:
-        table = whole_lines if whole_lines.names == table.names else table
-    elif _count_known(whole_lines.sample, known) >= max(1, _count_known(table.sample, known)):
-        table = whole_lines
-    elif not value_names or (len(table.sample) == 1 and len(table.names) > 2):
-        return NodeList(_every_cell(source.name, blocks))
-    return _from_table(table, known, node_names, value_names)
+        table = lines if lines.names == table.names else table
+    elif whole >= firsts and (whole or not re.search(r"[,;\t]", lines.sample[0][0])):
+        table = lines
+    else:
+        cells = [cell for row in table.sample for cell in row if cell]
+        if not wanted.value_names or (max(map(len, table.sample)) > 2 and _count_known(cells, known) == len(cells)):
+            return NodeList(_every_cell(source.name, blocks))
+    return _from_table(table, known, wanted)
 
 
-def _count_known(sample: list[list[str]], known: Labels) -> int:
-    return int(np.count_nonzero(known.find(as_column([row[0] for row in sample])) >= 0))
+def _count_known(cells: list[str], known: Labels) -> int:
+    return int(np.count_nonzero(known.find(as_column(cells)) >= 0))
 
 
 def _every_cell(name: str, blocks: list[bytes]) -> Located:
@@ -84,26 +90,32 @@ def _every_cell(name: str, blocks: list[bytes]) -> Located:
     return Located(as_column(list(chain(*rows))), origin)
 
 
-def _from_table(table: Table, known: Labels, node_names: Sequence[str], value_names: Sequence[str]) -> NodeList:
-    values = usual_column(table.names, value_names)
-    nodes = usual_column(table.names, node_names, [values])
-    others = [at for at, name in enumerate(table.names) if at not in (nodes, values) and name]
+def _from_table(table: Table, known: Labels, wanted: Wanted) -> NodeList:
+    names, source = table.names, table.source
+    nodes, values = (
+        None if name is None else column_index(names, name, source) for name in (wanted.node, wanted.value)
+    )
+    values = usual_column(names, wanted.value_names, [nodes]) if values is None else values
+    nodes = usual_column(names, wanted.node_names, [values]) if nodes is None else nodes
+    others = [at for at in range(len(names)) if at not in (nodes, values)]
+    # pandas and R save their row labels under an empty heading: those are the nodes only if nothing else can be.
+    if len(others) > (nodes is None) + (values is None and wanted.needs_values):
+        others = [at for at in others if names[at]] or others[:1] * (nodes is None)
     if nodes is None:
         if not others:
-            raise InputError(f"no column holds nodes; there is only {listed(table.names)}", table.source)
+            raise InputError(f"no column holds nodes; there is only {listed(names)}", source)
         nodes = others.pop(0)
-    if value_names and values is None and others:
-        if table.has_header or len(others) > 1:
-            unused = listed([table.names[at] for at in others])
-            notify(f"only the nodes were used, not {unused}; to use a column, head it {value_names[0]!r}", table.source)
-        else:
-            notify(f"the second column was taken as each node's {value_names[0]}", table.source)
-            values = others[0]
-    if table.has_header and len(table.names) == 1 and _count_known([table.names], known):
-        notify(
-            f"{table.names[0]!r} on top was taken as a heading, not as a node; list it again to mean it", table.source
-        )
+    if wanted.value_names and values is None and len(others) == 1 and (wanted.needs_values or not table.has_header):
+        values = others.pop()
+        notify(f"column {names[values]!r} was taken as each node's {wanted.value_names[0]}", source)
+    if values is None and wanted.needs_values:
+        raise InputError(f"a column called {wanted.value_names[0]!r} is needed; there is {listed(names)}", source)
+    if others:
+        unused = listed([names[at] for at in others])
+        notify(f"took every row's {names[nodes]!r} as a node, and did not use {unused}{wanted.advice}", source)
+    if table.has_header and len(names) == 1 and _count_known(names, known):
+        notify(f"{names[0]!r} on top was taken as a heading, not as a node; list it again to mean it", source)
     columns, origin = table.read([nodes] if values is None else [nodes, values])
     if values is None:
         return NodeList(Located(columns[0], origin))
-    return NodeList(Located(columns[0], origin), table.numbers(columns[1], origin), name_key(table.names[values]))
+    return NodeList(Located(columns[0], origin), table.numbers(columns[1], origin), names[values])

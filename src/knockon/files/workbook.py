@@ -17,7 +17,7 @@ MAX_CELLS = 100_000_000
 def read_sheet(source: Source, wanted: str | int | None) -> list[Row]:
     """The filled rows of the wanted sheet, or of the first sheet that has any."""
     stream = source.seekable()
-    _check_size(stream, source.name)
+    _inspect(stream, source.name)
     stream.seek(0)
     try:
         workbook = CalamineWorkbook.from_filelike(stream)
@@ -49,8 +49,8 @@ def _text(value: object) -> str:
     return str(value).strip(BLANKS)
 
 
-def _check_size(stream: IO[bytes], source: str) -> None:
-    """The reader allocates a sheet's whole rectangle, so look at that first."""
+def _inspect(stream: IO[bytes], source: str) -> None:
+    """The reader allocates a sheet's whole rectangle, and reads an error such as #REF! as empty, so look first."""
     if not zipfile.is_zipfile(stream):
         return
     with zipfile.ZipFile(stream) as archive:
@@ -58,9 +58,17 @@ def _check_size(stream: IO[bytes], source: str) -> None:
             raise InputError(f"the spreadsheet unpacks to over {MAX_WHOLE >> 30} GiB; save it as CSV", source)
         for name in archive.namelist():
             with archive.open(name) as member:
-                corner = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', member.read(4096))
+                corner = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', head := member.read(4096))
+                if name.startswith("xl/worksheets/"):
+                    _report_error_cell(head + member.read(), source)
             if corner:
                 columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(corner[1])))
                 if columns * int(corner[2]) > MAX_CELLS:
                     reach = (corner[1] + corner[2]).decode()
                     raise InputError(f"a sheet reaches cell {reach}, past the limit of {MAX_CELLS:,} cells", source)
+
+
+def _report_error_cell(sheet: bytes, source: str) -> None:
+    if b't="e"' in sheet and (cell := re.search(rb'<c r="(\w+)"[^>]* t="e"[^>]*>.{0,999}?<v>(#[^<]*)', sheet)):
+        where, error = (part.decode(errors="replace") for part in cell.groups())
+        notify(f"cells with errors were read as empty; the first is {where}, with {error}", source)

@@ -111,7 +111,7 @@ def from_columns(
         if (row := first_missing(column)) is not None:
             raise origin.error(row, f"the {end} is missing; remove the row, or give a lone node as its own {end}")
     if weights is not None and len(weights) != len(sources):
-        raise origin.error(None, f"there are {counted(len(weights), 'weight')} for {counted(len(sources), 'edge')}")
+        raise origin.error(None, f"got {counted(len(weights), 'weight')} for {counted(len(sources), 'edge')}")
     if nodes is None:
         labels, ends = intern([sources, targets], as_text=as_text)
     else:

@@ -57,6 +57,8 @@ class Network:
         >>> Network.from_edges([("Ana", "Bea"), ("Bea", "Cruz")], nodes=["Dan"])
         <Network: 4 nodes, 2 edges>
         """
+        if type(edges).__name__.endswith("EdgeDataView") and isinstance(weight, str):
+            edges, weight = [(first, second, data.get(weight)) for first, second, data in edges], True
         frame = as_frame(edges, "pairs of nodes")
         apart = weight is not None and not isinstance(weight, ColumnName)
         first, second, third = edge_columns(frame.names, source, target, False if apart else weight)
@@ -81,6 +83,8 @@ class Network:
         shape = np.shape(matrix)
         if len(shape) != 2 or shape[0] != shape[1]:
             raise InputError(f"the matrix must be square, but its shape is {shape}")
+        if nodes is None and hasattr(matrix, "iloc"):
+            nodes, matrix = matrix.index, matrix[matrix.index] if set(matrix.index) == set(matrix.columns) else matrix
         if hasattr(matrix, "tocoo"):
             entries = matrix.tocoo(copy=True)
             entries.sum_duplicates()

@@ -1,6 +1,6 @@
 """The threshold rule: how much support each node needs, in exact integers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -83,7 +83,7 @@ def needed_support(network: Network, threshold: Any, count: Any, more_than: bool
 
 def _per_node(network: Network, given: Any) -> tuple[Array | slice, Column, Origin]:
     """The nodes that `given` covers, and one value for each of them or for all."""
-    if isinstance(given, Mapping) or hasattr(given, "iloc"):
+    if isinstance(given, Mapping) or (hasattr(given, "iloc") and given.ndim == 1):
         keys, values = (given.keys(), given.values()) if isinstance(given, Mapping) else (given.index, given)
         given = PerNode(Located(as_column(list(keys)), UNNUMBERED), as_column(values))
     if isinstance(given, PerNode):
@@ -91,11 +91,12 @@ def _per_node(network: Network, given: Any) -> tuple[Array | slice, Column, Orig
         if (row := first_repeat(ids)) is not None:
             raise given.nodes.origin.error(row, f"node {network._labels[ids[row]]!r} has a second value; keep one")
         return ids, given.values, given.nodes.origin
-    if isinstance(given, str) or not hasattr(given, "__len__"):
-        return slice(None), as_column([given]), UNNUMBERED
-    if len(given) != len(network):
-        raise InputError(f"there are {counted(len(given), 'value')} for {counted(len(network), 'node')}")
-    return slice(None), as_column(given), Origin()
+    values = as_column(given)
+    if isinstance(given, str) or not isinstance(given, Iterable) or getattr(given, "ndim", 1) == 0:
+        return slice(None), values, UNNUMBERED
+    if len(values) != len(network):
+        raise InputError(f"got {counted(len(values), 'value')} for {counted(len(network), 'node')}")
+    return slice(None), values, Origin()
 
 
 def _fractions(values: Column, is_share: bool, origin: Origin) -> tuple[Array, Array]:

@@ -1,23 +1,25 @@
 """From a table of matches to events: which rows count, and who won each."""
 
 import difflib
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 
 from knockon._data.arrays import Array, Ids, first_true
 from knockon._data.columns import Column, ColumnName, cell, column_pair, to_list
 from knockon._data.decimals import Decimals
-from knockon._data.frame import Frame, is_among
+from knockon._data.frame import NO_VALUE, Frame, is_among
 from knockon._data.labels import Labels, first_missing, intern
 from knockon._data.lookalikes import report_lookalikes
 from knockon.errors import InputError, counted, listed
 from knockon.rankings.event import Event
 
 Pair = Sequence[ColumnName]
-WINNER_NAMES = ("winner", "winnername", "winningteam", "winnerteam", "won", "wteam", "winnerid", "ganador")
-LOSER_NAMES = ("loser", "losername", "losingteam", "loserteam", "lost", "lteam", "loserid", "perdedor")
+WINNER_NAMES = ("winner", "winnername", "winningteam", "winnerteam", "wteam", "winnerid", "ganador")
+LOSER_NAMES = ("loser", "losername", "losingteam", "loserteam", "lteam", "loserid", "perdedor")
 _NOBODY = ("", "-", "bye", "(bye)", "tbd", "tba")
 _DRAWN = ("draw", "tie", "drawn", "tied")
 
@@ -25,8 +27,8 @@ _DRAWN = ("draw", "tie", "drawn", "tied")
 def filtered(frame: Frame, where: Mapping[ColumnName, Any]) -> Frame:
     """The rows in which each named column holds its value, or one of its list of values."""
     for name, wanted in where.items():
-        texts = [str(value) for value in to_list(frame.column(frame.index(name)))]
-        values = [str(value) for value in wanted] if isinstance(wanted, list | tuple | set) else [str(wanted)]
+        texts = list(map(_as_typed, to_list(frame.column(frame.index(name)))))
+        values = list(map(_as_typed, wanted if isinstance(wanted, list | tuple | set) else [wanted]))
         present = dict.fromkeys(texts)
         for value in values:
             if value not in present:
@@ -35,6 +37,10 @@ def filtered(frame: Frame, where: Mapping[ColumnName, Any]) -> Frame:
                 raise frame.origin.error(None, f"no row left has {name}={value}; its values are {found}")
         frame = frame.take(np.flatnonzero([text in values for text in texts]))
     return frame
+
+
+def _as_typed(value: Any) -> str:
+    return str(value) if isinstance(value, str) else str(value).removesuffix(".0").removesuffix(" 00:00:00")
 
 
 def read_matches(
@@ -67,6 +73,10 @@ def read_matches(
     players, (one, other) = intern(columns)
     if frame.origin.source:
         report_lookalikes(players, frame.origin)
+        if (
+            odd := first_true(np.asarray(pc.match_substring_regex(players.values, r"(?i)^(n/?a|bye.?\d+)$")))
+        ) is not None:
+            frame.origin.notify(f"{players[odd]!r} was ranked as a player; leave the cell empty if nobody played")
     if (row := first_true(one == other)) is not None:
         raise frame.origin.error(row, f"{players[one[row]]!r} is on both sides; two players need two names")
     return frame, players, np.where(leads < 0, other, one), np.where(leads < 0, one, other), leads != 0
@@ -95,6 +105,8 @@ def _leads_by_score(frame: Frame, scores: Sequence[Pair], played: Array) -> Arra
     for level, pair in enumerate(scores):
         rows = np.flatnonzero(played & (leads == 0))
         tied = frame.take(rows)
+        if len(pair) == 1:
+            tied, pair = _split_scores(tied, pair[0]), (1, 2)
         (one, has_one), (other, has_other) = (tied.numbers(index, "score") for index in _indices(frame, pair))
         if (row := first_true(has_one != has_other)) is not None:
             raise tied.origin.error(row, "only one side has a score; fill in the other, or empty both")
@@ -106,12 +118,23 @@ def _leads_by_score(frame: Frame, scores: Sequence[Pair], played: Array) -> Arra
     return leads
 
 
+def _split_scores(frame: Frame, name: ColumnName) -> Frame:
+    """Two columns from one that holds scores such as 2-1."""
+    column = frame.column(frame.index(name))
+    found = [re.fullmatch(r"(\d+) *[-–:] *(\d+)", str(score)) for score in to_list(column)]
+    if (row := first_true(np.array([not match for match in found], bool) & ~is_among(column, NO_VALUE))) is not None:
+        raise frame.origin.error(row, f"the score {cell(column, row)!r} is not like 2-1; empty it if nobody played")
+    return Frame(
+        ["1", "2"], [[match[side] if match else "" for match in found] for side in (1, 2)], origin=frame.origin
+    )
+
+
 def _leads_by_name(frame: Frame, winner: ColumnName, sides: list[Column], played: Array) -> Array:
     named = frame.column(frame.index(winner))
     leads = np.array(
         [(name == one) - (name == other) for name, one, other in zip(*map(to_list, (named, *sides)), strict=True)]
     )
-    played &= ~is_among(named, _NOBODY)
+    played &= (leads != 0) | ~is_among(named, (*_NOBODY, *NO_VALUE))
     if (row := first_true(played & (leads == 0) & ~is_among(named, _DRAWN))) is not None:
         raise frame.origin.error(row, f"the winner {cell(named, row)!r} is neither of the two sides, nor 'draw'")
     return leads

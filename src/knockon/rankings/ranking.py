@@ -97,7 +97,8 @@ def rank(
     if cycles not in ("error", "tie"):
         raise InputError(f"cycles must be 'error' or 'tie', not {cycles!r}")
     frame = filtered(as_frame(results, "(winner, loser) pairs"), where or {})
-    pairs: Any = [scores] if scores and isinstance(scores[0], ColumnName) else scores
+    given: Any = [scores] if isinstance(scores, str) else scores
+    pairs = [given] if given and isinstance(given[0], ColumnName) else given
     matches = read_matches(frame, winner, loser, sides, pairs)
     events, fields = zip(*split_events(matches, by, round), strict=True)
     if cycles == "error":

@@ -18,7 +18,7 @@ from knockon.errors import InputError, counted, listed
 
 NODE_NAMES = ("node", "nodeid", "child", "childid", "id", "hyrivid", "taxid", "employeeid", "employee", "name")
 PARENT_NAMES = ("parent", "parentid", "nextdown", "downstream", "parenttaxid", "managerid", "manager", "reportsto")
-_ROOT_MARKS = (*NO_VALUE, "0", "-1", "-999", "-9999", "0.0", "-1.0")
+_ROOT_MARKS = (*(mark for mark in NO_VALUE if mark != "#n/a"), "0", "-1", "-999", "-9999", "0.0", "-1.0")
 
 
 class Tree:
@@ -42,6 +42,10 @@ class Tree:
         """
         if isinstance(rows, Mapping) and not any(isinstance(value, list | np.ndarray) for value in rows.values()):
             rows = rows.items()
+        elif getattr(rows, "ndim", 0) == 1:  # each node's parent, by position or by a Series' index
+            rows = {"node": getattr(rows, "index", range(len(rows))), "parent": rows}
+        elif hasattr(rows, "adj"):
+            raise InputError("a graph needs its root: pass root=, or use Tree.from_edges")
         frame = as_frame(rows, "(node, parent) pairs")
         first, nodes, parent_labels = _two_columns(frame, node, parent)
         origin = frame.origin

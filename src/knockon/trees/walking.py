@@ -61,8 +61,9 @@ def walk(
     `marks`: nodes, or a dict from node to weight; every node gets the total of all of them on its path.
     `sum`: one of the tree's own columns, totalled in the same way.
 
-    Nodes may repeat. `weights` has one number for each arrival or mark, negative for a departure, and sums are
-    exact. `tree` is a `Tree`, or what `Tree.from_parents` takes, or with `root` what `Tree.from_edges` takes.
+    Nodes may repeat. `weights` has a number for each arrival or mark, or is a dict by node; a negative one is a
+    departure, and sums are exact.
+    `tree` is a `Tree`, or what `Tree.from_parents` takes, or with `root` what `Tree.from_edges` takes.
 
     >>> walk([(1, 2), (2, 3)], [2, 2, 3], root=1).totals.tolist()
     [0, 1, 2]
@@ -75,8 +76,6 @@ def walk(
         raise InputError("a Tree has its roots already")
     if sum is not None and weights is not None:
         raise InputError("weights go with arrivals or marks, not with sum")
-    if isinstance(marks, Mapping) and weights is None:
-        marks, weights = list(marks), list(marks.values())
     if sum is None:
         ids, amounts, unit = _placed(tree, marks if arrivals is None else arrivals, weights)
     else:
@@ -96,13 +95,17 @@ def walk(
 
 
 def _placed(tree: Tree, nodes: Any, weights: Any) -> tuple[Ids, Int64s, int]:
+    if isinstance(nodes, Mapping) and weights is None:
+        nodes, weights = list(nodes), nodes
     origin = nodes.origin if isinstance(nodes, Located) else Origin()
     ids = tree._labels.require(nodes, "node", "the tree", origin)
     if weights is None:
         return ids, np.ones(len(ids), np.int64), 0
+    if isinstance(weights, Mapping):
+        weights = [weights.get(node) for node in tree.nodes[ids].tolist()]
     column = as_column(weights)
     if len(column) != len(ids):
-        raise InputError(f"there are {counted(len(column), 'weight')} for {counted(len(ids), 'node')}")
+        raise InputError(f"got {counted(len(column), 'weight')} for {counted(len(ids), 'node')}")
     return ids, *_whole(parse_decimals(column, "weight", origin, signed=True), origin)
 
 

@@ -95,9 +95,11 @@ def _format_of(source: Source) -> str | None:
     for kind, signature in _SIGNATURES.items():
         if re.match(signature, source.head, re.I):
             return kind
-    if re.match(r'\s*(<(\?xml|!doctype|html)|[{\[]\s*["{\[]|(strict )?(di)?graph\b[^\n,]*\{)', source.head, re.I):
+    if re.match(
+        r'\s*(<(\?xml|!doctype|html)|[{\[]\s*["{\[]|nodedef>|(strict )?(di)?graph\b[^\n,]*\{)', source.head, re.I
+    ):
         raise InputError(
-            "this looks like HTML, JSON, DOT or other XML, which are not read; export an edge list, GraphML or GML",
+            "this looks like HTML, JSON, DOT or GDF, which are not read; export an edge list, GraphML or GML",
             source.name,
         )
     # A contest input opens with a lone count, and each of that many lines then ends in 0.

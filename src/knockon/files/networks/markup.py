@@ -39,7 +39,9 @@ def read_markup(source: Source, kind: str, request: Request) -> Edges:
 
     edges = graph_edges(graph, request.weight, origin)
     ids = Labels(edges.labels.as_text())
-    names = [] if kind == "graphml" else [_label(data) for _, data in graph.nodes(data=True)]
+    # GraphML has no labels of its own, but igraph numbers its nodes n0, n1 and keeps their names beside.
+    by_id = kind == "graphml" and list(graph) != [f"n{number}" for number in range(len(graph))]
+    names = [] if by_id else [_label(data) for _, data in graph.nodes(data=True)]
     return replace(edges, labels=named(ids, names, request, origin), origin=origin)
 
 

@@ -40,10 +40,10 @@ def read_pajek(source: Source, request: Request) -> Edges:
                 nodes = int(words[1])
                 check_declared(nodes, len(text), source.name, line)
         elif section == "vertices":
-            vertex = re.match(r'\s*(\d{1,18})(?:\s+(?:"([^"]*)"|(\S+))|\s*$)', content)
+            vertex = re.match(r"""\s*(\d{1,18})(?:\s+(?:(["'])(.*?)\2(?!\S)|(\S+))|\s*$)""", content)
             if not vertex or not 1 <= int(vertex[1]) <= nodes:
                 raise InputError(f"a vertex line must start with a number from 1 to {nodes}", source.name, line)
-            names[int(vertex[1]) - 1] = (vertex[2] or vertex[3] or "").strip()
+            names[int(vertex[1]) - 1] = (vertex[3] or vertex[4] or "").strip()
         elif section in ("arcs", "edges") and len(words) > 1:
             weight = words[2] if len(words) > 2 and is_numeral(words[2]) else "1"
             links.append((line, words[0], words[1], weight, section == "arcs"))

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon._data.arrays import first_true
-from knockon._data.columns import as_column, is_integer, usual_column
+from knockon._data.columns import is_integer, usual_column
 from knockon._data.decimals import parse_decimals
 from knockon._data.labels import Labels
 from knockon._data.origin import Origin
@@ -28,7 +28,8 @@ from knockon.networks.edges import (
     from_matrix,
 )
 
-_NO_EDGE = ["", "0", "-", "NA"]
+_NO_EDGE = ["", "0", "-", "NA", "False", "FALSE"]
+_ANY_EDGE = ["True", "TRUE", "x", "X"]
 
 
 def read_tabular(source: Source, request: Request) -> Edges:
@@ -47,11 +48,15 @@ def _read_edge_list(table: Table, request: Request) -> Edges:
         weight = False
     elif isinstance(weight, str) and weight.casefold() == "weight" and not table.has_header:
         weight = True
+    if request.source is None and request.target is None and _names_a_relation(table):
+        raise InputError("the middle column seems to name a relation; pass --source 1 --target 3", table.source)
     first, second, third = edge_columns(table.names, request.source, request.target, weight, table.source)
     kinds = _gephi_type_column(table, (first, second, third))
     wanted = [column for column in (first, second, third, kinds) if column is not None]
     (sources, targets, *others), origin = table.read(wanted, labels=2)
-    weights = None if third is None else table.numbers(others[0], origin)
+    weights = None if third is None else table.numbers(_without_dicts(others[0]), origin)
+    if table.sample and all(re.fullmatch(r"\d\.\d{18}e\+\d\d", cell) for cell in table.sample[0][:2]):
+        sources, targets = (_whole_labels(ends, origin) for ends in (sources, targets))
 
     nodes = None
     if konect and konect[1] == "bip":
@@ -69,6 +74,28 @@ def _read_edge_list(table: Table, request: Request) -> Edges:
     if request.directed is None and any(re.match(r"#\s*directed", comment, re.I) for comment in table.comments):
         origin.notify("a comment calls the network directed; it was taken as undirected, as --directed was not given")
     return replace(edges, directed=bool(request.directed))
+
+
+def _names_a_relation(table: Table) -> bool:
+    """Whether the rows are like "a -> b", or like Cytoscape's "a pp b"."""
+    if table.has_header or not table.sample or any(len(row) != 3 for row in table.sample):
+        return False
+    return {row[1] for row in table.sample} <= {"->", "--", "<->", "=>", "pp", "pd"}
+
+
+def _without_dicts(weights: pa.ChunkedArray) -> pa.ChunkedArray:
+    """NetworkX writes a weight as {'weight': 2}."""
+    if not len(weights) or not weights[0].as_py().startswith("{"):
+        return weights
+    return pc.replace_substring_regex(weights, r"^\{.*'weight': *([^,}]+).*$", r"\1")
+
+
+def _whole_labels(ends: pa.ChunkedArray, origin: Origin) -> pa.ChunkedArray:
+    """NumPy saves node 1 as 1.000000000000000000e+00."""
+    numbers = parse_decimals(ends, "node", origin)
+    if numbers.exponents.min() < 0 or (numbers.digits * 10.0**numbers.exponents).max() >= 10**9:
+        return ends
+    return pa.chunked_array([pa.array(numbers.in_one_unit()[0])])
 
 
 def _gephi_type_column(table: Table, taken: tuple[int | None, ...]) -> int | None:
@@ -106,7 +133,11 @@ def _is_matrix(table: Table) -> bool:
     if not rows:
         return False
     if _names_rows_and_columns(table):
-        return all(cell in _NO_EDGE or is_numeral(cell) for row in rows[not table.has_header :] for cell in row[1:])
+        return all(
+            cell in _NO_EDGE + _ANY_EDGE or is_numeral(cell) for row in rows[not table.has_header :] for cell in row[1:]
+        )
+    if width > 2 and len(rows) == width + 1 and rows[0] == [str(at) for at in range(width)]:
+        return all(row[at : at + 1] in (["0"], ["0.0"]) for at, row in enumerate(rows[1:]))  # as pandas heads one
     square = len(rows) == min(width, SAMPLE_ROWS)
     if not square or width < 3 or not all(len(row) >= width and all(map(is_numeral, row[:width])) for row in rows):
         return False
@@ -127,23 +158,44 @@ def _names_rows_and_columns(table: Table) -> bool:
     """Whether the top row and the first column hold the same names."""
     top, rows = (table.names, table.sample) if table.has_header else (table.sample[0], table.sample[1:])
     across, down = set(filter(None, top[1:])), {row[0] for row in rows}
+    if _has_own_column_names(table):
+        return True
     if not table.has_header and is_numeral(top[0]):
         return False
-    if not top[0] and table.has_header and 2 * len(across & down) > len(across) and 2 * len(across) > len(down) > 2:
+    if (
+        not top[0]
+        and table.has_header
+        and 2 * len(across & down) > len(across)
+        and 2 * len(across) > len(down) > 2 < len(across)
+    ):
         return True  # a near miss is a matrix with a mistake, to be named when it is read
     return len(down) == len(rows) == min(len(across), SAMPLE_ROWS - (not table.has_header)) > 1 and down <= across
+
+
+def _has_own_column_names(table: Table) -> bool:
+    """A square with a zero diagonal whose columns are not named as its rows are: R writes V1, V2 or Ana.Ruiz."""
+    rows, names = table.sample, table.names
+    return (
+        not names[0]
+        and len(rows) == min(len(names) - 1, SAMPLE_ROWS) > 2
+        and all(len(row) > at + 1 and row[at + 1] in _NO_EDGE for at, row in enumerate(rows))
+        and not {name.casefold() for name in names} >= {row[0].casefold() for row in rows}
+    )
 
 
 def _read_matrix(table: Table, request: Request) -> Edges:
     named_rows = bool(table.sample) and (
         _names_rows_and_columns(table) or not all(is_numeral(row[0]) for row in table.sample) or not table.names[0]
     )
-    table.doubt = None
+    table.doubt, by_position = None, _has_own_column_names(table)
     columns, origin = table.read(range(len(table.names)))
     names = table.names if table.has_header else None
-    if named_rows and names is None and len(columns[0]) == len(columns):
+    if names is None and len(columns[0]) == len(columns) + (not named_rows):
         names = [column[0].as_py() for column in columns]
         columns, origin = [column[1:] for column in columns], origin.subset(np.arange(1, len(columns[0])))
+    if by_position:
+        origin.notify("the columns are not named as the rows are, so they were taken in the same order")
+        names = None
     row_names = columns.pop(0) if named_rows else None
     size = len(columns)
     if not size or len(columns[0]) != size:
@@ -167,7 +219,8 @@ def _read_matrix(table: Table, request: Request) -> Edges:
     rows_filled = np.concatenate(filled)
     chunks = [chunk for column, rows in zip(columns, filled, strict=True) for chunk in column.take(rows).chunks]
     at_cells = origin.subset(rows_filled)
-    cells = as_column(table.numbers(pa.chunked_array(chunks, pa.string()), at_cells))
+    cells = pa.chunked_array(chunks, pa.string())
+    cells = table.numbers(pc.if_else(pc.is_in(cells, pa.array(_ANY_EDGE)), "1", cells), at_cells)
     values = parse_decimals(cells, "entry", at_cells, signed=not request.weight)
     column_ids = np.repeat(np.arange(size, dtype=np.int32), [len(rows) for rows in filled])
     return from_matrix(labels, row_ids[rows_filled], column_ids, values, origin, request.directed, request.weight)
