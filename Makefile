@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 KERNELS := $(wildcard src/knockon/_kernels/*.py src/knockon/_kernels/*.pxd)
 
-.PHONY: install demo test test-checked test-wheel lint bench fuzz clean
+.PHONY: install demo test test-checked test-wheel lint bench picture fuzz clean
 
 install: $(VENV)/.kernels
 	@$(BIN)/python -m compileall -q src
@@ -40,6 +40,9 @@ bench: install
 bench-%: install $(VENV)/.group-peers
 	$(BIN)/python -m benchmarks.$* $(DATA)
 
+picture: install
+	$(BIN)/knockon spread examples/friends.csv --seeds Bea --threshold 1/3 --blocked Gus --plot docs/spread.svg >/dev/null
+
 fuzz: install
 	bash tests/fuzz/run $(BIN)/python
 
@@ -59,7 +62,7 @@ $(VENV)/.group-%: pyproject.toml $(VENV)/.created
 # Installing compiles every kernel; after that, only the stale ones are rebuilt.
 $(VENV)/.installed: setup.py $(VENV)/.group-build
 	@echo "Installing knockon and compiling its kernels; this takes about a minute."
-	$(BIN)/python -m pip install -q --no-build-isolation -e .
+	$(BIN)/python -m pip install -q --no-build-isolation -e ".[plot]"
 	@touch $@ && touch -r $@ $(VENV)/.kernels
 
 $(VENV)/.kernels: $(KERNELS) | $(VENV)/.installed

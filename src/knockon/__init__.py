@@ -17,6 +17,8 @@ __all__ = [
     "Walk",
     "choose_blockers",
     "choose_seeds",
+    "explain",
+    "plot",
     "rank",
     "read_network",
     "read_results",
@@ -37,7 +39,9 @@ if TYPE_CHECKING:
     from knockon.networks.choosing import Blockers, SeedSet, choose_blockers, choose_seeds
     from knockon.networks.network import Network
     from knockon.networks.simulation import Simulation, simulate
+    from knockon.plots import plot
     from knockon.rankings.ranking import Ranking, rank
+    from knockon.stories import explain
     from knockon.trees.tree import Tree
     from knockon.trees.walking import Walk, walk
 else:
@@ -51,7 +55,9 @@ else:
         "networks.choosing": ["Blockers", "SeedSet", "choose_blockers", "choose_seeds"],
         "networks.network": ["Network"],
         "networks.simulation": ["Simulation", "simulate"],
+        "plots": ["plot"],
         "rankings.ranking": ["Ranking", "rank"],
+        "stories": ["explain"],
         "trees.tree": ["Tree"],
         "trees.walking": ["Walk", "walk"],
     }

@@ -1,7 +1,10 @@
 """What every result can do: become an Arrow table, a dataframe or a dict."""
 
+import html
 import importlib
+import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,6 +12,9 @@ import pyarrow as pa
 
 from knockon._data.arrays import Array
 from knockon._data.labels import Labels
+from knockon.errors import printable
+
+_NOTEBOOK_ROWS = 10
 
 
 class Result(ABC):
@@ -23,6 +29,19 @@ class Result(ABC):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.summary()}>"
+
+    def _repr_html_(self) -> str:
+        """The first rows, for Jupyter."""
+        table = self.to_arrow()
+        rows = zip(*(column.to_pylist() for column in table.slice(0, _NOTEBOOK_ROWS).columns), strict=True)
+
+        def line(tag: str, cells: Iterable[Any]) -> str:
+            return "<tr>" + "".join(f"<{tag}>{_html(shown(cell))}</{tag}>" for cell in cells) + "</tr>"
+
+        body = "".join(line("td", row) for row in rows)
+        more = f" (the first {_NOTEBOOK_ROWS} of {len(table):,} rows)" if len(table) > _NOTEBOOK_ROWS else ""
+        head, caption = line("th", table.column_names), _html(self.summary() + more)
+        return f"<table><thead>{head}</thead><tbody>{body}</tbody></table><p>{caption}</p>"
 
     def to_arrow(self) -> pa.Table:
         """An Arrow table. Labels other than integers or text become text."""
@@ -65,6 +84,18 @@ class Counts(Result):
 
     def summary(self) -> str:
         return self._summary
+
+
+def shown(value: Any) -> str:
+    """A cell as people read it."""
+    if isinstance(value, float):
+        return re.sub(r"\.?0+$", "", f"{value:.4f}") if 1 <= abs(value) < 1e15 else f"{value:.4g}"
+    return "" if value is None else printable(str(value))
+
+
+def _html(text: str) -> str:
+    # A notebook typesets what lies between two dollar signs of one element.
+    return html.escape(text).replace("$", "<span>$</span>")
 
 
 def _arrow(column: Labels | Array | pa.Array) -> pa.Array:

@@ -39,7 +39,7 @@ def choose_seeds(network: str, random_thresholds: bool, **flags: Any) -> None:
 
     given, search = NetworkInputs(network, flags), {name: flags[name] for name in _SEARCH_FLAGS}
     result = choosing.choose_seeds(given.network, random_thresholds=random_thresholds, **search, **given.rule())
-    emit(result, flags["output"])
+    emit(result, flags)
 
 
 @click.command("choose-blockers")
@@ -61,4 +61,4 @@ def choose_blockers(network: str, **flags: Any) -> None:
     from knockon.networks import choosing
 
     given, search = NetworkInputs(network, flags), {name: flags[name] for name in _SEARCH_FLAGS}
-    emit(choosing.choose_blockers(given.network, given.seeds(), **search, **given.rule()), flags["output"])
+    emit(choosing.choose_blockers(given.network, given.seeds(), **search, **given.rule()), flags)

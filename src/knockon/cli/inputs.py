@@ -1,7 +1,6 @@
 """From option values to the library's arguments. Commands import this late, as it loads NumPy and Arrow."""
 
 import csv
-import unicodedata
 from typing import Any, cast
 
 import click
@@ -11,7 +10,7 @@ from knockon._data.columns import as_column, name_key, to_list
 from knockon._data.decimals import exact
 from knockon._data.frame import is_among
 from knockon._data.labels import Labels, Located
-from knockon.cli.options import TABLE_FLAGS, Flags, at_most_one, check_files
+from knockon.cli.options import TABLE_FLAGS, Flags, at_most_one, check_files, typed_label
 from knockon.errors import notify
 from knockon.files.networks import load_network
 from knockon.files.networks.request import Request
@@ -25,10 +24,6 @@ def table_options(flags: Flags) -> TableOptions:
     return checked(cast(TableOptions, {name: flags[name] for name in TABLE_FLAGS}))
 
 
-def typed_label(text: str) -> str:
-    return unicodedata.normalize("NFC", text.strip())
-
-
 class NetworkInputs:
     """A network file, with whichever of the seed, blocked and rule options the command has."""
 
@@ -38,7 +33,7 @@ class NetworkInputs:
             at_most_one(flags, "seeds", "seeds_file", "top")
         at_most_one(flags, "threshold", "count", "thresholds")
         files = [flags.get(name) for name in ("seeds_file", "blocked_file", "thresholds")]
-        check_files([path, *files], [flags["output"]])
+        check_files([path, *files], flags)
         names = ("directed", "source", "target", "weight", "format", "use_ids")
         request = Request(**{name: flags[name] for name in names}, options=table_options(flags))
         self.network: Network

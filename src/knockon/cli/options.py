@@ -1,12 +1,14 @@
 """Options that several commands share."""
 
+import unicodedata
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from knockon.errors import InputError, listed
+from knockon.errors import InputError, listed, missing_extra
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Flags = dict[str, Any]
@@ -25,7 +27,7 @@ def output_path(*extensions: str) -> Callable[[click.Context, click.Parameter, s
     """A check that a file can be written, made before the work rather than after it."""
 
     def check(context: click.Context, parameter: click.Parameter, value: str | None) -> Path | None:
-        if value is None or value == "-":
+        if value is None or (value == "-" and ".csv" in extensions):
             return None
         path = Path(value)
         if path.suffix.lower() not in extensions:
@@ -37,10 +39,14 @@ def output_path(*extensions: str) -> Callable[[click.Context, click.Parameter, s
     return check
 
 
-def check_files(inputs: list[str | None], outputs: list[Path | None]) -> None:
+def typed_label(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def check_files(inputs: list[str | None], flags: Flags) -> None:
     if inputs.count("-") > 1:
         raise click.UsageError("only one file can come from stdin")
-    existing = [path for path in outputs if path and path.exists()]
+    existing = [path for path in (flags.get("output"), flags.get("plot")) if path and path.exists()]
     for name in filter(None, inputs):
         if any(Path(name).exists() and path.samefile(name) for path in existing):
             raise InputError("this is an input, and would be lost; choose another name for the output", name)
@@ -61,6 +67,15 @@ output = click.option(
     callback=output_path(".csv", ".tsv", ".json", ".parquet"),
     help="Write the table to a .csv, .tsv, .json or .parquet file.",
 )
+
+
+def _picture_path(context: click.Context, parameter: click.Parameter, value: str | None) -> Path | None:
+    if value is not None and not (find_spec("matplotlib") and find_spec("scipy")):
+        raise missing_extra("plot", "drawing")
+    return output_path(".png", ".svg", ".pdf")(context, parameter, value)
+
+
+plot = click.option("--plot", metavar="FILE", callback=_picture_path, help="Draw it too, as .png, .svg or .pdf.")
 
 TABLE_FLAGS = ("header", "delimiter", "decimal", "encoding", "sheet")
 table = group(

@@ -1,14 +1,14 @@
 """Printing: results to stdout or a file; summaries, notices and progress to stderr."""
 
-import re
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from knockon import _progress
+from knockon.cli.options import typed_label
+from knockon.cli.plain_solve import write_answer
 from knockon.errors import Notice, printable
 
 if TYPE_CHECKING:
@@ -45,19 +45,33 @@ def _bar(title: str, total: float | None) -> Iterator[_progress.Report]:
         yield lambda done: bar.update(task, completed=done)
 
 
-def emit(result: "Result", path: Path | None) -> None:
-    """Write a result to `path`, or as a table on a terminal, or as CSV; then its summary."""
+def emit(result: "Result", flags: Mapping[str, Any], table_of: "Result | None" = None) -> None:
+    """Write what the options ask for, then the summary. The table is that of `table_of`, if given.
+
+    It goes to the output file; else, unless an explanation takes its place, to the terminal or as CSV.
+    """
     from knockon.files.writer import write_delimited, write_table
 
-    table = result.to_arrow()
-    if path is not None:
-        write_table(table, path)
-    elif sys.stdout.isatty():
-        _show(table)
-    else:
-        write_delimited(table, sys.stdout.buffer)
+    explain = getattr(result, "why", None)
+    story = None if flags.get("why") is None or explain is None else explain(typed_label(flags["why"]))
+    if flags.get("plot"):
+        from knockon.plots import save_plot
+
+        save_plot(result, flags["plot"])
+    if flags["output"] is not None:
+        write_table((table_of or result).to_arrow(), flags["output"])
+    if story is not None:
+        tell(story)
+    elif flags["output"] is None and sys.stdout.isatty():
+        _show((table_of or result).to_arrow())
+    elif flags["output"] is None:
+        write_delimited((table_of or result).to_arrow(), sys.stdout.buffer)
     sys.stdout.flush()
     say(result.summary())
+
+
+def tell(story: str) -> None:
+    write_answer(memoryview(story.encode(errors="replace")))
 
 
 def _show(table: "pa.Table") -> None:
@@ -66,19 +80,15 @@ def _show(table: "pa.Table") -> None:
     from rich.table import Table
     from rich.text import Text
 
-    shown = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    from knockon._data.results import shown
+
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False)
     for field in table.schema:
-        shown.add_column(
+        grid.add_column(
             Text(printable(field.name)), justify="left" if field.type == "string" else "right", overflow="fold"
         )
     for row in zip(*(column.to_pylist() for column in table.slice(0, SHOWN_ROWS).columns), strict=True):
-        shown.add_row(*(Text(_cell(value)) for value in row))
-    Console(highlight=False).print(shown)
+        grid.add_row(*(Text(shown(value)) for value in row))
+    Console(highlight=False).print(grid)
     if len(table) > SHOWN_ROWS:
         say(f"... and {len(table) - SHOWN_ROWS:,} more rows; pipe the output or pass -o FILE to get them all")
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, float):
-        return re.sub(r"\.?0+$", "", f"{value:.4f}") if 1 <= abs(value) < 1e15 else f"{value:.4g}"
-    return "" if value is None else printable(str(value))

@@ -25,6 +25,8 @@ from knockon.cli.output import emit
     default="error",
     help="Stop at a cycle of wins (default), or give its members one shared range.",
 )
+@click.option("--why", metavar="PLAYER", help="Explain one player's bounds instead, with a ranking for each.")
+@options.plot
 @options.output
 @options.table
 def rank(results: str, **flags: Any) -> None:
@@ -38,11 +40,11 @@ def rank(results: str, **flags: Any) -> None:
       knockon rank examples/cup.csv --round round
       knockon rank games.csv --sides home,away --scores home_goals,away_goals --by season
     """
-    from knockon.cli.inputs import table_options, typed_label
+    from knockon.cli.inputs import table_options
     from knockon.files.results import load_results
     from knockon.rankings import ranking
 
-    options.check_files([results], [flags["output"]])
+    options.check_files([results], flags)
     if len(flags["by"]) > 1:
         raise click.UsageError("--by takes one column; fix the others with --where")
     where: dict[str | int, list[str]] = {}
@@ -50,13 +52,13 @@ def rank(results: str, **flags: Any) -> None:
         column, equals, value = condition.partition("=")
         if not equals:
             raise click.UsageError(f"--where takes COL=VALUE, not {condition!r}")
-        where.setdefault(column.strip(), []).append(typed_label(value))
+        where.setdefault(column.strip(), []).append(options.typed_label(value))
     sides, scores = flags["sides"] and _columns(flags["sides"]), [_columns(text) for text in flags["scores"]]
     plain: dict[str, Any] = {name: flags[name] for name in ("winner", "loser", "round", "cycles")} | {
         "by": next(iter(flags["by"]), None)
     }
     frame = load_results(results, sides or (flags["winner"], flags["loser"]), table_options(flags))
-    emit(ranking.rank(frame, sides=sides, scores=scores, where=where, **plain), flags["output"])
+    emit(ranking.rank(frame, sides=sides, scores=scores, where=where, **plain), flags)
 
 
 def _columns(text: str) -> list[str]:

@@ -18,6 +18,7 @@ from knockon.cli.output import emit
 @options.randomness
 @click.option("--cluster", metavar="ADDRESS", help="Run on the trusted Dask cluster with this scheduler.")
 @click.option("--sizes", is_flag=True, help="Print size and runs instead of a row per node.")
+@options.plot
 @options.output
 @options.network
 def simulate(network: str, sizes: bool, **flags: Any) -> None:
@@ -40,4 +41,4 @@ def simulate(network: str, sizes: bool, **flags: Any) -> None:
     seeds = given.seeds() if flags["random_seeds"] is None else None
     plain = {name: flags[name] for name in ("random_seeds", "runs", "rng", "jobs", "cluster")}
     result = simulation.simulate(given.network, seeds, blocked=given.blocked(), **plain, **given.rule())
-    emit(result.sizes() if sizes else result, flags["output"])
+    emit(result, flags, result.sizes() if sizes else None)

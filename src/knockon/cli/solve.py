@@ -1,15 +1,23 @@
 """`knockon solve`."""
 
+import io
+from pathlib import Path
+
 import click
 
-from knockon.cli.plain_solve import print_answer
-from knockon.contest import PROBLEMS
+from knockon.cli import options
+from knockon.cli.output import tell
+from knockon.cli.plain_solve import with_input, write_answer
+from knockon.contest import PROBLEMS, solve_stream
 
 
 @click.command()
 @click.argument("problem", type=click.Choice(PROBLEMS))
 @click.argument("file", default="-")
-def solve(problem: str, file: str) -> None:
+@click.option("--explain", is_flag=True, help="Tell the story of the answer instead, in plain words.")
+@click.option("--why", metavar="N", help="Explain one person, cow or player; CASE:PLAYER for a later case.")
+@options.plot
+def solve(problem: str, file: str, explain: bool, why: str | None, plot: Path | None) -> None:
     """Answer a contest input, from FILE or stdin.
 
     \b
@@ -31,4 +39,17 @@ def solve(problem: str, file: str) -> None:
       $ printf '2\\n1 3 1\\n1 3\\n' | knockon solve knockout
       Player 3 can be ranked as high as 2 or as low as 3.
     """
-    print_answer(problem, file)
+    from knockon.stories import read_story
+
+    options.check_files([file], {"plot": plot})
+    data, source = with_input(file, lambda stream, source: (stream.read(), source))
+    story = read_story(problem, data, source, why)
+    text = story.text() if explain or why is not None else None
+    if plot is not None:
+        from knockon.plots import save_plot
+
+        save_plot(story.picture(), plot)
+    if text is None:
+        write_answer(solve_stream(problem, io.BytesIO(data), source))
+    else:
+        tell(text)

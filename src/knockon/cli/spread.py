@@ -14,6 +14,8 @@ from knockon.cli.output import emit
 @options.rule
 @options.blocked
 @click.option("--by-round", is_flag=True, help="Print round, new and total instead of a row per node.")
+@click.option("--why", metavar="NODE", help="Explain one node instead: who tipped it, or how far short it fell.")
+@options.plot
 @options.output
 @options.network
 def spread(network: str, by_round: bool, **flags: Any) -> None:
@@ -32,4 +34,4 @@ def spread(network: str, by_round: bool, **flags: Any) -> None:
 
     given = NetworkInputs(network, flags)
     result = cascade.spread(given.network, given.seeds(), blocked=given.blocked(), **given.rule())
-    emit(result.by_round() if by_round else result, flags["output"])
+    emit(result, flags, result.by_round() if by_round else None)

@@ -18,6 +18,7 @@ from knockon.cli.output import emit
 @click.option("--node", metavar="COL", help="The tree's column of nodes, by name or number.")
 @click.option("--parent", metavar="COL", help="The tree's column of parents.")
 @click.option("--root", metavar="NODE", multiple=True, help="Read TREE as edges, rooted here. Repeat it for a forest.")
+@options.plot
 @options.output
 @options.table
 def walk(tree: str, **flags: Any) -> None:
@@ -32,7 +33,7 @@ def walk(tree: str, **flags: Any) -> None:
       knockon walk examples/river.csv --sum km
     """
     from knockon._data.columns import name_key
-    from knockon.cli.inputs import table_options, typed_label
+    from knockon.cli.inputs import table_options
     from knockon.files.node_lists import NODE_NAMES, Wanted, read_node_list
     from knockon.files.trees import read_tree
     from knockon.trees import walking
@@ -41,8 +42,8 @@ def walk(tree: str, **flags: Any) -> None:
     if mode is None:
         raise click.UsageError("say what to total: --arrivals FILE or --marks FILE or --sum COL")
     options.at_most_one(flags, "sum", "weight")
-    options.check_files([tree, flags["arrivals"], flags["marks"]], [flags["output"]])
-    roots = [typed_label(root) for root in flags["root"]] or None
+    options.check_files([tree, flags["arrivals"], flags["marks"]], flags)
+    roots = [options.typed_label(root) for root in flags["root"]] or None
     read = read_tree(tree, node=flags["node"], parent=flags["parent"], root=roots, **table_options(flags))
     arguments = {mode: flags[mode]}
     if mode != "sum":
@@ -52,4 +53,4 @@ def walk(tree: str, **flags: Any) -> None:
         wanted = Wanted(node_names, weight_names, flags["at"], flags["weight"], advice=advice)
         listed = read_node_list(flags[mode], read._labels, wanted, flags["decimal"])
         arguments = {mode: listed.nodes, "weights": listed.values}
-    emit(walking.walk(read, **arguments), flags["output"])
+    emit(walking.walk(read, **arguments), flags)

@@ -32,12 +32,16 @@ def solve_stream(problem: str, stream: "BinaryIO", source: str | None) -> memory
     """Answer the input in `stream`, which errors call `source`."""
     from knockon.contest.numbers import Numbers
 
+    check_problem(problem)
     if problem == "rumor":
         from knockon.contest.rumor import answer
     elif problem == "slowdown":
         from knockon.contest.slowdown import answer
-    elif problem == "knockout":
-        from knockon.contest.knockout import answer
     else:
-        raise InputError(f"there is no problem {problem!r}; choose from {', '.join(PROBLEMS)}")
+        from knockon.contest.knockout import answer
     return answer(Numbers(stream, source))
+
+
+def check_problem(problem: str) -> None:
+    if problem not in PROBLEMS:
+        raise InputError(f"there is no problem {problem!r}; choose from {', '.join(PROBLEMS)}")

@@ -14,6 +14,7 @@ from knockon._kernels import cascade
 from knockon.errors import InputError, counted, notify
 from knockon.networks.network import Network, as_network
 from knockon.networks.rule import Needed, needed_support
+from knockon.networks.why import explain_node
 
 
 class Cascade(Result):
@@ -60,6 +61,10 @@ class Cascade(Result):
         if least.dtype == object:
             least = np.minimum(least, LARGEST_SUM if slack is None else 10**300)
         return self._in_typed_units(least if slack is None else least - slack)
+
+    def why(self, node: Any) -> str:
+        """In words, the neighbours who tipped this node, or how far short it fell. Linear in the edges."""
+        return explain_node(self, int(self._network._labels.require([node], "node", "the network")[0]))
 
     def by_round(self) -> Result:
         """A table of round, new believers and total believers."""

@@ -72,18 +72,18 @@ class Event:
     def cycle(self) -> list[int]:
         """The results of one cycle, in order; none if there is no cycle."""
         row = None if self.forest else first_true(self.blocks[self.winners] == self.blocks[self.losers])
-        return [] if row is None else [row, *self.chain(self.losers[row], self.winners[row])]
+        return [] if row is None else [row, *self._chain(self.losers[row], self.winners[row])]
 
-    def steps_from(self, player: int) -> Ids:
-        """The length of the shortest chain of wins from this player to each other one, or -1."""
-        return self._search(np.array([player]), np.ones(len(self.players), np.int32))[1]
-
-    def chain(self, top: int, bottom: int) -> list[int]:
-        """The results of a shortest chain of wins from one player to another, which must exist."""
-        steps = self.steps_from(top)
+    def reached_by(self, top: int) -> Int64s:
+        """For each player below `top`, the last result of a shortest chain of wins down to them; else -1."""
+        steps = self._search(np.array([top]), np.ones(len(self.players), np.int32))[1]
         onward = np.flatnonzero((steps[self.winners] >= 0) & (steps[self.winners] + 1 == steps[self.losers]))[::-1]
-        reached_by = np.empty(len(self.players), np.int64)
-        reached_by[self.losers[onward]] = onward
+        rows = np.full(len(self.players), -1)
+        rows[self.losers[onward]] = onward
+        return rows
+
+    def _chain(self, top: int, bottom: int) -> list[int]:
+        reached_by = self.reached_by(top)
         rows: list[int] = []
         while bottom != top:
             rows.append(int(reached_by[bottom]))
@@ -91,7 +91,8 @@ class Event:
         return rows[::-1]
 
     def result(self, row: int) -> str:
-        return f"{self.players[self.winners[row]]} beat {self.players[self.losers[row]]} ({self.origin.place(row)})"
+        place = f" ({self.origin.place(row)})" if self.origin.numbered else ""
+        return f"{self.players[self.winners[row]]} beat {self.players[self.losers[row]]}{place}"
 
     def _search(self, first: Array, needed: Ids) -> tuple[Ids, Ids]:
         """The cascade from `first` down the wins: who joins, in order, and at which step."""

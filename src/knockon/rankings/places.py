@@ -31,8 +31,7 @@ def places(event: Event) -> Array:
     """A round's losers share the place after all who outlasted them, unless they met for third place."""
     if not all(event.rounds or [""]):
         raise NoPlacesError("a result has no round")
-    rounds = map(_round_key, event.rounds or [])
-    matches = list(map(_Match, event.winners.tolist(), event.losers.tolist(), rounds))
+    matches = _matches(event)
     third = _third_place_match(matches)
     if third:
         matches.remove(third)
@@ -57,6 +56,16 @@ def places(event: Event) -> Array:
             raise NoPlacesError("two beaten players met again, and not for third place")
         result[third.loser] = 4
     return result
+
+
+def third_place_row(event: Event) -> int | None:
+    matches = _matches(event)
+    third = _third_place_match(matches)
+    return None if third is None else matches.index(third)
+
+
+def _matches(event: Event) -> list[_Match]:
+    return list(map(_Match, event.winners.tolist(), event.losers.tolist(), map(_round_key, event.rounds or [])))
 
 
 def _round_key(name: str) -> str:

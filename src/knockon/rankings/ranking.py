@@ -16,6 +16,7 @@ from knockon.errors import InputError, counted, listed
 from knockon.rankings.event import Event
 from knockon.rankings.matches import Pair, filtered, read_matches, split_events
 from knockon.rankings.places import NoPlacesError, places
+from knockon.rankings.why import Standing, explain_player
 
 _SHOWN_EVENTS = 5
 _SHOWN_RESULTS = 12
@@ -52,6 +53,23 @@ class Ranking(Result):
     def places(self) -> Array | None:
         """The official places, if a round column was named; -1 where they cannot be told."""
         return self._table.get("place")
+
+    def why(self, player: Any) -> str:
+        """In words, who must stand above and below this player, and a ranking that attains each bound."""
+        return "\n".join(explain_player(event, index) for event, index in self._entries(player))
+
+    def attaining(self, player: Any) -> tuple[list[Any], list[Any]]:
+        """Two valid rankings of all players, which give this one their best and their worst rank."""
+        (event, index), *others = self._entries(player)
+        if others:
+            raise InputError(f"{player!r} is in {len(others) + 1} events; rank one of them alone")
+        best, worst = (event.players.take(order).array.tolist() for order in Standing(event, index).rankings())
+        return best, worst
+
+    def _entries(self, player: Any) -> list[tuple[Event, int]]:
+        intern([as_column(self._players.values)])[0].require([player], "player", "the results")
+        found = ((event, int(event.players.find(as_column([player]))[0])) for event in self._events)
+        return [(event, index) for event, index in found if index >= 0]
 
     def summary(self) -> str:
         results = counted(sum(len(event.winners) for event in self._events), "result")

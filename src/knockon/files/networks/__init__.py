@@ -5,17 +5,14 @@ import re
 from dataclasses import replace
 from typing import Unpack
 
-import numpy as np
 import pyarrow as pa
 
-from knockon._data.arrays import edge_sources
 from knockon._data.columns import ColumnName
 from knockon._data.labels import Labels
 from knockon._data.lookalikes import report_lookalikes
-from knockon._data.origin import Origin
 from knockon._progress import progress
 from knockon.errors import InputError, listed
-from knockon.files.networks.request import Request, numbered
+from knockon.files.networks.request import Request
 from knockon.files.networks.tables import read_tabular
 from knockon.files.options import FilePath, TableOptions, checked
 from knockon.files.source import Source, open_source
@@ -113,12 +110,8 @@ def _format_of(source: Source) -> str | None:
 
 def _read_contest(source: Source, request: Request) -> tuple[Edges, Labels]:
     from knockon.contest.numbers import Numbers
-    from knockon.contest.rumor import Rumor
+    from knockon.files.networks.contest import rumor_edges
 
     if request.weight:
         raise InputError("a contest input has no weights", source.name)
-    rumor = Rumor(Numbers(io.BytesIO(source.text().encode()), source.name))
-    labels = numbered(rumor.people, 1)
-    sources, targets = edge_sources(np.asarray(rumor.offsets)), np.asarray(rumor.targets)
-    edges = Edges(labels, sources, targets, origin=Origin(source.name)).take(np.flatnonzero(sources < targets))
-    return edges, labels.take(np.asarray(rumor.spreaders))
+    return rumor_edges(Numbers(io.BytesIO(source.text().encode()), source.name))

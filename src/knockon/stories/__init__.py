@@ -1,0 +1,28 @@
+"""Contest answers in plain words. Each story runs the real-data engine on the input, and retells its result."""
+
+import io
+
+from knockon.contest import check_problem
+from knockon.contest.numbers import Numbers
+from knockon.stories.knockout import KnockoutStory
+from knockon.stories.rumor import RumorStory
+from knockon.stories.slowdown import SlowdownStory
+
+Story = RumorStory | SlowdownStory | KnockoutStory
+_STORIES: dict[str, type[Story]] = {"rumor": RumorStory, "slowdown": SlowdownStory, "knockout": KnockoutStory}
+
+
+def explain(problem: str, data: str | bytes, why: int | str | None = None) -> str:
+    r"""Tell the story of a contest input's answer; for a large input, a summary.
+
+    `why` asks about one person, cow or player, and "2:5" about player 5 of knockout's second case.
+
+    >>> print(explain("slowdown", "2\n1 2\n1\n2\n", why=2), end="")
+    Cow 2 walks 1 -> 2 and slows down 1 time, for cow 1 in pasture 1.
+    """
+    return read_story(problem, data.encode(errors="replace") if isinstance(data, str) else data, None, why).text()
+
+
+def read_story(problem: str, data: bytes, source: str | None, why: int | str | None) -> Story:
+    check_problem(problem)
+    return _STORIES[problem](Numbers(io.BytesIO(data), source), None if why is None else str(why))
