@@ -13,6 +13,7 @@ from hypothesis import settings
 import knockon
 
 ROOT = Path(__file__).parent.parent
+os.environ["MPLBACKEND"] = "agg"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
 

@@ -106,6 +106,10 @@ def test_newick_names_and_lengths(saved):
     assert totals(walk(tree, sum="length")) == lengths
 
 
+def test_newick_wrapped_in_mid_word(saved):
+    assert totals(walk(read_tree(saved("(Gink\ngo:27\n5)top;")), sum="length")) == {"top": 0, "Ginkgo": 275}
+
+
 def test_deep_newick(saved):
     tree = read_tree(saved("(" * 5000 + "tip" + ":1)" * 5000 + ";"))
     assert totals(walk(tree, sum="length"))["tip"] == 5000

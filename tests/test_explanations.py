@@ -1,0 +1,99 @@
+import random
+import re
+
+import pytest
+
+from knockon import InputError, Network, explain, rank, solve, spread
+from tests import inputs
+from tests.conftest import ROOT
+
+
+def test_the_story_of_the_first_rumor_sample():
+    assert explain("rumor", (ROOT / "examples/rumor.in").read_text()).splitlines() == [
+        "Minute 0: people 1 and 6 start the rumour.",
+        "  Person 6 has no acquaintances to tell.",
+        "Minute 1:",
+        "  Person 2 starts to believe: 1 of 2 acquaintances believes (person 1), and it takes 1.",
+        "  Person 3 does not believe: 1 of 3 acquaintances believes (person 1), and it takes 2.",
+        "Minute 2:",
+        "  Person 3 starts to believe: 2 of 3 acquaintances believe (people 1 and 2), and it takes 2.",
+        "Minute 3:",
+        "  Person 4 starts to believe: 1 of 2 acquaintances believes (person 3), and it takes 1.",
+        "Minute 4:",
+        "  Person 5 starts to believe: 1 of 1 acquaintance believes (person 4), and it takes 1.",
+        "After that, nothing changes.",
+        "  Person 7 never believes, having no acquaintances.",
+        "Answer: 0 1 2 3 4 0 -1",
+    ]
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_stories_agree_with_the_answers(seed):
+    rng = random.Random(seed)
+    rumor = inputs.rumor_text(12, inputs.random_pairs(rng, 12, 16), rng.sample(range(1, 13), seed % 4))
+    assert explain("rumor", rumor).endswith("Answer: " + solve("rumor", rumor))
+    for verdict, had, needed in re.findall(
+        r"(starts to|does not) believe: (\d+) .* takes (\d+)", explain("rumor", rumor)
+    ):
+        assert (verdict == "starts to") == (int(had) >= int(needed))
+
+    slowdown = inputs.slowdown_text(inputs.shuffled_tree(rng, 9, rng.randrange), rng.choices(range(1, 10), k=9))
+    met = [str(len(re.findall(r"cow \d+ in", line))) for line in explain("slowdown", slowdown).splitlines()[:-1]]
+    assert met == solve("slowdown", slowdown).split()
+
+    knockout = inputs.knockout_text(inputs.random_winners(rng, 3), range(1, 9))
+    assert re.findall(r"Player .*", explain("knockout", knockout)) == solve("knockout", knockout).splitlines()
+
+
+def test_large_inputs_get_a_bounded_summary_and_single_questions():
+    rng, path = random.Random(1), [(node, node + 1) for node in range(1, 5000)]
+    large = {
+        "rumor": (inputs.rumor_text(5000, path, [1]), 4000, "at minute 3999"),
+        "slowdown": (inputs.slowdown_text(path, range(1, 5001)), 4000, "slows down 3,999 times"),
+        "knockout": (inputs.knockout_text(inputs.random_winners(rng, 8), range(1, 257)) * 20, "20:9", "Player 9 can"),
+    }
+    for problem, (text, item, fact) in large.items():
+        assert len(explain(problem, text)) < 8000
+        assert "--why" in explain(problem, text)
+        assert fact in explain(problem, text, why=item)
+        with pytest.raises(InputError, match="numbered from 1"):
+            explain(problem, text, why=9999)
+
+
+def test_why_a_node_believes_or_not():
+    edges = [("a", "z", 0.1), ("b", "z", 0.2), ("c", "z", 0.4), ("a", "b", 1)]
+    network = Network.from_edges(edges, directed=True, weight=True)
+    assert spread(network, ["a"], blocked=["c"]).why("z").splitlines() == [
+        "z never believes: it falls 0.05 short. In the end it had 0.3 of a total weight of 0.7, and needed 0.35.",
+        "  Believing: a (0.1) and b (0.2)",
+        "  Blocked: c (0.4)",
+    ]
+    cascade = spread(network, ["a"], count=0.3)
+    assert "Tipped by, from round 1: b (0.2)\n  Believed before that: a (0.1)" in cascade.why("z")
+    assert "seed" in cascade.why("a")
+    assert "nobody influences" in cascade.why("c")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_attaining_rankings_are_valid_and_attain_their_bounds(seed):
+    rng, cyclic = random.Random(seed), seed % 4 == 0
+    names = rng.sample(range(99), 14)
+    pairs = [rng.sample(range(14), 2) for _ in range(rng.randint(1, 25))]
+    results = [[names[end] for end in (pair if cyclic else sorted(pair))] for pair in pairs]
+    ranking = rank(results, cycles="tie")
+    bounds = dict(zip(ranking.players, zip(ranking.best, ranking.worst, strict=True), strict=True))
+    for player in bounds:
+        for order, bound in zip(ranking.attaining(player), bounds[player], strict=True):
+            assert sorted(order) == sorted(bounds)
+            assert order.index(player) + 1 == bound
+            for winner, loser in results:
+                assert order.index(winner) < order.index(loser) or (cyclic and bounds[winner] == bounds[loser])
+            assert f"A valid ranking with {player} at {bound}:" in ranking.why(player)
+
+
+def test_names_stay_text_in_a_terminal_and_a_notebook(command, saved):
+    told = command("rank", saved("winner,loser\n[/red],<b>\x1b\n"), "--why", "[/red]").out
+    assert r"[/red] beat <b>\x1b (line 2)" in told
+    html = spread([("<b>$x$", f"n{number}") for number in range(50)], [])._repr_html_()
+    assert "&lt;b&gt;<span>$</span>x" in html
+    assert html.count("<tr>") == 11
