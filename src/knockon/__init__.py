@@ -19,6 +19,7 @@ __all__ = [
     "choose_seeds",
     "explain",
     "plot",
+    "practice",
     "rank",
     "read_network",
     "read_results",
@@ -30,6 +31,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from knockon import practice
     from knockon.contest import solve
     from knockon.errors import InputError, Notice
     from knockon.files.networks import read_network
@@ -64,6 +66,8 @@ else:
     _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 
     def __getattr__(name: str) -> object:
+        if name == "practice":
+            return __import__("knockon.practice").practice
         if name not in _HOMES:
             raise AttributeError(f"module 'knockon' has no attribute {name!r}")
         value = globals()[name] = getattr(__import__(f"knockon.{_HOMES[name]}", fromlist=[name]), name)

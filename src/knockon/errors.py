@@ -34,6 +34,15 @@ def unreadable(source: str, error: OSError) -> InputError:
     return InputError(f"cannot be read: {error.strerror or error}", source)
 
 
+def whole_number(value: object, name: str, lowest: int, highest: int | None = None) -> int:
+    """An argument that must be an integer of any type, within these bounds."""
+    number: int | None = getattr(value, "__index__", lambda: None)()
+    if number is None or number < lowest or (highest is not None and number > highest):
+        bounds = f"from {lowest} up" if highest is None else f"from {lowest} to {highest:,}"
+        raise InputError(f"{name} must be a whole number {bounds}, not {value!r}")
+    return number
+
+
 def missing_extra(extra: str, feature: str) -> ImportError:
     return ImportError(f'{feature} needs the extra {extra!r}: in a clone of knockon, run pip install ".[{extra}]"')
 

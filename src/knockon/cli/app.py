@@ -5,6 +5,7 @@ import click
 from knockon import __version__
 from knockon.cli.choose import choose_blockers, choose_seeds
 from knockon.cli.output import reporting
+from knockon.cli.practice import practice
 from knockon.cli.rank import rank
 from knockon.cli.simulate import simulate
 from knockon.cli.solve import solve
@@ -13,7 +14,7 @@ from knockon.cli.walk import walk
 
 
 @click.group(
-    commands=[solve, spread, simulate, choose_seeds, choose_blockers, walk, rank],
+    commands=[solve, spread, simulate, choose_seeds, choose_blockers, walk, rank, practice],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="knockon %(version)s")
@@ -27,6 +28,7 @@ def app() -> None:
       knockon choose-seeds examples/friends.csv
       knockon walk examples/river.csv --sum km
       knockon rank examples/cup.csv --round round
+      knockon practice check rumor -- python3 solution.py
     """
 
 

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 import unicodedata
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -30,7 +31,7 @@ def output_path(*extensions: str) -> Callable[[click.Context, click.Parameter, s
         if value is None or (value == "-" and ".csv" in extensions):
             return None
         path = Path(value)
-        if path.suffix.lower() not in extensions:
+        if extensions and path.suffix.lower() not in extensions:
             raise InputError(f"the extension chooses the format, and must be one of {listed(extensions)}", value)
         if not path.parent.is_dir():
             raise InputError("cannot be written: there is no such folder", value)
@@ -48,7 +49,7 @@ def check_files(inputs: list[str | None], flags: Flags) -> None:
         raise click.UsageError("only one file can come from stdin")
     existing = [path for path in (flags.get("output"), flags.get("plot")) if path and path.exists()]
     for name in filter(None, inputs):
-        if any(Path(name).exists() and path.samefile(name) for path in existing):
+        if any(os.path.exists(name) and path.samefile(name) for path in existing):
             raise InputError("this is an input, and would be lost; choose another name for the output", name)
 
 

@@ -55,7 +55,7 @@ def emit(result: "Result", flags: Mapping[str, Any], table_of: "Result | None" =
     explain = getattr(result, "why", None)
     story = None if flags.get("why") is None or explain is None else explain(typed_label(flags["why"]))
     if flags.get("plot"):
-        from knockon.plots import save_plot
+        from knockon.plots.drawing import save_plot
 
         save_plot(result, flags["plot"])
     if flags["output"] is not None:

@@ -46,7 +46,7 @@ def solve(problem: str, file: str, explain: bool, why: str | None, plot: Path | 
     story = read_story(problem, data, source, why)
     text = story.text() if explain or why is not None else None
     if plot is not None:
-        from knockon.plots import save_plot
+        from knockon.plots.drawing import save_plot
 
         save_plot(story.picture(), plot)
     if text is None:

@@ -9,11 +9,10 @@ import pyarrow as pa
 from knockon._data.arrays import Array, Ids
 from knockon._data.labels import Labels
 from knockon._data.results import Result
-from knockon.errors import InputError, counted, notify
+from knockon.errors import InputError, counted, notify, whole_number
 from knockon.networks.cascade import Cascade, distinct_ids
 from knockon.networks.network import Network, as_network
 from knockon.networks.rule import needed_support
-from knockon.networks.running import whole_number
 from knockon.networks.search.cover import greedy_cover, smallest_cover
 from knockon.networks.search.effort import Effort, searching
 from knockon.networks.search.sampling import most_influential

@@ -5,23 +5,15 @@ import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from numbers import Integral
 from threading import current_thread, main_thread
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from knockon._data.arrays import Array
-from knockon.errors import InputError
+from knockon.errors import whole_number
 
 T = TypeVar("T")
-
-
-def whole_number(value: Any, name: str, lowest: int, highest: int = 2**62) -> int:
-    if not isinstance(value, Integral) or not lowest <= int(value) <= highest:
-        limit = f"from {lowest} to {highest:,}" if highest < 2**62 else f"from {lowest} up"
-        raise InputError(f"{name} must be a whole number {limit}, not {value!r}")
-    return int(value)
 
 
 def thread_count(jobs: int | None) -> int:
@@ -35,7 +27,7 @@ def random_seed(rng: int | np.random.Generator | None) -> int:
     """The number that repeats a result: `rng` itself, or one drawn from it, or a fresh one."""
     if rng is None or isinstance(rng, np.random.Generator):
         return int(np.random.default_rng(rng).integers(10**9))
-    return whole_number(rng, "rng", 0, 2**128)
+    return whole_number(rng, "rng", 0)
 
 
 def random_key(*path: int) -> int:

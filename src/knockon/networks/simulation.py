@@ -12,12 +12,12 @@ from knockon._data.arrays import Array, Ids, Int64s, frozen
 from knockon._data.labels import Labels
 from knockon._data.results import Counts, Result
 from knockon._progress import progress
-from knockon.errors import InputError, counted
+from knockon.errors import InputError, counted, whole_number
 from knockon.networks.cascade import seeds_and_blocked
 from knockon.networks.models import Model, RandomSeeds, RandomThresholds, Speakers, empty_tally, next_batch
 from knockon.networks.network import Network, as_network
 from knockon.networks.rule import needed_support
-from knockon.networks.running import in_threads, random_key, random_seed, thread_count, whole_number
+from knockon.networks.running import in_threads, random_key, random_seed, thread_count
 
 
 class Simulation(Result):

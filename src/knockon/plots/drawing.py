@@ -1,0 +1,65 @@
+"""Choosing a result's picture, and putting it on axes or in a file."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+from knockon.errors import InputError, missing_extra, notify
+
+try:
+    import matplotlib
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+except ImportError as error:
+    raise missing_extra("plot", "drawing") from error
+
+from knockon.files.writer import replacing
+from knockon.networks.cascade import Cascade
+from knockon.networks.simulation import Simulation
+from knockon.plots.charts import AdoptionPicture, SizesPicture
+from knockon.plots.network import MOST_NODES, NetworkPicture
+from knockon.plots.ranking import RankingPicture
+from knockon.plots.style import Picture, settings
+from knockon.plots.tree import TreePicture
+from knockon.rankings.ranking import Ranking
+from knockon.trees.walking import Walk
+
+_UNDATED: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+def draw(result: Any, ax: Axes | None) -> Axes:
+    picture = _picture(result)
+    with matplotlib.rc_context(settings()):
+        if ax is None:
+            from matplotlib import pyplot
+
+            ax = pyplot.figure(figsize=picture.inches, layout="constrained").add_subplot()
+        picture.draw(ax)
+    return ax
+
+
+def save_plot(result: Any, path: Path) -> None:
+    """Write a picture whose bytes depend on the result alone, with no display and no user's style."""
+    picture, kind = _picture(result), path.suffix.lower()[1:]
+    with matplotlib.rc_context(), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(settings())
+        figure = Figure(picture.inches, layout="constrained")
+        picture.draw(figure.add_subplot())
+        with replacing(path) as stream:
+            figure.savefig(stream, format=kind, dpi=200, metadata=_UNDATED[kind])
+    if kind != "svg" and any("Glyph" in str(warning.message) for warning in caught):
+        notify("no installed font has some of the labels' characters; an SVG file keeps them as text", str(path))
+
+
+def _picture(result: Any) -> Picture:
+    if isinstance(result, Cascade):
+        return NetworkPicture(result) if 0 < len(result.rounds) <= MOST_NODES else AdoptionPicture(result)
+    if isinstance(result, Simulation):
+        return SizesPicture(result)
+    if isinstance(result, Walk) and len(result._tree):
+        return TreePicture(result)
+    if isinstance(result, Ranking):
+        return RankingPicture(result)
+    raise InputError("only the results of spread, simulate, rank and a walk on a tree with nodes can be drawn")

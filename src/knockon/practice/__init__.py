@@ -1,0 +1,111 @@
+"""Practising the three problems: solutions to study, inputs to test with, and a checker for your own program."""
+
+import math
+import os
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+
+from knockon._progress import progress
+from knockon.contest import check_problem, solve
+from knockon.errors import InputError, listed, whole_number
+from knockon.files.writer import replacing
+from knockon.practice.checking import ACCEPTED, LATE, Judge
+from knockon.practice.limits import FRAMINGS, LIMITS
+from knockon.practice.program import program
+from knockon.practice.report import Check
+from knockon.practice.shapes import SHAPES, generated
+from knockon.practice.suite import recipes
+from knockon.practice.validation import check_strictly
+
+__all__ = ["Check", "check", "generate", "generate_suite", "solution", "validate"]
+
+
+def solution(problem: str) -> str:
+    """The source of a short solution that needs only the standard library."""
+    check_problem(problem)
+    return files("knockon.practice.solutions").joinpath(f"{problem}.py").read_text(encoding="utf-8")
+
+
+def generate(problem: str, shape: str = "random", size: int = 8, *, rng: int = 0, framing: str = "eof") -> bytes:
+    r"""A valid input with `size` people, pastures or players. `framing` is knockout's: "eof", "zero" or "count".
+
+    >>> generate("slowdown", "descent", 2)
+    b'2\n2 1\n1\n2\n'
+    """
+    _check_options(problem, rng, framing, FRAMINGS)
+    if shape not in SHAPES[problem]:
+        raise InputError(f"there is no shape {shape!r}; choose from {listed(list(SHAPES[problem]))}")
+    size = whole_number(size, "the size", 1 + (problem == "knockout"), LIMITS[problem].size)
+    if problem == "knockout" and size.bit_count() != 1:
+        raise InputError(f"the size is the number of players, which must be a power of two, not {size}")
+    return generated(problem, shape, size, rng, framing).text()
+
+
+def generate_suite(problem: str, folder: str | os.PathLike[str], *, rng: int = 0, framing: str = "eof") -> list[Path]:
+    """Write .in and .out pairs: the samples, and every shape from the smallest size to the limit.
+
+    Returns the inputs' paths. A file that is there already with other content is an error, and nothing is written.
+    """
+    _check_options(problem, rng, framing, (*FRAMINGS, "all"))
+    contents: dict[Path, bytes] = {}
+    for number, recipe in enumerate(recipes(problem, rng, framing, many_small=False), 1):
+        path, text = Path(folder, f"{number:02}-{recipe.shape}-{recipe.size}.in"), recipe.make().text()
+        contents |= {path: text, path.with_suffix(".out"): solve(problem, text)}
+    for path, content in contents.items():
+        if path.exists() and path.read_bytes() != content:
+            raise InputError("this file would be lost; choose another folder, or remove it", str(path))
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for path, content in contents.items():
+        with replacing(path) as stream:
+            stream.write(content)
+    return list(contents)[::2]
+
+
+def validate(problem: str, data: str | bytes, *, framing: str | None = None) -> None:
+    """Raise `InputError` unless the input keeps to the statement's limits and layout, and to `framing` if given."""
+    _check_options(problem, 0, framing or "eof", FRAMINGS)
+    check_strictly(problem, data.encode(errors="replace") if isinstance(data, str) else data, None, framing)
+
+
+def check(
+    problem: str,
+    command: Sequence[str | os.PathLike[str]],
+    *,
+    exact: bool = False,
+    time_limit: float | None = None,
+    rng: int = 0,
+    framing: str = "eof",
+) -> Check:
+    """Run a command on the samples, many small inputs and the largest, up to its first failure, and shrink that.
+
+    Output is compared word by word, or with `exact` byte by byte. `time_limit` is CPU seconds for one input, by
+    default the tightest judge's. The framing "all" tries each of knockout's. The command runs without a shell and
+    with your rights: this is no sandbox. One that cannot be started raises `InputError`.
+    """
+    _check_options(problem, rng, framing, (*FRAMINGS, "all"))
+    limit = LIMITS[problem].seconds if time_limit is None else time_limit
+    if not 0 < limit < math.inf:
+        raise InputError(f"the time limit must be a number of seconds above 0, not {limit!r}")
+    if isinstance(command, str) or not command:
+        raise InputError("the command must be a list of words, such as ['python3', 'solution.py']")
+    suite, costs, failed = list(recipes(problem, rng, framing, many_small=True)), [], None
+    with program([os.fspath(word) for word in command], limit) as run:
+        judge = Judge(problem, run, exact)
+        with progress("Checking", len(suite)) as report:
+            for recipe in suite:
+                trial = judge.trial(recipe.make())
+                costs.append((trial.run.seconds, trial.run.megabytes))
+                report(len(costs))
+                if trial.verdict != ACCEPTED:
+                    break
+        if trial.verdict != ACCEPTED:
+            failed = trial if trial.verdict == LATE else judge.shrunk(recipe, trial)
+    return Check(costs, limit, recipe, failed)
+
+
+def _check_options(problem: str, rng: int, framing: str, framings: Sequence[str]) -> None:
+    check_problem(problem)
+    whole_number(rng, "rng", 0)
+    if framing not in framings:
+        raise InputError(f"there is no framing {framing!r} here; choose from {listed(framings)}")

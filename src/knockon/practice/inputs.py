@@ -1,0 +1,136 @@
+"""Contest inputs as data: their text, and the smaller valid inputs within them. Ids count from 1."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from knockon._data.arrays import Array, group_edges
+from knockon._kernels import forest
+from knockon.contest.numbers import formatted
+
+_LINE_END = -1
+
+
+def _text(*parts: Array | list[int]) -> bytes:
+    numbers = np.concatenate([np.asarray(part, np.int32).ravel() for part in parts])
+    return bytes(formatted(numbers.data, b" ")).replace(b" -1 ", b"\n").replace(b"-1 ", b"\n")
+
+
+def _lines(rows: Array) -> Array:
+    return np.column_stack([rows, np.full(len(rows), _LINE_END)])
+
+
+def _without_runs(count: int) -> Iterator[Array]:
+    """Masks that each drop one run of the items: first halves, then quarters, and at last single ones."""
+    length = count
+    while length:
+        length = (length + 1) // 2
+        for start in reversed(range(0, count, length)):
+            yield np.arange(count) // length != start // length
+        if length == 1:
+            return
+
+
+@dataclass(frozen=True)
+class RumorInput:
+    size: int
+    pairs: Array
+    spreaders: Array
+
+    def text(self) -> bytes:
+        pairs = np.asarray(self.pairs, np.int32).reshape(-1, 2)
+        offsets, lists, _ = group_edges(self.size + 1, (pairs.ravel(), pairs[:, ::-1].ravel()))
+        body = np.insert(lists, np.repeat(offsets[2:], 2), np.tile([0, _LINE_END], self.size))
+        return _text([self.size, _LINE_END], body, [len(self.spreaders), _LINE_END], self.spreaders, [_LINE_END])
+
+    def smaller(self) -> Iterator["RumorInput"]:
+        for kept in _without_runs(self.size):
+            renamed = np.append(0, np.cumsum(kept) * kept)
+            pairs, spreaders = renamed[self.pairs], renamed[self.spreaders]
+            if spreaders.any():
+                yield RumorInput(int(kept.sum()), pairs[pairs.all(axis=1)], spreaders[spreaders > 0])
+        yield from (replace(self, pairs=self.pairs[kept]) for kept in _without_runs(len(self.pairs)))
+        yield from (
+            replace(self, spreaders=self.spreaders[kept]) for kept in _without_runs(len(self.spreaders)) if kept.any()
+        )
+
+
+@dataclass(frozen=True)
+class SlowdownInput:
+    edges: Array
+    destinations: Array
+
+    @property
+    def size(self) -> int:
+        return len(self.destinations)
+
+    def text(self) -> bytes:
+        return _text([self.size, _LINE_END], _lines(self.edges), _lines(np.asarray(self.destinations)))
+
+    def smaller(self) -> Iterator["SlowdownInput"]:
+        """Take out pastures with their cows, and hang their children from the nearest pasture left."""
+        parents, order = np.empty(self.size + 1, np.int32), np.empty(self.size + 2, np.int32)
+        roots, links = np.arange(2, dtype=np.int32), np.zeros(self.size + 1, np.uint64)
+        forest.root_edges(self.edges.astype(np.int32).ravel(), roots, links, parents, order)
+        children = np.where(parents[self.edges[:, 0]] == self.edges[:, 1], *self.edges.T)
+        for others in _without_runs(self.size - 1):
+            kept = np.append([True, True], others)
+            nearest = np.where(kept, np.arange(len(kept)), parents)
+            while not kept[nearest].all():
+                nearest = nearest[nearest]
+            renamed = (np.cumsum(kept) - 1)[nearest]
+            yield SlowdownInput(
+                renamed[self.edges[kept[children]]], renamed[self.destinations[kept[self.destinations]]]
+            )
+
+
+@dataclass(frozen=True)
+class Bracket:
+    winners: list[int]
+    asked: list[int]
+
+    def smaller(self) -> Iterator["Bracket"]:
+        """Each half of the draw, the bracket without its first round, and fewer questions."""
+        players = len(self.winners) + 1
+        half = players // 2
+        fields = [list(range(1, half + 1)), list(range(half + 1, players + 1)), self.winners[:half]]
+        for at, field in enumerate(fields * (players > 2)):
+            renamed = {player: number for number, player in enumerate(field, 1)}
+            bouts = self.winners[half:] if at == 2 else self.winners[:-1]
+            winners = [renamed[winner] for winner in bouts if winner in renamed]
+            yield Bracket(
+                winners, [renamed[player] for player in self.asked if player in renamed] or [*renamed.values()]
+            )
+        for kept in _without_runs(len(self.asked)):
+            if kept.any():
+                yield replace(self, asked=np.array(self.asked)[kept].tolist())
+
+
+@dataclass(frozen=True)
+class KnockoutInput:
+    cases: list[Bracket]
+    framing: str = "eof"
+
+    @property
+    def size(self) -> int:
+        return max((len(case.winners) + 1 for case in self.cases), default=0)
+
+    def text(self) -> bytes:
+        lines = [[len(self.cases)]] * (self.framing == "count")
+        for case in self.cases:
+            lines += [[len(case.winners).bit_length()], case.winners, [len(case.asked), *case.asked]]
+        lines += [[0]] * (self.framing == "zero")
+        return _text(*([*line, _LINE_END] for line in lines))
+
+    def smaller(self) -> Iterator["KnockoutInput"]:
+        for kept in _without_runs(len(self.cases)):
+            if kept.any():
+                yield replace(self, cases=[case for case, keep in zip(self.cases, kept, strict=True) if keep])
+        for at, case in enumerate(self.cases):
+            yield from (
+                replace(self, cases=[*self.cases[:at], other, *self.cases[at + 1 :]]) for other in case.smaller()
+            )
+
+
+Input = RumorInput | SlowdownInput | KnockoutInput

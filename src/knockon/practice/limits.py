@@ -1,0 +1,21 @@
+"""The statements' limits, and the tightest that judges are known to set."""
+
+from typing import NamedTuple
+
+MAX_PAIRS = 1_000_000
+MAX_CASES = 20
+FRAMINGS = ("eof", "zero", "count")
+
+
+class Limits(NamedTuple):
+    size: int
+    unit: str
+    seconds: float
+    megabytes: int | None
+
+
+LIMITS = {
+    "rumor": Limits(200_000, "people", 10, 1024),
+    "slowdown": Limits(100_000, "pastures", 1, 64),
+    "knockout": Limits(256, "players", 1, None),
+}

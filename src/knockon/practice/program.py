@@ -1,0 +1,70 @@
+"""Running someone's program on one input after another. This is no sandbox."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from knockon.errors import InputError
+
+MAX_OUTPUT = 1 << 25
+MAX_MEMORY = 1 << 31
+
+
+@dataclass(frozen=True)
+class Run:
+    """`crash` says how it ended, if not well. `seconds` is CPU time."""
+
+    output: bytes
+    errors: bytes
+    seconds: float
+    megabytes: float
+    is_late: bool
+    crash: str
+
+
+@contextmanager
+def program(command: Sequence[str], time_limit: float) -> Iterator[Callable[[bytes], Run]]:
+    """A function that runs the command, without a shell, on an input. It leaves no process behind."""
+    if os.name != "posix":
+        raise InputError("checking a program needs Linux, macOS or WSL")
+    # Waiting uses no CPU time, and a busy machine stretches the clock, so the clock's limit is wider.
+    limits = map(str, (1.5 * time_limit + 1, MAX_OUTPUT, MAX_MEMORY))
+    with tempfile.TemporaryDirectory(prefix="knockon-") as folder:
+        start = [sys.executable, "-I", "-S", str(Path(__file__).with_name("supervisor.py")), folder, *limits, *command]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(start, bufsize=0, stdin=pipe, stdout=pipe, start_new_session=True) as supervisor:
+
+            def run(data: bytes) -> Run:
+                assert supervisor.stdin
+                assert supervisor.stdout
+                Path(folder, "in").write_bytes(data)
+                supervisor.stdin.write(b"\n")
+                return _outcome(supervisor.stdout.readline().decode(), Path(folder), command, time_limit)
+
+            try:
+                yield run
+            finally:
+                supervisor.terminate()
+
+
+def _outcome(report: str, folder: Path, command: Sequence[str], time_limit: float) -> Run:
+    if not report or report.startswith("!"):
+        hint = "give its interpreter first, or ./ before a file here, and each word as an argument of its own"
+        raise InputError(f"cannot start {command[0]!r}: {report[1:].strip() or 'it ended the checker'}; {hint}")
+    status, seconds, peak, ended_for = report.split()
+    output, errors, code = (folder / "out").read_bytes(), (folder / "err").read_bytes(), int(status)
+    crash = f"exited with status {code}" * (code > 0)
+    if code < 0:
+        crash = f"was ended by signal {-code} ({signal.strsignal(-code)})"
+    if max(len(output), len(errors)) >= MAX_OUTPUT:
+        crash = f"printed more than {MAX_OUTPUT >> 20} MiB"
+    elif ended_for == "memory":
+        crash = f"took more than {MAX_MEMORY >> 30} GiB of memory"
+    is_late = (ended_for == "time" or float(seconds) > time_limit) and "more than" not in crash
+    return Run(output, errors[-2000:], float(seconds), int(peak) / 1e6, is_late, crash)

@@ -1,0 +1,174 @@
+"""Generators of valid inputs, each named for its shape. A docstring says which mistake the shape catches."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+
+from knockon._data.arrays import Array
+from knockon.practice.inputs import Bracket, Input, KnockoutInput, RumorInput, SlowdownInput
+from knockon.practice.limits import MAX_CASES, MAX_PAIRS
+
+Rng: TypeAlias = np.random.Generator
+
+
+def _crowd(size: int, pairs: Array, spreaders: Array | list[int], rng: Rng) -> RumorInput:
+    """The same people under shuffled names, which also shuffles their lists."""
+    names = rng.permutation(size) + 1
+    return RumorInput(size, rng.permutation(names[pairs.reshape(-1, 2)]), names[spreaders])
+
+
+def _distinct_pairs(size: int, count: int, rng: Rng) -> Array:
+    numbers = rng.choice(size * (size - 1) // 2, min(count, size * (size - 1) // 2), replace=False)
+    larger = ((1 + np.sqrt(1 + 8.0 * numbers)) // 2).astype(np.int64)
+    return np.column_stack([larger, numbers - larger * (larger - 1) // 2])
+
+
+def _tree(parents: Array) -> Array:
+    return np.column_stack([np.arange(1, len(parents) + 1), parents]).astype(np.int64)
+
+
+def _some(size: int, share: float) -> Array:
+    return np.arange(max(1, int(size * share)))
+
+
+def rumor_random(size: int, rng: Rng) -> RumorInput:
+    """Five pairs per person, and 30% spreaders."""
+    return _crowd(size, _distinct_pairs(size, min(5 * size, size * size // 4), rng), _some(size, 0.3), rng)
+
+
+def rumor_sparse(size: int, rng: Rng) -> RumorInput:
+    """Few acquaintances: catches a half rounded down, and a believer who counts in their first minute."""
+    return _crowd(
+        size, _distinct_pairs(size, int(rng.integers(size // 2, size + size // 2 + 1)), rng), _some(size, 0.25), rng
+    )
+
+
+def rumor_isolated(size: int, rng: Rng) -> RumorInput:
+    """Nobody knows anybody: catches belief without a believing acquaintance."""
+    return _crowd(size, _tree(np.arange(0)), [0], rng)
+
+
+def rumor_everyone(size: int, rng: Rng) -> RumorInput:
+    """As many spreaders as people."""
+    return _crowd(size, _distinct_pairs(size, size // 2, rng), np.arange(size), rng)
+
+
+def rumor_dense(size: int, rng: Rng) -> RumorInput:
+    """As many pairs as are allowed, among as few people as possible."""
+    core = min(size, int((2 * MAX_PAIRS) ** 0.5) + 1)
+    return _crowd(size, _distinct_pairs(core, MAX_PAIRS, rng), _some(core, 0.5), rng)
+
+
+def rumor_layers(size: int, rng: Rng) -> RumorInput:
+    """Fully joined layers of two: catches queueing someone twice, which takes exponential time."""
+    people = np.arange(2, size)
+    pairs = np.concatenate([np.column_stack([people, people // 2 * 2 - back]) for back in (1, 2)])
+    return _crowd(size, pairs, np.arange(min(size, 2)), rng)
+
+
+def rumor_star(size: int, rng: Rng) -> RumorInput:
+    """A hub that stays one believer short: catches recounting someone's acquaintances."""
+    return _crowd(size, _tree(np.zeros(size - 1)), np.arange(1, size // 2) if size > 3 else [0], rng)
+
+
+def rumor_path(size: int, rng: Rng) -> RumorInput:
+    """One person a minute: catches rescanning everyone each minute."""
+    return _crowd(size, _tree(np.arange(size - 1)), [0], rng)
+
+
+def _farm(parents: Array, rng: Rng) -> SlowdownInput:
+    names = np.append(1, rng.permutation(len(parents)) + 2)
+    return SlowdownInput(rng.permuted(rng.permutation(names[_tree(parents)]), axis=1), rng.permutation(names))
+
+
+def slowdown_random(size: int, rng: Rng) -> SlowdownInput:
+    """Edges in either direction: catches storing them one way, updating before asking, and not undoing."""
+    return _farm(rng.integers(np.arange(1, size)), rng)
+
+
+def slowdown_path(size: int, rng: Rng) -> SlowdownInput:
+    """The deepest tree: catches recursion, and walking to the root for every cow."""
+    return _farm(np.arange(size - 1), rng)
+
+
+def slowdown_star(size: int, rng: Rng) -> SlowdownInput:
+    """The widest tree: catches a tour array of N where 2N is needed."""
+    return _farm(np.zeros(size - 1), rng)
+
+
+def slowdown_binary(size: int, rng: Rng) -> SlowdownInput:
+    """A balanced tree."""
+    return _farm(np.arange(size - 1) // 2, rng)
+
+
+def slowdown_caterpillar(size: int, rng: Rng) -> SlowdownInput:
+    """A long path with a leaf at every step."""
+    return _farm(np.arange(size - 1) // 2 * 2, rng)
+
+
+def slowdown_descent(size: int, rng: Rng) -> SlowdownInput:
+    """A path filled from the root down, which gives the largest answers."""
+    return SlowdownInput(_tree(np.arange(size - 1)) + 1, np.arange(1, size + 1))
+
+
+def _bracket(players: int, rng: Rng, left_wins: float = 0.5) -> Bracket:
+    standing, winners = np.arange(1, players + 1), []
+    while len(standing) > 1:
+        standing = np.where(rng.random(len(standing) // 2) < left_wins, standing[::2], standing[1::2])
+        winners += standing.tolist()
+    return Bracket(winners, (rng.permutation(players) + 1).tolist())
+
+
+def knockout_random(size: int, rng: Rng) -> KnockoutInput:
+    """One case that asks about everyone: catches direct wins only, and arrays sized for 128 players."""
+    return KnockoutInput([_bracket(size, rng)])
+
+
+def knockout_ordered(size: int, rng: Rng) -> KnockoutInput:
+    """A case in which the lower number always wins, and one in which the higher does."""
+    return KnockoutInput([_bracket(size, rng, 1), _bracket(size, rng, 0)])
+
+
+def knockout_mixed(size: int, rng: Rng) -> KnockoutInput:
+    """Cases of differing sizes, with few questions: catches state left over from the case before."""
+    cases = [_bracket(players, rng) for players in [size, *2 ** rng.integers(1, size.bit_length(), 3)]]
+    return KnockoutInput([replace(case, asked=case.asked[: rng.integers(1, 5)]) for case in cases])
+
+
+def knockout_full(size: int, rng: Rng) -> KnockoutInput:
+    """As many cases as are allowed, each asking about everyone."""
+    return KnockoutInput([_bracket(size, rng) for _ in range(MAX_CASES)])
+
+
+_GENERATORS: dict[str, list[Callable[[int, Rng], Input]]] = {
+    "rumor": [
+        rumor_sparse,
+        rumor_isolated,
+        rumor_everyone,
+        rumor_layers,
+        rumor_star,
+        rumor_path,
+        rumor_dense,
+        rumor_random,
+    ],
+    "slowdown": [
+        slowdown_random,
+        slowdown_star,
+        slowdown_binary,
+        slowdown_path,
+        slowdown_caterpillar,
+        slowdown_descent,
+    ],
+    "knockout": [knockout_random, knockout_ordered, knockout_mixed, knockout_full],
+}
+SHAPES = {
+    problem: {make.__name__.partition("_")[2]: make for make in makers} for problem, makers in _GENERATORS.items()
+}
+
+
+def generated(problem: str, shape: str, size: int, rng: int, framing: str = "eof") -> Input:
+    """An input of any size, even past the statement's limit. For knockout the size is a power of two."""
+    made = SHAPES[problem][shape](size, np.random.default_rng([rng, size]))
+    return replace(made, framing=framing) if isinstance(made, KnockoutInput) else made

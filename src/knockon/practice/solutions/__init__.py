@@ -1,0 +1,1 @@
+"""Stand-alone solutions, which `practice solution` prints. They use only the standard library."""

@@ -1,0 +1,99 @@
+"""A small process of its own that runs the program being checked, once for each line on its stdin.
+
+A child's peak memory starts at its parent's size, so the parent cannot be a process that has loaded NumPy.
+Arguments: the folder that holds `in`, `out` and `err`; limits for seconds, bytes written and bytes held; the command.
+"""
+
+import os
+import resource
+import signal
+import sys
+import time
+from contextlib import suppress
+
+
+def adopt_orphans() -> None:
+    """On Linux, become the parent of descendants that leave their process group, so that they can be ended too."""
+    with suppress(ImportError, OSError, AttributeError):
+        import ctypes
+
+        ctypes.CDLL(None).prctl(36, 1, 0, 0, 0)  # PR_SET_CHILD_SUBREAPER
+
+
+def end_descendants(group: int) -> None:
+    with suppress(OSError):
+        os.killpg(group, signal.SIGKILL)
+    with suppress(OSError):
+        while children := read(f"/proc/self/task/{os.getpid()}/children").split():
+            for child in map(int, children):
+                os.kill(child, signal.SIGKILL)
+                os.waitpid(child, 0)
+
+
+def read(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def become(command: list[str], folder: str, most_written: int, failures: int) -> None:
+    try:
+        os.setsid()
+        for number, name in enumerate(("in", "out", "err")):
+            flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC if number else os.O_RDONLY
+            os.dup2(os.open(os.path.join(folder, name), flags), number)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError):  # an inherited limit is lower already
+            resource.setrlimit(resource.RLIMIT_FSIZE, (most_written, most_written))
+        for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
+            signal.signal(ignored, signal.SIG_DFL)
+        os.execvp(command[0], command)
+    except OSError as error:
+        os.write(failures, str(error.strerror).encode())
+    finally:
+        os._exit(127)
+
+
+def run(command: list[str], folder: str, seconds: float, most_written: int, most_held: int) -> str:
+    """One line: "!" and why it could not start; or its status, CPU seconds, peak bytes and why it was ended."""
+    start, ended_for = time.monotonic(), "-"
+    reader, writer = os.pipe()
+    if not (child := os.fork()):
+        become(command, folder, most_written, writer)
+
+    def watch(number: int, frame: object) -> None:
+        nonlocal ended_for
+        with suppress(OSError):
+            if int(read(f"/proc/{child}/statm").split()[1]) * resource.getpagesize() > most_held:
+                ended_for = "memory"
+        if time.monotonic() - start > seconds:
+            ended_for = "time"
+        if ended_for != "-":
+            with suppress(OSError):
+                os.kill(child, signal.SIGKILL)
+
+    try:
+        os.close(writer)
+        failure = os.read(reader, 1000).decode()
+        signal.signal(signal.SIGALRM, watch)
+        signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
+        _, status, usage = os.wait4(child, 0)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        os.close(reader)
+        end_descendants(child)
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    outcome = f"{os.waitstatus_to_exitcode(status)} {usage.ru_utime + usage.ru_stime} {peak} {ended_for}"
+    return f"!{failure}" if failure else outcome
+
+
+def main() -> None:
+    folder, seconds, most_written, most_held, *command = sys.argv[1:]
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    adopt_orphans()
+    with suppress(BrokenPipeError):
+        for _ in sys.stdin:
+            os.write(1, (run(command, folder, float(seconds), int(most_written), int(most_held)) + "\n").encode())
+
+
+if __name__ == "__main__":
+    main()

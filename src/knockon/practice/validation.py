@@ -1,0 +1,69 @@
+"""A strict check of a test file against its statement."""
+
+import io
+import re
+from itertools import zip_longest
+
+import numpy as np
+
+from knockon.contest.knockout import read_cases
+from knockon.contest.numbers import Numbers
+from knockon.contest.rumor import Rumor
+from knockon.contest.slowdown import Slowdown
+from knockon.errors import InputError, counted, notify
+from knockon.practice.limits import LIMITS, MAX_CASES, MAX_PAIRS
+
+_UNTIDY = {
+    rb"\r": "a carriage return; lines end in LF alone",
+    rb"[^0-9 \r\n]": "a character other than digits, spaces and LF; save the file as plain ASCII",
+    rb"^\n": "a blank line",
+    rb"^ | $|  ": "a space too many",
+    rb"(?<!\d)0\d": "a number with a leading zero",
+}
+
+
+def check_strictly(problem: str, data: bytes, source: str | None, framing: str | None) -> None:
+    numbers = Numbers(io.BytesIO(data), source)
+    if problem == "knockout":
+        widths = _knockout_lines(numbers, framing)
+    else:
+        numbers.one(0, f"the number of {LIMITS[problem].unit}", 1, LIMITS[problem].size)
+        widths = _rumor_lines(numbers) if problem == "rumor" else _slowdown_lines(numbers)
+    for pattern, fault in _UNTIDY.items():
+        if found := re.search(pattern, data, re.M):
+            raise InputError(f"this line has {fault}", source, 1 + data.count(b"\n", 0, found.start()))
+    for line, (text, width) in enumerate(zip_longest(data.splitlines(), widths), 1):
+        if (found_width := text.count(b" ") + 1) != width:
+            raise InputError(
+                f"the statement has {counted(width, 'number')} on this line, not {found_width}", source, line
+            )
+    if not data.endswith(b"\n"):
+        notify("the last line has no line end", source)
+
+
+def _rumor_lines(numbers: Numbers) -> list[int]:
+    rumor = Rumor(numbers)
+    if len(rumor.targets) > 2 * MAX_PAIRS:
+        raise numbers.error(0, f"there are {len(rumor.targets) // 2:,} pairs, but at most {MAX_PAIRS:,} are allowed")
+    spreaders = numbers.one(len(numbers) - len(rumor.spreaders) - 1, "the number of spreaders", 1)
+    return [1, *(np.diff(rumor.offsets) + 1).tolist(), 1, spreaders]
+
+
+def _slowdown_lines(numbers: Numbers) -> list[int]:
+    destinations = Slowdown(numbers).destinations
+    if len(set(destinations)) < len(destinations):
+        notify("destinations repeat, which many accepted solutions do not expect", numbers.source)
+    return [1] + [2] * (len(destinations) - 1) + [1] * len(destinations)
+
+
+def _knockout_lines(numbers: Numbers, framing: str | None) -> list[int]:
+    cases, widths = read_cases(numbers), []
+    if not 1 <= len(cases) <= MAX_CASES:
+        raise numbers.error(0, f"there are {len(cases)} cases, but there must be 1 to {MAX_CASES}")
+    for case in cases:
+        widths += [1, len(case.winners), len(case.asked) + 1]
+        numbers.one(case.end - sum(widths[-3:]), "the number of rounds", 1, LIMITS["knockout"].size.bit_length() - 1)
+    found = "count" if cases[0].end > sum(widths[:3]) else "zero" if cases[-1].end < len(numbers) else "eof"
+    if framing not in (None, found):
+        raise numbers.error(0, f"the framing is {found!r}, not {framing!r}")
+    return [1] * (found == "count") + widths + [1] * (found == "zero")
