@@ -81,7 +81,7 @@ def main(folder: Path) -> None:
         fixed_rule(name, network)
 
     WORK.mkdir(parents=True, exist_ok=True)
-    np.savetxt(WORK / "edges.txt", random_edges(np.random.default_rng(1)), "%d")
+    np.savetxt(WORK / "edges.txt", random_edges(), "%d")
     cost = run([KNOCKON, "choose-seeds", str(WORK / "edges.txt"), "--rng", "1"], stdout=WORK / "output")
     size = len((WORK / "output").read_text().split()) - 1
     print(f"\n1,000,000 random edges: {size:,} seeds in {duration(cost.seconds)} and {cost.megabytes:.0f} MB")

@@ -9,20 +9,18 @@ from scipy import sparse
 
 import knockon
 from benchmarks.harness import KNOCKON, WORK, beside, calls_in_turn, duration, in_turn, print_header, print_row
+from knockon.practice.shapes import generated
 
 NODES, EDGES, SEEDS = 200_000, 1_000_000, 60_000
 
 
-def random_edges(rng: np.random.Generator) -> np.ndarray:
-    """Distinct pairs, in any order."""
-    pairs = np.sort(rng.integers(NODES, size=(EDGES + EDGES // 100, 2)), axis=1)
-    pairs = np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0)
-    return rng.permuted(rng.permutation(pairs)[:EDGES], axis=1)
+def random_edges() -> np.ndarray:
+    return generated("rumor", "random", NODES, rng=1).pairs - 1
 
 
 def main() -> None:
     rng = np.random.default_rng(1)
-    edges = random_edges(rng)
+    edges = random_edges()
     seeds = rng.choice(np.unique(edges), SEEDS, replace=False).tolist()
     network = knockon.Network.from_edges(edges)
 

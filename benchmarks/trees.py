@@ -10,7 +10,7 @@ import numpy as np
 
 import knockon
 from benchmarks.harness import KNOCKON, WORK, beside, calls_in_turn, duration, print_header, print_row, run
-from tests import inputs
+from knockon.practice.shapes import generated
 
 
 def networkx_walk(edges: list, arrivals: list) -> list:
@@ -26,26 +26,25 @@ def networkx_rank(results: list) -> dict:
     return {p: (1 + len(nx.ancestors(graph, p)), len(graph) - len(nx.descendants(graph, p))) for p in graph}
 
 
-def tree_input(size: int, parent_of, rng: random.Random) -> tuple[list, list]:
-    return inputs.shuffled_tree(rng, size, parent_of), rng.sample(range(1, size + 1), size)
+def tree_input(shape: str, size: int) -> tuple[list, list]:
+    given = generated("slowdown", shape, size, rng=1)
+    return list(map(tuple, given.edges.tolist())), given.destinations.tolist()
 
 
-def bracket(rounds: int, rng: random.Random) -> list:
-    standing, results = list(range(2**rounds)), []
-    while len(standing) > 1:
-        played = [tuple(rng.sample(standing[at : at + 2], 2)) for at in range(0, len(standing), 2)]
-        standing, results = [winner for winner, _ in played], results + played
-    return results
+def bracket(players: int) -> list:
+    winners = generated("knockout", "random", players, rng=1).cases[0].winners
+    entries = [*range(1, players + 1), *winners]
+    return [(winner, entries[2 * bout] + entries[2 * bout + 1] - winner) for bout, winner in enumerate(winners)]
 
 
 def main() -> None:
     rng = random.Random(1)
-    edges, arrivals = tree_input(100_000, rng.randrange, rng)
+    edges, arrivals = tree_input("random", 100_000)
     walk = partial(knockon.walk, root=1)
     if walk(edges, arrivals).totals.tolist() != networkx_walk(edges, arrivals):
         sys.exit("the totals differ")
     jobs = {"`walk`, random tree of 100,000": (partial(walk, edges, arrivals), partial(networkx_walk, edges, arrivals))}
-    brackets = {"bracket of 65,536": bracket(16, rng), "random tree of 100,000": list(nx.bfs_edges(nx.Graph(edges), 1))}
+    brackets = {"bracket of 65,536": bracket(65_536), "random tree of 100,000": list(nx.bfs_edges(nx.Graph(edges), 1))}
     for name, results in brackets.items():
         ranking = knockon.rank(results)
         if networkx_rank(results) != dict(
@@ -58,7 +57,7 @@ def main() -> None:
         times = calls_in_turn({"ours": ours, "theirs": theirs}, 3)
         print_row(job, duration(times["ours"]), beside(*times.values()))
 
-    shapes = {"chain": tree_input(10**6, lambda node: node - 1, rng), "random": tree_input(10**6, rng.randrange, rng)}
+    shapes = {"chain": tree_input("path", 10**6), "random": tree_input("random", 10**6)}
     print_header("1,000,000 nodes", "Chain", "Random tree")
     times = calls_in_turn({name: partial(walk, *given) for name, given in shapes.items()}, 5)
     print_row("`walk`", duration(times["chain"]), beside(*times.values()))

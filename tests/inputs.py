@@ -2,51 +2,30 @@
 
 from fractions import Fraction
 
+import numpy as np
+
+from knockon.practice.inputs import Bracket, KnockoutInput, RumorInput, SlowdownInput
+from knockon.practice.shapes import generated
+
 
 def line(numbers):
     return " ".join(map(str, numbers)) + "\n"
 
 
 def rumor_text(people, pairs, spreaders):
-    knows = [[] for _ in range(people + 1)]
-    for first, second in pairs:
-        knows[first].append(second)
-        knows[second].append(first)
-    lists = "".join(line([*others, 0]) for others in knows[1:])
-    return f"{people}\n{lists}{len(spreaders)}\n{line(spreaders)}"
+    return RumorInput(people, np.array(list(pairs)), list(spreaders)).text().decode()
 
 
 def slowdown_text(edges, destinations):
-    return f"{len(destinations)}\n" + "".join(map(line, edges)) + "".join(f"{end}\n" for end in destinations)
+    return SlowdownInput(np.array(edges).reshape(-1, 2), destinations).text().decode()
 
 
 def knockout_text(winners, asked):
-    return f"{len(winners).bit_length()}\n{line(winners)}{line([len(asked), *asked])}"
+    return KnockoutInput([Bracket(winners, list(asked))]).text().decode()
 
 
-def random_pairs(rng, people, count):
-    pairs = {}
-    while len(pairs) < count:
-        first, second = rng.randint(1, people), rng.randint(1, people)
-        if first != second:
-            pairs[min(first, second), max(first, second)] = None
-    return list(pairs)
-
-
-def shuffled_tree(rng, size, parent_of):
-    """The tree in which node i hangs under parent_of(i) < i, relabelled below the root, its edges in any order."""
-    labels = [1, *rng.sample(range(2, size + 1), size - 1)]
-    edges = [(labels[node], labels[parent_of(node)])[:: rng.choice((1, -1))] for node in range(1, size)]
-    rng.shuffle(edges)
-    return edges
-
-
-def random_winners(rng, rounds):
-    winners, standing = [], range(1, 2**rounds + 1)
-    while len(standing) > 1:
-        standing = [rng.choice(standing[at : at + 2]) for at in range(0, len(standing), 2)]
-        winners += standing
-    return winners
+def random_winners(seed, rounds):
+    return generated("knockout", "random", 2**rounds, seed).cases[0].winners
 
 
 def arcs_of(network):

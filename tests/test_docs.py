@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+import knockon
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -41,3 +42,19 @@ def test_python(page, clone):
     result = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test)
     assert result.attempted > 0
     assert result.failed == 0
+
+
+def test_the_reference_names_everything_public():
+    reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    for module in (knockon, knockon.practice):
+        for name in module.__all__:
+            assert f"{module.__name__}.{name}" in reference
+            value = getattr(module, name)
+            if isinstance(value, type) and not issubclass(value, Exception):
+                assert [member for member in dir(value) if member[0] != "_" and f"`{member}`" not in reference] == []
+
+
+def test_links_lead_somewhere():
+    for page in [*PAGES, ROOT / "CONTRIBUTING.md"]:
+        for target in re.findall(r"\]\(([\w./]+)(?:#[\w-]+)?\)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)

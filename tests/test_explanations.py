@@ -4,6 +4,7 @@ import re
 import pytest
 
 from knockon import InputError, Network, explain, rank, solve, spread
+from knockon.practice import generate
 from tests import inputs
 from tests.conftest import ROOT
 
@@ -29,28 +30,27 @@ def test_the_story_of_the_first_rumor_sample():
 
 @pytest.mark.parametrize("seed", range(15))
 def test_stories_agree_with_the_answers(seed):
-    rng = random.Random(seed)
-    rumor = inputs.rumor_text(12, inputs.random_pairs(rng, 12, 16), rng.sample(range(1, 13), seed % 4))
+    rumor = generate("rumor", "sparse", 12, rng=seed).decode()
     assert explain("rumor", rumor).endswith("Answer: " + solve("rumor", rumor))
     for verdict, had, needed in re.findall(
         r"(starts to|does not) believe: (\d+) .* takes (\d+)", explain("rumor", rumor)
     ):
         assert (verdict == "starts to") == (int(had) >= int(needed))
 
-    slowdown = inputs.slowdown_text(inputs.shuffled_tree(rng, 9, rng.randrange), rng.choices(range(1, 10), k=9))
+    slowdown = generate("slowdown", rng=seed).decode()
     met = [str(len(re.findall(r"cow \d+ in", line))) for line in explain("slowdown", slowdown).splitlines()[:-1]]
     assert met == solve("slowdown", slowdown).split()
 
-    knockout = inputs.knockout_text(inputs.random_winners(rng, 3), range(1, 9))
+    knockout = generate("knockout", rng=seed).decode()
     assert re.findall(r"Player .*", explain("knockout", knockout)) == solve("knockout", knockout).splitlines()
 
 
 def test_large_inputs_get_a_bounded_summary_and_single_questions():
-    rng, path = random.Random(1), [(node, node + 1) for node in range(1, 5000)]
+    path = [(node, node + 1) for node in range(1, 5000)]
     large = {
         "rumor": (inputs.rumor_text(5000, path, [1]), 4000, "at minute 3999"),
         "slowdown": (inputs.slowdown_text(path, range(1, 5001)), 4000, "slows down 3,999 times"),
-        "knockout": (inputs.knockout_text(inputs.random_winners(rng, 8), range(1, 257)) * 20, "20:9", "Player 9 can"),
+        "knockout": (generate("knockout", "full", 256), "20:9", "Player 9 can"),
     }
     for problem, (text, item, fact) in large.items():
         assert len(explain(problem, text)) < 8000

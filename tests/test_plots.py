@@ -1,5 +1,4 @@
 import itertools
-import random
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -8,7 +7,7 @@ from matplotlib import pyplot
 from matplotlib.text import Text
 
 import knockon
-from knockon.plots import save_plot
+from knockon.plots.drawing import save_plot
 from tests import inputs, oracles
 from tests.conftest import ROOT
 
@@ -21,7 +20,7 @@ def named(graph):
 
 
 def bracket(rounds):
-    return [(f"Player {a}", f"Player {b}") for a, b in oracles.bouts(inputs.random_winners(random.Random(1), rounds))]
+    return [(f"Player {a}", f"Player {b}") for a, b in oracles.bouts(inputs.random_winners(1, rounds))]
 
 
 RESULTS = {

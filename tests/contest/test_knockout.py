@@ -1,5 +1,4 @@
 import itertools
-import random
 
 import pytest
 
@@ -36,7 +35,7 @@ def test_every_bracket_against_every_valid_ranking(rounds):
 
 @pytest.mark.parametrize("rounds", range(4, 10))
 def test_random_brackets_follow_chains_of_wins(rounds):
-    winners = random_winners(random.Random(rounds), rounds)
+    winners = random_winners(rounds, rounds)
     players = range(1, 2**rounds + 1)
     below = {player: set() for player in players}
     for winner, loser in bouts(winners):

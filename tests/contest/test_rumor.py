@@ -4,7 +4,8 @@ import random
 import pytest
 
 from knockon import InputError, solve
-from tests.inputs import line, random_pairs, rumor_text
+from knockon.practice.shapes import SHAPES, generated
+from tests.inputs import line, rumor_text
 from tests.oracles import minute_by_minute
 
 
@@ -31,13 +32,12 @@ def test_every_small_case(people):
             assert solve("rumor", rumor_text(people, pairs, spreaders)) == expected
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_random_cases(seed):
-    rng = random.Random(seed)
-    people = rng.randint(10, 300)
-    pairs = random_pairs(rng, people, rng.randint(0, 4 * people))
-    spreaders = rng.sample(range(1, people + 1), rng.randint(1, people // 3))
-    assert minutes(people, pairs, spreaders) == minute_by_minute(people, pairs, spreaders)
+@pytest.mark.parametrize("shape", SHAPES["rumor"])
+@pytest.mark.parametrize("seed", range(8))
+def test_random_cases(shape, seed):
+    given = generated("rumor", shape, random.Random(seed).randint(10, 200), seed)
+    expected = minute_by_minute(given.size, given.pairs.tolist(), given.spreaders.tolist())
+    assert solve("rumor", given.text()).decode() == line(expected)
 
 
 def test_half_rounds_up():

@@ -4,7 +4,8 @@ import random
 import pytest
 
 from knockon import InputError, solve
-from tests.inputs import shuffled_tree, slowdown_text
+from knockon.practice.shapes import SHAPES, generated
+from tests.inputs import slowdown_text
 from tests.oracles import walk_to_the_root
 
 
@@ -36,12 +37,15 @@ def test_every_small_case(size):
                 passed(edges, pastures)
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_random_cases(seed):
+@pytest.mark.parametrize("shape", SHAPES["slowdown"])
+@pytest.mark.parametrize("seed", range(8))
+def test_random_cases(shape, seed):
     rng = random.Random(seed)
-    size, reach = rng.randint(6, 150), rng.choice([1, 3, 200])
-    edges = shuffled_tree(rng, size, lambda node: rng.randrange(max(0, node - reach), node))
-    destinations = rng.choices(range(1, size + 1), k=size)
+    size = rng.randint(6, 150)
+    edges, destinations = (
+        generated("slowdown", shape, size, seed).edges.tolist(),
+        rng.choices(range(1, size + 1), k=size),
+    )
     assert passed(edges, destinations) == walk_to_the_root(edges, destinations)
 
 

@@ -125,7 +125,7 @@ def places(matches):
 def test_places_whatever_the_order_and_the_names_of_rounds(seed):
     rng = random.Random(seed)
     names = rng.sample(["uno", "dos", "tres", "cuatro"], 4)
-    played = zip([3] * 8 + [2] * 4 + [1] * 2 + [0], bouts(random_winners(rng, 4)), strict=True)
+    played = zip([3] * 8 + [2] * 4 + [1] * 2 + [0], bouts(random_winners(seed, 4)), strict=True)
     played = [(stage, *bout) for at, (stage, bout) in enumerate(played) if at < 1 or at > 7 or rng.random() < 0.7]
     expected = {loser: 2**stage + 1 for stage, _, loser in played} | {played[-1][1]: 1}
     matches = [(names[stage], winner, loser) for stage, winner, loser in played]
