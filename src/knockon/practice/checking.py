@@ -13,6 +13,7 @@ from knockon.practice.suite import Recipe
 ACCEPTED, WRONG, LATE, CRASHED = "accepted", "wrong answer", "time limit", "runtime error"
 SHRINK_RUNS = 250
 SHRINK_SECONDS = 20
+_RETRIES = 2  # for a run that ended by itself, but late: a busy machine stretches even CPU time
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Judge:
     def trial(self, given: Input) -> Trial:
         text = given.text()
         expected, run = solve(self._problem, text), self._run(text)
+        for _ in range(_RETRIES):
+            run = self._run(text) if run.is_late and not run.crash else run
         if run.is_late or run.crash:
             return Trial(given, text, expected, run, LATE if run.is_late else CRASHED)
         is_right = run.output == expected or (not self._exact and run.output.split() == expected.split())

@@ -2,23 +2,26 @@
 so a Fenwick tree can add one to that range and read the count at a destination."""
 
 import sys
+from array import array
 
 
 def main() -> None:
-    numbers = (int(word) for line in sys.stdin.buffer for word in line.split())
-    cows = next(numbers)
+    numbers = list(map(int, sys.stdin.buffer.read().split()))
+    cows = numbers[0]
+    ends, destinations = iter(numbers[1 : 2 * cows - 1]), numbers[2 * cows - 1 :]
 
     # Keep each pasture's degree and the XOR of its neighbours: for a leaf, that is its parent.
-    degree, parent = [0] * (cows + 1), [0] * (cows + 1)
-    for _ in range(cows - 1):
-        a, b = next(numbers), next(numbers)
+    # Arrays miss the cache less often than lists do.
+    degree, parent = array("i", [0]) * (cows + 1), array("i", [0]) * (cows + 1)
+    for a in ends:
+        b = next(ends)
         degree[a] += 1
         degree[b] += 1
         parent[a] ^= b
         parent[b] ^= a
 
     # Peel the leaves. A pasture starts after its parent and the siblings that were peeled before it.
-    size, start = [1] * (cows + 1), [1] * (cows + 1)
+    size, start = array("i", [1]) * (cows + 1), array("i", [1]) * (cows + 1)
     peeled = [pasture for pasture in range(2, cows + 1) if degree[pasture] == 1]
     for pasture in peeled:
         above = parent[pasture]
@@ -32,7 +35,7 @@ def main() -> None:
         start[pasture] += start[parent[pasture]]
 
     fenwick, answers = [0] * (cows + 1), []
-    for pasture in numbers:
+    for pasture in destinations:
         at, passed = start[pasture], 0
         while at:
             passed += fenwick[at]
