@@ -12,11 +12,14 @@ from knockon._data.labels import Labels
 from knockon._data.lookalikes import report_lookalikes
 from knockon._progress import progress
 from knockon.errors import InputError, listed
+from knockon.files.header import Expected
+from knockon.files.networks.adjacency_table import is_matrix, read_matrix
+from knockon.files.networks.edge_list import read_edge_list
 from knockon.files.networks.request import Request
-from knockon.files.networks.tables import read_tabular
 from knockon.files.options import FilePath, TableOptions, checked
 from knockon.files.source import Source, open_source
-from knockon.networks.edges import Edges
+from knockon.files.table import open_table
+from knockon.networks.edges import SOURCE_NAMES, TARGET_NAMES, WEIGHT_NAMES, Edges
 from knockon.networks.network import Network, build
 
 FORMATS = ("edges", "matrix", "mtx", "pajek", "gml", "graphml", "gexf", "contest")
@@ -70,7 +73,7 @@ def load_network(path: FilePath, request: Request) -> tuple[Network, Labels | No
 def _read(source: Source, request: Request) -> tuple[Edges, Labels | None]:
     kind = (request.format or _format_of(source)) if source.kind == "text" else None
     if kind in (None, "edges", "matrix"):
-        return read_tabular(source, request), None
+        return _read_table(source, request), None
     if request.source is not None or request.target is not None:
         raise InputError(f"--source and --target choose columns, but this file is in the {kind} format", source.name)
     if kind == "contest":
@@ -86,6 +89,15 @@ def _read(source: Source, request: Request) -> tuple[Edges, Labels | None]:
     from knockon.files.networks.markup import read_markup
 
     return read_markup(source, str(kind), request), None
+
+
+def _read_table(source: Source, request: Request) -> Edges:
+    given = [name for name in (request.source, request.target, request.weight) if isinstance(name, str)]
+    table = open_table(source, Expected((*SOURCE_NAMES, *TARGET_NAMES, *WEIGHT_NAMES), given), request.options)
+    chose_columns = request.source is not None or request.target is not None
+    if request.format == "matrix" or (request.format is None and not chose_columns and is_matrix(table)):
+        return read_matrix(table, request)
+    return read_edge_list(table, request)
 
 
 def _format_of(source: Source) -> str | None:
