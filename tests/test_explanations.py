@@ -4,7 +4,7 @@ import re
 import pytest
 
 from knockon import InputError, Network, explain, rank, solve, spread
-from knockon.practice import generate
+from knockon.practice import generate, validate
 from tests import inputs
 from tests.conftest import ROOT
 
@@ -72,6 +72,41 @@ def test_why_a_node_believes_or_not():
     assert "Tipped by, from round 1: b (0.2)\n  Believed before that: a (0.1)" in cascade.why("z")
     assert "seed" in cascade.why("a")
     assert "nobody influences" in cascade.why("c")
+
+
+@pytest.mark.parametrize(
+    ("weights", "rule", "reason", "needed"),
+    [
+        ((500, 500), {"more_than": True}, "a tie is not enough", "more than 500"),
+        ((500, 500), {"more_than": True, "threshold": "3/4"}, "it falls 250 short of a tie", "more than 750"),
+        (("1", "1.00000000000000002"), {}, "it falls 1e-17 short", "1"),
+        ((0, 3), {"threshold": 0}, "it has no support", "any weight above 0"),
+        ((0, 0), {}, "its neighbours carry no weight", "any weight above 0"),
+        ((1, 1), {"count": 3}, "the rule asks for more than all its neighbours together", "3"),
+    ],
+)
+def test_why_not_at_the_edges_of_the_rule(weights, rule, reason, needed):
+    network = Network.from_edges([("a", "z"), ("b", "z")], directed=True, weight=list(weights))
+    opening = spread(network, ["a"], **rule).why("z").splitlines()[0]
+    assert opening.startswith(f"z never believes: {reason}. ")
+    assert opening.endswith(f"and needed {needed}.")
+
+
+def test_a_neighbour_of_no_weight_tips_nobody():
+    network = Network.from_edges([("a", "z", 1), ("b", "z", 0)], directed=True, weight=True)
+    told = spread(network, ["a", "b"]).why("z").splitlines()
+    assert told[1:] == ["  Tipped by, from round 0: a (1)", "  Carrying no weight: b (0)"]
+
+
+def test_a_cycle_is_told_with_its_results():
+    told = rank([("a", "b"), ("b", "c"), ("c", "a"), ("c", "d")], cycles="tie").why("a")
+    assert re.findall(r"\w beat \w", told) == ["c beat d", "a beat b", "b beat c", "c beat a"]
+
+
+@pytest.mark.parametrize("function", [solve, explain, validate])
+def test_a_path_in_place_of_the_input_gets_the_way_out(function):
+    with pytest.raises(InputError, match="read_bytes"):
+        function("rumor", ROOT / "examples/rumor.in")
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -29,6 +29,10 @@ RESULTS = {
     "isolated": lambda: knockon.spread(named(nx.empty_graph(30)), []),
     "one node": lambda: knockon.spread(nx.empty_graph(1), [0]),
     "directed": lambda: knockon.spread(nx.gn_graph(12, seed=1), [11]),
+    "directed names": lambda: knockon.spread(named(nx.gn_graph(12, seed=1)), ["Somebody 11"]),
+    "seeds": lambda: knockon.choose_seeds(nx.path_graph(5)),
+    "seeds by chance": lambda: knockon.choose_seeds(nx.path_graph(5), 1, random_thresholds=True, rng=1),
+    "blockers": lambda: knockon.choose_blockers(nx.path_graph(5), [0], 1),
     "many rounds": lambda: knockon.spread(nx.path_graph(5000), [0]),
     "no rounds": lambda: knockon.spread(nx.path_graph(100), []),
     "sizes": lambda: knockon.simulate(nx.karate_club_graph(), [0], rng=1),
@@ -88,3 +92,9 @@ def test_drawing_on_the_users_axes():
     figure.canvas.draw()
     pyplot.close(figure)
     assert {text.get_text() for text in right.texts} == set(NAMES)
+
+
+def test_characters_that_no_font_has_get_one_notice(tmp_path):
+    with pytest.warns(knockon.Notice, match="no installed font") as caught:
+        save_plot(knockon.spread([("\U000f1234", "\U000f1235")], []), tmp_path / "picture.png")
+    assert len(caught) == 1

@@ -35,11 +35,20 @@ def unreadable(source: str, error: OSError) -> InputError:
 
 
 def whole_number(value: object, name: str, lowest: int, highest: int | None = None) -> int:
-    """An argument that must be an integer of any type, within these bounds."""
-    number: int | None = getattr(value, "__index__", lambda: None)()
+    """An argument that must be an integer of any type, or a float such as 1e4, within these bounds."""
+    is_whole_float = isinstance(value, float) and value.is_integer()
+    number: int | None = getattr(value, "__int__" if is_whole_float else "__index__", lambda: None)()
     if number is None or number < lowest or (highest is not None and number > highest):
         bounds = f"from {lowest} up" if highest is None else f"from {lowest} to {highest:,}"
         raise InputError(f"{name} must be a whole number {bounds}, not {value!r}")
+    return number
+
+
+def positive_number(value: object, name: str) -> float:
+    """An argument that must be a finite number of any type, above 0."""
+    number: float = getattr(value, "__float__", lambda: 0.0)()
+    if not 0 < number < float("inf"):
+        raise InputError(f"{name} must be a number above 0, not {value!r}")
     return number
 
 

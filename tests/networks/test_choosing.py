@@ -5,6 +5,7 @@ import signal
 import threading
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from knockon import InputError, Network, Notice, choose_blockers, choose_seeds, simulate, spread
@@ -113,7 +114,8 @@ def test_budgets_at_the_extremes():
     assert choose_seeds([]).seeds.tolist() == []
     assert choose_blockers(path, [0], 0).reached == 3
     with pytest.warns(Notice, match="no more than 3 nodes"):
-        assert choose_seeds(path, 9, random_thresholds=True).seeds.tolist() == [0, 1, 2]
+        everyone = choose_seeds(path, 9, random_thresholds=True)
+    assert (everyone.seeds.tolist(), everyone.optimal) == ([0, 1, 2], True)
 
 
 @pytest.mark.parametrize(
@@ -136,3 +138,24 @@ def test_one_commands_output_feeds_the_next(command, saved):
     assert "all 4 nodes" in command("spread", path, "--count", 2, "--seeds-file", "seeds.csv").err
     assert "from 4 to 1" in command("choose-blockers", path, "--seeds", "Ana Ruiz", "--budget", 1, "-o", "stop.csv").err
     assert "1 of 4" in command("spread", path, "--seeds", "Ana Ruiz", "--blocked-file", "stop.csv").err
+
+
+def test_blockers_that_add_nothing_are_named():
+    with pytest.warns(Notice, match="same without 1 blocker who would not believe anyway"):
+        result = choose_blockers(nx.path_graph(4), [0], 2)
+    assert (result.reached, result.optimal) == (1, True)
+
+
+def test_a_choice_serves_as_seeds_or_blocked_nodes():
+    path = nx.path_graph(["a", "b", "c", "d"])
+    assert spread(path, choose_seeds(path)).reached == 4
+    assert spread(path, ["a"], blocked=choose_blockers(path, ["a"], 1)).reached == 1
+
+
+def test_numbers_of_any_type_serve_as_options():
+    path = nx.path_graph(3)
+    assert choose_seeds(path, 1.0, effort=np.int64(2), jobs=np.int8(1), rng=1e3).rng == 1000
+    assert choose_seeds(path, seconds=np.float32(0.1)).reached == 3
+    assert simulate(path, [0], runs=1e4).runs == 10_000
+    with pytest.raises(InputError, match="whole number"):
+        simulate(path, [0], runs=2.5)

@@ -102,3 +102,9 @@ def test_watts_window(capsys):
     runpy.run_path(ROOT / "examples/watts_window.py")
     for degree, share in map(str.split, capsys.readouterr().out.splitlines()[1:]):
         assert (share != "0%") == (1 < float(degree) < 6)
+
+
+def test_an_interval_from_few_runs_is_possible_and_called_rough():
+    results = [simulate([(0, 1), (1, 2)], [0], runs=2, rng=rng) for rng in range(10)]
+    assert max(result.interval[1] for result in results) == 3
+    assert all("rough 95% interval" in result.summary() for result in results)

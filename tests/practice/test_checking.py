@@ -140,3 +140,14 @@ def test_a_command_that_cannot_start(process, tmp_path):
     assert process("practice", "check", "rumor", "--", tmp_path / "absent").returncode == 2
     with pytest.raises(InputError, match="cannot start 'echo 1'"):
         practice.check("rumor", ["echo 1"])
+
+
+def test_a_program_in_this_folder_may_be_a_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("solution").write_text("#!/bin/sh\necho 99\n")
+    Path("solution").chmod(0o755)
+    result = practice.check("rumor", [Path("./solution")])
+    assert result.verdict == "wrong answer"
+    assert "A smaller input that fails in the same way, people: 1" in str(result)
+    with pytest.raises(InputError, match="list of words"):
+        practice.check("rumor", Path("solution"))

@@ -91,3 +91,10 @@ def test_what_the_statements_leave_open_gets_a_notice():
 def test_generate_refuses_what_would_be_invalid(arguments, cause):
     with pytest.raises(InputError, match=cause):
         generate(*arguments)
+
+
+def test_one_input_is_not_taken_for_a_suite(saved):
+    with pytest.raises(InputError, match="'all' is for a folder"):
+        generate("knockout", framing="all")
+    with pytest.raises(InputError, match="this is a file"):
+        generate_suite("knockout", saved("1"))

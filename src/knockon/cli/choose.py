@@ -12,6 +12,7 @@ _search = options.group(
     click.option("--seconds", metavar="S", type=float, help="Search for this long. Ctrl-C gives the best so far."),
     click.option("--effort", metavar="X", type=float, default=1, help="Search X times as much as usual, repeatably."),
     options.randomness,
+    options.plot,
     options.output,
     options.network,
 )

@@ -28,10 +28,16 @@ def reporting() -> Iterator[None]:
     """Show every notice as one line, and progress bars if stderr is a terminal."""
     with warnings.catch_warnings():
         warnings.simplefilter("always", Notice)
-        warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
+        warnings.showwarning = _show_notice
         if sys.stderr.isatty():
             _progress.display.set(_bar)
         yield
+
+
+def _show_notice(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+    # The libraries' own warnings are for programmers, who ask for them with -W or PYTHONWARNINGS.
+    if issubclass(category, Notice) or sys.warnoptions:
+        say(f"note: {message}")
 
 
 @contextmanager

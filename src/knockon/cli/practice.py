@@ -18,7 +18,8 @@ _inputs = options.group(
         "--framing",
         type=click.Choice([*_FRAMINGS, "all"]),
         default="eof",
-        help="How knockout's input ends: it just does (default), a final 0, or a count on top; or each in turn.",
+        help="How knockout's input ends: it just does (default), a final 0, or a count on top. Over many inputs, "
+        "'all' takes each in turn.",
     ),
 )
 

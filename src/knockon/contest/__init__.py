@@ -23,9 +23,16 @@ def solve(problem: str, data: "AnyStr") -> "AnyStr":
     >>> solve("slowdown", "3\n1 2\n2 3\n2\n2\n3\n")
     '0\n1\n2\n'
     """
+    answer = bytes(solve_stream(problem, io.BytesIO(input_bytes(data)), None))
+    return answer.decode() if isinstance(data, str) else answer
+
+
+def input_bytes(data: object) -> bytes:
     if isinstance(data, str):
-        return solve(problem, data.encode(errors="replace")).decode()
-    return bytes(solve_stream(problem, io.BytesIO(data), None))
+        return data.encode(errors="replace")
+    if isinstance(data, bytes | bytearray | memoryview):
+        return bytes(data)
+    raise InputError(f"expected the input itself as text or bytes, such as path.read_bytes(), not {data!r:.80}")
 
 
 def solve_stream(problem: str, stream: "BinaryIO", source: str | None) -> memoryview:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from knockon._data.arrays import Array, Ids, first_true, frozen
+from knockon._data.arrays import Array, Ids, Int64s, first_true, frozen
 from knockon._data.decimals import LARGEST_SUM, to_floats
 from knockon._data.labels import Labels
 from knockon._data.results import Counts, Result
@@ -47,12 +47,16 @@ class Cascade(Result):
     @cached_property
     def support(self) -> Array:
         """The neighbours, or their weight, who believed before each node did; in the end, if it never did."""
+        return self._in_typed_units(self._exact_support)
+
+    @cached_property
+    def _exact_support(self) -> Int64s:
         adjacency, support = self._network._adjacency, np.zeros(len(self._network), np.int64)
         if self._network.directed or self._network.weighted:
             cascade.sum_support(adjacency.offsets, adjacency.targets, adjacency.weights, self._rounds, support)
         else:
             cascade.count_support(adjacency.offsets, adjacency.targets, self._rounds, support)
-        return self._in_typed_units(support)
+        return support
 
     @cached_property
     def needed(self) -> Array:
@@ -60,7 +64,7 @@ class Cascade(Result):
         least, slack = self._needed.least, self._needed.slack
         if least.dtype == object:
             least = np.minimum(least, LARGEST_SUM if slack is None else 10**300)
-        return self._in_typed_units(least if slack is None else least - slack)
+        return self._in_typed_units(least if slack is None else least - slack % 1)
 
     def why(self, node: Any) -> str:
         """In words, the neighbours who tipped this node, or how far short it fell. Linear in the edges."""
@@ -77,8 +81,9 @@ class Cascade(Result):
             reach = f"all {counted(nodes, 'node')}"
         else:
             reach = f"{self._reached:,} of {counted(nodes, 'node')} ({1000 * self._reached // nodes / 10:g}%)"
-        ending = f"the last in round {last:,}" if last else "and nobody else believes"
-        return f"{counted(len(self._seeds), 'seed reaches', 'seeds reach')} {reach}, {ending}"
+        stuck = ", and nobody else believes" * (0 < self._reached < nodes)
+        ending = f", the last in round {last:,}" if last else stuck
+        return f"{counted(len(self._seeds), 'seed reaches', 'seeds reach')} {reach}{ending}"
 
     def _in_typed_units(self, amounts: Array) -> Array:
         units = self._network._adjacency.units

@@ -1,5 +1,6 @@
 """Whom to tell first, and whom to block."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +10,7 @@ import pyarrow as pa
 from knockon._data.arrays import Array, Ids
 from knockon._data.labels import Labels
 from knockon._data.results import Result
-from knockon.errors import InputError, counted, notify, whole_number
+from knockon.errors import InputError, counted, listed, notify, whole_number
 from knockon.networks.cascade import Cascade, distinct_ids
 from knockon.networks.network import Network, as_network
 from knockon.networks.rule import needed_support
@@ -39,6 +40,10 @@ class _Choice(Result):
     def rng(self) -> int:
         """The number that repeats this result, unless the search went by the clock."""
         return self._rng
+
+    def __iter__(self) -> Iterator[Any]:
+        """The chosen nodes, so that a choice can be passed on as seeds or as blocked nodes."""
+        yield from self._network._labels.take(self._ids).array.tolist()
 
     def _verdict(self, best: str) -> str:
         return f"proved the {best} possible" if self._optimal else f"the {best} found (rng {self._rng})"
@@ -83,7 +88,7 @@ class Blockers(_Choice):
         self, network: Network, ids: Ids, optimal: bool, effort: Effort, before: Cascade, after: Cascade
     ) -> None:
         super().__init__(network, ids, optimal, effort)
-        self._before, self._after = before.reached, after.reached
+        self._before, self._after = before.reached, after
 
     @property
     def blockers(self) -> Array:
@@ -95,12 +100,12 @@ class Blockers(_Choice):
 
     @property
     def reached(self) -> int:
-        return self._after
+        return self._after.reached
 
     def summary(self) -> str:
         cut = counted(len(self._ids), "blocker takes", "blockers take")
-        reach = f"from {self._before:,} to {self._after:,} of {counted(len(self._network), 'node')}"
-        return f"{cut} the reach {reach}; {self._verdict('fewest')}"
+        reach = f"from {self._before:,} to {self.reached:,} of {counted(len(self._network), 'node')}"
+        return f"{cut} the reach {reach}; {self._verdict('lowest reach')}"
 
 
 def choose_seeds(
@@ -133,13 +138,13 @@ def choose_seeds(
             if size is None or threshold is not None or count is not None or more_than:
                 raise InputError("--random-thresholds needs a --budget, and takes no fixed rule")
             seeds = most_influential(network, size, search) if size else NOBODY
-            return SeedSet(network, seeds, False, search, None, "most")
+            return SeedSet(network, seeds, size in (0, len(network)), search, None, "widest reach")
         space = Space(network, needed, search.stop)
         seeds, optimal = smallest_cover(space, search) if size is None else _widest_reach(space, size, search)
     replay = Cascade(network, needed, seeds, NOBODY)
     if size is None and replay.reached < len(network):
         raise RuntimeError("the chosen seeds failed their replay, which is a fault in knockon")
-    return SeedSet(network, seeds, optimal, search, replay, "smallest" if size is None else "most")
+    return SeedSet(network, seeds, optimal, search, replay, "smallest" if size is None else "widest reach")
 
 
 def choose_blockers(
@@ -175,13 +180,18 @@ def choose_blockers(
             blockers, optimal = np.append(pool, space.by_degree[rounds < 0])[:size], True
         else:
             blockers, optimal = best_of_size(space, pool, [pool[:size], earliest[:size]], -len(seed_ids), search)
-    return Blockers(network, blockers, optimal, search, before, Cascade(network, needed, seed_ids, blockers))
+    after = Cascade(network, needed, seed_ids, blockers)
+    idle = np.sort(blockers[after._exact_support[blockers] < needed.least[blockers]])
+    if len(idle):
+        names = listed(network._labels.take(idle).array.tolist())
+        notify(f"the reach is the same without {counted(len(idle), 'blocker')} who would not believe anyway: {names}")
+    return Blockers(network, blockers, optimal, search, before, after)
 
 
 def _capped(budget: Any, available: int, what: str) -> int:
-    if whole_number(budget, "the budget", 0) > available:
-        notify(f"the budget is {budget:,}, but there is no more than {counted(available, what)} to choose")
-    return min(int(budget), available)
+    if (size := whole_number(budget, "the budget", 0)) > available:
+        notify(f"the budget is {size:,}, but there is no more than {counted(available, what)} to choose")
+    return min(size, available)
 
 
 def _widest_reach(space: Space, size: int, effort: Effort) -> tuple[Ids, bool]:

@@ -19,6 +19,7 @@ except ImportError as error:
 
 CONNECT_SECONDS = 4
 WORKER_SECONDS = 20  # how long a cluster may be without workers
+_ClosedClient = getattr(distributed.client, "ClosedClientError", OSError)  # older releases lack it
 
 
 def tally_on_cluster(model: Model, runs: int, cluster: Any) -> Int64s:
@@ -29,7 +30,7 @@ def tally_on_cluster(model: Model, runs: int, cluster: Any) -> Int64s:
             return _tally(client, model, runs)
         except ImportError as error:
             raise InputError(f"the workers of {address} need this version of knockon: {error}") from None
-        except (OSError, CancelledError, distributed.KilledWorker, distributed.client.ClosedClientError) as error:
+        except (OSError, CancelledError, distributed.KilledWorker, _ClosedClient) as error:
             raise InputError(f"the cluster at {address} failed: {error or type(error).__name__}") from None
 
 

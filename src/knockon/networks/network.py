@@ -11,7 +11,7 @@ from knockon._data.decimals import parse_decimals
 from knockon._data.frame import as_frame
 from knockon._data.labels import Labels, intern
 from knockon._data.origin import UNNUMBERED, Origin
-from knockon.errors import InputError, counted, listed
+from knockon.errors import InputError, counted, listed, whole_number
 from knockon.networks.edges import (
     WEIGHT_NAMES,
     Adjacency,
@@ -123,10 +123,10 @@ class Network:
 
     def top(self, count: int) -> Array:
         """The `count` nodes of highest degree; of equals, the earlier in `nodes`."""
-        return self._labels.take(self._top(count)).array
+        return self._labels.take(self._top(whole_number(count, "the count", 0))).array
 
     def _top(self, count: int) -> Ids:
-        if not 0 <= count <= len(self):
+        if count > len(self):
             raise InputError(f"cannot take the top {count} of {counted(len(self), 'node')}")
         degrees = self.degrees
         candidates = np.flatnonzero(degrees >= np.partition(degrees, -count)[-count]) if count else np.arange(0)

@@ -32,7 +32,8 @@ class Needed:
     """The support that each node needs, in its own unit.
 
     `least` is the first whole number that suffices, from 1 up, in Python integers where 64 bits might not do.
-    The rule's own figure lies `slack` below it, a fraction of a unit that only a weighted result shows.
+    The rule's own figure lies `slack` below it, which only a weighted result shows: a fraction of a unit, or a whole
+    one where the figure must be exceeded.
     """
 
     least: Array
@@ -50,7 +51,8 @@ def needed_support(network: Network, threshold: Any, count: Any, more_than: bool
         raise InputError("give a threshold or a count, not both")
     totals, units = network._adjacency.totals, network._adjacency.units
     if threshold is None and count is None:
-        return Needed(np.maximum((totals + 1 + bool(more_than)) >> 1, 1), None if units is None else (totals & 1) / 2)
+        least: Array = np.maximum((totals + 1 + bool(more_than)) >> 1, 1)
+        return Needed(least, None if units is None else (2 * least - totals) / 2)
 
     is_share = count is None
     ids, values, origin = _per_node(network, threshold if is_share else count)
@@ -67,8 +69,10 @@ def needed_support(network: Network, threshold: Any, count: Any, more_than: bool
     else:
         numerators, denominators, scale = (part.astype(object) for part in (numerators, denominators, scale))
     amounts = scale * numerators
-    least: Array = np.maximum(amounts // denominators + 1 if more_than else -(-amounts // denominators), 1)
-    slack = None if units is None else (-amounts % denominators / denominators).astype(float)
+    least = np.maximum(amounts // denominators + 1 if more_than else -(-amounts // denominators), 1)
+    slack = (
+        None if units is None else (((least - 1) * denominators - amounts + denominators) / denominators).astype(float)
+    )
     if isinstance(ids, slice):
         return Needed(least, slack)
     if len(ids) < len(network):

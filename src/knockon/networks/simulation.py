@@ -19,6 +19,8 @@ from knockon.networks.network import Network, as_network
 from knockon.networks.rule import needed_support
 from knockon.networks.running import in_threads, random_key, random_seed, thread_count
 
+_FEW_RUNS = 30  # below this, the normal approximation makes an interval too narrow
+
 
 class Simulation(Result):
     """What many random cascades had in common. Its arrays are aligned with `nodes`."""
@@ -64,7 +66,8 @@ class Simulation(Result):
         """A 95% confidence interval for the mean, by the normal approximation; NaN for one run."""
         squares = math.fsum((self._sizes - self.mean) ** 2 * self._size_runs)
         margin = 1.96 * math.sqrt(squares / (self.runs - 1) / self.runs) if self.runs > 1 else math.nan
-        return self.mean - margin, self.mean + margin
+        low, high = np.clip([self.mean - margin, self.mean + margin], 0, len(self._network)).tolist()
+        return low, high
 
     def sizes(self) -> Result:
         """A table of each number of believers that occurred, and in how many runs."""
@@ -74,9 +77,12 @@ class Simulation(Result):
         return f"{self._reach()}, over {counted(self.runs, 'run')} (rng {self._rng})"
 
     def _reach(self) -> str:
+        return f"{self.mean:,.2f} of {counted(len(self._network), 'node')} believe on average{self._doubt(2)}"
+
+    def _doubt(self, places: int) -> str:
         low, high = self.interval
-        interval = f" (95% interval {low:,.2f} to {high:,.2f})" if self.runs > 1 else ""
-        return f"{self.mean:,.2f} of {counted(len(self._network), 'node')} believe on average{interval}"
+        rough = "rough " * (self.runs < _FEW_RUNS)
+        return f" ({rough}95% interval {low:,.{places}f} to {high:,.{places}f})" if self.runs > 1 else ""
 
     def _columns(self) -> dict[str, Labels | Array | pa.Array]:
         return {"node": self._network._labels, "probability": self._probabilities, "mean_round": self._mean_rounds}

@@ -1,5 +1,6 @@
 """One node's part in a cascade, read from the cascade's result."""
 
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -31,22 +32,28 @@ def explain_node(cascade: "Cascade", node: int) -> str:
     if not len(others):
         return page([f"{name} never believes: it is no seed, and nobody influences it."])
 
-    rounds, support, needed = cascade.rounds[others], cascade.support[node], cascade.needed[node]
     total = counted(len(others), "neighbour") if weights is None else f"a total weight of {weights.sum():.12g}"
-    had = f"{support:.12g} of {total}, and needed {needed:.12g}"
+    needed, shortfall = _demand(cascade, node)
+    had = f"{cascade.support[node]:.12g} of {total}, and needed {needed}"
+    rounds = cascade.rounds[others]
+    counts = np.ones(len(others), bool) if weights is None else weights > 0
     if own > 0:
         opening = f"{name} believes from round {own}. It had {had}."
         groups = {
-            f"Tipped by, from round {own - 1}": rounds == own - 1,
-            "Believed before that": (rounds >= 0) & (rounds < own - 1),
-            "Not believing yet": (rounds < 0) | (rounds >= own),
+            f"Tipped by, from round {own - 1}": (rounds == own - 1) & counts,
+            "Believed before that": (rounds >= 0) & (rounds < own - 1) & counts,
+            "Not believing yet": ((rounds < 0) | (rounds >= own)) & counts,
         }
     else:
-        blocked = node in cascade._blocked
-        reason = "it is blocked" if blocked else f"it falls {needed - support:.12g} short"
+        reason = "it is blocked" if node in cascade._blocked else shortfall
         opening = f"{name} never believes: {reason}. In the end it had {had}."
-        is_blocked = np.isin(others, cascade._blocked)
-        groups = {"Believing": rounds >= 0, "Not believing": (rounds < 0) & ~is_blocked, "Blocked": is_blocked}
+        is_blocked = np.isin(others, cascade._blocked) & counts
+        groups = {
+            "Believing": (rounds >= 0) & counts,
+            "Not believing": (rounds < 0) & counts & ~is_blocked,
+            "Blocked": is_blocked,
+        }
+    groups["Carrying no weight"] = ~counts
 
     def named(members: Array) -> str:
         places = np.flatnonzero(members)
@@ -57,3 +64,23 @@ def explain_node(cascade: "Cascade", node: int) -> str:
         return joined(shown, len(places))
 
     return page([opening, *(f"  {title}: {named(members)}" for title, members in groups.items() if members.any())])
+
+
+def _demand(cascade: "Cascade", node: int) -> tuple[str, str]:
+    """What the rule asks of a node, and why its support would not do. The gap is taken in whole numbers."""
+    adjacency, rule = cascade._network._adjacency, cascade._needed
+    least, slack = int(rule.least[node]), 0 if rule.slack is None else rule.slack[node]
+    gap = least - int(cascade._exact_support[node])
+
+    def typed(amount: int) -> str:
+        unit = 0 if adjacency.units is None else int(adjacency.units[node])
+        return f"{float((amount - Decimal(float(slack))).scaleb(unit)):.12g}"
+
+    needed = typed(least) if slack < 1 else f"more than {typed(least)}" if least > 1 else "any weight above 0"
+    if not adjacency.totals[node]:
+        return needed, "its neighbours carry no weight"
+    if least > adjacency.totals[node]:
+        return needed, "the rule asks for more than all its neighbours together"
+    if gap > 1 or slack < 1:
+        return needed, f"it falls {typed(gap)} short" + " of a tie" * bool(slack == 1)
+    return needed, "a tie is not enough" if least > 1 else "it has no support"

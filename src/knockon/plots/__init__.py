@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from knockon import Cascade, Ranking, Simulation, Walk
+    from knockon import Blockers, Cascade, Ranking, SeedSet, Simulation, Walk
 
 
-def plot(result: "Cascade | Simulation | Walk | Ranking", ax: "Axes | None" = None) -> "Axes":
+def plot(result: "Cascade | Simulation | SeedSet | Blockers | Walk | Ranking", ax: "Axes | None" = None) -> "Axes":
     """Draw a result on `ax`, or on a new pyplot figure of a fitting size, and return the axes.
 
     It needs the extra `plot`. Save the picture with `plot(result).figure.savefig(...)`.

@@ -44,11 +44,9 @@ class SizesPicture:
         sizes, runs = (column.to_numpy() for column in result.sizes().to_arrow().columns)
         most = min(_MOST_BARS, max(10, int(result.runs**0.5)))
         step = -(-(sizes[-1] - sizes[0] + 1) // most)  # whole sizes to a bar, or the bars would be uneven
-        edges = np.arange(sizes[0], sizes[-1] + step + 1, step) - 0.5
+        edges = np.minimum(np.arange(sizes[0], sizes[-1] + step + 1, step), len(result.probabilities) + 1) - 0.5
         _columns(ax, np.histogram(sizes, edges, weights=runs)[0], edges, PALE_BLUE)
-        low, high = result.interval
-        interval = f" (95% interval {low:,.1f} to {high:,.1f})" if result.runs > 1 else ""
-        ax.axvline(result.mean, ymax=0.88, color=RED, label=f"mean {result.mean:,.1f}{interval}")
+        ax.axvline(result.mean, ymax=0.88, color=RED, label=f"mean {result.mean:,.1f}{result._doubt(1)}")
         ax.set_ylim(0, ax.get_ylim()[1] * 1.14)
         ax.legend(loc="upper right", borderaxespad=0)
         ax.set_title(f"Sizes of {result.runs:,} random cascades")

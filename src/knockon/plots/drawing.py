@@ -15,6 +15,7 @@ except ImportError as error:
 
 from knockon.files.writer import replacing
 from knockon.networks.cascade import Cascade
+from knockon.networks.choosing import Blockers, SeedSet
 from knockon.networks.simulation import Simulation
 from knockon.plots.charts import AdoptionPicture, SizesPicture
 from knockon.plots.network import MOST_NODES, NetworkPicture
@@ -40,7 +41,9 @@ def draw(result: Any, ax: Axes | None) -> Axes:
 
 def save_plot(result: Any, path: Path) -> None:
     """Write a picture whose bytes depend on the result alone, with no display and no user's style."""
-    picture, kind = _picture(result), path.suffix.lower()[1:]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # from measuring labels; drawing them gives the one notice below
+        picture, kind = _picture(result), path.suffix.lower()[1:]
     with matplotlib.rc_context(), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         matplotlib.rcdefaults()
@@ -54,6 +57,10 @@ def save_plot(result: Any, path: Path) -> None:
 
 
 def _picture(result: Any) -> Picture:
+    if isinstance(result, SeedSet):
+        return _picture(result._replay or result._simulation)
+    if isinstance(result, Blockers):
+        return _picture(result._after)
     if isinstance(result, Cascade):
         return NetworkPicture(result) if 0 < len(result.rounds) <= MOST_NODES else AdoptionPicture(result)
     if isinstance(result, Simulation):
@@ -62,4 +69,4 @@ def _picture(result: Any) -> Picture:
         return TreePicture(result)
     if isinstance(result, Ranking):
         return RankingPicture(result)
-    raise InputError("only the results of spread, simulate, rank and a walk on a tree with nodes can be drawn")
+    raise InputError("only a whole result can be drawn, such as that of spread, rank or a walk on a tree with nodes")

@@ -15,6 +15,7 @@ from knockon.plots.style import FONT_SIZE, GREY, INK, RED, colour_scale, key, la
 MOST_NODES = 80
 _MOST_ARROWS = 600
 _NODE = 17.0  # points across
+_LABEL_DROP = _NODE / 2 + 8  # from a node's middle to its label's
 
 
 class NetworkPicture:
@@ -22,7 +23,7 @@ class NetworkPicture:
         self._cascade, adjacency = cascade, cascade._network._adjacency
         self._edges = np.column_stack([edge_sources(adjacency.offsets), adjacency.targets])
         self._names = [label(node) for node in cascade.nodes.tolist()]
-        widths = np.array([width_of(name) for name in self._names])
+        self._widths = widths = np.array([width_of(name) for name in self._names])
         self._inside = bool(widths.max() <= _NODE - 3)
         self._boxes = np.column_stack(
             [np.maximum(widths, _NODE) + 8, np.full(len(widths), _NODE + (8 if self._inside else 20))]
@@ -49,7 +50,7 @@ class NetworkPicture:
         while (places := _parted(layout, self._boxes * scale, size)) is None:
             scale *= 0.85
         places[:, 1] += 0 if self._inside else 6 * scale
-        self._draw_edges(ax, places, _NODE * scale)
+        self._draw_edges(ax, places, scale)
         for members, marker, colour in [*kinds.values(), (rounds > 0, "o", colours)]:
             area = (_NODE * scale * (0.88 if marker in "sD" else 1)) ** 2
             x, y = places[members].T
@@ -63,19 +64,30 @@ class NetworkPicture:
             if self._inside:
                 text.set_color("white" if dark else INK)
             else:
-                text.set(y=y - (_NODE / 2 + 8) * scale, bbox=backing)
+                text.set(y=y - _LABEL_DROP * scale, bbox=backing)
         ax.set(xlim=(0, size[0]), ylim=(0, size[1]))
 
-    def _draw_edges(self, ax: Axes, places: Array, node: float) -> None:
+    def _draw_edges(self, ax: Axes, places: Array, scale: float) -> None:
         edges, directed = self._edges, self._cascade._network.directed
         if directed and len(edges) <= _MOST_ARROWS:
-            for start, end in places[edges]:
-                arrow = FancyArrowPatch(start, end, arrowstyle="-|>", shrinkA=node / 2, shrinkB=node / 2 + 1)
+            for (start, end), target in zip(places[edges], edges[:, 1], strict=True):
+                gap = self._clearance(target, (start - end) / scale) * scale + 1
+                arrow = FancyArrowPatch(start, end, arrowstyle="-|>", shrinkA=_NODE / 2 * scale, shrinkB=gap)
                 arrow.set(mutation_scale=9, color="grey", linewidth=0.7)
                 ax.add_artist(arrow)
         else:
             lines = places[edges if directed else edges[edges[:, 0] < edges[:, 1]]]
             ax.add_collection(LineCollection(list(lines), colors=GREY, linewidths=0.8, zorder=1))
+
+    def _clearance(self, node: int, back: Array) -> float:
+        """How far from a node an arrow from `back` stops: at its edge, or past a label that would hide the head."""
+        length = float(np.hypot(*back))
+        across, down = max(abs(back[0]) / length, 1e-9), -back[1] / length
+        if self._inside or down <= 0:
+            return _NODE / 2
+        enters = (_LABEL_DROP - 5) / down
+        leaves = min((_LABEL_DROP + 5) / down, (self._widths[node] / 2 + 2) / across)
+        return float(min(leaves, max(length - _NODE, _NODE / 2))) if enters < min(leaves, _NODE + 2) else _NODE / 2
 
 
 def _layout(nodes: int, edges: Array) -> Array:

@@ -1,14 +1,13 @@
 """Practising the three problems: solutions to study, inputs to test with, and a checker for your own program."""
 
-import math
 import os
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
 from knockon._progress import progress
-from knockon.contest import check_problem, solve
-from knockon.errors import InputError, listed, whole_number
+from knockon.contest import check_problem, input_bytes, solve
+from knockon.errors import InputError, listed, positive_number, whole_number
 from knockon.files.writer import replacing
 from knockon.practice.checking import ACCEPTED, LATE, Judge
 from knockon.practice.limits import FRAMINGS, LIMITS
@@ -33,13 +32,15 @@ def generate(problem: str, shape: str = "random", size: int = 8, *, rng: int = 0
     >>> generate("slowdown", "descent", 2)
     b'2\n2 1\n1\n2\n'
     """
-    _check_options(problem, rng, framing, FRAMINGS)
+    if framing == "all":
+        raise InputError("one input has one framing; 'all' is for a folder of them, and for check")
+    _check_options(problem, framing, FRAMINGS)
     if shape not in SHAPES[problem]:
         raise InputError(f"there is no shape {shape!r}; choose from {listed(list(SHAPES[problem]))}")
     size = whole_number(size, "the size", 1 + (problem == "knockout"), LIMITS[problem].size)
     if problem == "knockout" and size.bit_count() != 1:
         raise InputError(f"the size is the number of players, which must be a power of two, not {size}")
-    return generated(problem, shape, size, rng, framing).text()
+    return generated(problem, shape, size, whole_number(rng, "rng", 0), framing).text()
 
 
 def generate_suite(problem: str, folder: str | os.PathLike[str], *, rng: int = 0, framing: str = "eof") -> list[Path]:
@@ -47,7 +48,9 @@ def generate_suite(problem: str, folder: str | os.PathLike[str], *, rng: int = 0
 
     Returns the inputs' paths. A file that is there already with other content is an error, and nothing is written.
     """
-    _check_options(problem, rng, framing, (*FRAMINGS, "all"))
+    _check_options(problem, framing, (*FRAMINGS, "all"))
+    if os.path.exists(folder) and not os.path.isdir(folder):
+        raise InputError("this is a file; name a folder for the suite", os.fspath(folder))
     contents: dict[Path, bytes] = {}
     for number, recipe in enumerate(recipes(problem, rng, framing, many_small=False), 1):
         path, text = Path(folder, f"{number:02}-{recipe.shape}-{recipe.size}.in"), recipe.make().text()
@@ -64,8 +67,8 @@ def generate_suite(problem: str, folder: str | os.PathLike[str], *, rng: int = 0
 
 def validate(problem: str, data: str | bytes, *, framing: str | None = None) -> None:
     """Raise `InputError` unless the input keeps to the statement's limits and layout, and to `framing` if given."""
-    _check_options(problem, 0, framing or "eof", FRAMINGS)
-    check_strictly(problem, data.encode(errors="replace") if isinstance(data, str) else data, None, framing)
+    _check_options(problem, framing or "eof", FRAMINGS)
+    check_strictly(problem, input_bytes(data), None, framing)
 
 
 def check(
@@ -83,14 +86,10 @@ def check(
     default the tightest judge's. The framing "all" tries each of knockout's. The command runs without a shell and
     with your rights: this is no sandbox. One that cannot be started raises `InputError`.
     """
-    _check_options(problem, rng, framing, (*FRAMINGS, "all"))
-    limit = LIMITS[problem].seconds if time_limit is None else time_limit
-    if not 0 < limit < math.inf:
-        raise InputError(f"the time limit must be a number of seconds above 0, not {limit!r}")
-    if isinstance(command, str) or not command:
-        raise InputError("the command must be a list of words, such as ['python3', 'solution.py']")
+    _check_options(problem, framing, (*FRAMINGS, "all"))
+    limit = LIMITS[problem].seconds if time_limit is None else positive_number(time_limit, "the time limit")
     suite, costs, failed = list(recipes(problem, rng, framing, many_small=True)), [], None
-    with program([os.fspath(word) for word in command], limit) as run:
+    with program(_words(command), limit) as run:
         judge = Judge(problem, run, exact)
         with progress("Checking", len(suite)) as report:
             for recipe in suite:
@@ -101,11 +100,19 @@ def check(
                     break
         if trial.verdict != ACCEPTED:
             failed = trial if trial.verdict == LATE else judge.shrunk(recipe, trial)
-    return Check(costs, limit, recipe, failed)
+    return Check(costs, limit, recipe, failed, is_shrunk=failed is not trial)
 
 
-def _check_options(problem: str, rng: int, framing: str, framings: Sequence[str]) -> None:
+def _words(command: Sequence[str | os.PathLike[str]]) -> list[str]:
+    if isinstance(command, str | os.PathLike) or not command:
+        raise InputError("the command must be a list of words, such as ['python3', 'solution.py']")
+    first, *rest = command
+    # Path("./a.out") loses its dot, and would be looked for on PATH.
+    start = os.path.abspath(first) if isinstance(first, os.PathLike) and os.path.isfile(first) else first
+    return [os.fspath(word) for word in (start, *rest)]
+
+
+def _check_options(problem: str, framing: str, framings: Sequence[str]) -> None:
     check_problem(problem)
-    whole_number(rng, "rng", 0)
     if framing not in framings:
         raise InputError(f"there is no framing {framing!r} here; choose from {listed(framings)}")

@@ -23,8 +23,11 @@ class Check:
     `expected` its answer and `actual` the program's output; otherwise they are None.
     """
 
-    def __init__(self, costs: list[tuple[float, float]], limit: float, last: Recipe, failed: Trial | None) -> None:
+    def __init__(
+        self, costs: list[tuple[float, float]], limit: float, last: Recipe, failed: Trial | None, *, is_shrunk: bool
+    ) -> None:
         self._count, self._limit, self._last, self._failed = len(costs), limit, last, failed
+        self._is_shrunk = is_shrunk
         self.verdict = failed.verdict if failed else ACCEPTED
         self.seconds, self.megabytes = map(max, zip(*costs, strict=True))
         self.input = failed.text if failed else None
@@ -49,7 +52,8 @@ class Check:
         if failed.verdict == LATE:
             waited = failed.run.seconds <= self._limit
             yield "It was still running, mostly waiting, and was ended." if waited else "It was too slow."
-        yield from _block(f"Input, {limits.unit}: {failed.given.size:,}", failed.text)
+        title = "A smaller input that fails in the same way" if self._is_shrunk else "Input"
+        yield from _block(f"{title}, {limits.unit}: {failed.given.size:,}", failed.text)
         if failed.verdict == LATE:
             return
         yield from _block("Expected", failed.expected)
@@ -70,16 +74,20 @@ def _block(title: str, text: bytes) -> Iterator[str]:
     yield from ["  ..."] * (len(lines) > _SHOWN_LINES)
 
 
+def _quoted(text: bytes) -> str:
+    return repr(text.decode(errors="replace")) if text else ""
+
+
 def _first_difference(problem: str, failed: Trial) -> Iterator[str]:
     expected, actual = failed.expected, failed.run.output
     pairs = enumerate(zip_longest(expected.split(), actual.split()))
     at, (right, wrong) = next(((at, pair) for at, pair in pairs if pair[0] != pair[1]), (-1, (b"", b"")))
     if at < 0:
         same = next(at for at, pair in enumerate(zip_longest(expected, actual)) if pair[0] != pair[1])
-        there = f"expected {expected[same : same + 9]!r}, got {actual[same : same + 9]!r}"
-        yield f"Only the spacing differs, from byte {same + 1}: {there}."
+        wanted, given = (_quoted(text[same : same + 9]) or "the end of the output" for text in (expected, actual))
+        yield f"Only the spacing differs, from byte {same + 1}: expected {wanted}, got {given}."
         return
-    got = "nothing" if wrong is None else repr(wrong[:40].decode(errors="replace"))
+    got = "nothing" if wrong is None else _quoted(wrong[:40])
     if right is None:
         yield f"The answer is right, but the output goes on with {got}."
         return
@@ -87,5 +95,5 @@ def _first_difference(problem: str, failed: Trial) -> Iterator[str]:
     if isinstance(failed.given, KnockoutInput):
         asked = [f"{number}:{player}" for number, case in enumerate(failed.given.cases, 1) for player in case.asked]
         item = asked[at // _WORDS_PER_SENTENCE]
-    yield f"The first difference is at word {at + 1}: expected {right.decode()!r}, got {got}."
+    yield f"The first difference is at word {at + 1}: expected {_quoted(right)}, got {got}."
     yield from explain(problem, failed.text, item).splitlines()

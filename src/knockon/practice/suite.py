@@ -6,6 +6,7 @@ from itertools import cycle
 
 import numpy as np
 
+from knockon.errors import whole_number
 from knockon.practice.inputs import Bracket, Input, KnockoutInput, RumorInput, SlowdownInput
 from knockon.practice.limits import FRAMINGS, LIMITS
 from knockon.practice.shapes import SHAPES, generated
@@ -47,6 +48,7 @@ class Recipe:
 
 def recipes(problem: str, rng: int, framing: str, many_small: bool) -> Iterator[Recipe]:
     """With the framing "all", the three take turns."""
+    rng = whole_number(rng, "rng", 0)
     framings, shapes = cycle(FRAMINGS if framing == "all" else [framing]), list(SHAPES[problem])
     for number, sample in enumerate(_SAMPLES[problem], 1):
         yield Recipe(problem, "sample", sample.size, number, next(framings))

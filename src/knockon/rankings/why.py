@@ -26,6 +26,7 @@ class Standing:
         self.above = top_down[((upward >= 0) & ~level)[top_down]][::-1]
         self.below = top_down[((downward >= 0) & ~level)[top_down]]
         self.results_above, self.results_below = upward[self.above], downward[self.below]
+        self.results_among = np.union1d(upward[self.tied], downward[self.tied])
 
     def rankings(self) -> tuple[Array, Array]:
         """The player right after all who must stand above, and right before all who must stand below."""
@@ -45,14 +46,19 @@ def explain_player(event: Event, player: int) -> str:
             lines.append(f"Nobody must stand {side}.")
             continue
         lines.append(f"{counted(len(rows), 'player')} must stand {side}:")
-        lines += [f"  {event.result(row)}" for row in rows[:_MOST_RESULTS]]
-        lines += [f"  and {len(rows) - _MOST_RESULTS:,} more"] * (len(rows) > _MOST_RESULTS)
+        lines += _cited(event, rows)
     if len(standing.tied):
         tied = joined(event.players.take(standing.tied).array.tolist())
-        lines.append(f"Wins run in a cycle with {tied}, so among them any order counts.")
+        lines.append(f"Wins run in a cycle with {tied}, so among them any order counts:")
+        lines += _cited(event, standing.results_among)
     if size > _LONGEST_RANKING:
         return page([*lines, "Full rankings are too long to show; in Python, `attaining` gives them."])
     for bound, order in dict(zip((best, worst), standing.rankings(), strict=True)).items():
         lines.append(f"A valid ranking with {name} at {bound:,}:")
         lines += wrapped([f"{at}. {event.players[other]}" for at, other in enumerate(order, 1)])
     return page(lines)
+
+
+def _cited(event: Event, rows: Array) -> list[str]:
+    more = [f"  and {len(rows) - _MOST_RESULTS:,} more"] * (len(rows) > _MOST_RESULTS)
+    return [*(f"  {event.result(row)}" for row in rows[:_MOST_RESULTS]), *more]

@@ -2,7 +2,7 @@
 
 import io
 
-from knockon.contest import check_problem
+from knockon.contest import check_problem, input_bytes
 from knockon.contest.numbers import Numbers
 from knockon.stories.knockout import KnockoutStory
 from knockon.stories.rumor import RumorStory
@@ -20,7 +20,7 @@ def explain(problem: str, data: str | bytes, why: int | str | None = None) -> st
     >>> print(explain("slowdown", "2\n1 2\n1\n2\n", why=2), end="")
     Cow 2 walks 1 -> 2 and slows down 1 time, for cow 1 in pasture 1.
     """
-    return read_story(problem, data.encode(errors="replace") if isinstance(data, str) else data, None, why).text()
+    return read_story(problem, input_bytes(data), None, why).text()
 
 
 def read_story(problem: str, data: bytes, source: str | None, why: int | str | None) -> Story:

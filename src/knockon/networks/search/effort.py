@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from knockon._progress import Report, progress
-from knockon.errors import InputError
+from knockon.errors import InputError, positive_number
 from knockon.networks.network import Network
 from knockon.networks.running import in_threads, random_key, random_seed, stopping_on_ctrl_c, thread_count
 
@@ -44,9 +44,8 @@ class Effort:
     """Shares a whole search's allowance among stages of parallel tasks."""
 
     def __init__(self, size: int, effort: float, seconds: float | None, rng: int, jobs: int, report: Report) -> None:
-        for name, value in (("effort", effort), ("seconds", 1 if seconds is None else seconds)):
-            if not isinstance(value, int | float) or not 0 < value < math.inf:
-                raise InputError(f"{name} must be a number above 0, not {value!r}")
+        effort = positive_number(effort, "effort")
+        seconds = None if seconds is None else positive_number(seconds, "seconds")
         if seconds is not None and effort != 1:
             raise InputError("give an effort or a number of seconds, not both")
         self.rng, self.jobs, self.seconds, self.scale = rng, jobs, seconds, effort
