@@ -40,9 +40,9 @@ def write_answer(answer: memoryview) -> None:
 def _load_kernel_runtime() -> None:
     """Cython's runtime imports `collections`, a tenth of a contest-sized run, for a feature that no kernel uses.
 
-    It does without when that import fails.
+    It does without when that import fails, and would swallow a Ctrl-C that fell within it.
     """
-    if "collections" not in sys.modules:
+    if "collections.abc" not in sys.modules:
         sys.modules["collections.abc"] = None  # type: ignore[assignment]
         try:
             __import__("knockon._kernels._runtime")
