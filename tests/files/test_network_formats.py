@@ -56,6 +56,8 @@ FILES = {
     "matrix with a header only": ("a,b,c\n0,1,0\n1,0,1\n0,1,0\n", "abc", ["ab", "bc"], False),
     "matrix with R's column names": ('"","V1","V2","V3"\n"a",0,1,0\n"b",1,0,0\n"c",0,0,0\n', "abc", ["ab"], False),
     "matrix from pandas": ("0,1,2\n0,1,0\n1,0,0\n0,0,0\n", "012", ["01"], False),
+    "matrix with no diagonal": (",a,b\na,n/a,1\nb,1,—\n", "ab", ["ab"], False),
+    "edges whose first row could head a matrix": ("a,b,c\nb,c,x\nc,d,y\n", "abcd", ["ab", "bc", "cd"], False),
     "matrix of truths": (",a,b\na,False,True\nb,True,False\n", "ab", ["ab"], False),
     "edges from pandas": (",0,1\n0,7,8\n1,8,9\n2,7,9\n", "789", ["78", "89", "79"], False),
     "edges from pandas, no index": ("0,1\na,b\n", "ab", ["ab"], False),
@@ -159,3 +161,16 @@ def test_damaged_files_give_a_network_or_an_input_error(saved, name):
             damaged[at : at + rng.randint(0, 3)] = rng.choices([*words, "", "-1", "9" * 30], k=rng.randint(0, 1))
         with suppress(InputError):
             assert len(read_network(saved("".join(damaged)), weight=rng.choice([None, True]))) > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (",a,b,c\na,#DIV/0!,1,0\nb,1,0,1\nc,0,1,0\n", "line 2: the entry '#DIV/0!' is not a number"),
+        (",a,b,c,note\na,0,1,0,ok\nb,1,0,1,ok\nc,0,1,0,ok\n", "3 rows and 4 columns"),
+        (",A,B,C\na,0,1,0\nb,1,0,1\nc,0,1,0\n", "row 'a' is not in the top row.*did you mean 'A'"),
+    ],
+)
+def test_a_flawed_matrix_is_not_taken_for_an_edge_list(saved, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_network(saved(text))

@@ -13,14 +13,9 @@ from knockon.errors import InputError, counted
 from knockon.files.dialect import is_numeral
 from knockon.files.networks.request import Request, numbered
 from knockon.files.table import SAMPLE_ROWS, Table
-from knockon.networks.edges import (
-    SOURCE_NAMES,
-    WEIGHT_NAMES,
-    Edges,
-    from_matrix,
-)
+from knockon.networks.edges import SOURCE_NAMES, WEIGHT_NAMES, Edges, from_matrix
 
-_NO_EDGE = ["", "0", "-", "NA", "False", "FALSE"]
+_NO_EDGE = ["", "0", "-", "–", "—", "NA", "N/A", "n/a", "False", "FALSE"]
 _ANY_EDGE = ["True", "TRUE", "x", "X"]
 
 
@@ -29,9 +24,9 @@ def is_matrix(table: Table) -> bool:
     if not rows:
         return False
     if _names_rows_and_columns(table):
-        return all(
-            cell in _NO_EDGE + _ANY_EDGE or is_numeral(cell) for row in rows[not table.has_header :] for cell in row[1:]
-        )
+        # A few odd cells are mistakes to be named, not a reason to read the entries as nodes.
+        entries = [cell for row in rows[not table.has_header :] for cell in row[1:]]
+        return 3 * sum(cell in _NO_EDGE + _ANY_EDGE or is_numeral(cell) for cell in entries) >= 2 * len(entries)
     if width > 2 and len(rows) == width + 1 and rows[0] == [str(at) for at in range(width)]:
         return all(row[at : at + 1] in (["0"], ["0.0"]) for at, row in enumerate(rows[1:]))  # as pandas heads one
     square = len(rows) == min(width, SAMPLE_ROWS)
@@ -53,7 +48,7 @@ def is_matrix(table: Table) -> bool:
 def _names_rows_and_columns(table: Table) -> bool:
     """Whether the top row and the first column hold the same names."""
     top, rows = (table.names, table.sample) if table.has_header else (table.sample[0], table.sample[1:])
-    across, down = set(filter(None, top[1:])), {row[0] for row in rows}
+    across, down = {name.casefold() for name in top[1:] if name}, {row[0].casefold() for row in rows}
     if _has_own_column_names(table):
         return True
     if not table.has_header and is_numeral(top[0]):
