@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 KERNELS := $(wildcard src/knockon/_kernels/*.py src/knockon/_kernels/*.pxd)
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
+# These spend their time in other programs and in drawing, where bounds checks see nothing.
+UNCHECKED := tests/practice/test_checking.py tests/test_plots.py
 
 .PHONY: install demo test test-checked test-wheel lint bench picture fuzz clean
 
@@ -18,11 +21,11 @@ demo: install
 	$(BIN)/knockon rank examples/cup.csv --round round
 
 test: install $(VENV)/.group-test
-	$(BIN)/pytest
+	$(PYTEST)
 
 test-checked: install $(VENV)/.group-test
 	KNOCKON_CHECKED=1 $(BIN)/python setup.py -q build --build-lib build/checked/lib
-	KNOCKON_CHECKED=1 PYTHONPATH=$(CURDIR)/build/checked/lib $(BIN)/pytest
+	KNOCKON_CHECKED=1 PYTHONPATH=$(CURDIR)/build/checked/lib $(PYTEST) $(UNCHECKED:%=--ignore=%)
 
 test-wheel: $(VENV)/.group-lint
 	bash .ci/wheel $(BIN)/python
