@@ -164,3 +164,14 @@ def test_one_column_of_scores_and_a_filter_on_floats():
     table = {"a": list("ABA"), "b": list("BCC"), "score": ["1–10", "2 : 0", "9-0"], "year": [2022.0, 2022.0, None]}
     ranking = rank(table, sides=("a", "b"), scores="score", where={"year": 2022})
     assert by_player(ranking, "best", "worst") == {"B": (1, 1), "A": (2, 3), "C": (2, 3)}
+
+
+@pytest.mark.parametrize(
+    ("table", "sides"),
+    [
+        ({"home": ["A"], "away": ["B"], "score": ["2-1"], "1": ["6-4"], "2": ["3-6"]}, ("home", "away")),
+        ({"2": ["A"], "1": ["B"], "score": ["2-1"]}, ("2", "1")),
+    ],
+)
+def test_one_column_of_scores_beside_columns_headed_by_numbers(table, sides):
+    assert by_player(rank(table, sides=sides, scores="score"), "best", "worst") == {"A": (1, 1), "B": (2, 2)}

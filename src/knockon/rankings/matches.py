@@ -107,7 +107,7 @@ def _leads_by_score(frame: Frame, scores: Sequence[Pair], played: Array) -> Arra
         tied = frame.take(rows)
         if len(pair) == 1:
             tied, pair = _split_scores(tied, pair[0]), (1, 2)
-        (one, has_one), (other, has_other) = (tied.numbers(index, "score") for index in _indices(frame, pair))
+        (one, has_one), (other, has_other) = (tied.numbers(index, "score") for index in _indices(tied, pair))
         if (row := first_true(has_one != has_other)) is not None:
             raise tied.origin.error(row, "only one side has a score; fill in the other, or empty both")
         both = Decimals(np.append(one.digits, other.digits), np.append(one.exponents, other.exponents))
