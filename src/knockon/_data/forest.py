@@ -28,3 +28,10 @@ class Forest:
         while self.parents[nodes[-1]] >= 0:
             nodes.append(int(self.parents[nodes[-1]]))
         return nodes[::-1]
+
+
+def rooted(ends: Ids, roots: Ids, nodes: int) -> Forest | None:
+    """The forest with these edges, in either direction; None unless they form one with a root in each tree."""
+    parents, order = np.empty(nodes, np.int32), np.empty(nodes + 1, np.int32)
+    is_forest = forest.root_edges(ends.ravel(), roots, np.zeros(nodes, np.uint64), parents, order)
+    return Forest(parents, order) if is_forest else None

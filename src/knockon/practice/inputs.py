@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from knockon._data.arrays import Array, group_edges
-from knockon._kernels import forest
+from knockon._data.forest import rooted
 from knockon.contest.numbers import formatted
 
 _LINE_END = -1
@@ -70,9 +70,9 @@ class SlowdownInput:
 
     def smaller(self) -> Iterator["SlowdownInput"]:
         """Take out pastures with their cows, and hang their children from the nearest pasture left."""
-        parents, order = np.empty(self.size + 1, np.int32), np.empty(self.size + 2, np.int32)
-        roots, links = np.arange(2, dtype=np.int32), np.zeros(self.size + 1, np.uint64)
-        forest.root_edges(self.edges.astype(np.int32).ravel(), roots, links, parents, order)
+        farm = rooted(self.edges.astype(np.int32), np.arange(2, dtype=np.int32), self.size + 1)
+        assert farm is not None
+        parents = farm.parents
         children = np.where(parents[self.edges[:, 0]] == self.edges[:, 1], *self.edges.T)
         for others in _without_runs(self.size - 1):
             kept = np.append([True, True], others)

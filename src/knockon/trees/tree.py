@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from knockon._data.arrays import Array, Ids, first_true
 from knockon._data.columns import Column, ColumnName, as_column, cell, column_pair, is_integer, is_text
-from knockon._data.forest import Forest
+from knockon._data.forest import Forest, rooted
 from knockon._data.frame import NO_VALUE, Frame, as_frame, is_among
 from knockon._data.labels import Labels, first_missing, in_declared_order, intern
 from knockon._data.origin import Origin
@@ -87,11 +87,11 @@ class Tree:
         )
         roots = np.unique(labels.require(given, "root", "the tree"))
         ends = np.column_stack(ids)
-        shape = _rooted(ends, roots, len(labels))
+        shape = rooted(ends, roots, len(labels))
         if shape is None:
             keys = ends.min(axis=1).astype(np.int64) * len(labels) + ends.max(axis=1)
             rows = np.sort(np.unique(keys, return_index=True)[1])
-            shape = _rooted(ends[rows], roots, len(labels))
+            shape = rooted(ends[rows], roots, len(labels))
             if shape is None:
                 raise _no_forest_error(labels, ends[rows], roots, origin.subset(rows))
             origin.notify(f"merged {counted(len(ends) - len(rows), 'repeated edge')}")
@@ -159,16 +159,9 @@ def _cycle_error(labels: Labels, parents: Ids, node: int, row_nodes: Ids, origin
     cycle = [node]
     while parents[cycle[-1]] != node:
         cycle.append(int(parents[cycle[-1]]))
-    through = f", through {listed([labels[other] for other in cycle[1:13]])}" if len(cycle) > 1 else ""
-    more = f" and {len(cycle) - 13:,} more" if len(cycle) > 13 else ""
-    cause = f"node {labels[node]!r} is its own ancestor{through}{more}; a tree has no cycle, so mend one of the parents"
+    through = f", through {listed(labels.take(np.array(cycle[1:])).array.tolist())}" if len(cycle) > 1 else ""
+    cause = f"node {labels[node]!r} is its own ancestor{through}; a tree has no cycle, so mend one of the parents"
     return origin.error(int((row_nodes == node).argmax()), cause)
-
-
-def _rooted(ends: Ids, roots: Ids, nodes: int) -> Forest | None:
-    parents, order = np.empty(nodes, np.int32), np.empty(nodes + 1, np.int32)
-    rooted = forest.root_edges(ends.ravel(), roots, np.zeros(nodes, np.uint64), parents, order)
-    return Forest(parents, order) if rooted else None
 
 
 def _no_forest_error(labels: Labels, ends: Ids, roots: Ids, origin: Origin) -> InputError:
