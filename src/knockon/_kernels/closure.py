@@ -48,7 +48,6 @@ class Closure:
     queue: I32s
     chosen_role: u8
     clock: i64
-    believers: i64
     value: i64
     work: i64
 
@@ -76,9 +75,8 @@ class Closure:
                 self.roles[seeds[at]], self.stamps[seeds[at]], self.queue[at] = _SEED, -1, seeds[at]
             self._flood(len(seeds))
 
-    def state(self) -> tuple[int, int]:
-        """The number of believers, and the score."""
-        return self.believers, self._score()
+    def score(self) -> int:
+        return self._score()
 
     def take_work(self) -> int:
         """The edges and nodes visited since this was last asked."""
@@ -118,7 +116,6 @@ class Closure:
                 if (self.missing[other] <= 0) & (self.stamps[other] == 0) and self.roles[other] != _BLOCKED:
                     self.stamps[other], self.queue[tail] = -1, other
                     tail += 1
-        self.believers += tail
         return 0
 
     @cython.cfunc
@@ -145,7 +142,6 @@ class Closure:
                 if (self.slack[other] < 0) & (self.slack[other] + lost >= 0) and self.roles[other] == _FREE:
                     self.queue[tail] = other
                     tail += 1
-        self.believers -= tail
         for head in range(tail):
             node = self.queue[head]
             self.value -= self.worth[node]

@@ -40,7 +40,7 @@ class Space:
         return closure
 
     def score(self, chosen: Ids) -> int:
-        return self.closure(chosen).state()[1]
+        return self.closure(chosen).score()
 
     def stamps(self, chosen: Ids) -> Int64s:
         """Each node's place in the order of believing, from 1; 0 if it never does."""

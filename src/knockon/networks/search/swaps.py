@@ -34,7 +34,7 @@ def anneal(
 ) -> tuple[int, Ids]:
     """The best score and choice met while cooling tenfold over the rest of the allowance."""
     chosen, best, closure = start.copy(), start.copy(), space.closure(start, worth)
-    record, baseline = closure.state()[1], space.closure(NOBODY, worth).state()[1]
+    record, baseline = closure.score(), space.closure(NOBODY, worth).score()
     work, first = int(min(SLICE, 1 + meter.work / 50)), meter.used
     meter.spent += space.size
     while (used := meter.used) < 1 and record < goal:
