@@ -6,6 +6,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+_SPELT_OUT = {code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160))}
+
 
 class InputError(ValueError):
     """Input that cannot be answered. `cause` says why; `source` and `line` say where, when known."""
@@ -81,7 +83,7 @@ def printable(text: str) -> str:
     >>> printable("a\x1b[31m")
     'a\\x1b[31m'
     """
-    return text.translate({code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160))})
+    return text.translate(_SPELT_OUT)
 
 
 def notify(message: str, source: str | None = None) -> None:

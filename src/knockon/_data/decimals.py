@@ -139,15 +139,16 @@ def with_decimal_points(cells: pa.ChunkedArray, origin: Origin, mark: str | None
         other = "," if decimal == "." else "."
         return first_true(np.asarray(pc.and_not(pc.match_substring(cells, other), grouped[decimal])))
 
+    misfits = {sign: misfit(sign) for sign in mark or ".,"}
     if mark is None:
-        if misfit(".") is None and misfit(",") is None:
+        if misfits["."] is None and misfits[","] is None:
             row = first_true(np.asarray(pc.match_substring(cells, ",")))
             if row is not None:
                 raise origin.error(
                     row,
                     f"the comma in {cells[row]} could mark decimals or thousands; pass --decimal ',' or --decimal '.'",
                 )
-        mark = "," if misfit(".") is not None and misfit(",") is None else "."
-    if (row := misfit(mark)) is not None:
+        mark = "," if misfits["."] is not None and misfits[","] is None else "."
+    if (row := misfits[mark]) is not None:
         raise origin.error(row, f"{cells[row].as_py()!r} is not a number with the decimal mark {mark!r}, as others are")
     return pc.replace_substring(pc.replace_substring(cells, "," if mark == "." else ".", ""), ",", ".")

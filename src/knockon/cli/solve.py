@@ -7,7 +7,7 @@ import click
 
 from knockon.cli import options
 from knockon.cli.output import tell
-from knockon.cli.plain_solve import with_input, write_answer
+from knockon.cli.plain_solve import print_answer, with_input, write_answer
 from knockon.contest import PROBLEMS, solve_stream
 
 
@@ -39,6 +39,9 @@ def solve(problem: str, file: str, explain: bool, why: str | None, plot: Path | 
       $ printf '2\\n1 3 1\\n1 3\\n' | knockon solve knockout
       Player 3 can be ranked as high as 2 or as low as 3.
     """
+    if not explain and why is None and plot is None:
+        print_answer(problem, file)
+        return
     from knockon.stories import read_story
 
     options.check_files([file], {"plot": plot})

@@ -29,7 +29,8 @@ def read_tree(
 
     `header`, `delimiter`, `decimal`, `encoding` and `sheet` overrule what the content suggests.
     """
-    with open_source(path, checked(options).get("encoding")) as source:
+    options = checked(options)
+    with open_source(path, options.get("encoding")) as source:
         if source.kind == "text" and source.head.lstrip()[:6].upper() == "#NEXUS":
             raise InputError("NEXUS is not read; export the tree as Newick", source.name)
         if source.kind == "text" and re.match(_NEWICK, source.head):
@@ -40,7 +41,7 @@ def read_tree(
             frame = read_newick(source)
         else:
             usual = (*NODE_NAMES, *PARENT_NAMES, *SOURCE_NAMES, *TARGET_NAMES)
-            frame = open_table(source, Expected(usual, (node, parent)), checked(options)).frame()
+            frame = open_table(source, Expected(usual, (node, parent)), options).frame()
     if not len(frame.column(0)):
         raise InputError("the file holds no nodes", source.name)
     if root is None:

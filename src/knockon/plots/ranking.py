@@ -45,11 +45,10 @@ class RankingPicture:
         ax.legend(handles=keys, loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0, handletextpad=0.4)
         width, height = points_of(ax)
         rows, limits = np.arange(len(best)), (len(best) - 0.4, -0.6)
-        size = min(
-            FONT_SIZE, 0.82 * (height - 35) / len(rows), 0.4 * width / max(map(width_of, self._names)) * FONT_SIZE
-        )
+        widths = list(map(width_of, self._names))
+        size = min(FONT_SIZE, 0.82 * (height - 35) / len(rows), 0.4 * width / max(widths) * FONT_SIZE)
         split = 0.3 if self._lines else 0.0
-        left = split + (max(map(width_of, self._names)) * size / FONT_SIZE + 12) / width
+        left = split + (max(widths) * size / FONT_SIZE + 12) / width
 
         bars = ax.inset_axes((left, 0, 1 - left, 1), xlim=(0.5, self._field + 0.5), ylim=limits)
         bars.barh(rows, worst - best + 1, 0.68, best - 0.5, color=PALE_BLUE)
@@ -60,7 +59,7 @@ class RankingPicture:
         bars.grid(axis="x", color="#EBEBEB")
         for row, name in enumerate(self._names):
             # A faint line leads the eye from each name to its bar.
-            start = (split - left) / (1 - left) + (width_of(name) * size / FONT_SIZE + 8) / width / (1 - left)
+            start = (split - left) / (1 - left) + (widths[row] * size / FONT_SIZE + 8) / width / (1 - left)
             bars.axhline(row, start, (best[row] - 1) / self._field, color=GREY, ls=":", lw=0.5, clip_on=False, zorder=0)
             place = ax.transAxes, bars.transData
             bars.annotate(

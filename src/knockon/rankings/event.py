@@ -55,6 +55,7 @@ class Event:
         below = starts[self.losers] - starts[self.winners]
         return shape if ((below > 0) & (below < sizes[self.winners])).all() else None
 
+    @cached_property
     def bounds(self) -> tuple[Array, Array, Array]:
         """Each player's best, worst and expected rank; the last is NaN unless the results form a forest."""
         size = len(self.players)

@@ -122,7 +122,7 @@ def rank(
     if cycles == "error":
         for event in events:
             _refuse_cycle(event)
-    bounds = zip(*(event.bounds() for event in events), strict=True)
+    bounds = zip(*(event.bounds for event in events), strict=True)
     columns = dict(zip(("best", "worst", "expected"), map(np.concatenate, bounds), strict=True))
     _notify_events(frame.origin, {event.name: _unbeaten(event) for event in events})
     if round is not None:

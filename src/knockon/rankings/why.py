@@ -38,7 +38,7 @@ class Standing:
 
 def explain_player(event: Event, player: int) -> str:
     standing, name, size = Standing(event, player), event.players[player], len(event.players)
-    best, worst = (int(bound[player]) for bound in event.bounds()[:2])
+    best, worst = (int(bound[player]) for bound in event.bounds[:2])
     within = "" if event.name is None else f"In {event.name}, "
     lines = [f"{within}{name} can rank as high as {best:,} or as low as {worst:,}, of {size:,}."]
     for side, rows in (("above", standing.results_above), ("below", standing.results_below)):
