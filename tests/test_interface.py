@@ -1,0 +1,11 @@
+"""What was released keeps working. Lines may be added to released.txt, and never changed or removed."""
+
+from tests.conftest import ROOT
+from tests.interface import facts
+
+
+def test_the_released_interface_is_still_there():
+    released = (ROOT / "tests/released.txt").read_text(encoding="utf-8").splitlines()
+    present = set(facts())
+    assert released
+    assert [fact for fact in released if fact not in present] == []
