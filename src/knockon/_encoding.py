@@ -1,18 +1,46 @@
-"""Telling a file's Unicode form from its first bytes."""
+"""Bytes as text. Plain ASCII loads no library."""
 
 import codecs
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
-def wide_encoding(head: bytes) -> str | None:
-    """The codec for text that starts with `head`, if it is UTF-16 or UTF-32."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # Without a mark, ASCII characters leave a zero in every other byte.
-    even, odd = head[0:64:2], head[1:64:2]
-    if 0 not in even and 2 * odd.count(0) > len(odd):
-        return "utf-16-le"
-    if 0 not in odd and 2 * even.count(0) > len(even):
-        return "utf-16-be"
-    return None
+WINDOWS_1252 = "cp1252"
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
+# Almost any bytes are valid UTF-16, so it is a candidate without its mark only for text that has zero bytes.
+_WITH_ZERO_BYTES = [*_UNICODE, "utf_16_le", "utf_16_be", WINDOWS_1252]
+# Up to an ASCII byte that ends a group of four, since no Unicode form is in mid-character there.
+_END_OF_CHARACTER = rb"(?s)(?:.{4})*?.{3}[\0-\x7f]|.*"
+
+
+class Decoder:
+    """Without an `encoding`, text is read in the Unicode form that it fits, or else in `code_page`."""
+
+    def __init__(self, encoding: str | None = None, code_page: str = WINDOWS_1252, errors: str = "strict") -> None:
+        self.encoding = encoding
+        self._code_page = code_page
+        self._errors = errors
+
+    def decode(self, chunks: "Iterator[bytes]") -> "Iterator[str]":
+        """The first chunk that is not plain ASCII decides. Each but the last must hold a multiple of four bytes."""
+        for chunk in chunks:
+            if self.encoding is None and chunk.isascii() and b"\0" not in chunk:
+                yield chunk.decode("ascii")
+                continue
+            from itertools import chain
+
+            following = next(chunks, b"")
+            self.encoding = self.encoding or self._detect(chunk, following)
+            yield from codecs.iterdecode(chain([chunk, following], chunks), self.encoding, self._errors)
+
+    def _detect(self, chunk: bytes, following: bytes) -> str:
+        import re
+
+        from charset_normalizer import from_bytes
+
+        sample = chunk + next(re.finditer(_END_OF_CHARACTER, following))[0]
+        candidates = _WITH_ZERO_BYTES if b"\0" in chunk else _UNICODE
+        # Tables are not prose, so no amount of "mess" may rule an encoding out.
+        match = from_bytes(sample, cp_isolation=candidates, threshold=float("inf"), preemptive_behaviour=False).best()
+        return match.encoding if match else self._code_page

@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 
 from knockon import InputError, Notice, read_network
 from knockon.files import source
+from knockon.files import text as texts
 from tests.inputs import arcs_of, both_ways
 
 CSV = "source,target,weight\nAna,José,0.5\nJosé,007,1.25\n007,7,1200\nNA,null,2\n"
@@ -183,11 +184,11 @@ def test_notices(saved, text, notice):
         (CSV + "a,b,\n", 6, "missing"),
         (CSV + "a,b,1e999999999\n", 6, "not a number"),
         ("source;target;weight\na;b;1,200\n", 2, "--decimal"),
-        (CSV.encode() + "é,b,1\n".encode("cp1252"), 6, "--encoding"),
+        (CSV.encode() + "é,b,1\n".encode("cp1252"), 2, "this line is in UTF-8, but others are not"),
         (gzip.compress(CSV.encode())[:-9], None, "cut short"),
         (workbook()[:-40], None, "damaged"),
         (parquet()[:-9], None, "Parquet"),
-        (bytes(range(256)), None, "not text"),
+        (bytes(range(256)), 2, "not text"),
         ('{"nodes": [], "links": []}', None, "JSON"),
     ],
     ids=lambda value: ascii(value)[-25:],
@@ -215,7 +216,7 @@ def test_limits(saved, monkeypatch):
     book.save(stream)
     with pytest.raises(InputError, match="reaches cell XFD1048576"):
         read_network(saved(stream.getvalue()))
-    monkeypatch.setattr(source, "MAX_LINE", 1000)
+    monkeypatch.setattr(texts, "MAX_LINE", 1000)
     with pytest.raises(InputError, match="line is longer"):
         read_network(saved(gzip.compress(b"a" * 2000)))
 

@@ -3,12 +3,14 @@
 import os
 import sys
 
+from knockon.cli.streams import discard, say, steady_outputs
 from knockon.contest import PROBLEMS
-from knockon.errors import InputError, printable
+from knockon.errors import InputError
 
 
 def main() -> int:
     """Run the command in `sys.argv` and return its exit status."""
+    steady_outputs()
     try:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()
@@ -17,11 +19,11 @@ def main() -> int:
     except MemoryError:
         return _fail("out of memory: this input needs more than the system allows")
     except BrokenPipeError:
-        _discard_output()
+        discard(sys.stdout)
         return 0
     except OSError as error:
-        _discard_output()
-        return _fail(str(error))
+        discard(sys.stdout)
+        return _fail(error.strerror if error.strerror and not error.filename else str(error))
     except KeyboardInterrupt:
         return 130
     return status
@@ -37,26 +39,12 @@ def _dispatch(arguments: list[str]) -> int:
 
                 print_answer(problem, path)
                 return 0
-    sys.meta_path.insert(0, _WithoutPandas())
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads slows NumPy's import
     from knockon.cli.app import run
 
     return run(arguments)
 
 
-class _WithoutPandas:
-    """No command uses pandas, but pyarrow imports it wherever it is installed, which doubles start-up."""
-
-    def find_spec(self, name: str, path: object, target: object = None) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError("the command line does without pandas", name=name)
-
-
 def _fail(message: str) -> int:
-    print(f"knockon: {printable(message)}", file=sys.stderr)
+    say(f"knockon: {message}")
     return 2
-
-
-def _discard_output() -> None:
-    """Keep Python from failing once more when it flushes stdout on its way out."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

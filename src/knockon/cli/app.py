@@ -1,5 +1,7 @@
 """The click application that gathers the commands."""
 
+import io
+
 import click
 
 from knockon import __version__
@@ -10,6 +12,7 @@ from knockon.cli.rank import rank
 from knockon.cli.simulate import simulate
 from knockon.cli.solve import solve
 from knockon.cli.spread import spread
+from knockon.cli.streams import say
 from knockon.cli.walk import walk
 
 
@@ -40,6 +43,8 @@ def run(arguments: list[str]) -> int:
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.ClickException as error:
-        error.show()
+        error.show(usage := io.StringIO())
+        for line in usage.getvalue().splitlines():
+            say(line)
         return 2
     return 0

@@ -35,7 +35,8 @@ class NetworkInputs:
         files = [flags.get(name) for name in ("seeds_file", "blocked_file", "thresholds")]
         check_files([path, *files], flags)
         names = ("directed", "source", "target", "weight", "format", "use_ids")
-        request = Request(**{name: flags[name] for name in names}, options=table_options(flags))
+        self._table_options = table_options(flags)
+        request = Request(**{name: flags[name] for name in names}, options=self._table_options)
         self.network: Network
         self.network, self._spreaders = load_network(path, request)
         self._labels = self.network._labels
@@ -45,7 +46,7 @@ class NetworkInputs:
         if flags["top"] is not None:
             return self._labels.take(self.network._top(flags["top"])).values
         if flags["seeds_file"] is not None:
-            return read_node_list(flags["seeds_file"], self._labels, Wanted()).nodes
+            return read_node_list(flags["seeds_file"], self._labels, Wanted(), self._table_options).nodes
         if flags["seeds"]:
             return _split(flags["seeds"], self._labels)
         if self._spreaders is None:
@@ -54,7 +55,7 @@ class NetworkInputs:
 
     def blocked(self) -> Any:
         if at_most_one(self._flags, "blocked", "blocked_file") == "blocked_file":
-            return read_node_list(self._flags["blocked_file"], self._labels, Wanted()).nodes
+            return read_node_list(self._flags["blocked_file"], self._labels, Wanted(), self._table_options).nodes
         return _split(self._flags["blocked"], self._labels)
 
     def rule(self) -> dict[str, Any]:
@@ -62,7 +63,7 @@ class NetworkInputs:
         if (path := self._flags["thresholds"]) is None:
             return rule
         wanted = Wanted(value_names=("threshold", "thresholds", "count", "share", "value"), needs_values=True)
-        listed = read_node_list(path, self._labels, wanted, self._flags["decimal"])
+        listed = read_node_list(path, self._labels, wanted, self._table_options)
         assert listed.values is not None
         rows = np.flatnonzero(~is_among(listed.values, ("",)))
         nodes, values = (

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
+from knockon._streams import STDIN, input_name
 from knockon.errors import InputError, listed, missing_extra
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -49,8 +50,16 @@ def check_files(inputs: list[str | None], flags: Flags) -> None:
         raise click.UsageError("only one file can come from stdin")
     existing = [path for path in (flags.get("output"), flags.get("plot")) if path and path.exists()]
     for name in filter(None, inputs):
-        if any(os.path.exists(name) and path.samefile(name) for path in existing):
-            raise InputError("this is an input, and would be lost; choose another name for the output", name)
+        if any(_is_same_file(name, path) for path in existing):
+            cause = "this is an input, and would be lost; choose another name for the output"
+            raise InputError(cause, input_name(name))
+
+
+def _is_same_file(name: str, path: Path) -> bool:
+    try:
+        return os.path.samestat(os.stat(STDIN if name == "-" else name), path.stat())
+    except OSError:
+        return False  # reading the input will say what is wrong with it
 
 
 def at_most_one(flags: Flags, *names: str) -> str | None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from knockon import _progress
 from knockon.cli.options import typed_label
 from knockon.cli.plain_solve import write_answer
+from knockon.cli.streams import say
 from knockon.errors import Notice, printable
 
 if TYPE_CHECKING:
@@ -17,10 +18,6 @@ if TYPE_CHECKING:
     from knockon._data.results import Result
 
 SHOWN_ROWS = 200
-
-
-def say(message: str) -> None:
-    print(printable(message), file=sys.stderr)
 
 
 @contextmanager

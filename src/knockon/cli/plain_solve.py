@@ -3,6 +3,8 @@
 import os
 import sys
 
+from knockon._streams import input_name, open_input
+from knockon.cli.streams import say
 from knockon.contest import solve_stream
 from knockon.errors import unreadable
 
@@ -15,18 +17,20 @@ if TYPE_CHECKING:
 
 
 def print_answer(problem: str, path: str) -> None:
-    _load_kernel_runtime()
+    # Cython's runtime swallows a Ctrl-C that falls within its own import of this, so that is done first.
+    import collections.abc  # noqa: F401
+
     write_answer(with_input(path, lambda stream, source: solve_stream(problem, stream, source)))
 
 
 def with_input(path: str, read: "Callable[[BinaryIO, str], T]") -> "T":
     """Call `read` with the stream and the name of `path`, where "-" is stdin."""
-    source = "stdin" if path == "-" else path
+    source = input_name(path)
     try:
-        with open(0 if path == "-" else path, "rb", closefd=path != "-") as stream:
+        with open_input(path) as stream:
             if stream.isatty():
                 finish = "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D"
-                print(f"Waiting for input: type or paste it, then press {finish}.", file=sys.stderr)
+                say(f"Waiting for input: type or paste it, then press {finish}.")
             return read(stream, source)
     except OSError as error:
         raise unreadable(source, error) from None
@@ -35,16 +39,3 @@ def with_input(path: str, read: "Callable[[BinaryIO, str], T]") -> "T":
 def write_answer(answer: memoryview) -> None:
     while answer:  # an unbuffered stdout may take only a part
         answer = answer[sys.stdout.buffer.write(answer) :]
-
-
-def _load_kernel_runtime() -> None:
-    """Cython's runtime imports `collections`, a tenth of a contest-sized run, for a feature that no kernel uses.
-
-    It does without when that import fails, and would swallow a Ctrl-C that fell within it.
-    """
-    if "collections.abc" not in sys.modules:
-        sys.modules["collections.abc"] = None  # type: ignore[assignment]
-        try:
-            __import__("knockon._kernels._runtime")
-        finally:
-            del sys.modules["collections.abc"]

@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from knockon.cli import options
-from knockon.cli.output import say, tell
+from knockon.cli.output import tell
 from knockon.cli.plain_solve import with_input
+from knockon.cli.streams import say
 from knockon.contest import PROBLEMS
 
 _problem = click.argument("problem", type=click.Choice(PROBLEMS))

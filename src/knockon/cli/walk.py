@@ -51,6 +51,6 @@ def walk(tree: str, **flags: Any) -> None:
         node_names = [*own_name, *NODE_NAMES, "destination", "arrival", "arrivals", "mark", "marks"]
         weight_names, advice = ("weight", "amount", "count", "value"), "; --at and --weight choose the columns"
         wanted = Wanted(node_names, weight_names, flags["at"], flags["weight"], advice=advice)
-        listed = read_node_list(flags[mode], read._labels, wanted, flags["decimal"])
+        listed = read_node_list(flags[mode], read._labels, wanted, table_options(flags))
         arguments = {mode: listed.nodes, "weights": listed.values}
     emit(walking.walk(read, **arguments), flags)

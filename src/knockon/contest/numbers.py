@@ -3,8 +3,9 @@
 import codecs
 import os
 
-from knockon._encoding import wide_encoding
+from knockon._encoding import Decoder
 from knockon._kernels import buffers, text
+from knockon._streams import read_chunks
 from knockon.errors import InputError, counted
 
 TYPE_CHECKING = False
@@ -16,7 +17,7 @@ MAX_NUMBERS = 2**31 - 1
 _CHUNK = 1 << 16  # stays in the processor's cache from read to scan
 _NON_BLANKS = bytes(byte for byte in range(256) if byte not in b" \t\n\v\f")
 # What editors and web pages leave between numbers: a BOM, a no-break space, DOS's end-of-file mark.
-_STRAY_BLANKS = (codecs.BOM_UTF8, b"\xc2\xa0", b"\xa0", b"\x1a")
+_STRAY_BLANKS = (codecs.BOM_UTF8, b"\xc2\xa0", b"\x1a")
 
 
 class Numbers:
@@ -27,7 +28,8 @@ class Numbers:
         size = _size_of(stream)
         values, line_ends = buffers.int32s(size // 2 + 2), buffers.int32s(0)
         count = lines = 0
-        for piece in _whole_words(_chunks(stream)):
+        texts = Decoder(errors="replace").decode(read_chunks(stream, _CHUNK))
+        for piece in _whole_words(map(str.encode, texts)):
             if count + len(piece) // 2 > MAX_NUMBERS:
                 raise InputError(f"the input is past the limit of {MAX_NUMBERS:,} numbers", source, lines + 1)
             values = _with_room(values, count, len(piece) // 2 + 1)
@@ -113,20 +115,6 @@ def _with_room(array: memoryview, used: int, room: int) -> memoryview:
     larger = buffers.int32s(2 * (used + room))
     larger[:used] = array[:used]
     return larger
-
-
-def _chunks(stream: "BinaryIO") -> "Iterator[bytes]":
-    """The stream as ASCII-compatible bytes."""
-    chunk = stream.read(_CHUNK)
-    encoding = wide_encoding(chunk)
-    decoder = codecs.getincrementaldecoder(encoding)("replace") if encoding else None
-    while True:
-        # A short read is the end. Reading again would make a terminal wait for a second Ctrl-D.
-        last = len(chunk) < _CHUNK
-        yield decoder.decode(chunk, last).encode() if decoder else chunk
-        if last:
-            return
-        chunk = stream.read(_CHUNK)
 
 
 def _whole_words(chunks: "Iterator[bytes]") -> "Iterator[bytes]":

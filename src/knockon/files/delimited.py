@@ -4,7 +4,6 @@ pyarrow reads a block in which every line is one full row. Any other block goes 
 is several times slower but copes with comments, short rows and quoted line breaks, and knows its line.
 """
 
-import csv
 import io
 import re
 from collections.abc import Iterator
@@ -18,9 +17,9 @@ import pyarrow.csv
 
 from knockon._data.arrays import Array
 from knockon.errors import InputError
-from knockon.files.dialect import BLANKS, Dialect
+from knockon.files.dialect import BLANKS, Dialect, csv
 from knockon.files.options import SPACES
-from knockon.files.source import count_lines
+from knockon.files.text import count_lines
 
 Row = tuple[int, list[str]]  # a line number and the cells
 

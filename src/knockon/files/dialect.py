@@ -1,13 +1,14 @@
 """How the lines of a text table split into cells, told from its first lines."""
 
-import csv
+import importlib.util
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from knockon.files.options import SPACES
-from knockon.files.source import MAX_LINE
+from knockon.files.text import MAX_LINE
 
 BLANKS = " \t\n\0\xa0"
 _PLAIN_COMMENT = re.compile(r" *(?:[#%](?:[ #%=*!-]|$)|// |```)")
@@ -16,7 +17,19 @@ _WORD = re.compile(r'"((?:[^"]|"")*)"(?=[ \t]|$)|([^ \t]+)')
 _ATTRIBUTES = re.compile(r"[ \t]\{(?:['\"].*)?\}[ \t]*$")
 _WEIGHT = re.compile(r"['\"]weight['\"]: *(?:np\.\w+\()?([^,)}]+)")
 
-csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+
+def _own_csv_module() -> Any:
+    """A second instance of the standard parser, since its limit on a cell's length is shared by all its users."""
+    spec = importlib.util.find_spec("_csv")
+    assert spec is not None
+    assert spec.loader is not None
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(MAX_LINE)
+    return module
+
+
+csv = _own_csv_module()
 
 
 def is_numeral(cell: str) -> bool:

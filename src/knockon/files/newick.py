@@ -28,7 +28,7 @@ class _Node:
 
 def read_newick(source: Source) -> Frame:
     """Every tree of the file, with nodes in the order that they open."""
-    text = re.sub(r"\A(\s*#.*)+", lambda comments: "\n" * comments[0].count("\n"), source.text())
+    text = re.sub(r"\A(\s*#.*)+", lambda comments: "\n" * comments[0].count("\n"), source.text.read())
     text = re.sub(r"(?<=[^\s(),:;])\n([^\s(),:;]+)", "\\1\n", text)  # some writers wrap lines in mid-word
     nodes = _parse(re.sub(r"""'[^']*'|\[[^]]*]|"([^"]*)\"""", _single_quoted, text), source.name)
     origin = Origin(source.name, [np.array([node.line for node in nodes], np.int64)])

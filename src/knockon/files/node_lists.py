@@ -17,7 +17,7 @@ from knockon.files.delimited import Lines
 from knockon.files.dialect import sniff
 from knockon.files.header import Expected
 from knockon.files.options import FilePath, TableOptions
-from knockon.files.source import open_source
+from knockon.files.source import Container, open_source
 from knockon.files.table import SAMPLE_ROWS, Table, open_table, text_table
 
 NODE_NAMES = ("node", "nodes", "nodeid", "seed", "seeds", "id", "label", "name", "vertex", "person", "user")
@@ -43,18 +43,19 @@ class NodeList:
     value_name: str = ""
 
 
-def read_node_list(path: FilePath, known: Labels, wanted: Wanted, decimal: str | None = None) -> NodeList:
+def read_node_list(path: FilePath, known: Labels, wanted: Wanted, main: TableOptions) -> NodeList:
     """Read nodes and, if values are wanted, the column of them that the file may have.
 
-    The known labels settle what a bare list leaves open, such as whether "Ana Ruiz" is one node or two.
+    The known labels settle what a bare list leaves open, such as whether "Ana Ruiz" is one node or two. Of the
+    `main` file's options, the decimal mark applies, and so does the encoding unless this file is in Unicode.
     """
     named = [name_key(name) for name in (wanted.node, wanted.value) if isinstance(name, str) and not name.isdecimal()]
     expected = Expected([*wanted.node_names, *wanted.value_names, *named], short=True)
-    options: TableOptions = {"decimal": decimal}
-    with open_source(path) as source:
-        if source.kind != "text":
+    options: TableOptions = {"decimal": main.get("decimal")}
+    with open_source(path, code_page=main.get("encoding")) as source:
+        if source.container is not Container.TEXT:
             return _from_table(open_table(source, expected, options), known, wanted)
-        blocks = list(source.blocks())
+        blocks = list(source.text.blocks())
     table = text_table(source.name, iter(blocks), expected, options)
     if not table.has_header and len(table.sample) > 1 and known.are_numbers and table.sample[0][0][:1].isalpha():
         notify(f"{table.sample[0][0]!r} on top was taken as a heading, since the nodes are numbers", source.name)

@@ -19,7 +19,7 @@ from knockon.files.delimited import Batch, Lines, Row, to_batch, without_empty_r
 from knockon.files.dialect import BLANKS, is_numeral, sniff
 from knockon.files.header import Expected, Start, find_start
 from knockon.files.options import TableOptions
-from knockon.files.source import Source
+from knockon.files.source import Container, Source
 
 SAMPLE_ROWS = 300
 
@@ -62,14 +62,14 @@ class Table:
 
 
 def open_table(source: Source, expected: Expected, options: TableOptions) -> Table:
-    if source.kind == "parquet":
+    if source.container is Container.PARQUET:
         return _open_parquet(source)
-    if source.kind == "workbook":
+    if source.container is Container.WORKBOOK:
         from knockon.files.workbook import read_sheet
 
         rows = read_sheet(source, options.get("sheet"))
         return _from_rows(source.name, rows, None, expected, options)
-    return text_table(source.name, source.blocks(), expected, options)
+    return text_table(source.name, source.text.blocks(), expected, options)
 
 
 def text_table(name: str, blocks: Iterator[bytes], expected: Expected, options: TableOptions) -> Table:

@@ -31,9 +31,9 @@ def read_tree(
     """
     options = checked(options)
     with open_source(path, options.get("encoding")) as source:
-        if source.kind == "text" and source.head.lstrip()[:6].upper() == "#NEXUS":
+        if source.head.lstrip()[:6].upper() == "#NEXUS":
             raise InputError("NEXUS is not read; export the tree as Newick", source.name)
-        if source.kind == "text" and re.match(_NEWICK, source.head):
+        if re.match(_NEWICK, source.head):
             from knockon.files.newick import read_newick
 
             if (node, parent, root) != (None, None, None):

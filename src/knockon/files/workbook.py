@@ -9,7 +9,8 @@ from python_calamine import CalamineError, CalamineWorkbook
 from knockon.errors import InputError, listed, notify
 from knockon.files.delimited import Row
 from knockon.files.dialect import BLANKS
-from knockon.files.source import MAX_WHOLE, Source
+from knockon.files.source import Source
+from knockon.files.text import MAX_WHOLE, Composer
 
 MAX_CELLS = 100_000_000
 
@@ -19,13 +20,14 @@ def read_sheet(source: Source, wanted: str | int | None) -> list[Row]:
     stream = source.seekable()
     _inspect(stream, source.name)
     stream.seek(0)
+    composer = Composer(source.name)
     try:
         workbook = CalamineWorkbook.from_filelike(stream)
         names = workbook.sheet_names
         for name in names if wanted is None else [_sheet_name(names, str(wanted), source.name)]:
             sheet = workbook.get_sheet_by_name(name)
             top = (sheet.start or (0, 0))[0] + 1
-            rows = ([source.composed(_text(value)) for value in values] for values in sheet.to_python())
+            rows = ([composer.composed(_text(value)) for value in values] for values in sheet.to_python())
             if filled := [(line, cells) for line, cells in enumerate(rows, top) if any(cells)]:
                 if wanted is None and len(names) > 1:
                     notify(f"read sheet {name!r} of {listed(names)}; --sheet chooses another", source.name)

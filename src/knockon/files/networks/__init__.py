@@ -17,7 +17,7 @@ from knockon.files.networks.adjacency_table import is_matrix, read_matrix
 from knockon.files.networks.edge_list import read_edge_list
 from knockon.files.networks.request import Request
 from knockon.files.options import FilePath, TableOptions, checked
-from knockon.files.source import Source, open_source
+from knockon.files.source import Container, Source, open_source
 from knockon.files.table import open_table
 from knockon.networks.edges import SOURCE_NAMES, TARGET_NAMES, WEIGHT_NAMES, Edges
 from knockon.networks.network import Network, build
@@ -71,7 +71,7 @@ def load_network(path: FilePath, request: Request) -> tuple[Network, Labels | No
 
 
 def _read(source: Source, request: Request) -> tuple[Edges, Labels | None]:
-    kind = (request.format or _format_of(source)) if source.kind == "text" else None
+    kind = (request.format or _format_of(source)) if source.container is Container.TEXT else None
     if kind in (None, "edges", "matrix"):
         return _read_table(source, request), None
     if request.source is not None or request.target is not None:
@@ -126,4 +126,4 @@ def _read_contest(source: Source, request: Request) -> tuple[Edges, Labels]:
 
     if request.weight:
         raise InputError("a contest input has no weights", source.name)
-    return rumor_edges(Numbers(io.BytesIO(source.text().encode()), source.name))
+    return rumor_edges(Numbers(io.BytesIO(source.text.read().encode()), source.name))

@@ -22,7 +22,7 @@ _FAULTS = (nx.NetworkXError, ValueError, KeyError, TypeError, AttributeError, In
 
 
 def read_markup(source: Source, kind: str, request: Request) -> Edges:
-    text = source.text()
+    text = source.text.read()
     origin = Origin(source.name, numbered=False)
     try:
         with warnings.catch_warnings():

@@ -24,7 +24,7 @@ _OPENING = re.compile(
 
 def read_matrix_market(source: Source, request: Request) -> Edges:
     """A general matrix is directed, from row to column; a symmetric one is undirected."""
-    blocks = source.blocks()
+    blocks = source.text.blocks()
     first = next(blocks, b"")
     opening = _OPENING.match(first)
     if not opening:

@@ -20,7 +20,7 @@ _LINKS = ("arcs", "edges", "arcslist", "edgeslist", "matrix")
 
 
 def read_pajek(source: Source, request: Request) -> Edges:
-    text = source.text()
+    text = source.text.read()
     nodes, section, matrix_cells = 0, "", 0
     names: dict[int, str] = {}
     links: list[tuple[int, str, str, str, bool]] = []  # line, source, target, weight, one way

@@ -1,0 +1,50 @@
+"""Standard output and error that survive being closed, full or non-blocking."""
+
+import errno
+import io
+import os
+import sys
+
+from knockon._streams import WaitingFile
+from knockon.errors import printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TextIO
+
+    from _typeshed import ReadableBuffer
+
+
+class _ClosedStdout(io.FileIO):
+    def write(self, buffer: "ReadableBuffer", /) -> int:
+        raise OSError(errno.EBADF, "stdout is closed, so the result has nowhere to go; open it, or pass -o FILE")
+
+
+def steady_outputs() -> None:
+    """Replace Python's own stdout and stderr where they are absent, or would drop what they cannot write at once."""
+    if sys.stdout is None:
+        sys.stdout = io.TextIOWrapper(_ClosedStdout(os.devnull, "w"), "utf-8", write_through=True)
+    if sys.stderr is None:
+        sys.stderr = io.TextIOWrapper(io.FileIO(os.devnull, "w"), "utf-8", "backslashreplace")
+    sys.stdout, sys.stderr = _waiting(sys.stdout), _waiting(sys.stderr)
+
+
+def say(message: str) -> None:
+    """Print one line on stderr. That nobody can read it is no reason to lose the result."""
+    try:
+        print(printable(message), file=sys.stderr, flush=True)
+    except OSError:
+        discard(sys.stderr)
+
+
+def discard(stream: "TextIO") -> None:
+    """Send a broken stream nowhere, so that Python does not fail once more when it flushes it on its way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _waiting(stream: "TextIO") -> "TextIO":
+    is_standard = stream in (sys.__stdout__, sys.__stderr__)
+    if os.name != "posix" or not is_standard or os.get_blocking(stream.fileno()):
+        return stream
+    file = WaitingFile(stream.fileno(), "w", closefd=False)
+    return io.TextIOWrapper(io.BufferedWriter(file), stream.encoding, stream.errors, line_buffering=True)

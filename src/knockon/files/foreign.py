@@ -1,0 +1,28 @@
+"""Formats that knockon knows by sight and does not read. Each is refused by its name, with the way out."""
+
+import re
+
+from knockon.errors import InputError
+
+_BY_FIRST_BYTES = {
+    rb"%PDF-\d": "a PDF document",
+    rb"\x93NUMPY": "a NumPy array",
+    rb"\x80[\x02-\x05]": "a Python pickle",
+    rb"RD[XAB][23]\n|X\n\0\0\0[\x02\x03]\0": "an R data file",
+    rb"ARROW1\0\0|FEA1\0": "a Feather file",
+    rb"SQLite format 3\0": "an SQLite database",
+    rb"\x89HDF\r\n": "an HDF5 file",
+    rb"MATLAB \d\.\d MAT-file": "a MATLAB file",
+    rb"<stata_dta>": "a Stata file",
+    rb"\$FL[23]@\(#\)": "an SPSS file",
+    rb"7z\xbc\xaf\x27\x1c": "a 7-Zip archive",
+    rb"Rar!\x1a\x07": "a RAR archive",
+    rb"(?s).{257}ustar(\0|  \0)": "a tar archive",
+}
+
+
+def refuse_foreign_bytes(first: bytes, source: str) -> None:
+    for signature, kind in _BY_FIRST_BYTES.items():
+        if re.match(signature, first):
+            way_out = "unpack it first" if kind.endswith("archive") else "save the table as CSV or Parquet"
+            raise InputError(f"this is {kind}, which is not read; {way_out}", source)

@@ -1,0 +1,145 @@
+"""The text of a file, as UTF-8 with LF for every line end."""
+
+import codecs
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from knockon._encoding import WINDOWS_1252, Decoder
+from knockon.errors import InputError, notify
+
+HEAD = 1 << 16  # bytes that are looked at to tell formats apart
+MAX_LINE = 1 << 26
+MAX_WHOLE = 1 << 31  # for formats that cannot be read in pieces
+
+_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
+_MOST_CONTROLS = 8  # in the first 1,024 characters of a text
+_GARBLED_ACCENT = re.compile("Ã[¡-¿]")  # what Windows-1252 makes of á to ÿ in UTF-8
+_DOS_END_MARK = b"\x1a"
+
+
+@dataclass(frozen=True)
+class Decoding:
+    """`encoding` is obeyed. Without it, text that is not Unicode is in `code_page`, or as its XML declares."""
+
+    encoding: str | None = None
+    code_page: str | None = None
+
+
+class Text:
+    """`head` is the start of the text. The whole can be read once, by `chunks`, `blocks` or `read`."""
+
+    def __init__(self, name: str, chunks: Iterator[bytes], decoding: Decoding) -> None:
+        self._name = name
+        self._composer = Composer(name)
+        self._line = 1
+        self._told_of_guess = False
+        first = next(chunks)
+        declaration = _XML_DECLARATION.match(first)
+        named = decoding.encoding or decoding.code_page or (declaration and declaration[1].decode())
+        self._decoder = Decoder(decoding.encoding, _code_page(named))
+        self._is_encoding_named = bool(decoding.encoding) or _code_page(named) != WINDOWS_1252
+        self._rest = self._decoded(chain([first], chunks))
+        self._first = next(self._rest).removeprefix(codecs.BOM_UTF8)
+        self.head = self._first[:HEAD].decode(errors="ignore")
+        self.head_is_all = len(self._first) < HEAD
+        if len(_CONTROL_CHARACTER.findall(self.head[:1024].rstrip("\0"))) > _MOST_CONTROLS:
+            raise InputError("this is not text, a spreadsheet or Parquet; save it as CSV", name)
+
+    def chunks(self) -> Iterator[bytes]:
+        """Pieces that may end anywhere in a line."""
+        return chain([self._first], self._rest)
+
+    def blocks(self) -> Iterator[bytes]:
+        """Whole lines, with composed accents."""
+        carried = b""
+        for chunk in self.chunks():
+            cut = chunk.rfind(b"\n") + 1
+            if cut:
+                yield self._tidy(b"".join([carried, memoryview(chunk)[:cut]]))
+                carried = b""
+            carried += chunk[cut:]
+            if len(carried) > MAX_LINE:
+                raise InputError(f"a line is longer than the limit of {MAX_LINE >> 20} MiB", self._name, self._line)
+        if carried := carried.rstrip(_DOS_END_MARK):
+            yield self._tidy(carried + b"\n")
+
+    def read(self) -> str:
+        """All of it, with composed accents. Lines may be of any length, and the last one has an end."""
+        text = self._tidy(whole(self.chunks(), self._name).rstrip(_DOS_END_MARK)).decode()
+        return text if text.endswith("\n") else text + "\n"
+
+    def _decoded(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+        try:
+            for text in self._decoder.decode(chunks):
+                self._check_guess(text)
+                chunk = line_ends.decode(text).encode()
+                self._line += count_lines(chunk)
+                yield chunk
+        except UnicodeError as error:
+            cause = f"this is not text, or not valid {self._decoder.encoding} throughout"
+            above = error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
+            advice = "save it as UTF-8, or name its --encoding"
+            raise InputError(f"{cause}; {advice}", self._name, self._line + above) from None
+        yield line_ends.decode("", final=True).encode()
+
+    def _check_guess(self, text: str) -> None:
+        """Windows-1252 fits nearly any bytes, so it may split one person into José and JosÃ©."""
+        if self._is_encoding_named or self._decoder.encoding != WINDOWS_1252:
+            return
+        if garbled := _GARBLED_ACCENT.search(text):
+            cause = "this line is in UTF-8, but others are not; save it all as UTF-8, or name its --encoding"
+            raise InputError(cause, self._name, self._line + text.count("\n", 0, garbled.start()))
+        if not self._told_of_guess:
+            self._told_of_guess = True
+            notify("the text is not UTF-8, so it was read as Windows-1252; --encoding names another", self._name)
+
+    def _tidy(self, block: bytes) -> bytes:
+        if block.isascii():
+            return block
+        return self._composer.composed(block.decode().replace("\ufeff", "")).encode()
+
+
+class Composer:
+    """Puts text in Unicode's composed form, so that names which look the same are the same, and says so once."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._has_told = False
+
+    def composed(self, text: str) -> str:
+        normal = unicodedata.normalize("NFC", text)
+        if normal != text and not self._has_told:
+            self._has_told = True
+            notify("accents typed as separate characters were joined to their letters", self._source)
+        return normal
+
+
+def _code_page(name: str | None) -> str:
+    """The named code page. Files that are said to be Unicode, ASCII or Latin-1, and are not, come from Windows."""
+    try:
+        codec = codecs.lookup(name or WINDOWS_1252).name
+        "".encode(codec)  # refuses a codec that is not for text
+    except (LookupError, UnicodeError):
+        return WINDOWS_1252
+    return WINDOWS_1252 if codec.startswith("utf") or codec in ("ascii", "iso8859-1") else codec
+
+
+def count_lines(block: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+
+
+def whole(pieces: Iterable[bytes], source: str) -> bytes:
+    joined = io.BytesIO()
+    for piece in pieces:
+        if joined.tell() + len(piece) > MAX_WHOLE:
+            raise InputError(f"this format is read whole, up to {MAX_WHOLE >> 30} GiB; use a CSV file", source)
+        joined.write(piece)
+    return joined.getvalue()

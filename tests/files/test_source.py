@@ -1,0 +1,94 @@
+"""Encodings, compression and line ends."""
+
+import bz2
+import gzip
+import lzma
+import pickle
+import random
+import subprocess
+import sys
+
+import pytest
+
+from knockon import InputError, Notice, read_network
+from knockon.files import source
+from tests.inputs import arcs_of
+
+WESTERN = ["Ana", "José", "Zoë", "é", "ÉÈ", "1", "23", "O\u2019Brien", "€5", "«x»", "ß", "°C"]
+OTHERS = ["ж", "Иван", "田中", "😀", "Łódź"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
+
+
+def table(pairs):
+    return "source,target\r\n" + "".join(f"{first},{second}\r\n" for first, second in pairs)
+
+
+@pytest.mark.parametrize("encoding", [*UNICODE, "utf-16-le", "utf-16-be", "cp1252"])
+def test_short_tables_of_odd_names_keep_every_letter(saved, encoding):
+    rng = random.Random(1)
+    names = WESTERN + OTHERS if encoding in UNICODE else WESTERN
+    for _ in range(60):
+        pairs = {tuple(rng.sample(names, 2)) for _ in range(rng.choice([1, 2, 9]))}
+        assert set(arcs_of(read_network(saved(table(pairs).encode(encoding)), directed=True))) == pairs
+
+
+@pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
+def test_the_first_accent_may_come_late_and_anywhere_in_a_block(saved, monkeypatch, encoding):
+    monkeypatch.setattr(source, "BLOCK", 64)
+    last = "José" if encoding == "cp1252" else "José田中"
+    for padding in range(100, 170):
+        pairs = {("a" * padding, last)}
+        assert set(arcs_of(read_network(saved(table(pairs).encode(encoding)), directed=True))) == pairs
+
+
+def test_windows_1252_is_announced_unless_it_was_named(saved, recwarn):
+    path = saved(table([("José", "b")]).encode("cp1252"))
+    read_network(path, encoding="cp1252")
+    assert not recwarn.list
+    with pytest.warns(Notice, match="read as Windows-1252"):
+        read_network(path)
+
+
+@pytest.mark.parametrize("seeds_encoding", ["cp1251", "utf-8"])
+def test_the_encoding_applies_to_a_seed_file_that_is_not_unicode(command, saved, seeds_encoding):
+    network = saved(table([("Иван", "Яна")]).encode("cp1251"))
+    seeds = saved("Яна".encode(seeds_encoding), "seeds.csv")
+    rows = command("spread", network, "--encoding", "cp1251", "--seeds-file", seeds).rows
+    assert [row[:2] for row in rows[1:]] == [["Иван", "1"], ["Яна", "0"]]
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress])
+def test_damaged_compression_is_named(saved, compress):
+    packed = compress(table((row, row + 1) for row in range(2000)).encode())
+    for damaged in (packed[:-20], packed[:40] + bytes(60) + packed[100:]):
+        with pytest.raises(InputError, match="damaged or cut short"):
+            read_network(saved(damaged))
+
+
+def test_content_decides_over_the_extension(saved):
+    assert read_network(saved("a,b\n", "unpacked.csv.gz")).edge_count == 1
+    assert read_network(saved(gzip.compress(b"a,b\n"), "packed.xz")).edge_count == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [(pickle.dumps([(1, 2)]), "pickle"), (gzip.compress(b"RDX3\nX\n"), "R data"), (b"\x93NUMPY\x01\0", "NumPy")],
+    ids=["pickle", "R", "NumPy"],
+)
+def test_known_binary_formats_are_refused_by_name(saved, content, name):
+    with pytest.raises(InputError, match=name):
+        read_network(saved(content))
+
+
+def test_a_long_cell_is_read_and_the_host_is_left_alone(saved):
+    script = """
+import csv, sys
+before = csv.field_size_limit(), list(sys.meta_path)
+from knockon.cli import main
+assert main() == 0
+assert before == (csv.field_size_limit(), sys.meta_path[: len(before[1])])
+import pandas
+"""
+    path = saved(f'source,target,shape\na,b,"{"1 2," * 100_000}"\n')
+    done = subprocess.run([sys.executable, "-c", script, "spread", path, "--top", "1"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout.split()[1:]) == (0, ["a,0,0,1", "b,1,1,1"])
