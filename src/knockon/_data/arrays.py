@@ -13,6 +13,7 @@ Ids: TypeAlias = NDArray[np.int32]
 Int64s: TypeAlias = NDArray[np.int64]
 
 MAX_NODES = 2**31 - 2
+MAX_TEXT = 2_000_000_000  # bytes in one array of Arrow strings, whose offsets have 32 bits
 
 
 def frozen(array: Array) -> Array:

@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from knockon._data.arrays import Array, objects
+from knockon._data.arrays import MAX_TEXT, Array, chunks_of, objects
 from knockon.errors import InputError, listed
 
 # Integers and text are Arrow columns, for speed; anything else is a NumPy array of objects.
@@ -16,7 +17,7 @@ ColumnName: TypeAlias = str | int
 
 
 def as_column(values: Any) -> Column:
-    """A column from a sequence, an iterable, or a NumPy, pandas, Polars or Arrow array. NaN becomes missing."""
+    """A column from an iterable, or a NumPy, pandas, Polars or Arrow array. NaN, NA and NaT become None."""
     if hasattr(values, "columns") or getattr(values, "ndim", 1) > 1:
         raise InputError("expected one column of values, not a table; pick the column, as in table['node']")
     if isinstance(values, np.ndarray) and values.ndim == 0:
@@ -45,10 +46,23 @@ def _from_arrow(column: pa.ChunkedArray) -> Column:
         parts = (values.take(chunk.indices) for values, chunk in zip(decoded, column.chunks, strict=True))
         return pa.chunked_array([chunk for part in parts for chunk in part.chunks])
     if pa.types.is_large_string(column.type) or pa.types.is_string_view(column.type):
-        return column.cast(pa.string())
-    if pa.types.is_string(column.type) or pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+        return pa.chunked_array([part for chunk in chunks_of(column) for part in as_strings(chunk)], pa.string())
+    if pa.types.is_floating(column.type):
+        return pc.if_else(column.is_null(nan_is_null=True), None, column)
+    if pa.types.is_string(column.type) or pa.types.is_integer(column.type):
         return column
     return objects(column.to_pylist())
+
+
+def as_strings(texts: pa.Array) -> list[pa.Array]:
+    """Arrow text of any kind as plain strings, in as many parts as their 32-bit offsets need."""
+    texts = texts.cast(pa.large_string())
+    if texts.get_total_buffer_size() <= MAX_TEXT:
+        return [texts.cast(pa.string())]
+    if len(texts) == 1:
+        raise InputError(f"a cell is longer than the limit of {MAX_TEXT:,} bytes")
+    halves = np.array_split(np.arange(len(texts)), 2)
+    return [part for rows in halves for part in as_strings(texts.take(rows))]
 
 
 def _from_list(values: list[Any]) -> Column:
@@ -58,7 +72,9 @@ def _from_list(values: list[Any]) -> Column:
             return as_column(np.array(values))
         values = [value.item() if isinstance(value, np.generic) else value for value in values]
         kinds = set(map(type, values))
-    kinds.discard(type(None))
+    if len(kinds) > 1 or not kinds <= {int, str, float, tuple}:
+        values = [None if _is_absent(value) else value for value in values]
+        kinds = set(map(type, values)) - {type(None)}
     for kind, arrow_type in ((int, pa.int64()), (str, pa.string()), (float, pa.float64())):
         if kinds <= {kind}:
             try:
@@ -67,6 +83,12 @@ def _from_list(values: list[Any]) -> Column:
                 break
             return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
     return objects(values)
+
+
+def _is_absent(value: object) -> bool:
+    """NaN, NaT and pandas' NA are the values that do not equal themselves."""
+    same = value == value
+    return same is False or (same is value and same is not True)
 
 
 def to_list(column: Column) -> list[Any]:
@@ -84,6 +106,20 @@ def is_text(column: Column) -> bool:
 
 def is_integer(column: Column) -> bool:
     return not isinstance(column, np.ndarray) and bool(pa.types.is_integer(column.type))
+
+
+def blank_rows(column: Column) -> Array:
+    """The rows that name nobody: None, or empty text. `as_column` has made None of NaN and its like."""
+    if isinstance(column, np.ndarray):
+        return np.flatnonzero([label is None or (isinstance(label, str) and not label) for label in column])
+    if is_text(column) and (column.null_count or pc.min(pc.binary_length(column)).as_py() == 0):
+        return np.flatnonzero(np.asarray(pc.binary_length(column).fill_null(0)) == 0)
+    return np.flatnonzero(column.is_null()) if column.null_count else np.arange(0)
+
+
+def first_missing(column: Column) -> int | None:
+    rows = blank_rows(column)
+    return int(rows[0]) if len(rows) else None
 
 
 def name_key(name: str) -> str:

@@ -58,7 +58,7 @@ class Frame:
 def is_among(column: Column, words: tuple[str, ...]) -> Array:
     """Which cells are None, NaN, or text that is one of these lower-case words."""
     if isinstance(column, np.ndarray):
-        return np.array([x is None or x != x or (isinstance(x, str) and x.lower() in words) for x in column], bool)
+        return np.array([x is None or (isinstance(x, str) and x.lower() in words) for x in column], bool)
     if is_text(column):
         return np.array(pc.is_in(pc.utf8_lower(column.fill_null("")), pa.array(words)), bool)
     return np.array(column.is_null(nan_is_null=True), bool)

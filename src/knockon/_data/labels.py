@@ -1,8 +1,6 @@
 """The names of nodes, and their dense ids."""
 
 import difflib
-from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import Any, SupportsInt
 
@@ -10,10 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knockon._data.arrays import MAX_NODES, Array, Ids, chunks_of, first_true, frozen, objects, plain_integers
-from knockon._data.columns import Column, as_column, cell, is_integer, is_text, to_list
+from knockon._data.arrays import Array, Ids, first_true, frozen, plain_integers
+from knockon._data.columns import Column, as_column, cell, first_missing, is_integer, is_text, to_list
 from knockon._data.origin import UNNUMBERED, Origin
-from knockon._kernels import adjacency
 from knockon.errors import InputError
 
 _LARGEST_DICT = 1_000_000  # past this many text labels, scanning them beats keeping a dict
@@ -149,95 +146,3 @@ def first_repeat(ids: Ids) -> int | None:
     repeated = np.ones(len(ids), bool)
     repeated[np.unique(ids, return_index=True)[1]] = False
     return first_true(repeated)
-
-
-def first_missing(column: Column) -> int | None:
-    """The first row that holds None, NaN or empty text."""
-    if isinstance(column, np.ndarray):
-        return next((at for at, label in enumerate(column) if label is None or _is_nan(label)), None)
-    if column.null_count:
-        return first_true(np.asarray(column.is_null()))
-    return first_true(np.asarray(pc.binary_length(column)) == 0) if is_text(column) else None
-
-
-def _is_nan(label: Any) -> bool:
-    return isinstance(label, float) and label != label
-
-
-def intern(columns: Sequence[Column], *, as_text: bool = False) -> tuple[Labels, list[Ids]]:
-    """The distinct labels of columns with none missing, and each column as ids.
-
-    Labels are sorted where they can be, so that the order of the rows never shows in a result. With `as_text`,
-    integer columns stand for their digits.
-    """
-    filled = [column for column in columns if len(column)]
-    if all(is_integer(column) and pc.max(column).as_py() < 2**63 for column in filled):
-        values, ids = _intern_integers(columns)
-        values = values.cast(pa.string()) if as_text else values
-    elif all(is_text(column) or (as_text and is_integer(column)) for column in filled):
-        values, ids = _intern_by_hash(columns, pa.string())
-    else:
-        values, ids = _intern_objects(columns)
-    if len(values) > MAX_NODES:
-        raise InputError(f"there are {len(values):,} labels; the limit is {MAX_NODES:,}")
-    return Labels(values), ids
-
-
-def _intern_integers(columns: Sequence[Column]) -> tuple[pa.Array, list[Ids]]:
-    flat = [chunk.to_numpy() for column in columns if len(column) for chunk in chunks_of(column)]
-    low = min((int(part.min()) for part in flat), default=0)
-    high = max((int(part.max()) for part in flat), default=-1)
-    if high - low > min(4 * sum(map(len, flat)), MAX_NODES):
-        return _intern_by_hash(columns, pa.int32() if all(part.dtype == np.int32 for part in flat) else pa.int64())
-
-    ids, filled = np.empty(sum(map(len, flat)), np.int32), 0
-    for part in flat:
-        np.subtract(part, low, out=ids[filled : filled + len(part)], dtype=np.int64, casting="unsafe")
-        filled += len(part)
-    table = np.zeros(2 * ((high - low) // 64 + 1), np.uint64)
-    adjacency.mark_present(ids, table)
-    present = np.flatnonzero(np.unpackbits(table[::2].astype("<u8").view(np.uint8), bitorder="little"))
-    if len(present) <= high - low:
-        adjacency.renumber(ids, table)
-    return pa.array(present + low), _by_column(ids, columns)
-
-
-def _by_column(ids: Ids, columns: Sequence[Column]) -> list[Ids]:
-    return np.split(ids, np.cumsum([len(column) for column in columns])[:-1])
-
-
-def _intern_by_hash(columns: Sequence[Column], kind: pa.DataType) -> tuple[pa.Array, list[Ids]]:
-    chunks = [chunk.cast(kind) for column in columns if len(column) for chunk in chunks_of(column)]
-    encoded = pc.dictionary_encode(pa.chunked_array(chunks, kind)).chunks
-    values = encoded[0].dictionary if kind == pa.string() else encoded[0].dictionary.cast(pa.int64())
-    numbers = plain_integers(values) if kind == pa.string() else values.to_numpy()
-    order = pc.sort_indices(values).to_numpy() if numbers is None else np.argsort(numbers)
-    ranks = np.empty(len(order), np.int32)
-    ranks[order] = np.arange(len(order))
-    ids, filled = np.empty(sum(map(len, columns)), np.int32), 0
-    for chunk in encoded:
-        ids[filled : filled + len(chunk)] = ranks.take(chunk.indices.to_numpy())
-        filled += len(chunk)
-    return values.take(order), _by_column(ids, columns)
-
-
-def _intern_objects(columns: Sequence[Column]) -> tuple[Array, list[Ids]]:
-    lists = [to_list(column) for column in columns]
-    try:
-        labels = list(dict.fromkeys(label for column in lists for label in column))
-    except TypeError as error:
-        raise InputError(f"a label must be hashable: {error}") from None
-    with suppress(TypeError):
-        labels = sorted(labels)
-    index = {label: at for at, label in enumerate(labels)}
-    return objects(labels), [np.fromiter(map(index.__getitem__, column), np.int32, len(column)) for column in lists]
-
-
-def in_declared_order(labels: Labels, declared: Ids, *others: Ids) -> tuple[Labels, list[Ids]]:
-    """Renumber so that the declared ids come first, as they were listed, and give the other columns anew."""
-    position = np.arange(len(declared), len(declared) + len(labels))
-    position[declared[::-1]] = np.arange(len(declared))[::-1]
-    order = np.argsort(position, kind="stable")
-    ranks = np.empty(len(order), np.int32)
-    ranks[order] = np.arange(len(order))
-    return labels.take(order), [ranks[ids] for ids in others]

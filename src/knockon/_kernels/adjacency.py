@@ -1,7 +1,7 @@
 """Edge lists to adjacency arrays, by counting sort. Every function is linear in nodes plus edges."""
 
 import cython
-from cython.cimports.knockon._kernels._c import ConstI32s, I32s, I64s, U64s, count_bits, i32, i64, poll, prefetch, u64
+from cython.cimports.knockon._kernels._c import ConstI32s, I32s, I64s, i32, i64, poll, prefetch
 
 _SEVENTEEN_ZEROS = cython.declare(i64, 100_000_000_000_000_000)
 
@@ -52,9 +52,12 @@ def _exceeds(digits: i64, exponent: i64, other_digits: i64, other_exponent: i64)
     return digits > other_digits if exponent == other_exponent else exponent > other_exponent
 
 
-def simplify(offsets: I64s, targets: I32s, digits: I64s, exponents: I32s, places: I32s) -> tuple[int, int]:
+def simplify(
+    offsets: I64s, targets: I32s, digits: I64s, exponents: I32s, places: I32s, adds: cython.bint
+) -> tuple[int, int]:
     """Drop self-loops and repeats, in place. Of a repeat's weights, if there are any, the largest stays.
 
+    With `adds` they are added up instead, and then all the weights into one node must have the same exponent.
     `places` is zeroed scratch: where each node last stood within a list. Returns the number of self-loops,
     and of repeats whose weights differed.
     """
@@ -84,7 +87,9 @@ def simplify(offsets: I64s, targets: I32s, digits: I64s, exponents: I32s, places
                 if other == node:
                     loops += 1
                 elif (targets[earlier] == other) & (earlier != kept):
-                    if weighted and (digits[edge] != digits[earlier] or exponents[edge] != exponents[earlier]):
+                    if adds:
+                        digits[earlier] += digits[edge]
+                    elif weighted and (digits[edge] != digits[earlier] or exponents[edge] != exponents[earlier]):
                         conflicts += 1
                         if _exceeds(digits[edge], exponents[edge], digits[earlier], exponents[earlier]):
                             digits[earlier], exponents[earlier] = digits[edge], exponents[edge]
@@ -95,27 +100,3 @@ def simplify(offsets: I64s, targets: I32s, digits: I64s, exponents: I32s, places
                     kept += 1
         offsets[len(places)] = kept
     return loops, conflicts
-
-
-def mark_present(values: ConstI32s, table: U64s) -> None:
-    """Set a bit for each value. Even words of `table` hold 64 bits each; odd ones are for `renumber`."""
-    at: i64
-    with cython.nogil:
-        for at in range(len(values)):
-            poll(at)
-            table[2 * (values[at] >> 6)] |= cython.cast(u64, 1) << (values[at] & 63)
-
-
-def renumber(values: I32s, table: U64s) -> None:
-    """Replace each value with the number of lower ones present. The table is small enough to stay in cache."""
-    at: i64
-    word: i64
-    lower: u64
-    with cython.nogil:
-        for word in range(2, len(table), 2):
-            table[word + 1] = table[word - 1] + count_bits(table[word - 2])
-        for at in range(len(values)):
-            poll(at)
-            word = 2 * (values[at] >> 6)
-            lower = (cython.cast(u64, 1) << (values[at] & 63)) - 1
-            values[at] = table[word + 1] + count_bits(table[word] & lower)

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s, frozen, group_edges
-from knockon._data.columns import Column, ColumnName, as_column, column_index, column_pair, usual_column
+from knockon._data.columns import Column, ColumnName, as_column, column_index, column_pair, first_missing, usual_column
 from knockon._data.decimals import Decimals, parse_decimals
-from knockon._data.labels import Labels, first_missing, in_declared_order, intern
+from knockon._data.interning import in_declared_order, intern
+from knockon._data.labels import Labels
 from knockon._data.origin import Origin
 from knockon._kernels import adjacency
 from knockon.errors import InputError, counted, notify
@@ -155,7 +156,7 @@ def to_adjacency(edges: Edges) -> Adjacency:
     offsets, targets, rows = group_edges(nodes, *lists, with_rows=edges.weights is not None)
     weights = Decimals(rows, rows.astype(np.int32)) if edges.weights is None else edges.weights.take(rows)
     places = np.zeros(nodes, np.int32)
-    loops, conflicts = adjacency.simplify(offsets, targets, weights.digits, weights.exponents, places)
+    loops, conflicts = adjacency.simplify(offsets, targets, weights.digits, weights.exponents, places, False)
     repeats = len(targets) - loops - int(offsets[-1])
     targets = targets[: offsets[-1]]
     if loops:

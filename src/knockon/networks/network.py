@@ -9,7 +9,8 @@ from knockon._data.arrays import Array, Ids, frozen
 from knockon._data.columns import ColumnName, as_column
 from knockon._data.decimals import parse_decimals
 from knockon._data.frame import as_frame
-from knockon._data.labels import Labels, intern
+from knockon._data.interning import intern
+from knockon._data.labels import Labels
 from knockon._data.origin import UNNUMBERED, Origin
 from knockon.errors import InputError, counted, listed, whole_number
 from knockon.networks.edges import (

@@ -9,10 +9,11 @@ import numpy as np
 import pyarrow.compute as pc
 
 from knockon._data.arrays import Array, Ids, first_true
-from knockon._data.columns import Column, ColumnName, cell, column_pair, to_list
+from knockon._data.columns import Column, ColumnName, cell, column_pair, first_missing, to_list
 from knockon._data.decimals import Decimals
 from knockon._data.frame import NO_VALUE, Frame, is_among
-from knockon._data.labels import Labels, first_missing, intern
+from knockon._data.interning import intern
+from knockon._data.labels import Labels
 from knockon._data.lookalikes import report_lookalikes
 from knockon.errors import InputError, counted, listed
 from knockon.rankings.event import Event

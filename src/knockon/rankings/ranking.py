@@ -9,7 +9,8 @@ import pyarrow as pa
 from knockon._data.arrays import Array, frozen
 from knockon._data.columns import ColumnName, as_column
 from knockon._data.frame import as_frame
-from knockon._data.labels import Labels, intern
+from knockon._data.interning import intern
+from knockon._data.labels import Labels
 from knockon._data.origin import Origin
 from knockon._data.results import Result
 from knockon.errors import InputError, counted, listed

@@ -8,10 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon._data.arrays import Array, Ids, first_true
-from knockon._data.columns import Column, ColumnName, as_column, cell, column_pair, is_integer, is_text
+from knockon._data.columns import Column, ColumnName, as_column, cell, column_pair, first_missing, is_integer, is_text
 from knockon._data.forest import Forest, rooted
 from knockon._data.frame import NO_VALUE, Frame, as_frame, is_among
-from knockon._data.labels import Labels, first_missing, in_declared_order, intern
+from knockon._data.interning import in_declared_order, intern
+from knockon._data.labels import Labels
 from knockon._data.origin import Origin
 from knockon._kernels import forest
 from knockon.errors import InputError, counted, listed

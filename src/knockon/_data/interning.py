@@ -1,0 +1,192 @@
+"""From columns of labels to the distinct labels and dense ids."""
+
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knockon._data.arrays import MAX_NODES, MAX_TEXT, Array, Ids, chunks_of, objects, plain_integers, text_buffers
+from knockon._data.columns import Column, blank_rows, is_integer, is_text, to_list
+from knockon._data.labels import Labels
+from knockon._kernels import interning
+from knockon.errors import InputError
+
+BLANK = -1  # the id of a cell that names nobody
+_STEP = 1 << 16  # cells at a time: their hashes stay in the processor's cache
+
+
+def intern(columns: Sequence[Column], *, as_text: bool = False) -> tuple[Labels, list[Ids]]:
+    """The distinct labels of columns with no blank cell, and each column as ids.
+
+    Labels are sorted where they can be, so that the order of the rows never shows in a result. With `as_text`,
+    integer columns stand for their digits.
+    """
+    filled = [column for column in columns if len(column)]
+    if all(is_integer(column) and pc.max(column).as_py() < 2**63 for column in filled):
+        values, ids = _intern_integers([chunk for column in filled for chunk in chunks_of(column)])
+        values = values.cast(pa.string()) if as_text else values
+    elif all(is_text(column) or (as_text and is_integer(column)) for column in filled):
+        values, ids = _intern_texts([chunk for column in filled for chunk in chunks_of(column)])
+    else:
+        values, ids = _intern_objects([label for column in filled for label in to_list(column)])
+    if len(values) > MAX_NODES:
+        raise InputError(f"there are {len(values):,} labels; the limit is {MAX_NODES:,}")
+    return Labels(values), np.split(ids, np.cumsum([len(column) for column in columns])[:-1])
+
+
+def intern_with_blanks(columns: Sequence[Column], *, as_text: bool = False) -> tuple[Labels, list[Ids]]:
+    """`intern`, where a cell that is None or empty gets the id BLANK."""
+    blanks = [blank_rows(column) for column in columns]
+    filled = [
+        column.take(np.delete(np.arange(len(column)), rows)) if len(rows) else column
+        for column, rows in zip(columns, blanks, strict=True)
+    ]
+    labels, ids = intern(filled, as_text=as_text)
+    return labels, [
+        np.insert(column, rows - np.arange(len(rows)), BLANK) if len(rows) else column
+        for column, rows in zip(ids, blanks, strict=True)
+    ]
+
+
+def renamed(new_labels: Column, columns: Sequence[Ids]) -> tuple[Labels, list[Ids]]:
+    """Give id i the label new_labels[i]. Equal labels merge, and the cells of a blank one become BLANK."""
+    labels, (new_ids,) = intern_with_blanks([new_labels])
+    return labels, _through(new_ids, columns)
+
+
+def in_declared_order(labels: Labels, declared: Ids, *others: Ids) -> tuple[Labels, list[Ids]]:
+    """Renumber so that the declared ids come first, as they were listed, and give the other columns anew."""
+    position = np.arange(len(declared), len(declared) + len(labels))
+    position[declared[::-1]] = np.arange(len(declared))[::-1]
+    order = np.argsort(position, kind="stable")
+    return labels.take(order), _through(_ranks(order), others)
+
+
+def _through(new_ids: Ids, columns: Sequence[Ids]) -> list[Ids]:
+    table = np.append(new_ids, np.int32(BLANK))  # BLANK indexes the end, and so stays BLANK
+    return [table[ids] for ids in columns]
+
+
+def _ranks(order: Array) -> Ids:
+    ranks = np.empty(len(order), np.int32)
+    ranks[order] = np.arange(len(order), dtype=np.int32)
+    return ranks
+
+
+def _sorted(values: pa.Array, ids: Ids, order: Array) -> tuple[pa.Array, Ids]:
+    ranks = _ranks(order)
+    for start in range(0, len(ids), _STEP):
+        ids[start : start + _STEP] = ranks.take(ids[start : start + _STEP])
+    return values.take(order), ids
+
+
+def _intern_integers(chunks: list[pa.Array]) -> tuple[pa.Array, Ids]:
+    parts = [chunk.to_numpy() for chunk in chunks]
+    cells = sum(map(len, parts))
+    low = min((int(part.min()) for part in parts), default=0)
+    high = max((int(part.max()) for part in parts), default=-1)
+    if high - low > min(4 * cells, MAX_NODES):
+        return _intern_sparse_integers(chunks)
+
+    ids, filled = np.empty(cells, np.int32), 0
+    for part in parts:
+        np.subtract(part, low, out=ids[filled : filled + len(part)], dtype=np.int64, casting="unsafe")
+        filled += len(part)
+    table = np.zeros(2 * ((high - low) // 64 + 1), np.uint64)
+    interning.mark_present(ids, table)
+    present = np.flatnonzero(np.unpackbits(table[::2].astype("<u8").view(np.uint8), bitorder="little"))
+    if len(present) <= high - low:
+        interning.renumber(ids, table)
+    return pa.array(present + low), ids
+
+
+def _intern_sparse_integers(chunks: list[pa.Array]) -> tuple[pa.Array, Ids]:
+    """Integers that lie too far apart for a bitmap are hashed, as texts of eight bytes."""
+    index = _TextIndex(sum(map(len, chunks)))
+    for chunk in chunks:
+        numbers = np.ascontiguousarray(chunk.to_numpy(), np.int64)
+        for start in range(0, len(numbers), _STEP):
+            part = numbers[start : start + _STEP]
+            index.add(np.arange(0, part.nbytes + 1, part.itemsize, dtype=np.int32), part.view(np.uint8))
+    values = index.text().view(np.int64)
+    return _sorted(pa.array(values), index.ids, np.argsort(values))
+
+
+def _intern_texts(chunks: list[pa.Array]) -> tuple[pa.Array, Ids]:
+    index = _TextIndex(sum(map(len, chunks)))
+    for chunk in chunks:
+        for start in range(0, len(chunk), _STEP):
+            index.add(*text_buffers(chunk.slice(start, _STEP).cast(pa.string())))
+    values = index.strings()
+    numbers = plain_integers(values)
+    return _sorted(values, index.ids, _text_order(values) if numbers is None else np.argsort(numbers))
+
+
+def _text_order(values: pa.Array) -> Array:
+    """Comparing texts is slow, so it is left to those that tie on a key of eight bytes."""
+    keys = np.empty(len(values), np.uint64)
+    interning.sort_keys(*text_buffers(values), keys)
+    order = np.argsort(keys)
+    same_as_next = np.diff(keys[order]) == 0
+    tied = np.append(same_as_next, False) | np.append(False, same_as_next)
+    order[tied] = order[tied][pc.sort_indices(values.take(order[tied])).to_numpy()]
+    return order
+
+
+def _intern_objects(cells: list[object]) -> tuple[Array, Ids]:
+    try:
+        labels = list(dict.fromkeys(cells))
+    except TypeError as error:
+        raise InputError(f"a label must be hashable: {error}") from None
+    with suppress(TypeError):
+        labels = sorted(labels)  # type: ignore[type-var]
+    index = {label: at for at, label in enumerate(labels)}
+    return objects(labels), np.fromiter(map(index.__getitem__, cells), np.int32, len(cells))
+
+
+class _TextIndex:
+    """Numbers the texts of `cells` cells as they are added, and grows the kernel's arrays to fit."""
+
+    def __init__(self, cells: int) -> None:
+        self.ids = np.empty(cells, np.int32)
+        self._added = 0
+        self._key = secrets.randbits(64)
+        self._slot_count = 1
+        self._offsets, self._text = np.zeros(1, np.int32), np.zeros(1, np.uint8)
+        self._table = interning.TextTable(np.zeros(self._slot_count, np.uint64), self._offsets, self._text)
+
+    def add(self, offsets: Ids, text: Array) -> None:
+        cells = len(offsets) - 1
+        self._make_room(cells, int(offsets[-1] - offsets[0]))
+        hashes = np.empty(cells, np.uint64)
+        interning.hash_cells(offsets, text, self._key, hashes)
+        if not self._table.add(offsets, text, hashes, self.ids[self._added : self._added + cells]):
+            raise InputError(f"the distinct labels take over {MAX_TEXT:,} bytes, which is the limit; shorten them")
+        self._added += cells
+
+    def text(self) -> Array:
+        return self._text[: self._offsets[len(self._table)]]
+
+    def strings(self) -> pa.Array:
+        return pa.StringArray.from_buffers(len(self._table), pa.py_buffer(self._offsets), pa.py_buffer(self._text))
+
+    def _make_room(self, cells: int, size: int) -> None:
+        """Room for the case that every cell is new, in a table that is at most two thirds full."""
+        labels = len(self._table) + cells
+        if 3 * labels > 2 * self._slot_count:
+            self._slot_count = 1 << (3 * labels // 2).bit_length()
+            self._table.move_slots(np.zeros(self._slot_count, np.uint64))
+        self._offsets = _at_least(self._offsets, labels + 1)
+        self._text = _at_least(self._text, len(self.text()) + size + 1)
+        self._table.move_labels(self._offsets, self._text)
+
+
+def _at_least(array: Array, length: int) -> Array:
+    if len(array) >= min(length, MAX_TEXT):
+        return array
+    longer = np.empty(min(2 * length, MAX_TEXT), array.dtype)
+    longer[: len(array)] = array
+    return longer

@@ -1,0 +1,209 @@
+"""Labels to dense ids: integers through a bitmap, text through a hash table. Linear in the cells and their text.
+
+Text comes as Arrow strings, where cell i is text[offsets[i]:offsets[i + 1]]. The hash table probes linearly. A slot
+is 0 while it is free; then its high half holds a label's hash, and its low half the label's id plus one.
+"""
+
+import cython
+from cython.cimports.knockon._kernels._c import (
+    ConstI32s,
+    ConstU8s,
+    I32s,
+    U8s,
+    U64s,
+    count_bits,
+    i64,
+    load_word,
+    mix,
+    poll,
+    prefetch,
+    u64,
+)
+
+_LOW_HALF = cython.declare(u64, 0xFFFFFFFF)
+# A look-up misses the cache three times: for the slot, the label's offset and its text. Each is fetched this many
+# cells before the next is needed.
+_LEAD = cython.declare(i64, 12)
+
+
+@cython.cclass
+class TextTable:
+    """Distinct texts, numbered in order of arrival. The caller owns the arrays, and keeps room in them."""
+
+    slots: U64s
+    offsets: I32s
+    text: U8s
+    size: i64
+
+    def __init__(self, slots: U64s, offsets: I32s, text: U8s) -> None:
+        self.slots, self.offsets, self.text = slots, offsets, text
+        self.size = 0
+
+    def __len__(self) -> int:
+        return self.size
+
+    def move_labels(self, offsets: I32s, text: U8s) -> None:
+        """Go on in longer copies of the arrays of labels."""
+        self.offsets, self.text = offsets, text
+
+    def move_slots(self, slots: U64s) -> None:
+        """Go on in a zeroed table, whose length is a higher power of two."""
+        mask: u64 = len(slots) - 1
+        at: i64
+        place: u64
+        with cython.nogil:
+            for at in range(len(self.slots)):
+                poll(at)
+                if self.slots[at]:
+                    place = (self.slots[at] >> 32) & mask
+                    while slots[place]:
+                        place = (place + 1) & mask
+                    slots[place] = self.slots[at]
+        self.slots = slots
+
+    def add(self, offsets: ConstI32s, text: ConstU8s, hashes: U64s, ids: I32s) -> bool:
+        """Give each cell the id of its text. Returns False if there is no room for the text of a new one."""
+        cells: i64 = len(ids)
+        mask: u64 = len(self.slots) - 1
+        cell: i64
+        place: u64
+        slot: u64
+        with cython.nogil:
+            for cell in range(cells):
+                if cell + 3 * _LEAD < cells:
+                    prefetch(cython.address(self.slots[hashes[cell + 3 * _LEAD] & mask]))
+                    prefetch(cython.address(self.offsets[self._likely_id(hashes[cell + 2 * _LEAD])]))
+                    prefetch(cython.address(self.text[self.offsets[self._likely_id(hashes[cell + _LEAD])]]))
+                place = hashes[cell] & mask
+                slot = self.slots[place]
+                while slot and not (
+                    slot >> 32 == hashes[cell]
+                    and self._holds((slot & _LOW_HALF) - 1, text, offsets[cell], offsets[cell + 1])
+                ):
+                    place = (place + 1) & mask
+                    slot = self.slots[place]
+                if not slot:
+                    if not self._append(text, offsets[cell], offsets[cell + 1]):
+                        with cython.gil:
+                            return False
+                    slot = self.slots[place] = hashes[cell] << 32 | self.size
+                ids[cell] = (slot & _LOW_HALF) - 1
+        return True
+
+    @cython.cfunc
+    @cython.final
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _likely_id(self, hashed: u64) -> i64:
+        """The first label on the probe's path with this hash, or 0."""
+        mask: u64 = len(self.slots) - 1
+        place: u64 = hashed & mask
+        while self.slots[place] and self.slots[place] >> 32 != hashed:
+            place = (place + 1) & mask
+        return (self.slots[place] & _LOW_HALF) - 1 if self.slots[place] else 0
+
+    @cython.cfunc
+    @cython.final
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _holds(self, label: i64, text: ConstU8s, start: i64, end: i64) -> cython.bint:
+        shift: i64 = self.offsets[label] - start
+        at: i64
+        if self.offsets[label + 1] != end + shift:
+            return False
+        if end - start < 8:
+            for at in range(start, end):  # noqa: SIM110 (a generator needs the GIL)
+                if text[at] != self.text[at + shift]:
+                    return False
+            return True
+        for at in range(start + 7, end - 1, 8):
+            if load_word(cython.address(text[at])) != load_word(cython.address(self.text[at + shift])):
+                return False
+        return load_word(cython.address(text[end - 1])) == load_word(cython.address(self.text[end - 1 + shift]))
+
+    @cython.cfunc
+    @cython.final
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _append(self, text: ConstU8s, start: i64, end: i64) -> cython.bint:
+        shift: i64 = self.offsets[self.size] - start
+        at: i64
+        if end + shift >= len(self.text):
+            return False
+        for at in range(start, end):
+            self.text[at + shift] = text[at]
+        self.size += 1
+        self.offsets[self.size] = end + shift
+        return True
+
+
+def hash_cells(offsets: ConstI32s, text: ConstU8s, key: u64, hashes: U64s) -> None:
+    """Give each cell a hash of 32 bits. With a random key, no file can be made to collide."""
+    cell: i64
+    at: i64
+    start: i64
+    end: i64
+    state: u64
+    tail: u64
+    with cython.nogil:
+        for cell in range(len(hashes)):
+            start, end = offsets[cell], offsets[cell + 1]
+            state = key * (2 * (end - start) + 1)
+            for at in range(start + 7, end - 1, 8):
+                state = mix(state ^ load_word(cython.address(text[at])))
+            if end - start >= 8:
+                tail = load_word(cython.address(text[end - 1]))
+            else:
+                tail = 0
+                for at in range(start, end):
+                    tail = tail << 8 | text[at]
+            hashes[cell] = mix(state ^ tail) >> 32
+
+
+def sort_keys(offsets: ConstI32s, text: ConstU8s, keys: U64s) -> None:
+    """Give each cell its first eight bytes after the prefix that all share. A lower key means an earlier text."""
+    shared: i64 = offsets[1] - offsets[0]
+    cell: i64
+    at: i64
+    key: u64
+    with cython.nogil:
+        for cell in range(len(keys)):
+            poll(cell)
+            shared = min(shared, offsets[cell + 1] - offsets[cell])
+            for at in range(shared):
+                if text[offsets[cell] + at] != text[offsets[0] + at]:
+                    shared = at
+                    break
+        for cell in range(len(keys)):
+            poll(cell)
+            key = 0
+            for at in range(offsets[cell] + shared, offsets[cell] + shared + 8):
+                key = key << 8 | (text[at] if at < offsets[cell + 1] else 0)
+            keys[cell] = key
+
+
+def mark_present(values: ConstI32s, table: U64s) -> None:
+    """Set a bit for each value. Even words of `table` hold 64 bits each; odd ones are for `renumber`."""
+    at: i64
+    with cython.nogil:
+        for at in range(len(values)):
+            poll(at)
+            table[2 * (values[at] >> 6)] |= cython.cast(u64, 1) << (values[at] & 63)
+
+
+def renumber(values: I32s, table: U64s) -> None:
+    """Replace each value with the number of lower ones present. The table is small enough to stay in cache."""
+    at: i64
+    word: i64
+    lower: u64
+    with cython.nogil:
+        for word in range(2, len(table), 2):
+            table[word + 1] = table[word - 1] + count_bits(table[word - 2])
+        for at in range(len(values)):
+            poll(at)
+            word = 2 * (values[at] >> 6)
+            lower = (cython.cast(u64, 1) << (values[at] & 63)) - 1
+            values[at] = table[word + 1] + count_bits(table[word] & lower)
