@@ -15,6 +15,8 @@ from knockon.errors import InputError, listed
 Column: TypeAlias = pa.ChunkedArray | Array
 ColumnName: TypeAlias = str | int
 
+EXACT_FLOATS = 2**53  # up to here, a float holds every whole number
+
 
 def as_column(values: Any) -> Column:
     """A column from an iterable, or a NumPy, pandas, Polars or Arrow array. NaN, NA and NaT become None."""

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from knockon._data.arrays import Array, Ids, Int64s, chunks_of, first_true, text_buffers
 from knockon._data.columns import Column, cell, to_list
@@ -20,7 +19,6 @@ from knockon.errors import counted
 LARGEST_SUM = 9 * 10**18
 _POWERS = 10 ** np.arange(19, dtype=np.int64)
 _NUMBER = re.compile(r"([-+]?(?:\d{1,400}\.?\d{0,400}|\.\d{1,400})(?:[eE][-+]?\d{1,3})?) *(%|/ *(\d{1,400}))?")
-_GROUPED = {mark: rf"^[-+]?[1-9]\d{{0,2}}(\{other}\d{{3}})+(\{mark}\d*)?$" for mark, other in (".,", ",.")}
 
 
 @dataclass(frozen=True)
@@ -127,28 +125,6 @@ def _parse(texts: pa.Array | pa.ChunkedArray) -> tuple[Decimals, int, int]:
     return parsed, -1, shortened
 
 
-def with_decimal_points(cells: pa.ChunkedArray, origin: Origin, mark: str | None) -> pa.ChunkedArray:
-    """Rewrite numbers from a file with a point for `mark`, and no thousands marks. The column decides if None."""
-    if not pa.types.is_string(cells.type) or (mark != "," and _parse(cells)[1] < 0):
-        return cells
-    spaced = pc.match_substring_regex(cells, r"^[-+]?\d{1,3}([ '\x{a0}\x{202f}]\d{3})+([.,]\d*)?$")
-    cells = pc.if_else(spaced, pc.replace_substring_regex(cells, r"[ '\x{a0}\x{202f}]", ""), cells)
-    grouped = {sign: pc.match_substring_regex(cells, pattern) for sign, pattern in _GROUPED.items()}
-
-    def misfit(decimal: str) -> int | None:
-        other = "," if decimal == "." else "."
-        return first_true(np.asarray(pc.and_not(pc.match_substring(cells, other), grouped[decimal])))
-
-    misfits = {sign: misfit(sign) for sign in mark or ".,"}
-    if mark is None:
-        if misfits["."] is None and misfits[","] is None:
-            row = first_true(np.asarray(pc.match_substring(cells, ",")))
-            if row is not None:
-                raise origin.error(
-                    row,
-                    f"the comma in {cells[row]} could mark decimals or thousands; pass --decimal ',' or --decimal '.'",
-                )
-        mark = "," if misfits["."] is not None and misfits[","] is None else "."
-    if (row := misfits[mark]) is not None:
-        raise origin.error(row, f"{cells[row].as_py()!r} is not a number with the decimal mark {mark!r}, as others are")
-    return pc.replace_substring(pc.replace_substring(cells, "," if mark == "." else ".", ""), ",", ".")
+def are_plain_decimals(texts: pa.ChunkedArray) -> bool:
+    """Whether every cell is a number such as -1.5e3."""
+    return _parse(texts)[1] < 0

@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 
 from knockon._data.arrays import Array
 from knockon._data.columns import Column, ColumnName, as_column, cell, column_index, is_text
-from knockon._data.decimals import Decimals, parse_decimals, with_decimal_points
+from knockon._data.decimals import Decimals, parse_decimals
+from knockon._data.notation import Notation
 from knockon._data.origin import Origin
 from knockon.errors import InputError, counted
 
@@ -27,7 +28,7 @@ class Frame:
     _columns: list[Any]
     has_header: bool = True
     origin: Origin = field(default_factory=Origin)
-    decimal: str | None = None
+    notation: Notation = field(default_factory=Notation)
 
     def __repr__(self) -> str:
         return f"<table of {', '.join(self.names)}>"
@@ -48,7 +49,7 @@ class Frame:
         rows = np.flatnonzero(filled := ~is_among(column, NO_VALUE))
         column, origin = column.take(rows), self.origin.subset(rows)
         if origin.source:
-            column = with_decimal_points(column, origin, self.decimal)
+            column = self.notation.plain(column, index, origin)
         parsed = parse_decimals(column, what, origin, signed=True)
         numbers = Decimals(np.zeros(len(filled), np.int64), np.zeros(len(filled), np.int32))
         numbers.digits[rows], numbers.exponents[rows] = parsed.digits, parsed.exponents

@@ -27,9 +27,17 @@ class Origin:
     def place(self, row: int) -> str:
         return f"line {self.line(row)}" if self.source else f"row {self.line(row) or row}"
 
+    def all_lines(self) -> Array:
+        runs = [np.arange(run.start, run.stop) if isinstance(run, range) else run for run in self.lines]
+        return np.concatenate(runs) if runs else np.arange(0)
+
+    def without_first(self) -> "Origin":
+        first, *others = (run for run in self.lines if len(run))
+        return Origin(self.source, [first[1:], *others], self.numbered)
+
     def subset(self, rows: Array) -> "Origin":
         """The origin of these rows alone."""
-        lines = np.concatenate(self.lines)[rows] if self.lines else rows
+        lines = self.all_lines()[rows] if self.lines else rows
         return Origin(self.source, [lines], self.numbered)
 
     def error(self, row: int | None, cause: str) -> InputError:

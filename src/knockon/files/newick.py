@@ -12,6 +12,7 @@ import numpy as np
 from newick import NewickString, TokenType
 
 from knockon._data.frame import Frame
+from knockon._data.notation import Notation
 from knockon._data.origin import Origin
 from knockon.errors import InputError, counted
 from knockon.files.source import Source
@@ -35,7 +36,7 @@ def read_newick(source: Source) -> Frame:
     names = _distinct_names(nodes, origin)
     parents = [names[node.parent] if node.parent >= 0 else "" for node in nodes]
     lengths = [node.length or ("" if node.parent >= 0 else "0") for node in nodes]
-    return Frame(["node", "parent", "length"], [names, parents, lengths], origin=origin, decimal=".")
+    return Frame(["node", "parent", "length"], [names, parents, lengths], origin=origin, notation=Notation(mark="."))
 
 
 def _single_quoted(match: re.Match[str]) -> str:

@@ -13,12 +13,14 @@ from knockon._data.columns import ColumnName, as_column, column_index, name_key,
 from knockon._data.labels import Labels, Located
 from knockon._data.origin import Origin
 from knockon.errors import InputError, listed, notify
-from knockon.files.delimited import Lines
-from knockon.files.dialect import sniff
-from knockon.files.header import Expected
 from knockon.files.options import FilePath, TableOptions
 from knockon.files.source import Container, open_source
-from knockon.files.table import SAMPLE_ROWS, Table, open_table, text_table
+from knockon.files.tables import open_table
+from knockon.files.tables.delimited import open_lines
+from knockon.files.tables.header import Expected
+from knockon.files.tables.layout import text_table
+from knockon.files.tables.records import holds_records
+from knockon.files.tables.table import Table
 
 NODE_NAMES = ("node", "nodes", "nodeid", "seed", "seeds", "id", "label", "name", "vertex", "person", "user")
 _WHOLE_LINES = "\x1f"  # as a delimiter: none that occurs
@@ -53,7 +55,7 @@ def read_node_list(path: FilePath, known: Labels, wanted: Wanted, main: TableOpt
     expected = Expected([*wanted.node_names, *wanted.value_names, *named], short=True)
     options: TableOptions = {"decimal": main.get("decimal")}
     with open_source(path, code_page=main.get("encoding")) as source:
-        if source.container is not Container.TEXT:
+        if source.container is not Container.TEXT or holds_records(source.head):
             return _from_table(open_table(source, expected, options), known, wanted)
         blocks = list(source.text.blocks())
     table = text_table(source.name, iter(blocks), expected, options)
@@ -82,8 +84,7 @@ def _count_known(cells: list[str], known: Labels) -> int:
 
 def _every_cell(name: str, blocks: list[bytes]) -> Located:
     """A list with several nodes on a line, where the lines may differ in length."""
-    dialect = sniff(blocks[0].decode().split("\n", SAMPLE_ROWS)[:-1], None)
-    lines, cells = zip(*Lines(name, iter(blocks), dialect).rows(sys.maxsize), strict=True)
+    lines, cells = zip(*open_lines(name, iter(blocks), None).rows(sys.maxsize), strict=True)
     rows = [list(filter(None, row)) for row in cells]
     if len(rows) > 1 and len(set(map(len, rows))) == 1 < len(rows[0]):
         notify("every cell was taken as a node; if only one column holds nodes, head it 'node'", name)
@@ -119,4 +120,4 @@ def _from_table(table: Table, known: Labels, wanted: Wanted) -> NodeList:
     columns, origin = table.read([nodes] if values is None else [nodes, values])
     if values is None:
         return NodeList(Located(columns[0], origin))
-    return NodeList(Located(columns[0], origin), table.numbers(columns[1], origin), names[values])
+    return NodeList(Located(columns[0], origin), table.notation.plain(columns[1], values, origin), names[values])

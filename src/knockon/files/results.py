@@ -4,10 +4,10 @@ from collections.abc import Collection
 from typing import Unpack
 
 from knockon._data.frame import Frame
-from knockon.files.header import Expected
 from knockon.files.options import FilePath, TableOptions, checked
 from knockon.files.source import open_source
-from knockon.files.table import open_table
+from knockon.files.tables import open_table
+from knockon.files.tables.header import Expected
 from knockon.rankings.matches import LOSER_NAMES, WINNER_NAMES
 
 

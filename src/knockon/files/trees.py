@@ -6,10 +6,10 @@ from typing import Any, Unpack
 from knockon._data.columns import ColumnName
 from knockon._data.lookalikes import report_lookalikes
 from knockon.errors import InputError
-from knockon.files.header import Expected
 from knockon.files.options import FilePath, TableOptions, checked
 from knockon.files.source import open_source
-from knockon.files.table import open_table
+from knockon.files.tables import open_table
+from knockon.files.tables.header import Expected
 from knockon.networks.edges import SOURCE_NAMES, TARGET_NAMES
 from knockon.trees.tree import NODE_NAMES, PARENT_NAMES, Tree
 

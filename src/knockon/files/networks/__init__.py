@@ -12,13 +12,13 @@ from knockon._data.labels import Labels
 from knockon._data.lookalikes import report_lookalikes
 from knockon._progress import progress
 from knockon.errors import InputError, listed
-from knockon.files.header import Expected
 from knockon.files.networks.adjacency_table import is_matrix, read_matrix
 from knockon.files.networks.edge_list import read_edge_list
 from knockon.files.networks.request import Request
 from knockon.files.options import FilePath, TableOptions, checked
 from knockon.files.source import Container, Source, open_source
-from knockon.files.table import open_table
+from knockon.files.tables import open_table
+from knockon.files.tables.header import Expected
 from knockon.networks.edges import SOURCE_NAMES, TARGET_NAMES, WEIGHT_NAMES, Edges
 from knockon.networks.network import Network, build
 

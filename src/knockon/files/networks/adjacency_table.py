@@ -10,9 +10,9 @@ from knockon._data.columns import usual_column
 from knockon._data.decimals import parse_decimals
 from knockon._data.labels import Labels
 from knockon.errors import InputError, counted
-from knockon.files.dialect import is_numeral
 from knockon.files.networks.request import Request, numbered
-from knockon.files.table import SAMPLE_ROWS, Table
+from knockon.files.tables.dialect import is_numeral
+from knockon.files.tables.table import SAMPLE_ROWS, Table
 from knockon.networks.edges import SOURCE_NAMES, WEIGHT_NAMES, Edges, from_matrix
 
 _NO_EDGE = ["", "0", "-", "–", "—", "NA", "N/A", "n/a", "False", "FALSE"]
@@ -107,7 +107,9 @@ def read_matrix(table: Table, request: Request) -> Edges:
     chunks = [chunk for column, rows in zip(columns, filled, strict=True) for chunk in column.take(rows).chunks]
     at_cells = origin.subset(rows_filled)
     cells = pa.chunked_array(chunks, pa.string())
-    cells = table.numbers(pc.if_else(pc.is_in(cells, pa.array(_ANY_EDGE)), "1", cells), at_cells)
+    first = len(table.names) - size
+    typed = np.concatenate([table.notation.typed(first + at, size, origin)[rows] for at, rows in enumerate(filled)])
+    cells = table.notation.plain_except(pc.if_else(pc.is_in(cells, pa.array(_ANY_EDGE)), "1", cells), typed, at_cells)
     values = parse_decimals(cells, "entry", at_cells, signed=not request.weight)
     column_ids = np.repeat(np.arange(size, dtype=np.int32), [len(rows) for rows in filled])
     return from_matrix(labels, row_ids[rows_filled], column_ids, values, origin, request.directed, request.weight)

@@ -13,7 +13,7 @@ from knockon._data.decimals import parse_decimals
 from knockon._data.origin import Origin
 from knockon.errors import InputError, counted
 from knockon.files.networks.request import Request, check_declared
-from knockon.files.table import Table
+from knockon.files.tables.table import Table
 from knockon.networks.edges import (
     Edges,
     edge_columns,
@@ -34,7 +34,7 @@ def read_edge_list(table: Table, request: Request) -> Edges:
     kinds = _gephi_type_column(table, (first, second, third))
     wanted = [column for column in (first, second, third, kinds) if column is not None]
     (sources, targets, *others), origin = table.read(wanted, labels=2)
-    weights = None if third is None else table.numbers(_without_dicts(others[0]), origin)
+    weights = None if third is None else table.notation.plain(_without_dicts(others[0]), third, origin)
     if table.sample and all(re.fullmatch(r"\d\.\d{18}e\+\d\d", cell) for cell in table.sample[0][:2]):
         sources, targets = (_whole_labels(ends, origin) for ends in (sources, targets))
 

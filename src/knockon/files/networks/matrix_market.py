@@ -9,10 +9,10 @@ import numpy as np
 
 from knockon._data.decimals import parse_decimals
 from knockon.errors import InputError, counted
-from knockon.files.header import Expected
 from knockon.files.networks.request import Request, check_declared, node_numbers, numbered
 from knockon.files.source import Source
-from knockon.files.table import text_table
+from knockon.files.tables.header import Expected
+from knockon.files.tables.layout import text_table
 from knockon.networks.edges import Edges
 
 _OPENING = re.compile(
@@ -64,7 +64,7 @@ def read_matrix_market(source: Source, request: Request) -> Edges:
     edges = Edges(numbered(nodes, 1), sources, targets, directed=directed, origin=origin)
     if not has_values:
         return edges
-    values = parse_decimals(table.numbers(columns[-1], origin), "entry", origin, signed=not request.weight)
+    values = parse_decimals(table.notation.plain(columns[-1], ends, origin), "entry", origin, signed=not request.weight)
     filled = np.flatnonzero(values.digits)
     if by_coordinate and len(filled) < announced:
         origin.notify(f"{counted(announced - len(filled), 'entry', 'entries')} of 0 made no edge")

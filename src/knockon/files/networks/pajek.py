@@ -11,9 +11,9 @@ from knockon._data.columns import as_column
 from knockon._data.decimals import exact, parse_decimals
 from knockon._data.origin import Origin
 from knockon.errors import InputError
-from knockon.files.dialect import is_numeral
 from knockon.files.networks.request import Request, check_declared, named, node_numbers, numbered
 from knockon.files.source import Source
+from knockon.files.tables.dialect import is_numeral
 from knockon.networks.edges import Edges
 
 _LINKS = ("arcs", "edges", "arcslist", "edgeslist", "matrix")

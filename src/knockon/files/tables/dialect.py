@@ -11,9 +11,12 @@ from knockon.files.options import SPACES
 from knockon.files.text import MAX_LINE
 
 BLANKS = " \t\n\0\xa0"
+_SNIFFED_LINES, _SNIFFED_LENGTH = 200, 10_000
 _PLAIN_COMMENT = re.compile(r" *(?:[#%](?:[ #%=*!-]|$)|// |```)")
 _NUMERAL = re.compile(r"[-+]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d+)?%?|\d+/\d+|[-+]?(?:nan|inf|infinity)", re.I)
-_WORD = re.compile(r'"((?:[^"]|"")*)"(?=[ \t]|$)|([^ \t]+)')
+# A quote inside quotes is doubled, or has a backslash before it as R's write.table has it.
+_WORD = re.compile(r'"((?:[^"]|"")*|(?:\\"|[^"])*)"(?=[ \t]|$)|([^ \t]+)')
+_QUOTED = re.compile(r'(?<![^ \t,;|])"(?:[^"]|"")*+"(?![^ \t,;|])')
 _ATTRIBUTES = re.compile(r"[ \t]\{(?:['\"].*)?\}[ \t]*$")
 _WEIGHT = re.compile(r"['\"]weight['\"]: *(?:np\.\w+\()?([^,)}]+)")
 
@@ -38,10 +41,14 @@ def is_numeral(cell: str) -> bool:
 
 @dataclass(frozen=True)
 class Dialect:
-    """With `marks_comment`, any line that starts with # or % is a comment, not only one with a space after it."""
+    """With `marks_comment`, any line that starts with # or % is a comment, not only one with a space after it.
+
+    `quotes_firsts` says that every line starts with a quoted cell.
+    """
 
     delimiter: str
     marks_comment: bool = False
+    quotes_firsts: bool = False
 
     def is_comment(self, line: str) -> bool:
         return bool(_PLAIN_COMMENT.match(line)) or (self.marks_comment and line.lstrip(" ").startswith(("#", "%")))
@@ -62,7 +69,7 @@ def _words(line: str) -> list[str]:
     if line.rstrip().endswith("}") and (attributes := _ATTRIBUTES.search(line)):
         return _words(line[: attributes.start()]) + _WEIGHT.findall(attributes[0])[:1]
     if '"' in line:
-        return [(bare or quoted.replace('""', '"')).strip(BLANKS) for quoted, bare in _WORD.findall(line)]
+        return [(bare or re.sub(r'["\\]"', '"', quoted)).strip(BLANKS) for quoted, bare in _WORD.findall(line)]
     return [word for word in re.sub(r"[ \t]#(?: .*)?$", "", line).replace("\t", " ").strip(BLANKS).split(" ") if word]
 
 
@@ -79,11 +86,13 @@ def sniff(lines: Sequence[str], delimiter: str | None) -> Dialect:
     widths = set(map(len, rows))
     marked = set(lines) - set(unmarked)
     fitting = any(len(dialect.split(line)) in widths for line in marked)
-    return replace(dialect, marks_comment=numbered or (bool(marked) and not fitting))
+    quotes_firsts = all(line.startswith('"') for line in unmarked)
+    return replace(dialect, marks_comment=numbered or (bool(marked) and not fitting), quotes_firsts=quotes_firsts)
 
 
 def _delimiter(lines: Sequence[str]) -> str:
-    lines = [line[:10_000] for line in lines[:200]]
+    # What stands within quotes says nothing of the delimiter.
+    lines = [_QUOTED.sub('"x"', line[:_SNIFFED_LENGTH]) for line in lines[:_SNIFFED_LINES]]
     words = [_words(line) for line in lines]
     best, most = SPACES, 0
     for delimiter in "\t;,|":

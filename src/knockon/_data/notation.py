@@ -1,0 +1,130 @@
+"""How a table writes its numbers: which of point and comma marks decimals, and which marks thousands."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knockon._data.arrays import Array, first_true
+from knockon._data.decimals import are_plain_decimals
+from knockon._data.origin import Origin
+
+_OTHER = {".": ",", ",": "."}
+_GROUPED = {mark: rf"^[-+]?[1-9]\d{{0,2}}(\{other}\d{{3}})+(\{mark}\d*)?$" for mark, other in _OTHER.items()}
+_WITH_DECIMALS = {
+    mark: re.compile(rf"[-+]?(\d{{1,3}}(\{other}\d{{3}})+|\d*)\{mark}\d+%?") for mark, other in _OTHER.items()
+}
+_GAP = r"[ '\x{a0}\x{202f}]"  # what stands between thousands in French and Swiss tables
+_FIRST_CELLS = 1000  # nearly always enough to show the mark, which spares a scan of the rest
+_ADVICE = "pass --decimal ',' or --decimal '.'"
+
+
+@dataclass(frozen=True)
+class Notation:
+    """What is known of a table's numbers.
+
+    `mark` is the user's word, and `sample` holds the table's first rows of text. Cells that the file stores as
+    numbers need no mark: those of `typed_columns`, and those on a column's `typed_lines`.
+    """
+
+    mark: str | None = None
+    delimiter: str | None = None
+    sample: Sequence[Sequence[str]] = ()
+    typed_columns: Collection[int] = ()
+    typed_lines: Mapping[int, Array] = field(default_factory=dict)
+
+    def plain(self, cells: pa.ChunkedArray, column: int, origin: Origin) -> pa.ChunkedArray:
+        """A column's numbers with decimal points, and without marks for thousands."""
+        return self.plain_except(cells, self.typed(column, len(cells), origin), origin)
+
+    def typed(self, column: int, rows: int, origin: Origin) -> Array:
+        """Which of a column's rows the file stores as numbers."""
+        if column in self.typed_lines:
+            return np.isin(origin.all_lines(), self.typed_lines[column])
+        return np.full(rows, column in self.typed_columns)
+
+    def plain_except(self, cells: pa.ChunkedArray, typed: Array, origin: Origin) -> pa.ChunkedArray:
+        if not pa.types.is_string(cells.type) or typed.all():
+            return cells
+        if typed.any():
+            return pc.if_else(typed, cells, self._rewritten(pc.if_else(typed, "", cells), origin))
+        return self._rewritten(cells, origin)
+
+    def _rewritten(self, cells: pa.ChunkedArray, origin: Origin) -> pa.ChunkedArray:
+        if self.mark != "," and are_plain_decimals(cells) and not _may_be_grouped(cells):
+            return cells
+        has_gaps = pc.match_substring_regex(cells, rf"^[-+]?\d{{1,3}}({_GAP}\d{{3}})+([.,]\d*)?$")
+        cells = pc.if_else(has_gaps, pc.replace_substring_regex(cells, _GAP, ""), cells)
+        misfits = {mark: _first_misfit(cells, mark) for mark in _OTHER}
+        fitting = [mark for mark, row in misfits.items() if row is None]
+        if self.mark:
+            mark = self.mark
+        elif len(fitting) == 2:
+            mark = self._settle_doubt(cells, origin)
+        else:
+            mark = fitting[0] if fitting else "."
+        if (row := misfits[mark]) is not None:
+            cause = f"{cells[row].as_py()!r} is not a number with the decimal mark {mark!r}, as others are"
+            raise origin.error(row, cause)
+        return pc.replace_substring(pc.replace_substring(cells, _OTHER[mark], ""), ",", ".")
+
+    def _settle_doubt(self, cells: pa.ChunkedArray, origin: Origin) -> str:
+        """The mark for a column in which every point or comma has three digits after it, as in 1.200."""
+        with_comma = first_true(np.asarray(pc.match_substring(cells, ",")))
+        row = first_true(np.asarray(pc.match_substring(cells, "."))) if with_comma is None else with_comma
+        if row is None:
+            return "."
+        example, shown = cells[row].as_py(), self._shown_elsewhere
+        if with_comma is None and self.delimiter == "," and shown != ",":
+            return "."
+        if shown is not None:
+            origin.notify(f"{example} was read with the decimal mark {shown!r}, as other columns are; or {_ADVICE}")
+            return shown
+        if with_comma is not None:
+            raise origin.error(row, f"the comma in {example} could mark decimals or thousands; {_ADVICE}")
+        # Semicolons are the delimiter where the comma marks decimals, and there a point marks thousands.
+        suggests_thousands = _suggests_thousands(cells)
+        if suggests_thousands and self.delimiter == ";":
+            raise origin.error(row, f"the point in {example} could mark decimals or thousands; {_ADVICE}")
+        if suggests_thousands or self.delimiter == ";":
+            origin.notify(f"the point in {example} was taken to mark decimals; for thousands, pass --decimal ','")
+        return "."
+
+    @cached_property
+    def _shown_elsewhere(self) -> str | None:
+        """The one mark that the sample's numbers show beyond doubt."""
+        cells = {cell for row in self.sample for cell in row}
+        marks = [
+            mark
+            for mark, other in _OTHER.items()
+            if any(_WITH_DECIMALS[mark].fullmatch(cell) and not re.match(_GROUPED[other], cell) for cell in cells)
+        ]
+        return marks[0] if len(marks) == 1 else None
+
+
+def _first_misfit(cells: pa.ChunkedArray, mark: str) -> int | None:
+    """The first cell that is no number if `mark` marks decimals."""
+    has_other = pc.match_substring(cells, _OTHER[mark])
+    is_grouped = pc.match_substring_regex(cells, _GROUPED[mark])
+    has_two_marks = pc.greater(pc.count_substring(cells, mark), 1)
+    return first_true(np.asarray(pc.or_(pc.and_not(has_other, is_grouped), has_two_marks)))
+
+
+def _may_be_grouped(cells: pa.ChunkedArray) -> bool:
+    return _first_misfit(cells[:_FIRST_CELLS], ",") is None and _any_match(cells, r"\.")
+
+
+def _suggests_thousands(cells: pa.ChunkedArray) -> bool:
+    """Whoever writes 950 without decimals would not write 1.2 as 1.200, and seldom sets 950 beside 1.234."""
+    has_padded_decimals = _any_match(cells, r"^[-+]?\d{1,3}$") and _any_match(cells, r"\.\d\d0$")
+    has_hundreds = _any_match(cells, r"^[-+]?\d{3}$")
+    has_bare_thousands = _any_match(cells, r"^[-+]?\d{4,}$")
+    return (has_padded_decimals or has_hundreds) and not has_bare_thousands
+
+
+def _any_match(cells: pa.ChunkedArray, pattern: str) -> bool:
+    return bool(pc.any(pc.match_substring_regex(cells, pattern)).as_py())

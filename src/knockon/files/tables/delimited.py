@@ -1,0 +1,173 @@
+"""Delimited text as batches of columns.
+
+pyarrow reads a block whose lines are rows of one width. Any other block goes through the standard CSV parser, which
+is several times slower but copes with comments, short rows and quoted line breaks, and knows its line.
+"""
+
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from knockon._data.arrays import Array
+from knockon.errors import InputError
+from knockon.files.options import SPACES
+from knockon.files.tables.dialect import BLANKS, Dialect, csv, sniff
+from knockon.files.tables.table import SAMPLE_ROWS, Batch
+from knockon.files.text import count_lines
+
+Row = tuple[int, list[str]]  # a line number and the cells
+
+_DECLARED_DELIMITER = re.compile(rb'"?sep=(.)"?[,;]*\n', re.I)  # Excel's convention
+_COMMENT = re.compile(rb"^ *([#%]|// |```)", re.M)
+_BLANK_LINES = re.compile(rb"(?:[ \t]*+\n)*+")
+
+
+class Lines:
+    """Reads blocks of lines as rows or batches, and keeps what it skips in `comments`.
+
+    `advice` is the way out for a row that is too long.
+    """
+
+    def __init__(self, name: str, blocks: Iterator[bytes], dialect: Dialect, line: int, advice: str) -> None:
+        self.name, self.dialect = name, dialect
+        self.comments: list[tuple[int, str]] = []
+        holds = "a space" if dialect.delimiter == SPACES else repr(dialect.delimiter)
+        self.advice = f"; quote a value that holds {holds}, or name the --delimiter{advice}"
+        self._blocks = blocks
+        self._pending = io.BytesIO()
+        self._line = line
+        self._empty_rows = re.compile(rb"(?:[ \t%b]*+\n)*+" % re.escape(dialect.delimiter.encode()))
+
+    def rows(self, most: int | None = None) -> Iterator[Row]:
+        """The rows left in the current block, or the next `most` rows."""
+        while most != 0 and (text := self._next_line(onward=most is not None)):
+            line = self._line - 1
+            if self.dialect.is_comment(text):
+                self.comments.append((line, text.strip()))
+                continue
+            try:
+                cells = self.dialect.cells(chain([text], self._continuation(line)))
+            except csv.Error as error:
+                raise InputError(f"a quote is never closed, or a cell is too long: {error}", self.name, line) from None
+            if any(cells):
+                yield line, cells
+                most = most and most - 1
+            else:
+                self._skip_empty_rows()
+
+    def batches(self, width: int) -> Iterator[Batch]:
+        """All the rows that are left."""
+        for block in filter(None, chain([self._pending.read()], self._blocks)):
+            if batch := self._regular(block, width):
+                yield batch
+            else:
+                self._pending = io.BytesIO(block)
+                yield to_batch(list(self.rows()), width, self.name, self.advice)
+
+    def _next_line(self, onward: bool) -> str:
+        line = self._pending.readline()
+        if not line and onward:
+            self._pending = io.BytesIO(next(self._blocks, b""))
+            line = self._pending.readline()
+        self._line += bool(line)
+        return line.decode()
+
+    def _continuation(self, line: int) -> Iterator[str]:
+        while text := self._next_line(onward=True):
+            yield text
+        raise InputError("a quote opens here and is never closed", self.name, line)
+
+    def _skip_empty_rows(self) -> None:
+        """A spreadsheet may save a million of them, so they are passed in one step."""
+        empty = self._empty_rows.match(self._pending.getvalue(), self._pending.tell())
+        assert empty is not None
+        self._line += empty[0].count(b"\n")
+        self._pending.seek(empty.end())
+
+    def _regular(self, block: bytes, width: int) -> Batch | None:
+        if any(mark in block for mark in b"#%/`") and _COMMENT.search(block):
+            return None
+        if self.dialect.delimiter == SPACES:
+            block, columns = _parse_words(block, width)
+        else:
+            columns = _parse_cells(block, width, self.dialect.delimiter)
+        if columns is None:
+            return None
+        count = count_lines(block)
+        lines = range(self._line, self._line + count) if len(columns[0]) == count else self._filled_lines(block)
+        if len(lines) != len(columns[0]):
+            return None  # a quoted cell spans lines
+        self._line += count
+        absent = [pa.chunked_array([pa.repeat("", len(lines))]) for _ in range(width - len(columns))]
+        return Batch(columns + absent, lines).without_empty_rows()
+
+    def _filled_lines(self, block: bytes) -> Array:
+        ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+        return self._line + np.flatnonzero(np.diff(ends, prepend=-1) > 1)
+
+
+def open_lines(name: str, blocks: Iterator[bytes], delimiter: str | None, advice: str = "") -> Lines:
+    """Lines in the dialect that the first of them show. `delimiter` overrules it."""
+    first, line = next(blocks, b""), 1
+    while first and _BLANK_LINES.fullmatch(first):
+        first, line = next(blocks, b""), line + count_lines(first)
+    if declared := _DECLARED_DELIMITER.match(first):
+        first, line, delimiter = first[declared.end() :], line + 1, delimiter or declared[1].decode()
+    head = [text.decode() for text in first.lstrip(b"\n").split(b"\n", 2 * SAMPLE_ROWS)[:-1]]
+    return Lines(name, chain([first], blocks), sniff(head, delimiter), line, advice)
+
+
+def to_batch(rows: list[Row], width: int, name: str, advice: str) -> Batch:
+    """Columns from rows. A short row is padded; a long one is an error, as its cells may have shifted."""
+    for line, cells in rows:
+        if any(cells[width:]):
+            raise InputError(f"this row has {len(cells)} cells, but the table has {width} columns{advice}", name, line)
+    columns = [[cells[at] if at < len(cells) else "" for _, cells in rows] for at in range(width)]
+    lines = np.array([line for line, _ in rows], np.int64)
+    return Batch([pa.chunked_array([pa.array(column, pa.string())]) for column in columns], lines)
+
+
+def _parse_words(block: bytes, width: int) -> tuple[bytes, list[pa.ChunkedArray] | None]:
+    """The block with single spaces between its words, and its columns."""
+    if any(mark in block for mark in b'"#{\0\xa0'):
+        return block, None
+    block = block.replace(b"\t", b" ")
+    columns = _parse(block, width, " ")
+    if columns and all(pc.min(pc.binary_length(column)).as_py() for column in columns):
+        return block, columns
+    while b"  " in block:
+        block = block.replace(b"  ", b" ")
+    block = block.replace(b" \n", b"\n").replace(b"\n ", b"\n").lstrip(b" ")
+    return block, _parse(block, width, " ")
+
+
+def _parse_cells(block: bytes, width: int, delimiter: str) -> list[pa.ChunkedArray] | None:
+    if b'"' in block:
+        last_line = block[block.rstrip(b"\n").rfind(b"\n") + 1 :]
+        if b' "' in block or last_line.count(b'"') % 2:
+            return None  # pyarrow would keep a quote after a space, and close one that runs into the next block
+    columns = _parse(block, width, delimiter)
+    if columns and any(blank in block for blank in b" \t\0\xa0" if blank != ord(delimiter)):
+        return [pc.utf8_trim(column, BLANKS) for column in columns]
+    return columns
+
+
+def _parse(block: bytes, width: int, delimiter: str) -> list[pa.ChunkedArray] | None:
+    """The block's columns, if every line that is not empty has the same number of them, up to `width`."""
+    types = {f"f{column}": pa.string() for column in range(width)}
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(block),
+            pyarrow.csv.ReadOptions(autogenerate_column_names=True),
+            pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=b'"' in block),
+            pyarrow.csv.ConvertOptions(column_types=types, check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return list(table.columns) if table.num_columns <= width else None

@@ -1,0 +1,145 @@
+"""Which of a table's first rows are titles, column names and data."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import zip_longest
+
+from knockon._data.columns import name_key
+from knockon.files.tables.dialect import is_numeral
+
+_MOST_TITLES = 30
+_NOT_NAMES = ("", "na", "null", "none")
+# Words that head columns. They can be labels too, so a header that is known by these alone gets a notice.
+_VOCABULARY = """actor alter ancestor arrival author away boss character child cited citing col column contact count
+    dest destination downstream dst edge ego employee end first follower followed followee friend from gene head home id
+    item label leaf left loser manager member name neighbor neighbour node num number origin page parent person player
+    protein receiver recipient right round score second seed sender source src start student tail target team
+    threshold time to type user v value vertex weight winner"""
+_WORDS = frozenset(_VOCABULARY.split())
+
+
+@dataclass(frozen=True)
+class Expected:
+    """What a reader hopes to find: `usual` names as `name_key` gives them, and the names that the user gave.
+
+    `is_header` knows further headers by sight. A `short` table, such as a list of seeds, may have one column, and
+    has a header only if it uses those names. `width` is the number of columns, if the format fixes it for rows that
+    may be shorter. `advice` is another way out for a row that is too long.
+    """
+
+    usual: Collection[str] = ()
+    given: Collection[object] = ()
+    is_header: Callable[[list[str]], bool] = lambda row: False
+    short: bool = False
+    width: int | None = None
+    advice: str = ""
+
+
+class Evidence(Enum):
+    PLAIN = auto()
+    WORDS = auto()  # the row reads like column names
+    WEAK = auto()
+
+
+@dataclass(frozen=True)
+class Start:
+    """Rows before `first` are titles. Unless the evidence is plain, the user is told how `first` was taken."""
+
+    first: int
+    is_header: bool
+    evidence: Evidence = Evidence.PLAIN
+
+
+def find_start(rows: Sequence[list[str]], expected: Expected, header: bool | None) -> Start:
+    """`header` is the user's word, if any."""
+    counts = Counter(cell for row in rows for cell in set(row) if cell)
+    stands_apart = [all(counts[cell] == 1 for cell in row if cell) for row in rows[: _MOST_TITLES + 1]]
+    if header is not False:
+        for at, row in enumerate(rows[:_MOST_TITLES]):
+            if _names_expected_columns(row, expected, stands_apart[at]):
+                return Start(at, True)
+            if any(counts[cell] > 2 and not is_numeral(cell) for cell in row[:2]):
+                break  # labels that recur: the data has begun
+    if expected.short:
+        return Start(0, not rows[0][0] if header is None else header)
+    first = _count_titles(rows, stands_apart)
+    if header is not None:
+        return Start(first, header)
+    return Start(first, *_judge(rows[first], rows[first + 1 :], expected, stands_apart[first]))
+
+
+def _names_expected_columns(row: list[str], expected: Expected, stands_apart: bool) -> bool:
+    keys = {name_key(cell) for cell in row}
+    given = {name_key(str(name)) for name in expected.given if name is not None and not str(name).isdecimal()}
+    if given and given <= keys and (len(given) > 1 or sum(map(bool, row)) > 1):
+        return True
+    usual = keys.intersection(expected.usual)
+    if expected.short:
+        return bool(usual)
+    # "node1,node2" may be an edge, and is left to the tests that look at the rows below.
+    return len([key for key in usual if not key[-1].isdigit()]) > 1 and (stands_apart or len(usual) == len(row))
+
+
+def _count_titles(rows: Sequence[list[str]], stands_apart: list[bool]) -> int:
+    """A title fills one cell, or is a sentence above rows of numbers."""
+    usual_width = Counter(map(len, rows)).most_common(1)[0][0]
+    ends_in_numbers = all(map(is_numeral, rows[-1][:2]))
+
+    def is_title(row: list[str]) -> bool:
+        filled = [cell for cell in row if cell]
+        is_sentence = abs(len(row) - usual_width) > 1 and not any(map(is_numeral, filled))
+        return len(filled) == 1 or (is_sentence and ends_in_numbers)
+
+    most = min(len(rows) - 1, _MOST_TITLES) if usual_width > 1 else 0
+    return next((at for at in range(most) if not (stands_apart[at] and is_title(rows[at]))), most)
+
+
+def _judge(row: list[str], body: Sequence[list[str]], expected: Expected, stands_apart: bool) -> tuple[bool, Evidence]:
+    """Whether a row without the expected names is the header of `body`."""
+    firsts = [cells[0] for cells in body]
+    if not row[0] and len(row) > 2 and all(row[1:]) and all(firsts):
+        return True, Evidence.PLAIN  # the corner of a matrix, or above row numbers
+    if len(row) > 1 and row[: len(body)] == firsts and {*map(len, body)} == {len(row) + 1}:
+        return True, Evidence.PLAIN  # R gives a matrix's corner no cell
+    if row == [str(at) for at in range(len(row))] and body and not any(map(is_numeral, firsts)):
+        return True, Evidence.WEAK  # the names that pandas gives to columns without any
+    if any(map(is_numeral, row)) or not stands_apart:
+        return False, Evidence.PLAIN
+
+    is_over_numbers = _is_over_numbers(row, body)
+    has_wordy_labels = bool(body) and 2 * sum(map(_is_wordy, body)) >= len(body)
+    is_wordy = _is_wordy(row) and not has_wordy_labels and not _are_serial_labels(row)
+    if (is_wordy and is_over_numbers) or expected.is_header(row):
+        return True, Evidence.PLAIN
+    if is_wordy:
+        return True, Evidence.WORDS
+    is_above_row_names = {*map(len, body)} == {len(row) + 1} and not any(is_numeral(cells[-1]) for cells in body)
+    return is_over_numbers or is_above_row_names, Evidence.WEAK if body else Evidence.PLAIN
+
+
+def _is_over_numbers(row: list[str], body: Sequence[list[str]]) -> bool:
+    return any(
+        name_key(name) not in _NOT_NAMES and any(cells) and all(is_numeral(cell) for cell in cells if cell)
+        for name, cells in zip(row, zip_longest(*body, fillvalue=""), strict=False)
+    )
+
+
+def _is_wordy(row: list[str]) -> bool:
+    """Whether most cells read like column names, such as "Person A" or "fromNodeId"."""
+
+    def is_name(cell: str) -> bool:
+        words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", cell)]
+        long_words = [word for word in words if len(word) > 1] or (words if cell[-1:].isdigit() else [])
+        return bool(long_words) and all(word in _WORDS or word.removesuffix("s") in _WORDS for word in long_words)
+
+    return sum(map(is_name, row)) >= max(2, len(row) / 2) or [cell.lower() for cell in row[:2]] == ["u", "v"]
+
+
+def _are_serial_labels(row: list[str]) -> bool:
+    """Columns count from 0 or 1, as user1 and user2 do. user_17 and user_42 are people."""
+    serials = [re.fullmatch(r"(\D+)(\d{1,18})", cell) for cell in row[:2]]
+    stems = {serial[1] if serial else None for serial in serials}
+    return len(stems) == 1 and any(serial and int(serial[2]) > len(row) for serial in serials)

@@ -1,0 +1,136 @@
+"""From rows of cells to a table: its titles, header, width and repeated headers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knockon._data.arrays import chunks_of, text_buffers
+from knockon._data.notation import Notation
+from knockon.errors import InputError, counted, notify
+from knockon.files.options import SPACES, TableOptions
+from knockon.files.tables.delimited import Lines, Row, open_lines, to_batch
+from knockon.files.tables.dialect import Dialect, is_numeral
+from knockon.files.tables.header import Evidence, Expected, find_start
+from knockon.files.tables.table import SAMPLE_ROWS, Batch, Table
+
+_UNIT = re.compile(r"-*|\([^\d,]*\)|\[[^\d,]*\]")
+
+
+def text_table(name: str, blocks: Iterator[bytes], expected: Expected, options: TableOptions) -> Table:
+    lines = open_lines(name, blocks, options.get("delimiter"), expected.advice)
+    rows = list(lines.rows(SAMPLE_ROWS))
+    header = None if not rows or options.get("header") is False else _commented_header(lines, rows[0], expected)
+    if header is None:
+        return table_from_rows(name, rows, expected, options, lines)
+    return table_from_rows(name, [header, *rows], expected, options | {"header": True}, lines)
+
+
+def table_from_rows(
+    name: str, rows: list[Row], expected: Expected, options: TableOptions, rest: Lines | None = None
+) -> Table:
+    """`rows` are all of a sheet, or the first of a text whose other lines are in `rest`."""
+    if not rows:
+        raise InputError("the file is empty, or holds only comments", name)
+    start = find_start([cells for _, cells in rows[:SAMPLE_ROWS]], expected, options.get("header"))
+    if start.first:
+        notify(f"skipped {counted(start.first, 'row')} above the table, from {rows[0][1][0][:40]!r}", name)
+    top_line, top = rows[start.first]
+    body = rows[start.first + 1 :] if start.is_header else rows[start.first :]
+    if start.is_header:
+        names = _column_names(top, body, rest, name)
+        if len(body) > 1 and all(map(_UNIT.fullmatch, body[0][1])):
+            notify(f"skipped line {body.pop(0)[0]}, which gives units", name)
+    else:
+        width = expected.width or _headless_width([cells for _, cells in body[:SAMPLE_ROWS]])
+        names = [str(number + 1) for number in range(width)]
+
+    def batches(columns: Sequence[int]) -> Iterator[Batch]:
+        held = to_batch(body, len(names), name, rest.advice if rest else "")
+        for batch in chain([held], rest.batches(len(names)) if rest else []):
+            batch = _without_repeats_of(names, batch, name) if start.is_header else batch
+            yield replace(batch, columns=[_unguarded(batch.columns[column]) for column in columns])
+        if rest and (inside := [line for line, text in rest.comments if line > top_line and text != "```"]):
+            notify(f"skipped {counted(len(inside), 'comment')} among the rows, the first on line {inside[0]}", name)
+
+    sample = [cells for _, cells in body[:SAMPLE_ROWS]]
+    notation = Notation(options.get("decimal"), rest.dialect.delimiter if rest else None, sample)
+    table = Table(name, names, start.is_header, sample, notation, batches)
+    if rest:
+        table.comments = [text for line, text in rest.comments if line <= top_line]
+    if start.evidence is not Evidence.PLAIN:
+        taken, flag = ("the header", "--no-header") if start.is_header else ("data", "--header")
+        table.doubt = f"line {top_line} ({', '.join(top[:3])}) was taken as {taken}; if it is not, pass {flag}"
+    return table
+
+
+def _commented_header(lines: Lines, first: Row, expected: Expected) -> Row | None:
+    """SNAP and NumPy put the column names in the last comment above the data."""
+    first_line, first_cells = first
+    above = [comment for comment in lines.comments if comment[0] < first_line]
+    if not above or find_start([first_cells], expected, None).is_header:
+        return None
+    line, text = above[-1]
+    readings = (lines.dialect.split(variant) for variant in (text.lstrip("#% \t") or text, text))
+    cells = next((cells for cells in readings if len(cells) == len(first_cells)), None)
+    if not cells:
+        return None
+    start = find_start([cells, first_cells], expected, None)
+    return (line, cells) if start.first == 0 and start.is_header and start.evidence is not Evidence.WEAK else None
+
+
+def _column_names(top: list[str], body: list[Row], rest: Lines | None, source: str) -> list[str]:
+    widths = {_filled_width(cells) for _, cells in body[:SAMPLE_ROWS]}
+    if widths == {len(top) + 1} and _has_row_names(top, body, rest.dialect if rest else None):
+        notify("the header is one cell short, so the first column was taken as row names, as R writes them", source)
+        return ["", *top]
+    return top[: max([_filled_width(top), *widths])]
+
+
+def _has_row_names(top: list[str], body: list[Row], dialect: Dialect | None) -> bool:
+    """R quotes its row names. Unquoted ones are known if they count the rows, or name a matrix's columns."""
+    firsts = [cells[0] for _, cells in body]
+    if len(set(firsts)) < len(firsts):
+        return False
+    firsts = firsts[:SAMPLE_ROWS]
+    if dialect and dialect.quotes_firsts and (dialect.delimiter == SPACES or all(map(str.isdecimal, firsts))):
+        return True
+    return firsts in (top[: len(firsts)], [str(number + 1) for number in range(len(firsts))])
+
+
+def _filled_width(cells: list[str]) -> int:
+    return max((at + 1 for at, cell in enumerate(cells) if cell), default=0)
+
+
+def _headless_width(rows: list[list[str]]) -> int:
+    """The widest row where the extra cells could be optional, else the usual one, so that the odd row is refused."""
+    widths = Counter(map(_filled_width, rows))
+    usual, widest = widths.most_common(1)[0][0], max(widths)
+    may_open_with_counts = len(rows) > 2 and len(rows[0]) == 2 and all(map(str.isdecimal, rows[0]))
+    if len(set(map(len, rows[1:] if may_open_with_counts else rows))) == 1:
+        return widest
+    has_optional_weights = widest == 3 and all(is_numeral(cell) for cells in rows for cell in cells[2:3] if cell)
+    return widest if has_optional_weights or widest == 2 else min(usual, max(min(widths), 2))
+
+
+def _without_repeats_of(names: list[str], batch: Batch, source: str) -> Batch:
+    """Drop the further headers that joining files leaves."""
+    repeats = np.full(len(batch.lines), len(names) > 1)
+    for name, column in zip(names, batch.columns, strict=True):
+        repeats &= np.asarray(pc.equal(column, name))
+        if not repeats.any():
+            return batch
+    notify(f"skipped a repeat of the header, first on line {batch.lines[int(repeats.argmax())]}", source)
+    return batch.without(repeats)
+
+
+def _unguarded(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Take off the apostrophe that keeps a spreadsheet from running a label as a formula."""
+    if not any((text_buffers(chunk)[1] == ord("'")).any() for chunk in chunks_of(cells)):
+        return cells
+    return pc.replace_substring_regex(cells, r"^'('*[-=+@\t\r])", r"\1", max_replacements=1)

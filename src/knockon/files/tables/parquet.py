@@ -1,0 +1,71 @@
+"""Parquet as a table of text."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet
+
+from knockon._data.columns import EXACT_FLOATS, as_strings
+from knockon._data.notation import Notation
+from knockon.errors import InputError
+from knockon.files.options import TableOptions
+from knockon.files.source import Source
+from knockon.files.tables.dialect import BLANKS
+from knockon.files.tables.table import SAMPLE_ROWS, Batch, Table
+
+_BATCH_ROWS = 1 << 16
+
+
+def open_parquet(source: Source, options: TableOptions) -> Table:
+    with _refusing(source.name):
+        file = pyarrow.parquet.ParquetFile(source.seekable())
+        names = file.schema_arrow.names
+        first = next(file.iter_batches(SAMPLE_ROWS), None)
+        texts = [_as_text(column).to_pylist() for column in first.columns] if first else []
+    if not names:
+        raise InputError("the Parquet file has no columns", source.name)
+    sample = [list(row) for row in zip(*texts, strict=True)]
+    typed = {at for at, field in enumerate(file.schema_arrow) if _is_number(field.type)}
+    written = [[cell for at, cell in enumerate(row) if at not in typed] for row in sample]
+
+    def batches(columns: Sequence[int]) -> Iterator[Batch]:
+        wanted, row = [names[column] for column in columns], 1
+        with _refusing(source.name):
+            for batch in file.iter_batches(_BATCH_ROWS, columns=list(dict.fromkeys(wanted))):
+                cells = [_as_text(batch[name]) for name in wanted]
+                yield Batch(cells, range(row, row + len(batch))).without_empty_rows()
+                row += len(batch)
+
+    return Table(source.name, names, True, sample, Notation(options.get("decimal"), None, written, typed), batches)
+
+
+@contextmanager
+def _refusing(source: str) -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowException, KeyError, UnicodeError) as error:
+        raise InputError(f"the Parquet file cannot be read: {error}", source) from None
+
+
+def _is_number(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind))
+
+
+def _as_text(values: pa.Array) -> pa.ChunkedArray:
+    if pa.types.is_floating(values.type):
+        values = _floats_as_text(values)
+    try:
+        texts = values.cast(pa.large_string())
+    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):  # lists, structs and raw bytes
+        texts = pa.array([None if value is None else str(value) for value in values.to_pylist()], pa.large_string())
+    return pc.utf8_trim(pa.chunked_array(as_strings(texts)).fill_null(""), BLANKS)
+
+
+def _floats_as_text(values: pa.Array) -> pa.Array:
+    """NaN is an empty cell. A whole number may be an id, so it gets no exponent while its digits can be trusted."""
+    wide = values.cast(pa.float64())
+    is_whole = pc.and_(pc.equal(wide, pc.floor(wide)), pc.less_equal(pc.abs(wide), float(EXACT_FLOATS)))
+    wholes = pc.if_else(is_whole, wide, None).cast(pa.int64()).cast(pa.string())
+    return pc.if_else(pc.is_nan(wide), None, pc.coalesce(wholes, values.cast(pa.string())))

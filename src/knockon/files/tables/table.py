@@ -1,0 +1,90 @@
+"""An open table, whatever it was stored in."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knockon._data.arrays import Array, chunks_of, plain_integers
+from knockon._data.frame import Frame
+from knockon._data.notation import Notation
+from knockon._data.origin import Origin
+from knockon.errors import notify
+
+SAMPLE_ROWS = 300  # every guess about a table's layout is made on this many rows
+TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.I)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some rows of text, and the line of each."""
+
+    columns: list[pa.ChunkedArray]
+    lines: range | Array
+
+    def without(self, unwanted: Array) -> "Batch":
+        return Batch([column.filter(~unwanted) for column in self.columns], np.asarray(self.lines)[~unwanted])
+
+    def without_empty_rows(self) -> "Batch":
+        empty = np.ones(len(self.lines), bool)
+        for column in self.columns:
+            empty &= np.asarray(pc.binary_length(column)) == 0
+            if not empty.any():
+                return self
+        return self.without(empty)
+
+
+@dataclass
+class Table:
+    """`sample` holds the first rows of data, and `comments` the comment lines above them.
+
+    `doubt` is a notice about the header, which is given once the table is read.
+    """
+
+    source: str
+    names: list[str]
+    has_header: bool
+    sample: list[list[str]]
+    notation: Notation
+    _batches: Callable[[Sequence[int]], Iterator[Batch]]
+    comments: list[str] = field(default_factory=list)
+    doubt: str | None = None
+
+    def first_cells(self, column: int) -> list[str]:
+        """A column of the sample."""
+        return [row[column] if column < len(row) else "" for row in self.sample]
+
+    def read(self, columns: Sequence[int], labels: int = 0) -> tuple[list[pa.ChunkedArray], Origin]:
+        """Read some columns, once. To save memory, the first `labels` come as integers where their text is one."""
+        if self.doubt:
+            notify(self.doubt, self.source)
+        chunks: list[list[pa.Array]] = [[] for _ in columns]
+        lines: list[range | Array] = []
+        for batch in self._batches(columns):
+            lines.append(batch.lines)
+            for at, column in enumerate(batch.columns):
+                chunks[at] += [_compact(chunk) if at < labels else chunk for chunk in chunks_of(column)]
+        return [_joined(column) for column in chunks], Origin(self.source, lines)
+
+    def frame(self) -> Frame:
+        """Read every column, once."""
+        columns, origin = self.read(range(len(self.names)))
+        if (rows := len(columns[0])) and TOTAL.fullmatch(columns[0][-1].as_py()):
+            origin.notify(f"{origin.place(rows - 1)} looks like a row of totals, but was read as data")
+        return Frame(self.names, columns, self.has_header, origin, self.notation)
+
+
+def _compact(cells: pa.Array) -> pa.Array:
+    values = plain_integers(cells)
+    if values is None:
+        return cells
+    return pa.array(values).cast(pa.int32(), safe=False) if values.max() < 2**31 else pa.array(values)
+
+
+def _joined(chunks: list[pa.Array]) -> pa.ChunkedArray:
+    kinds = {chunk.type for chunk in chunks}
+    kind = next((kind for kind in (pa.string(), pa.int64(), pa.int32()) if kind in kinds), pa.string())
+    return pa.chunked_array([chunk.cast(kind) for chunk in chunks], kind)
