@@ -135,7 +135,7 @@ def test_declared_direction_is_obeyed_unless_dropped(saved):
         ("*Vertices 2000000000\n", 1, "declared"),
         ("*Vertices 2\n*Edges\n1 x\n", 3, "'x' is not a node"),
         ("graph [\n node [ id 1 ] ] ]", 2, "not valid GML"),
-        ("graph [ " + "a [ " * 5000, None, "nested too deeply"),
+        ("graph [ " + "a [ " * 5000, 1, "never closed"),
         ("<graphml>\n<graph></graphml>", 2, "XML is broken"),
         ("2\n2 0\n0\n1\n1\n", 2, "one-sided"),
         ("a -> b\n", None, "--source 1 --target 3"),

@@ -116,9 +116,9 @@ def test_long_files_read_alike_in_both_parsers_and_across_blocks(saved, monkeypa
         padding = rng.choice([" ", "\n", "# note\n"]) if rng.random() < 0.02 else ""
         text += padding + (delimiter + " " * (rng.random() < 0.01)).join(cells) + "\n"
     assert arcs_of(read_network(saved(text.replace("\n", ending)), directed=True)) == arcs
-    with pytest.raises(InputError, match="target is missing") as caught:
-        read_network(saved((text + f"lonely{delimiter}\n").replace("\n", ending)))
-    assert caught.value.line == text.count("\n") + 1
+    last_line = text.count("\n") + 1
+    with pytest.warns(Notice, match=f"1 blank end, the first on line {last_line};"):
+        read_network(saved((text + f"9999{delimiter}\n").replace("\n", ending)))
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ def test_notices(saved, text, notice):
         (workbook()[:-40], None, "damaged"),
         (parquet()[:-9], None, "Parquet"),
         (bytes(range(256)), 2, "not text"),
-        ('{"nodes": [], "links": []}', None, "JSON"),
+        ('{"source": ["a"], "target": ["b"]}', None, "JSON has no 'links'"),
     ],
     ids=lambda value: ascii(value)[-25:],
 )

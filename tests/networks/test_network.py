@@ -97,8 +97,6 @@ def test_a_self_loop_is_dropped_with_a_notice_at_the_callers_line():
         ([(1, 2, 1), (2, 3, float("nan"))], {"weight": True}, "row 1: .*NaN"),
         ([(1, 2, float("inf"))], {"weight": True}, "not a number"),
         ([(1, 2)], {"weight": [1, 2]}, "2 weights for 1 edge"),
-        ([(1, 2), (1, None)], {}, "row 1: the target is missing"),
-        (pd.DataFrame({"a": [1, 2], "b": ["x", None]}), {}, "row 1: the target is missing"),
         ([(1, 2), (3,)], {}, "row 1: this row has 1 item"),
         (["ab", "cd"], {}, "not a string"),
         (nx.to_pandas_adjacency(nx.path_graph(4)), {}, "adjacency matrix"),

@@ -110,6 +110,15 @@ def is_integer(column: Column) -> bool:
     return not isinstance(column, np.ndarray) and bool(pa.types.is_integer(column.type))
 
 
+def whole_floats(column: Column) -> Column:
+    """Floats as integers if all are whole, since one empty cell makes pandas turn a column of ids into floats."""
+    if isinstance(column, np.ndarray) or not pa.types.is_floating(column.type):
+        return column
+    values = np.asarray(column.fill_null(0))
+    are_whole = ((values == values.round()) & (abs(values) <= EXACT_FLOATS)).all()
+    return column.cast(pa.int64()) if are_whole else column
+
+
 def blank_rows(column: Column) -> Array:
     """The rows that name nobody: None, or empty text. `as_column` has made None of NaN and its like."""
     if isinstance(column, np.ndarray):

@@ -57,6 +57,15 @@ def renamed(new_labels: Column, columns: Sequence[Ids]) -> tuple[Labels, list[Id
     return labels, _through(new_ids, columns)
 
 
+def without_labels(labels: Labels, unwanted: Ids, columns: Sequence[Ids]) -> tuple[Labels, list[Ids]]:
+    """Drop the labels with these ids, and make their cells BLANK. The others keep their order."""
+    is_kept = np.isin(np.arange(len(labels)), unwanted, invert=True)
+    if is_kept.all():
+        return labels, list(columns)
+    new_ids = np.where(is_kept, np.cumsum(is_kept) - 1, BLANK).astype(np.int32)
+    return labels.take(np.flatnonzero(is_kept)), _through(new_ids, columns)
+
+
 def in_declared_order(labels: Labels, declared: Ids, *others: Ids) -> tuple[Labels, list[Ids]]:
     """Renumber so that the declared ids come first, as they were listed, and give the other columns anew."""
     position = np.arange(len(declared), len(declared) + len(labels))

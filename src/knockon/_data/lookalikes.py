@@ -3,16 +3,18 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from knockon._data.arrays import first_true, plain_integers
+from knockon._data.arrays import first_true
 from knockon._data.labels import Labels
 from knockon._data.origin import Origin
 
 _MOST_CHECKED = 100_000  # larger files are not typed by hand
+_KEPT_DIGITS = 15  # of a number in a spreadsheet
 
 
 def report_lookalikes(labels: Labels, origin: Origin) -> None:
+    _report_rounded(labels, origin)
     texts = labels.values
-    if len(labels) > _MOST_CHECKED or plain_integers(texts) is not None:
+    if len(labels) > _MOST_CHECKED or labels.are_numbers:
         return
     if (odd := first_true(np.asarray(pc.match_substring_regex(texts, r"[\x00-\x1f]")))) is not None:
         origin.notify(f"the label {labels[odd][:60]!r} holds a line break or control character; check its quotes")
@@ -22,4 +24,21 @@ def report_lookalikes(labels: Labels, origin: Origin) -> None:
         first, second = (labels[at] for at in np.flatnonzero(ids == ids[twin])[:2])
         origin.notify(
             f"{first!r} and {second!r} differ only in letter case, spacing or punctuation, and are kept apart"
+        )
+
+
+def _report_rounded(labels: Labels, origin: Origin) -> None:
+    """A spreadsheet saves a long id as 1.30012E+18, or with zeros after its 15th digit."""
+    texts = labels.values
+    label = None
+    if not labels.are_numbers:
+        label = first_true(np.asarray(pc.match_substring_regex(texts, r"^\d([.,]\d+)?[eE]\+[1-9]\d$")))
+    if label is None and len(labels) and pc.max(pc.binary_length(texts)).as_py() > _KEPT_DIGITS + 1:
+        is_long = np.asarray(pc.match_substring_regex(texts, rf"^\d{{{_KEPT_DIGITS + 2},}}$"))
+        is_padded = np.asarray(pc.match_substring_regex(texts, rf"^\d{{{_KEPT_DIGITS}}}00+$"))
+        label = first_true(is_padded) if np.array_equal(is_long, is_padded) else None
+    if label is not None:
+        origin.notify(
+            f"ids such as {labels[label]} have lost digits, so several may now be one; "
+            "export the table again with that column as text"
         )

@@ -11,12 +11,12 @@ from knockon._data.decimals import exact
 from knockon._data.frame import is_among
 from knockon._data.labels import Labels, Located
 from knockon.cli.options import TABLE_FLAGS, Flags, at_most_one, check_files, typed_label
+from knockon.cli.streams import say
 from knockon.errors import notify
 from knockon.files.networks import load_network
 from knockon.files.networks.request import Request
 from knockon.files.node_lists import Wanted, read_node_list
 from knockon.files.options import TableOptions, checked
-from knockon.networks.network import Network
 from knockon.networks.rule import PerNode
 
 
@@ -34,11 +34,13 @@ class NetworkInputs:
         at_most_one(flags, "threshold", "count", "thresholds")
         files = [flags.get(name) for name in ("seeds_file", "blocked_file", "thresholds")]
         check_files([path, *files], flags)
-        names = ("directed", "source", "target", "weight", "format", "use_ids")
         self._table_options = table_options(flags)
-        request = Request(**{name: flags[name] for name in names}, options=self._table_options)
-        self.network: Network
-        self.network, self._spreaders = load_network(path, request)
+        names = ("directed", "source", "target", "weight", "reverse", "repeats", "relation", "format", "use_ids")
+        missing = tuple(map(typed_label, flags["missing"]))
+        request = Request(**{name: flags[name] for name in names}, missing=missing, options=self._table_options)
+        loaded = load_network(path, request)
+        say(loaded.summary)
+        self.network, self._spreaders = loaded.network, loaded.spreaders
         self._labels = self.network._labels
 
     def seeds(self) -> Any:

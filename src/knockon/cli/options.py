@@ -99,13 +99,18 @@ table = group(
 network = group(
     click.option("--directed/--undirected", default=None, help="Whether an edge a,b means only that a influences b."),
     click.option("--source", metavar="COL", help="The column where edges start, by name or number."),
-    click.option("--target", metavar="COL", help="The column where edges end."),
+    click.option("--target", metavar="COL", multiple=True, help="The column where they end. Repeat it for a survey."),
+    click.option("--reverse", is_flag=True, help="Turn directed edges around: those who are named influence."),
     click.option("--weight", metavar="COL", help="Use weights, from this column or edge attribute."),
     click.option(
-        "--format",
-        metavar="NAME",
-        help="Overrule detection: edges, matrix, mtx, pajek, gml, graphml, gexf or contest.",
+        "--repeats",
+        type=click.Choice(["max", "sum"]),
+        default="max",
+        help="Keep the largest weight of repeated edges (default), or add them up. An edge without one weighs 1.",
     ),
+    click.option("--missing", metavar="TEXT", multiple=True, help="A cell that names nobody, such as NA. Repeatable."),
+    click.option("--relation", metavar="NAME", help="Which relation or network of a Pajek file to read."),
+    click.option("--format", metavar="NAME", help="Overrule detection, with edges, matrix, adjlist, metis or another."),
     click.option("--use-ids", is_flag=True, help="Name nodes by id, where the file also has labels."),
     table,
 )

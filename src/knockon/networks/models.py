@@ -7,7 +7,7 @@ import numpy as np
 
 from knockon._data.arrays import Ids, Int64s, edge_sources, group_edges
 from knockon._kernels import cascade, listening
-from knockon.networks.edges import Adjacency
+from knockon.networks.adjacency import Adjacency
 
 Runner = Callable[[int, int], None]  # adds the runs first..last - 1 to its tally
 

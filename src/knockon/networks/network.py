@@ -6,29 +6,23 @@ from typing import Any
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, frozen
-from knockon._data.columns import ColumnName, as_column
-from knockon._data.decimals import parse_decimals
-from knockon._data.frame import as_frame
-from knockon._data.interning import intern
+from knockon._data.columns import ColumnName
 from knockon._data.labels import Labels
-from knockon._data.origin import UNNUMBERED, Origin
-from knockon.errors import InputError, counted, listed, whole_number
-from knockon.networks.edges import (
-    WEIGHT_NAMES,
-    Adjacency,
-    Edges,
-    edge_columns,
-    from_columns,
-    from_matrix,
-    to_adjacency,
-)
+from knockon._data.rows import looks_like_adjacency
+from knockon.errors import InputError, counted, notify, whole_number
+from knockon.networks import objects
+from knockon.networks.adjacency import Adjacency, Repeats, to_adjacency
+from knockon.networks.columns import Targets
+from knockon.networks.edges import Edges
 
 
 class Network:
     """Who influences whom. It is immutable, can be pickled, and is safe to share between threads.
 
-    Make one with `from_edges`, `from_networkx`, `from_scipy` or `knockon.read_network`, in time linear in its
-    size. Repeated edges merge, keeping their largest weight, and self-loops drop, each with a `Notice`.
+    Make one with `from_edges`, `from_networkx`, `from_igraph`, `from_scipy` or `knockon.read_network`, in time
+    linear in its size. Self-loops drop and repeated edges merge, each with a `Notice`. A merged edge keeps its
+    largest weight; with `repeats="sum"` it gets their sum, where an edge without a weight counts 1. `reverse` turns
+    directed edges around.
     """
 
     __slots__ = ("__weakref__", "_adjacency", "_directed", "_labels")
@@ -37,7 +31,7 @@ class Network:
     _directed: bool
 
     def __init__(self) -> None:
-        raise TypeError("use Network.from_edges, from_networkx, from_scipy or knockon.read_network")
+        raise TypeError("use Network.from_edges, from_networkx, from_igraph, from_scipy or knockon.read_network")
 
     @classmethod
     def from_edges(
@@ -47,30 +41,38 @@ class Network:
         directed: bool = False,
         nodes: Any = None,
         source: ColumnName | None = None,
-        target: ColumnName | None = None,
+        target: Targets = None,
         weight: Any = None,
+        reverse: bool = False,
+        repeats: Repeats = "max",
+        missing: Any = (),
     ) -> "Network":
         """From pairs, an (m, 2) array, or a pandas, Polars or Arrow table. Labels keep their type.
 
         With `directed`, a source influences its target. `nodes` sets the order and may add isolated ones.
         `weight` is a column's name, True for the third item of each row, or one number per edge.
+        `target` may be a list of columns, where each row names several others. An end that is None, NaN, empty or
+        one of `missing` makes no edge, and the row's other end stays a node.
 
         >>> Network.from_edges([("Ana", "Bea"), ("Bea", "Cruz")], nodes=["Dan"])
         <Network: 4 nodes, 2 edges>
         """
-        if type(edges).__name__.endswith("EdgeDataView") and isinstance(weight, str):
-            edges, weight = [(first, second, data.get(weight)) for first, second, data in edges], True
-        frame = as_frame(edges, "pairs of nodes")
-        apart = weight is not None and not isinstance(weight, ColumnName)
-        first, second, third = edge_columns(frame.names, source, target, False if apart else weight)
-        weights = as_column(weight) if apart else None if third is None else frame.column(third)
-        listed_edges = from_columns(frame.column(first), frame.column(second), weights, Origin(), nodes=nodes)
-        return build(replace(listed_edges, directed=bool(directed)))
+        listed = objects.table_edges(edges, source, target, weight, nodes, missing)
+        return build(replace(listed, directed=bool(directed)), reverse, repeats)
 
     @classmethod
-    def from_networkx(cls, graph: Any, *, weight: str | bool | None = None) -> "Network":
+    def from_networkx(
+        cls, graph: Any, *, weight: str | bool | None = None, reverse: bool = False, repeats: Repeats = "max"
+    ) -> "Network":
         """From any NetworkX graph, with its direction and order of nodes. `weight` names an edge attribute."""
-        return build(graph_edges(graph, weight, UNNUMBERED))
+        return build(objects.networkx_edges(graph, weight), reverse, repeats)
+
+    @classmethod
+    def from_igraph(
+        cls, graph: Any, *, weight: str | bool | None = None, reverse: bool = False, repeats: Repeats = "max"
+    ) -> "Network":
+        """From an igraph graph, whose vertices go by name or else by number. `weight` names an edge attribute."""
+        return build(objects.igraph_edges(graph, weight), reverse, repeats)
 
     @classmethod
     def from_scipy(
@@ -81,24 +83,7 @@ class Network:
         Unless `directed` says, a symmetric or triangular matrix is undirected. `nodes` names the rows, which are
         otherwise 0, 1, 2 and so on. With `weight=True` the entries are weights.
         """
-        shape = np.shape(matrix)
-        if len(shape) != 2 or shape[0] != shape[1]:
-            raise InputError(f"the matrix must be square, but its shape is {shape}")
-        if nodes is None and hasattr(matrix, "iloc"):
-            nodes, matrix = matrix.index, matrix[matrix.index] if set(matrix.index) == set(matrix.columns) else matrix
-        if hasattr(matrix, "tocoo"):
-            entries = matrix.tocoo(copy=True)
-            entries.sum_duplicates()
-            rows, columns, values = entries.row, entries.col, entries.data
-        else:
-            rows, columns = np.nonzero(matrix := np.asarray(matrix))
-            values = matrix[rows, columns]
-        labels, (ids,) = intern([as_column(range(shape[0]) if nodes is None else nodes)])
-        if not len(labels) == len(ids) == shape[0]:
-            raise InputError(f"nodes must hold {counted(shape[0], 'distinct label')}, one for each row")
-        parsed = parse_decimals(as_column(values), "entry", UNNUMBERED, signed=not weight)
-        ends = rows.astype(np.int32), columns.astype(np.int32)
-        return build(from_matrix(labels.take(ids), *ends, parsed, UNNUMBERED, directed, weight))
+        return build(objects.matrix_edges(matrix, nodes, directed, weight))
 
     @property
     def nodes(self) -> Array:
@@ -156,8 +141,9 @@ def _assemble(labels: Labels, adjacency: Adjacency, directed: bool) -> Network:
     return network
 
 
-def build(edges: Edges) -> Network:
-    return _assemble(edges.labels, to_adjacency(edges), edges.directed)
+def build(edges: Edges, reverse: bool = False, repeats: Repeats = "max") -> Network:
+    adjacency = to_adjacency(edges.reversed() if reverse else edges, repeats)
+    return _assemble(edges.labels, adjacency, edges.directed)
 
 
 def describe(network: Network) -> str:
@@ -169,34 +155,15 @@ def as_network(network: Any) -> Network:
     """A Network from whatever one of its constructors takes, with that constructor's defaults."""
     if isinstance(network, Network):
         return network
-    if hasattr(network, "is_directed") and hasattr(network, "adj"):
+    if objects.is_networkx(network):
         return Network.from_networkx(network)
+    if objects.is_igraph(network):
+        return Network.from_igraph(network)
     if hasattr(network, "tocoo"):
         return Network.from_scipy(network)
-    if isinstance(network, np.ndarray) and network.ndim == 2 and network.shape[0] == network.shape[1] > 2:
+    is_square = isinstance(network, np.ndarray) and network.ndim == 2 and network.shape[0] == network.shape[1] > 2
+    if is_square and looks_like_adjacency(network):
         raise InputError("a square array could be edges or a matrix; use Network.from_edges or Network.from_scipy")
+    if objects.is_edge_view(network) and type(network).__name__.startswith(("Out", "In")):
+        notify("a directed graph's edges were taken as undirected; pass the graph itself to keep their direction")
     return Network.from_edges(network)
-
-
-def graph_edges(graph: Any, weight: ColumnName | bool | None, origin: Origin) -> Edges:
-    """The edges of a NetworkX graph. One without the weight attribute weighs 1, as it does there."""
-    rows = list(graph.edges(data=True))
-    defaults = graph.graph.get("edge_default") or {}
-    attributes = sorted({str(key) for *_, data in rows for key in data} | set(defaults))
-    by_key = {name.casefold(): name for name in attributes}
-    usual = next((by_key[name] for name in WEIGHT_NAMES if name in by_key), None)
-    weights = None
-    if weight and rows:
-        name = usual if weight is True else weight if weight in attributes else by_key.get(str(weight).casefold())
-        if name is None:
-            raise origin.error(
-                None, f"the edges have no attribute {weight!r}; they have {listed(attributes) or 'none'}"
-            )
-        weights = as_column([data.get(name, defaults.get(name, 1)) for *_, data in rows])
-        if name not in defaults and (bare := sum(name not in data for *_, data in rows)):
-            origin.notify(f"{counted(bare, 'edge')} without {name!r} got a weight of 1")
-    elif weight is None and usual:
-        origin.notify(f"edge attribute {usual!r} was not used; pass --weight {usual} if it holds weights")
-    ends = (as_column([row[end] for row in rows]) for end in (0, 1))
-    edges = from_columns(next(ends), next(ends), weights, origin, nodes=list(graph))
-    return replace(edges, directed=graph.is_directed())

@@ -41,7 +41,7 @@ class Needed:
 
     def for_kernels(self, network: Network) -> Array:
         """A fresh copy in the width that the kernels take. What nobody could supply is capped."""
-        if network.weighted:
+        if len(network._adjacency.weights):  # as the kernels tell, and so not where no edge is left to weigh
             return np.minimum(self.least, LARGEST_SUM + 1).astype(np.int64)
         return np.minimum(self.least, np.iinfo(np.int32).max).astype(np.int32)
 

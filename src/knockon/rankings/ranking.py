@@ -8,11 +8,11 @@ import pyarrow as pa
 
 from knockon._data.arrays import Array, frozen
 from knockon._data.columns import ColumnName, as_column
-from knockon._data.frame import as_frame
 from knockon._data.interning import intern
 from knockon._data.labels import Labels
 from knockon._data.origin import Origin
 from knockon._data.results import Result
+from knockon._data.rows import as_frame
 from knockon.errors import InputError, counted, listed
 from knockon.rankings.event import Event
 from knockon.rankings.matches import Pair, filtered, read_matches, split_events
@@ -115,7 +115,8 @@ def rank(
     """
     if cycles not in ("error", "tie"):
         raise InputError(f"cycles must be 'error' or 'tie', not {cycles!r}")
-    frame = filtered(as_frame(results, "(winner, loser) pairs"), where or {})
+    are_columns_named = any(column is not None for column in (winner, loser, sides))
+    frame = filtered(as_frame(results, "(winner, loser) pairs", are_columns_named=are_columns_named), where or {})
     given: Any = [scores] if isinstance(scores, str) else scores
     pairs = [given] if given and isinstance(given[0], ColumnName) else given
     matches = read_matches(frame, winner, loser, sides, pairs)

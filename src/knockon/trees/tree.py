@@ -8,12 +8,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon._data.arrays import Array, Ids, first_true
-from knockon._data.columns import Column, ColumnName, as_column, cell, column_pair, first_missing, is_integer, is_text
+from knockon._data.columns import (
+    Column,
+    ColumnName,
+    as_column,
+    cell,
+    column_pair,
+    first_missing,
+    is_integer,
+    is_text,
+    whole_floats,
+)
 from knockon._data.forest import Forest, rooted
-from knockon._data.frame import NO_VALUE, Frame, as_frame, is_among
+from knockon._data.frame import NO_VALUE, Frame, is_among
 from knockon._data.interning import in_declared_order, intern
 from knockon._data.labels import Labels
 from knockon._data.origin import Origin
+from knockon._data.rows import as_frame
 from knockon._kernels import forest
 from knockon.errors import InputError, counted, listed
 
@@ -47,7 +58,7 @@ class Tree:
             rows = {"node": getattr(rows, "index", range(len(rows))), "parent": rows}
         elif hasattr(rows, "adj"):
             raise InputError("a graph needs its root: pass root=, or use Tree.from_edges")
-        frame = as_frame(rows, "(node, parent) pairs")
+        frame = as_frame(rows, "(node, parent) pairs", are_columns_named=(node, parent) != (None, None))
         first, nodes, parent_labels = _two_columns(frame, node, parent)
         origin = frame.origin
         _require_filled(nodes, origin)
@@ -77,7 +88,7 @@ class Tree:
 
         `node` and `parent` name the two columns. An edge's other columns belong to its end further from the root.
         """
-        frame = as_frame(edges, "pairs of nodes")
+        frame = as_frame(edges, "pairs of nodes", are_columns_named=(node, parent) != (None, None))
         first, *columns = _two_columns(frame, node, parent)
         origin = frame.origin
         for column in columns:
@@ -133,9 +144,8 @@ def _parent_ids(labels: Labels, row_nodes: Ids, parents: Column, origin: Origin)
     # An empty cell makes pandas turn a column of whole numbers into floats, in memory and in the files it saves.
     if is_text(parents) and labels.are_numbers:
         parents = pc.replace_substring_regex(parents, r"^(\d+)\.0$", r"\1")
-    elif is_integer(labels.values) and not isinstance(parents, np.ndarray) and parents.type == pa.float64():
-        whole = np.asarray(parents.fill_null(0))
-        parents = parents.cast(pa.int64()) if ((whole == whole.round()) & (abs(whole) < 2**53)).all() else parents
+    elif is_integer(labels.values):
+        parents = whole_floats(parents)
     ids = labels.find(parents)
     rows = np.flatnonzero(ids < 0)
     unknown = parents.take(rows)

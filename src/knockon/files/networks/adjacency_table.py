@@ -10,10 +10,12 @@ from knockon._data.columns import usual_column
 from knockon._data.decimals import parse_decimals
 from knockon._data.labels import Labels
 from knockon.errors import InputError, counted
-from knockon.files.networks.request import Request, numbered
+from knockon.files.networks.numbering import numbered
+from knockon.files.networks.request import Request
 from knockon.files.tables.dialect import is_numeral
 from knockon.files.tables.table import SAMPLE_ROWS, Table
-from knockon.networks.edges import SOURCE_NAMES, WEIGHT_NAMES, Edges, from_matrix
+from knockon.networks.columns import SOURCE_NAMES, WEIGHT_NAMES
+from knockon.networks.edges import Edges, from_matrix
 
 _NO_EDGE = ["", "0", "-", "–", "—", "NA", "N/A", "n/a", "False", "FALSE"]
 _ANY_EDGE = ["True", "TRUE", "x", "X"]
@@ -102,7 +104,9 @@ def read_matrix(table: Table, request: Request) -> Edges:
     if len(np.unique(row_ids)) < size or len(pc.unique(labels.values)) < size:
         raise origin.error(None, "two rows or two columns of the adjacency table have the same name")
 
-    filled = [np.flatnonzero(~np.asarray(pc.is_in(column, pa.array(_NO_EDGE)))) for column in columns]
+    filled = [
+        np.flatnonzero(~np.asarray(pc.is_in(column, pa.array([*_NO_EDGE, *request.missing])))) for column in columns
+    ]
     rows_filled = np.concatenate(filled)
     chunks = [chunk for column, rows in zip(columns, filled, strict=True) for chunk in column.take(rows).chunks]
     at_cells = origin.subset(rows_filled)

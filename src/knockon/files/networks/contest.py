@@ -1,5 +1,8 @@
 """A rumor input as a network."""
 
+import io
+import re
+
 import numpy as np
 
 from knockon._data.arrays import edge_sources
@@ -7,7 +10,9 @@ from knockon._data.labels import Labels
 from knockon._data.origin import Origin
 from knockon.contest.numbers import Numbers
 from knockon.contest.rumor import Rumor
-from knockon.files.networks.request import numbered
+from knockon.files.networks.numbering import numbered
+from knockon.files.networks.request import Format, Listing, Request
+from knockon.files.source import Source
 from knockon.networks.edges import Edges
 
 
@@ -18,3 +23,19 @@ def rumor_edges(numbers: Numbers) -> tuple[Edges, Labels]:
     sources, targets = edge_sources(np.asarray(rumor.offsets)), np.asarray(rumor.targets)
     edges = Edges(labels, sources, targets, origin=Origin(numbers.source)).take(np.flatnonzero(sources < targets))
     return edges, labels.take(np.asarray(rumor.spreaders))
+
+
+def _recognises(source: Source) -> bool:
+    """It opens with a lone count, and each of that many lines then ends in 0."""
+    lines = [words for line in source.head.split("\n")[:-1] if (words := line.split())]
+    if len(lines) < 2 or len(lines[0]) != 1 or not re.fullmatch(r"[1-9]\d{0,18}", lines[0][0]):
+        return False
+    return all(words[-1] == "0" and "0" not in words[:-1] for words in lines[1 : 1 + int(lines[0][0])])
+
+
+def _read(source: Source, request: Request) -> Listing:
+    edges, spreaders = rumor_edges(Numbers(io.BytesIO(source.text.read().encode()), source.name))
+    return Listing(edges, spreaders=spreaders)
+
+
+FORMAT = Format("a contest input", _recognises, _read)

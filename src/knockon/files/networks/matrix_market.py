@@ -1,73 +1,144 @@
-"""Matrix Market: a banner, a line of sizes, then entries by coordinate or column by column."""
+"""Matrix Market: a banner, a line of sizes, then entries by coordinate or column by column.
+
+A general matrix is directed, from row to column; a symmetric one is undirected.
+"""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from knockon._data.arrays import Ids
 from knockon._data.decimals import parse_decimals
+from knockon._data.origin import Origin
 from knockon.errors import InputError, counted
-from knockon.files.networks.request import Request, check_declared, node_numbers, numbered
+from knockon.files.networks.numbering import check_declared, node_numbers, numbered
+from knockon.files.networks.request import Format, Listing, Request
+from knockon.files.options import SPACES
 from knockon.files.source import Source
 from knockon.files.tables.header import Expected
 from knockon.files.tables.layout import text_table
 from knockon.networks.edges import Edges
 
-_OPENING = re.compile(
-    rb"\s*%%?MatrixMarket +matrix +(coordinate|array) +(\w+) +([\w-]+)[ \t]*\n(?:[ \t]*(?:%.*)?\n)*+"
-    rb"[ \t]*(\d{1,18})[ \t]+(\d{1,18})(?:[ \t]+(\d{1,18}))?[ \t]*\n",
+_BANNER = re.compile(
+    rb"\s*%%?MatrixMarket[ \t]+matrix[ \t]+(coordinate|array)[ \t]+(\w+)[ \t]+([\w-]+)[ \t]*\n(?:[ \t]*(?:%.*)?\n)*+",
     re.I,
 )
+_SIZES = re.compile(rb"[ \t]*(\d{1,18})[ \t]+(\d{1,18})(?:[ \t]+(\d{1,18}))?[ \t]*\n")
+# The Network Repository puts the sizes in the last comment.
+_COMMENTED_SIZES = re.compile(rb"%[ \t]*(\d{1,18})[ \t]+(\1)[ \t]+(\d{1,18})\s*\Z")
 
 
-def read_matrix_market(source: Source, request: Request) -> Edges:
-    """A general matrix is directed, from row to column; a symmetric one is undirected."""
+@dataclass(frozen=True)
+class _Opening:
+    """What the banner and the sizes say. They take `length` bytes, and end on `line`."""
+
+    is_sparse: bool
+    field: str
+    symmetry: str
+    nodes: int
+    listed_entries: int
+    length: int
+    line: int
+
+    @property
+    def has_values(self) -> bool:
+        return self.field not in ("pattern", "complex")
+
+    @property
+    def entries(self) -> int:
+        if self.is_sparse:
+            return self.listed_entries
+        if self.symmetry == "general":
+            return self.nodes**2
+        return self.nodes * (self.nodes + 1) // 2 - (self.nodes if self.symmetry == "skew-symmetric" else 0)
+
+    def dense_ends(self) -> tuple[Ids, Ids]:
+        """The row and column of each entry of an array. Only the lower triangle of a symmetric one is listed."""
+        if self.symmetry == "general":
+            columns, rows = np.divmod(np.arange(self.entries), self.nodes)
+        else:
+            columns, rows = np.triu_indices(self.nodes, int(self.symmetry == "skew-symmetric"))
+        return rows.astype(np.int32), columns.astype(np.int32)
+
+
+def _read(source: Source, request: Request) -> Listing:
     blocks = source.text.blocks()
     first = next(blocks, b"")
-    opening = _OPENING.match(first)
-    if not opening:
-        example = "'%%MatrixMarket matrix coordinate pattern symmetric'"
-        raise InputError(f"expected a banner such as {example}, then rows, columns and entries", source.name, 1)
-    layout, field, symmetry = (word.decode().lower() for word in opening.group(1, 2, 3))
-    line, nodes = opening[0].count(b"\n"), int(opening[4])
-    if nodes != int(opening[5]):
-        raise InputError(f"the matrix must be square, but is {nodes} by {int(opening[5])}", source.name, line)
-    if request.weight and field in ("pattern", "complex"):
-        raise InputError(f"a {field} matrix has no weights", source.name, 1)
+    opening = _parse_opening(first, source.name)
+    if request.weight and not opening.has_values:
+        raise InputError(f"a {opening.field} matrix has no weights", source.name, 1)
+    check_declared(opening.nodes, 2 * opening.entries, source.name, opening.line)
+    columns, origin = _entries(first[opening.length :], blocks, opening, source.name)
 
-    by_coordinate, directed = layout == "coordinate", symmetry == "general"
-    skipped_diagonals = int(symmetry == "skew-symmetric")
-    announced = nodes * nodes if directed else nodes * (nodes + 1 - 2 * skipped_diagonals) // 2
-    announced = int(opening[6] or 0) if by_coordinate else announced
-    # Blank lines stand in for the opening, so that errors keep their line numbers.
-    body: Iterator[bytes] = chain([b"\n" * line + first[opening.end() :]], blocks)
-    if not announced and not first[opening.end() :].strip():
-        check_declared(nodes, 0, source.name, line)
-        return Edges(numbered(nodes, 1), np.empty(0, np.int32), np.empty(0, np.int32), directed=directed)
-    table = text_table(source.name, body, Expected(short=True), {"delimiter": " ", "header": False})
-    ends, has_values = 2 * by_coordinate, field not in ("pattern", "complex")
-    if len(table.names) < ends + has_values:
-        raise InputError(f"each entry of this matrix needs {ends + has_values} numbers", source.name, line + 1)
-    columns, origin = table.read(range(ends + has_values), labels=ends)
-    if not columns or len(columns[0]) != announced:
-        found = len(columns[0]) if columns else 0
-        raise InputError(f"{counted(announced, 'entry', 'entries')} announced, but {found:,} follow", source.name, line)
-    check_declared(nodes, 2 * announced, source.name, line)
-
-    if by_coordinate:
-        sources, targets = (node_numbers(column, nodes, origin) for column in columns[:2])
+    if opening.is_sparse:
+        sources, targets = (node_numbers(column, opening.nodes, origin) for column in columns[:2])
     else:
-        places = np.divmod(np.arange(announced), nodes) if directed else np.triu_indices(nodes, skipped_diagonals)
-        targets, sources = (place.astype(np.int32) for place in places)
-    edges = Edges(numbered(nodes, 1), sources, targets, directed=directed, origin=origin)
-    if not has_values:
-        return edges
-    values = parse_decimals(table.notation.plain(columns[-1], ends, origin), "entry", origin, signed=not request.weight)
+        sources, targets = opening.dense_ends()
+    edges = Edges(numbered(opening.nodes, 1), sources, targets, directed=opening.symmetry == "general", origin=origin)
+    if not opening.has_values or not opening.entries:
+        return Listing(edges)
+    values = parse_decimals(columns[-1], "entry", origin, signed=not request.weight)
     filled = np.flatnonzero(values.digits)
-    if by_coordinate and len(filled) < announced:
-        origin.notify(f"{counted(announced - len(filled), 'entry', 'entries')} of 0 made no edge")
+    if opening.is_sparse and len(filled) < opening.entries:
+        origin.notify(f"{counted(opening.entries - len(filled), 'entry', 'entries')} of 0 made no edge")
     if request.weight is None:
         origin.notify("the matrix's values were not used; pass --weight weight to use them")
-    return replace(edges, weights=values if request.weight else None).take(filled)
+    return Listing(replace(edges, weights=values if request.weight else None).take(filled))
+
+
+def _parse_opening(block: bytes, source: str) -> _Opening:
+    banner = _BANNER.match(block)
+    sizes = banner and _SIZES.match(block, banner.end())
+    is_square_triple = sizes and sizes[1] == sizes[2] and sizes[3]
+    commented = banner and _COMMENTED_SIZES.search(banner[0])
+    if commented and banner and banner[1].lower() == b"coordinate" and not is_square_triple:
+        sizes = commented
+    if not banner or not sizes:
+        example = "'%%MatrixMarket matrix coordinate pattern symmetric'"
+        raise InputError(f"expected a banner such as {example}, then rows, columns and entries", source, 1)
+    layout, field, symmetry = (word.decode().lower() for word in banner.groups())
+    rows, columns, entries = (int(size or 0) for size in sizes.groups())
+    line = block.count(b"\n", 0, sizes.end())
+    if rows != columns:
+        raise InputError(f"the matrix must be square, but is {rows} by {columns}", source, line)
+    return _Opening(layout == "coordinate", field, symmetry, rows, entries, sizes.end(), line)
+
+
+def _entries(
+    first: bytes, rest: Iterator[bytes], opening: _Opening, source: str
+) -> tuple[list[pa.ChunkedArray], Origin]:
+    """The rows and columns of a sparse matrix's entries, and then any values."""
+    ends = 2 if opening.is_sparse else 0
+    width = ends + opening.has_values
+    if not opening.entries and not first.strip():
+        return [pa.chunked_array([], pa.int32())] * width, Origin(source)
+    # Blank lines stand in for the opening, so that errors keep their line numbers.
+    body = chain([b"\n" * opening.line + first], rest)
+    table = text_table(source, body, Expected(short=True), {"delimiter": SPACES, "header": False})
+    if len(table.names) < width:
+        raise InputError(f"each entry of this matrix needs {width} numbers", source, opening.line + 1)
+    columns, origin = table.read(range(width), labels=ends)
+    if (found := len(columns[0]) if columns else 0) != opening.entries:
+        cause = f"{counted(opening.entries, 'entry', 'entries')} announced, but {found:,} follow"
+        raise InputError(cause, source, opening.line)
+    if opening.has_values:
+        notation = replace(table.notation, delimiter=",")  # the format's numbers have no marks for thousands
+        columns[-1] = notation.plain(_without_fortran_exponents(columns[-1]), ends, origin)
+    return columns, origin
+
+
+def _without_fortran_exponents(values: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Fortran writes 1.0D+00 for 1.0E+00."""
+    return pc.replace_substring(pc.replace_substring(values, "D", "E"), "d", "e")
+
+
+def _recognises(source: Source) -> bool:
+    return bool(re.match(r"\s*%%?MatrixMarket", source.head, re.I))
+
+
+FORMAT = Format("Matrix Market", _recognises, _read, ("weight",))

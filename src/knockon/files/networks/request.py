@@ -1,62 +1,52 @@
-"""What the user asked of a network file, and the checks that its formats share."""
+"""What the user asked of a network file, and what a format gives back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-import numpy as np
-import pyarrow as pa
-
-from knockon._data.arrays import Ids, first_true
-from knockon._data.columns import ColumnName, is_integer
+from knockon._data.columns import ColumnName
 from knockon._data.labels import Labels
-from knockon._data.origin import Origin
-from knockon.errors import InputError
 from knockon.files.options import TableOptions
-
-MAX_UNLISTED_NODES = 10_000_000
+from knockon.files.source import Source
+from knockon.networks.adjacency import Repeats
+from knockon.networks.edges import Edges
 
 
 @dataclass(frozen=True)
 class Request:
+    """The arguments of `read_network`."""
+
     directed: bool | None = None
     source: ColumnName | None = None
-    target: ColumnName | None = None
+    target: tuple[ColumnName, ...] = ()
     weight: ColumnName | bool | None = None
+    reverse: bool = False
+    repeats: Repeats = "max"
+    missing: tuple[str, ...] = ()
+    relation: str | None = None
     format: str | None = None
     use_ids: bool = False
     options: TableOptions = field(default_factory=lambda: TableOptions())
 
-
-def numbered(count: int, first: int) -> Labels:
-    return Labels(pa.array(np.arange(first, first + count)).cast(pa.string()))
-
-
-def check_declared(nodes: int, mentions: int, source: str, line: int) -> None:
-    """Refuse a count of nodes that the file's content comes nowhere near, before memory is taken for them."""
-    if nodes > mentions + MAX_UNLISTED_NODES:
-        cause = f"{nodes:,} nodes are declared, but at most {MAX_UNLISTED_NODES:,} may be without edges"
-        raise InputError(cause, source, line)
+    @property
+    def names_columns(self) -> bool:
+        return self.source is not None or bool(self.target)
 
 
-def node_numbers(cells: pa.ChunkedArray, nodes: int, origin: Origin) -> Ids:
-    """Zero-based ids from cells that must hold 1..nodes."""
-    if is_integer(cells):
-        numbers = np.asarray(cells)
-    else:
-        texts = cells.to_pylist()
-        numbers = np.array([int(text) if text.isdecimal() and len(text) < 19 else 0 for text in texts], np.int64)
-    if (row := first_true((numbers < 1) | (numbers > nodes))) is not None:
-        raise origin.error(row, f"{str(cells[row])!r} is not a node: they are numbered from 1 to {nodes}")
-    ids: Ids = (numbers - 1).astype(np.int32)
-    return ids
+@dataclass(frozen=True)
+class Listing:
+    """A file's edges. `ends` names the columns of their sources and targets, if the file is a list of edges."""
+
+    edges: Edges
+    ends: tuple[str, str] | None = None
+    spreaders: Labels | None = None
+    title: str | None = None  # in place of the format's own, where the content said more
 
 
-def named(ids: Labels, names: Sequence[str | None], request: Request, origin: Origin) -> Labels:
-    """The nodes' names if they tell every node apart, else their ids."""
-    if request.use_ids or not any(names):
-        return ids
-    labels = [name or ids[at] for at, name in enumerate(names)]
-    if len(set(labels)) == len(labels):
-        return Labels(pa.array(labels, pa.string()))
-    origin.notify("some nodes share a label, so all go by their ids")
-    return ids
+@dataclass(frozen=True)
+class Format:
+    """One kind of network file. `options` names those that only some formats can use, and that this one does."""
+
+    title: str
+    recognises: Callable[[Source], bool]
+    read: Callable[[Source, Request], Listing]
+    options: tuple[str, ...] = ()

@@ -1,0 +1,109 @@
+"""Tables from Python objects."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from numbers import Number
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from knockon._data.columns import as_column, cell
+from knockon._data.frame import Frame
+from knockon.errors import InputError, counted
+
+_WIDEST_ROW = 5  # two ends, a weight, a time and one more; a square that is wider is a matrix
+
+
+def as_frame(rows: Any, what: str, *, are_columns_named: bool = False) -> Frame:
+    """From tuples, a two-dimensional array, a dict of columns, or a pandas, Polars or Arrow table.
+
+    Unless the caller has named the columns to use, an adjacency matrix is refused rather than read as rows.
+    """
+    if isinstance(rows, Frame):
+        return rows
+    if isinstance(rows, str | bytes) or hasattr(rows, "__fspath__"):
+        raise InputError(f"expected {what}, not a file name; the read_ functions open files")
+    if isinstance(rows, type):
+        raise InputError(f"expected {what}, not the class {rows.__name__}")
+    if hasattr(rows, "collect_schema") and hasattr(rows, "collect"):
+        rows = rows.collect()  # a Polars LazyFrame
+    frame = _named_columns(rows, what)
+    if frame is None:
+        columns = list(rows.T) if isinstance(rows, np.ndarray) and rows.ndim == 2 else _transposed(rows, what)
+        if not are_columns_named and _is_matrix(columns, isinstance(rows, np.ndarray)):
+            shape = f"{len(columns[0])} by {len(columns)}"
+            advice = "transpose it, use Network.from_scipy, or name the columns to use"
+            raise InputError(f"expected {what}, not a matrix of {shape}; {advice}")
+        return Frame([str(number + 1) for number in range(len(columns))], columns, has_header=False)
+    if not are_columns_named and hasattr(rows, "iloc") and _is_labelled_matrix(rows):
+        raise InputError(f"expected {what}, but this is an adjacency matrix; Network.from_scipy takes one")
+    return frame
+
+
+def _named_columns(table: Any, what: str) -> Frame | None:
+    if hasattr(table, "iloc") and hasattr(table, "to_numpy") and table.ndim == 2:
+        return Frame(list(map(str, table.columns)), [table.iloc[:, at] for at in range(table.shape[1])])
+    if hasattr(table, "get_columns"):
+        return Frame(table.columns, table.get_columns())
+    if isinstance(table, np.ndarray) and table.dtype.names:
+        return Frame(list(table.dtype.names), [table[name] for name in table.dtype.names])
+    if hasattr(table, "__arrow_c_stream__") and (hasattr(table, "columns") or isinstance(table, pa.RecordBatchReader)):
+        table = pa.table(table)
+        return Frame(table.column_names, table.columns)
+    if isinstance(table, Mapping) and not type(table).__name__.endswith("EdgeView"):
+        columns = [as_column(column) for column in table.values()]
+        names = list(table)
+        if len(set(map(len, columns))) > 1 or any(len(column) and cell(column, 0) in names for column in columns):
+            raise InputError(f"expected {what}, or a dict of equally long columns; not lists of neighbours")
+        return Frame(list(map(str, names)), columns)
+    return None
+
+
+def _transposed(rows: Any, what: str) -> list[Any]:
+    try:
+        listed = rows if isinstance(rows, list) else list(rows.edges if hasattr(rows, "adj") else rows)
+    except TypeError:
+        raise InputError(f"expected {what}, not an object of type {type(rows).__name__}") from None
+    try:
+        widths = set(map(len, listed))
+    except TypeError:
+        raise InputError(f"expected {what}, each a tuple or list") from None
+    if any(issubclass(kind, str | bytes | Mapping) for kind in set(map(type, listed))):
+        raise InputError(f"expected {what}, each a tuple or list, not a string or dict")
+    if len(widths) > 1:
+        row = next(at for at, cells in enumerate(listed) if len(cells) != len(listed[0]))
+        cause = f"this row has {counted(len(listed[row]), 'item')}, but the first has {len(listed[0])}"
+        raise InputError(cause, f"row {row}")
+    width = widths.pop() if listed else 2
+    flat = list(chain.from_iterable(listed))
+    return [flat[at::width] for at in range(width)]
+
+
+def _is_matrix(columns: Sequence[Any], is_array: bool) -> bool:
+    """Whether these are an adjacency matrix, or all the sources in one row above all the targets in another."""
+    width, height = len(columns), len(columns[0]) if columns else 0
+    if width <= 3 or not 0 < height <= width or not all(isinstance(column[0], Number) for column in columns):
+        return False
+    if height == width:
+        return looks_like_adjacency(np.array(columns, object))
+    return height in (2, 3) and (width > _WIDEST_ROW or (is_array and height == 2))
+
+
+def _is_labelled_matrix(table: Any) -> bool:
+    """Whether a pandas table names its rows as it does its columns."""
+    if len(table.columns) < 2 or not table.index.equals(table.columns):
+        return False
+    has_default_names = list(table.columns) == list(range(len(table.columns)))
+    return not has_default_names or (len(table.columns) > 3 and looks_like_adjacency(table.to_numpy(object)))
+
+
+def looks_like_adjacency(square: Any) -> bool:
+    """Whether a square array is too wide for rows of edges, or is symmetric, binary or has no diagonal."""
+    if len(square) > _WIDEST_ROW:
+        return True
+    rows = square.tolist()
+    if not all(isinstance(value, Number) for row in rows for value in row):
+        return False
+    is_binary = all(value in (0, 1) for row in rows for value in row)
+    return is_binary or rows == square.T.tolist() or not any(square.diagonal())

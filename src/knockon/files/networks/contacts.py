@@ -1,0 +1,70 @@
+"""Columns of times in an edge list, known by their content. A list of contacts has time, person, person."""
+
+import math
+import re
+
+from knockon.files.tables.dialect import is_numeral
+from knockon.files.tables.table import Table
+
+_DATE_OR_CLOCK = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[/.-]\d\d?[/.-]\d{4})([ T]\d\d?:.*)?|\d\d?:\d\d(:[\d.]+)?")
+_UNIX_TIME = re.compile(r"(9\d{8}|1\d{9})(\d{3}|\.\d+)?")  # seconds or milliseconds, from 1998 to 2033
+_WHOLE = re.compile(r"\d{1,19}")
+_LEAST_TICK = 5  # sensors report every 5 seconds or more, where ids count in ones
+_MANY_PEOPLE = 20  # more values than a scale of ratings has
+
+
+def time_columns(table: Table) -> list[int]:
+    if len(table.names) < 3 or not table.sample:
+        return []
+    columns = [table.first_cells(column) for column in range(min(len(table.names), 5))]
+    times = [at for at, cells in enumerate(columns) if all(map(_DATE_OR_CLOCK.fullmatch, cells))]
+    if times[:1] == [0] and len(times) == 1 and _are_numbers(columns[2]) and not _are_numbers(columns[1]):
+        return []  # day, thing, amount
+    if times:
+        return times
+    if _opens_contacts(*columns[:3]):
+        return [0]
+    has_short_ids = not any(map(_UNIX_TIME.fullmatch, columns[0] + columns[1]))
+    return [at for at, cells in enumerate(columns) if has_short_ids and all(map(_UNIX_TIME.fullmatch, cells))]
+
+
+def _opens_contacts(times: list[str], firsts: list[str], seconds: list[str]) -> bool:
+    """Whether three columns are time, person, person, rather than person, person, weight or user, item, rating."""
+    if not _are_numbers(times) or any(map(str.__eq__, firsts, seconds)):
+        return False
+    ones, others = set(firsts) - {""}, set(seconds) - {""}
+    shared = len(ones & others)
+    are_alike = 4 * shared >= min(len(ones), len(others)) > 0 and 4 * len(others) >= len(ones)
+    are_times_apart = ones.isdisjoint(times) and others.isdisjoint(times)
+    if not _are_numbers(firsts) and not _are_numbers(seconds):
+        return are_alike and are_times_apart
+    if not all(map(_WHOLE.fullmatch, ones | others)):
+        return False
+    is_clock = _ticks(times, ones) or (
+        all(map(_UNIX_TIME.fullmatch, times)) and not any(map(_UNIX_TIME.fullmatch, ones))
+    )
+    if is_clock and (are_alike or _have_like_sizes(ones, others)):
+        return True
+    return are_times_apart and are_alike and shared >= _MANY_PEOPLE
+
+
+def _ticks(times: list[str], people: set[str]) -> bool:
+    """Whether the times rise in multiples of one step, which the people's numbers do not."""
+    if not all(map(_WHOLE.fullmatch, times)):
+        return False
+    values = list(map(int, times))
+    step = math.gcd(*(value - values[0] for value in values))
+    are_people_on_ticks = step > 0 and all((int(person) - values[0]) % step == 0 for person in people)
+    return values == sorted(values) and step >= _LEAST_TICK and len(set(values)) > 2 and not are_people_on_ticks
+
+
+def _have_like_sizes(ones: set[str], others: set[str]) -> bool:
+    """Whether two sets of numbers that share none could still be drawn from one range of ids."""
+    if not ones or not others:
+        return False
+    largest, other_largest = max(map(int, ones)), max(map(int, others))
+    return min(largest, other_largest) > max(largest / 2, other_largest / 2, 10)
+
+
+def _are_numbers(cells: list[str]) -> bool:
+    return all(is_numeral(cell) for cell in cells if cell)

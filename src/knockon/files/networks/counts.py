@@ -1,0 +1,98 @@
+"""A first line that gives the numbers of nodes and edges, as contests and research code write one."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knockon._data.columns import is_integer
+from knockon._data.interning import intern_with_blanks
+from knockon._data.origin import Origin
+from knockon.errors import counted
+from knockon.files.networks.numbering import check_declared
+from knockon.files.tables.table import Table
+
+_SPARSEST = 10  # counts are believed only if the edges reach at least a tenth of the way to the last node
+_FEW_ROWS = 2  # in a file this short, an edge often looks like counts by chance
+_MANY_ROWS = 10  # in a longer one, a number that equals the count of rows is no accident
+
+
+def declared_nodes(table: Table, ends: Sequence[pa.ChunkedArray], origin: Origin) -> range | None:
+    """None if the table's first row is an edge; else the nodes that it declares, if their numbers are known.
+
+    `ends` are those of the other rows.
+    """
+    rows = len(ends[0])
+    counts = _as_counts(table.sample[0], rows)
+    if counts is None:
+        return None
+    nodes, edges = counts
+    numbers = _numbering(ends, nodes)
+    if numbers is None:
+        are_counts = edges == rows and _has_own_labels(ends, nodes, edges)
+        is_doubtful = edges == rows and nodes >= _largest(ends)
+    else:
+        counts_pairs_once = 2 * edges == rows and _lists_both_ways(ends)
+        are_counts = edges == rows or counts_pairs_once or _is_no_edge(table, nodes, edges, rows)
+        is_doubtful = edges > nodes
+
+    first = f"{origin.place(0)} ({' '.join(table.sample[0]).strip()})"
+    if not are_counts:
+        if is_doubtful:
+            origin.notify(f"{first} was taken as an edge; if it counts the nodes and edges, pass --header")
+        return None
+    check_declared(nodes, 2 * rows, table.source, origin.line(0))
+    origin.notify(f"{first} was taken as the counts of nodes and edges; if it is an edge, pass --no-header")
+    if rows not in (edges, 2 * edges, edges / 2):
+        origin.notify(f"the first line announces {counted(edges, 'edge')}, but the file holds {rows:,}")
+    return range(0) if numbers is None else numbers
+
+
+def _as_counts(row: list[str], rows_below: int) -> tuple[int, int] | None:
+    """The numbers of nodes and edges, if the row has their form."""
+    cells = [cell for cell in row if cell]
+    if len(cells) == 3 and cells[0] == cells[1]:
+        del cells[0]  # rows, columns and entries, as above a matrix
+    if len(cells) != 2 or not rows_below or not all(re.fullmatch(r"[1-9][0-9]{0,17}", cell) for cell in cells):
+        return None
+    first, second = map(int, cells)
+    gives_edges_first = first == rows_below > _MANY_ROWS and second != rows_below
+    return (second, first) if gives_edges_first else (first, second)
+
+
+def _largest(ends: Sequence[pa.ChunkedArray]) -> float:
+    return max(pc.max(column).as_py() if is_integer(column) else np.inf for column in ends)
+
+
+def _numbering(ends: Sequence[pa.ChunkedArray], nodes: int) -> range | None:
+    """The numbering of that many nodes, from 1 or else from 0, that the ends fit."""
+    largest, rows = _largest(ends), len(ends[0])
+    most = _SPARSEST * (largest + 1) if rows > _FEW_ROWS else largest + rows - 1
+    if not largest <= nodes <= most:
+        return None
+    if min(pc.min(column).as_py() for column in ends) > 0:
+        return range(1, nodes + 1)
+    return range(nodes) if largest < nodes else None
+
+
+def _is_no_edge(table: Table, nodes: int, edges: int, rows: int) -> bool:
+    """Whether a first line with a wrong count of edges is still unlike the rows: shorter, or naming no node."""
+    is_shorter = rows > _FEW_ROWS and all(len(row) > len(table.sample[0]) for row in table.sample[1:])
+    return is_shorter or (edges > nodes + 1 and rows / 2 <= edges <= 2 * rows)
+
+
+def _lists_both_ways(ends: Sequence[pa.ChunkedArray]) -> bool:
+    sources, targets = (np.asarray(column) for column in ends[:2])
+    forward, backward = np.lexsort((targets, sources)), np.lexsort((sources, targets))
+    return np.array_equal(sources[forward], targets[backward]) and np.array_equal(targets[forward], sources[backward])
+
+
+def _has_own_labels(ends: Sequence[pa.ChunkedArray], nodes: int, edges: int) -> bool:
+    """Whether the nodes have names or scattered numbers, of which there are as many as the first line says."""
+    labels, _ = intern_with_blanks(ends, as_text=True)
+    if labels.are_numbers:
+        return len(labels) == nodes and edges > _MANY_ROWS
+    are_counts_labels = (labels.find(pa.chunked_array([[str(nodes), str(edges)]])) >= 0).any()
+    return len(labels) <= nodes and not are_counts_labels

@@ -1,0 +1,130 @@
+"""Whom the cells of an edge list name: one node however a program spelt its id, and nobody where it is missing."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knockon._data.arrays import Array, Ids, first_true
+from knockon._data.columns import as_column, to_list
+from knockon._data.decimals import exact
+from knockon._data.interning import intern_with_blanks, renamed
+from knockon._data.labels import Labels
+from knockon._data.origin import Origin
+from knockon.files.tables.table import TOTAL
+from knockon.networks.edges import has_blanks, whole_rows
+
+_NOT_A_NUMBER = ["nan", "NaN", "NAN", "<NA>", "NaT"]
+_LIKELY_MISSING = [
+    *_NOT_A_NUMBER,
+    *("NA", "N/A", "n/a", "#N/A", "None", "none", "NULL", "null", "\\N", ".", "-", "?", "-9", "-99", "-999", "-9999"),
+]
+_WHOLE = r"^-?\d+(\.0+)?$"
+_NUMPY_WHOLE = r"^\d\.\d{18}e\+0\d$"  # how savetxt writes a number below 10**10
+_R_WHOLE = r"^\de\+0[5-9]$"  # how R writes 100000 in a column of doubles
+_SEPARATORS = ",;|\t:"
+
+
+def identify(
+    ends: Sequence[pa.ChunkedArray], nodes: Sequence[int | str], missing: Sequence[str], origin: Origin
+) -> tuple[Labels, list[Ids]]:
+    """The labels of the ends and of any further `nodes`, and the ends as ids or BLANK."""
+    labels, ids = intern_with_blanks([*ends, as_column(nodes)], as_text=True)
+    ids.pop()
+    if missing:
+        labels, ids = _blanked(labels, ids, _is_among(labels, [*missing, *(f"{text}.0" for text in missing)]))
+    if not labels.are_numbers:
+        labels, ids = _without_nan(labels, ids)
+        labels, ids = _without_float_spellings(labels, ids, origin)
+    _report_likely_missing(labels, ids, origin)
+    if not labels.are_numbers:
+        _refuse_notes(labels, ids, origin)
+    return labels, ids
+
+
+def _matches(labels: Labels, pattern: str) -> Array:
+    return np.asarray(pc.match_substring_regex(labels.values, pattern))
+
+
+def _is_among(labels: Labels, texts: Sequence[str]) -> Array:
+    return np.asarray(pc.is_in(labels.values, pa.array(texts, pa.string())))
+
+
+def _blanked(labels: Labels, ids: list[Ids], is_blank: Array) -> tuple[Labels, list[Ids]]:
+    return renamed(as_column(pc.if_else(is_blank, "", labels.values)), ids) if is_blank.any() else (labels, ids)
+
+
+def _without_nan(labels: Labels, ids: list[Ids]) -> tuple[Labels, list[Ids]]:
+    """Among numbers, NaN is a gap. Among names, it may be one."""
+    is_nan = _is_among(labels, _NOT_A_NUMBER)
+    if is_nan.any() and (is_nan | _matches(labels, r"^-?\d[\d.]*([eE][-+]\d+)?$")).all():
+        return _blanked(labels, ids, is_nan)
+    return labels, ids
+
+
+def _without_float_spellings(labels: Labels, ids: list[Ids], origin: Origin) -> tuple[Labels, list[Ids]]:
+    """pandas writes the id 12 as 12.0 in a column with a gap, and NumPy and R have spellings of their own."""
+    if not len(labels) or not _matches(labels, r"\.0+$|e\+0\d$").any():
+        return labels, ids
+    is_scientific = _matches(labels, f"{_NUMPY_WHOLE}|{_R_WHOLE}")
+    texts = to_list(labels.values) if is_scientific.any() else []
+    for label in np.flatnonzero(is_scientific):
+        texts[label] = str(exact(texts[label]))
+    spelt = Labels(pa.array(texts)) if texts else labels
+    is_whole = _matches(spelt, _WHOLE)
+    has_zeros = is_whole & _matches(spelt, r"\.")
+
+    # Only a column of nothing but whole numbers is one of ids: 1.0 beside 1.1 is a label.
+    fits = np.append(is_whole | _is_among(labels, _LIKELY_MISSING), True)  # BLANK indexes the end
+    in_id_column = np.zeros(len(fits), bool)
+    for column in ids:
+        if fits[column].all():
+            in_id_column[column] = True
+    is_float = in_id_column[:-1] & (has_zeros | is_scientific)
+    if not is_float.any() or (has_zeros.all() and not has_blanks(ids)):
+        return labels, ids  # spelt alike throughout, so no node is split in two
+    wholes = pc.replace_substring_regex(spelt.values, r"\.0+$", "")
+    example = int(is_float.argmax())
+    origin.notify(f"ids that were saved as floats were read as whole numbers: {labels[example]} is {wholes[example]}")
+    return renamed(as_column(pc.if_else(is_float, wholes, labels.values)), ids)
+
+
+def _report_likely_missing(labels: Labels, ids: list[Ids], origin: Origin) -> None:
+    if labels.are_numbers:
+        # Surveys code "nobody" as 0. It shows as a 0 that is often named, and never answers.
+        is_code = len(ids) > 2 and len(labels) > 0 and labels[0] == "0" and not (ids[0] == 0).any()
+        label = 0 if is_code else None
+    else:
+        label = first_true(_is_among(labels, _LIKELY_MISSING))
+    if label is not None:
+        origin.notify(f"{labels[label]!r} was taken as a node; if it stands for nobody, pass --missing {labels[label]}")
+
+
+def _refuse_notes(labels: Labels, ids: list[Ids], origin: Origin) -> None:
+    """A row with one end names a lone node, unless that is unlike the nodes with edges: then it is a note."""
+    if not has_blanks(ids):
+        return
+    is_linked = np.zeros(len(labels) + 1, bool)  # BLANK indexes the end
+    rows = whole_rows(ids)
+    for column in ids:
+        is_linked[column[rows]] = True
+    is_linked = is_linked[:-1]
+    if not is_linked.any():
+        return
+
+    words = np.asarray(pc.count_substring(labels.values, " ")) + 1
+    is_unlike = _matches(labels, f"(?i)^({TOTAL.pattern})$") | (words > words[is_linked].max() + 2)
+    for trait in (r"[^\d.-]", *map(re.escape, _SEPARATORS)):
+        has_trait = _matches(labels, trait)
+        if not has_trait[is_linked].any():
+            is_unlike |= has_trait
+    if (note := first_true(is_unlike & ~is_linked & ~_is_among(labels, _LIKELY_MISSING))) is not None:
+        row = int(np.any([column == note for column in ids], axis=0).argmax())
+        end = "target" if ids[0][row] == note else "source"
+        raise origin.error(
+            row,
+            f"the {end} is missing, and {labels[note][:60]!r} does not look like the other nodes; "
+            f"remove the row, or give a lone node as its own {end}",
+        )

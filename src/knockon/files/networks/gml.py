@@ -1,0 +1,91 @@
+"""GML: keys with values, where a value may be a list of more keys in brackets. Gephi lets each edge be `directed`."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from knockon.errors import InputError, notify
+from knockon.files.networks.graph import GRAPH_OPTIONS, DeclaredGraph
+from knockon.files.networks.request import Format, Listing, Request
+from knockon.files.source import Source
+
+_GAP = r"(?:\s++|#.*+)*+"
+_WORD = r'[^\s\[\]"#]++'
+# The format has no escapes, but some writers put a backslash before a quote inside a string.
+_STRING = r'"(?:[^"]*+"(?=[\s\]#])|(?:\\"|[^"])*+"|[^"]*+")'
+_STEP = re.compile(rf"{_GAP}(?:(?P<close>\])|(?P<key>{_WORD}){_GAP}(?P<value>\[|{_STRING}|{_WORD})|(?P<end>\Z)|)")
+_SIGNATURE = re.compile(r'(?:\s*+[#%].*+\n)*+\s*+(?:\w++\s++(?:"[^"]*+"|[\d.]++)\s++)*?graph\s*\[', re.I)
+_ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]*|#[0-9]{1,7}|#x[0-9A-Fa-f]{1,6});")
+
+
+@dataclass
+class _List:
+    """A list in brackets: its key, its depth, its line, and its own plain values as they are written."""
+
+    key: str
+    depth: int
+    line: int
+    values: dict[str, str] = field(default_factory=dict)
+
+    def text(self, key: str) -> str | None:
+        value = self.values.get(key)
+        if value is None or not value.startswith('"'):
+            return value
+        joined = re.sub(r"[ \t]*\n[ \t]*", " ", value[1:-1])
+        return _ENTITY.sub(lambda entity: html.unescape(entity[0]), joined)
+
+    def id(self, key: str) -> str | None:
+        """An unquoted id is a number, so 007 is 7."""
+        value = self.values.get(key, "")
+        return str(int(value)) if re.fullmatch(r"[-+]?[0-9]{1,100}", value) else self.text(key)
+
+    def directed(self) -> bool | None:
+        value = self.text("directed")
+        return None if value is None else value.lower() not in ("0", "false")
+
+
+def _read(source: Source, request: Request) -> Listing:
+    graph = DeclaredGraph(source.name, request)
+    lists = _closed_lists(source.text.read(), source.name)
+    for item in lists:
+        if item.depth == 1 and item.key == "graph":
+            if any(other.depth == 1 and other.key == "graph" for other in lists):
+                notify("the file holds several graphs; only the first was read", source.name)
+            return Listing(graph.edges(bool(item.directed())))
+        if item.depth == 2 and item.key == "node":
+            graph.add_node(item.id("id"), item.text("label") or item.text("name"), item.line)
+        elif item.depth == 2 and item.key == "edge":
+            edge = graph.add_edge(item.id("source"), item.id("target"), item.directed(), item.line)
+            for name in item.values.keys() - {"source", "target", "directed"}:
+                if graph.wants(name):
+                    graph.set_value(edge, name, item.text(name) or "")
+    raise InputError("this is not valid GML: it holds no graph", source.name)
+
+
+def _closed_lists(text: str, source: str) -> Iterator[_List]:
+    """Each list as it closes, so that an inner one comes before the one around it."""
+    open_lists = [_List("", 0, 1)]
+    line, counted_to = 1, 0
+    for step in _STEP.finditer(text):
+        if step["key"] and step["value"] != "[":
+            open_lists[-1].values[step["key"]] = step["value"]
+            continue
+        line += text.count("\n", counted_to, step.end())
+        counted_to = step.end()
+        if step["key"]:
+            open_lists.append(_List(step["key"].lower(), len(open_lists), line))
+        elif step["close"] and len(open_lists) > 1:
+            yield open_lists.pop()
+        elif step["end"] is None:
+            fault = "a bracket closes that was never opened" if step["close"] else "expected a key and its value"
+            raise InputError(f"this is not valid GML: {fault}", source, line)
+        elif len(open_lists) > 1:
+            raise InputError(
+                "this is not valid GML: a bracket opens here and is never closed", source, open_lists[-1].line
+            )
+        else:
+            return
+
+
+FORMAT = Format("GML", lambda source: bool(_SIGNATURE.match(source.head)), _read, GRAPH_OPTIONS)

@@ -1,0 +1,122 @@
+"""A graph as GML, GraphML, GEXF and node-link JSON declare one: nodes by id, and edges with attributes."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from knockon._data.decimals import parse_decimals
+from knockon._data.labels import Labels
+from knockon._data.origin import Origin
+from knockon.errors import InputError, counted, notify
+from knockon.files.networks.numbering import named
+from knockon.files.networks.request import Request
+from knockon.files.text import Composer
+from knockon.networks.attributes import filled_weights, weight_attribute
+from knockon.networks.columns import WEIGHT_NAMES
+from knockon.networks.edges import Edges
+
+GRAPH_OPTIONS = ("weight", "use-ids")
+_EXACT_LENGTH = 16  # characters: a shorter decimal comes back from a double unchanged
+
+
+class DeclaredGraph:
+    """Takes nodes and edges in any order. Of the edges' attributes it keeps only what may be the weight."""
+
+    def __init__(self, source: str, request: Request) -> None:
+        self._source, self._request = source, request
+        self._composer = Composer(source)
+        self._names: dict[str, str | None] = {}  # by id, in the order of declaration
+        self._sources: list[str] = []
+        self._targets: list[str] = []
+        self._one_way: list[bool | None] = []
+        self._lines: list[int] = []
+        self._attributes: set[str] = set()
+        self._defaults: dict[str, str] = {}
+        self._values: dict[str, dict[int, str]] = defaultdict(dict)  # by attribute and edge
+        self._wanted = (
+            WEIGHT_NAMES if request.weight is True else [str(request.weight).casefold()] if request.weight else []
+        )
+
+    @property
+    def ids(self) -> list[str]:
+        return list(self._names)
+
+    def add_node(self, id: str | None, name: str | None, line: int) -> None:
+        if not id:
+            raise InputError("this node has no id", self._source, line)
+        if self._names.get(id) and name and self._names[id] != name:
+            raise InputError(f"a second node has the id {id!r}; give each its own", self._source, line)
+        self._names[id] = name or self._names.get(id)
+
+    def add_edge(self, source: str | None, target: str | None, one_way: bool | None, line: int) -> int:
+        """`one_way` is None for an edge that goes by the graph's default. Returns the edge's number."""
+        if not source or not target:
+            raise InputError(f"this edge has no {'target' if source else 'source'}", self._source, line)
+        self._sources.append(source)
+        self._targets.append(target)
+        self._one_way.append(one_way)
+        self._lines.append(line)
+        return len(self._lines) - 1
+
+    def wants(self, attribute: str) -> bool:
+        """Note that an edge has this attribute, and say whether its value is needed."""
+        self._attributes.add(attribute)
+        return attribute.casefold() in self._wanted
+
+    def set_value(self, edge: int, attribute: str, value: str) -> None:
+        if self._values[attribute].setdefault(edge, value) != value:
+            cause = f"this edge has several values of {attribute!r}, and times are not used; keep one"
+            raise InputError(cause, self._source, self._lines[edge])
+
+    def set_default(self, attribute: str, value: str) -> None:
+        self._attributes.add(attribute)
+        self._defaults[attribute] = value
+
+    def edges(self, directed: bool, *, by_name: bool = True) -> Edges:
+        """`directed` is the graph's default. With `by_name`, nodes go by their names where those tell them apart."""
+        origin = Origin(self._source, [np.array(self._lines, np.int64)])
+        numbers = self._numbered_nodes()
+        sources, targets = (
+            np.fromiter(map(numbers.__getitem__, ends), np.int32, len(ends)) for ends in (self._sources, self._targets)
+        )
+        labels = Labels(pa.array([self._composer.composed(id) for id in numbers], pa.string()))
+        if len(set(labels.array)) < len(labels):
+            raise origin.error(None, "two ids differ only in how their accents are typed; spell them alike")
+        if by_name and not self._request.use_ids:
+            names = [self._composer.composed((self._names.get(id) or "").strip()) for id in numbers]
+            labels = named(labels, names, origin)
+
+        weights = None
+        if self._lines and (name := weight_attribute(self._attributes, self._request.weight, origin)):
+            values = [_as_double(self._values[name].get(edge)) for edge in range(len(self._lines))]
+            column = filled_weights(values, _as_double(self._defaults.get(name)), name, origin)
+            weights = parse_decimals(column, "weight", origin)
+        edges = Edges(labels, sources, targets, weights, origin=origin)
+        if not self._lines:
+            return replace(edges, directed=directed)
+        one_way = np.array([directed if kind is None else kind for kind in self._one_way])
+        return edges.with_arrows(one_way, keep_directed=directed)
+
+    def _numbered_nodes(self) -> dict[str, int]:
+        """The declared nodes in their order, and then any that only an edge mentions."""
+        mentioned = (end for ends in zip(self._sources, self._targets, strict=True) for end in ends)
+        undeclared = list(dict.fromkeys(end for end in mentioned if end not in self._names))
+        if undeclared:
+            added = counted(len(undeclared), "node")
+            notify(f"added {added} that only edges mention, such as {undeclared[0]!r}", self._source)
+        return {id: number for number, id in enumerate([*self._names, *undeclared])}
+
+
+def _as_double(value: str | None) -> str | None:
+    """These formats hold doubles, so 0.10000000000000001 is how a program spelt 0.1."""
+    if value is None:
+        return None
+    text = value.strip()
+    try:
+        if text.lower().startswith("0x"):  # as graph-tool writes them
+            return repr(float.fromhex(text))
+        return repr(float(text)) if len(text) > _EXACT_LENGTH and "." in text else text
+    except (ValueError, OverflowError):
+        return text

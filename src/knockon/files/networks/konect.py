@@ -1,0 +1,109 @@
+"""KONECT's edge lists: source, target, and perhaps a weight and a time, below comments that say what they mean.
+
+The first comment gives the direction and the kind of weight. The second may count the edges and each side's nodes.
+"""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knockon._data.arrays import Array
+from knockon._data.columns import is_integer
+from knockon._data.decimals import parse_decimals, to_floats
+from knockon._data.origin import Origin
+from knockon.errors import counted
+from knockon.files.networks.edge_list import choose_columns, end_names
+from knockon.files.networks.ends import identify
+from knockon.files.networks.numbering import check_declared
+from knockon.files.networks.request import Listing, Request
+from knockon.files.source import Source
+from knockon.files.tables.table import Table
+from knockon.networks.columns import Heading
+from knockon.networks.edges import Edges, join_ends, whole_rows
+
+WIDTH = 4
+_WEIGHT, _TIME = 2, 3
+_KIND = re.compile(r"\s*% *(sym|asym|bip)\b[ \t]*(\w*)", re.I)
+_COUNTS = re.compile(r"% *(\d{1,18})\s+(\d{1,18})\s+(\d{1,18})")
+
+
+def recognises(source: Source) -> bool:
+    return bool(_KIND.match(source.head))
+
+
+def read(table: Table, head: str, request: Request) -> Listing:
+    layout, weighting = (word.lower() for word in next(_KIND.finditer(head)).groups())
+    is_dynamic = weighting == "dynamic" and not table.has_header
+    has_times = not table.has_header and not is_dynamic and any(table.first_cells(_TIME))
+    has_weights = any(table.first_cells(_WEIGHT)) and weighting not in ("unweighted", "dynamic")
+    if request.weight is None and not has_weights:
+        request = replace(request, weight=False)
+    heading = Heading(table.names, table.has_header, table.first_cells, table.source, [_TIME] if has_times else [])
+    chosen = choose_columns(heading, request)
+    others = [_WEIGHT, _TIME] if is_dynamic else [] if chosen.weight is None else [chosen.weight]
+    columns, origin = table.read([*chosen.ends, *others], labels=len(chosen.ends))
+    ends, values = columns[: len(chosen.ends)], columns[len(chosen.ends) :]
+    if "signed" in weighting and not request.weight:
+        origin.notify("the network is signed; its negative edges count like any other")
+
+    nodes = _declared_nodes(table, ends, layout == "bip", origin)
+    if layout == "bip":
+        origin.notify("the two sides of this bipartite network share their numbers, so they are named L1, R1 and so on")
+        ends = [_prefixed("L", ends[0]), *(_prefixed("R", column) for column in ends[1:])]
+    labels, ids = identify(ends, nodes, request.missing, origin)
+    weights = None
+    if chosen.weight is not None and not is_dynamic:
+        weights = table.notation.plain(_filled(values[0], "1"), chosen.weight, origin)
+    edges = replace(join_ends(labels, ids, weights, origin), directed=layout == "asym")
+    if is_dynamic:
+        changes, times = (
+            _numbers(column, what, origin) for column, what in zip(values, ("change", "time"), strict=True)
+        )
+        edges = _at_the_end(edges, changes[whole_rows(ids)], times[whole_rows(ids)])
+    return Listing(edges, end_names(heading, chosen))
+
+
+def _prefixed(side: str, numbers: pa.ChunkedArray) -> pa.ChunkedArray:
+    texts = numbers.cast(pa.string())
+    return pc.if_else(pc.equal(texts, ""), "", pc.binary_join_element_wise(side, texts, ""))
+
+
+def _filled(cells: pa.ChunkedArray, default: str) -> pa.ChunkedArray:
+    return pc.if_else(pc.equal(cells, ""), default, cells)
+
+
+def _numbers(cells: pa.ChunkedArray, what: str, origin: Origin) -> Array:
+    parsed = parse_decimals(_filled(cells, "1"), what, origin, signed=True)
+    return to_floats(parsed.digits, parsed.exponents)
+
+
+def _at_the_end(edges: Edges, changes: Array, times: Array) -> Edges:
+    """The edges that are left after every addition (+1) and removal (-1), in order of time."""
+    firsts, seconds = edges.sources, edges.targets
+    if not edges.directed:
+        firsts, seconds = np.minimum(firsts, seconds), np.maximum(firsts, seconds)
+    pairs = firsts.astype(np.int64) * len(edges.labels) + seconds
+    order = np.lexsort((times, pairs))
+    last = order[np.diff(pairs[order], append=-1) != 0]
+    removed = counted(int((changes[last] < 0).sum()), "edge")
+    edges.origin.notify(f"the network changes over time; it was read as it stands at the end, without {removed}")
+    return edges.take(np.sort(last[changes[last] >= 0]))
+
+
+def _declared_nodes(table: Table, ends: list[pa.ChunkedArray], is_bipartite: bool, origin: Origin) -> range | list[str]:
+    """The counts show isolated nodes and a broken download."""
+    counts = _COUNTS.fullmatch(table.comments[1]) if len(table.comments) > 1 else None
+    if not counts or len(ends) != 2 or not all(map(is_integer, ends)):
+        return []
+    edges, *sides = map(int, counts.groups())
+    if edges != len(ends[0]):
+        origin.notify(f"the header announces {counted(edges, 'edge')}, but the file holds {len(ends[0]):,}")
+    check_declared(max(sides), 2 * len(ends[0]), table.source, 2)
+    if not all(pc.min(end).as_py() >= 1 and pc.max(end).as_py() <= size for end, size in zip(ends, sides, strict=True)):
+        return []
+    if is_bipartite:
+        return [f"{side}{number + 1}" for side, size in zip("LR", sides, strict=True) for number in range(size)]
+    return range(1, sides[0] + 1) if sides[0] == sides[1] else []

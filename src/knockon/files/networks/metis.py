@@ -1,0 +1,138 @@
+"""METIS: a line of counts, and then on line i the neighbours of node i. Each edge is listed at both of its ends.
+
+The counts are those of nodes and edges. Three binary digits may follow, which say whether a line starts with the
+node's size, whether its weights come next, and whether each neighbour is followed by a weight. Last may come the
+number of weights that each node has.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knockon._data.arrays import Ids, first_true, plain_integers
+from knockon._data.decimals import parse_decimals
+from knockon._data.origin import Origin
+from knockon.errors import InputError, counted, notify
+from knockon.files.networks.numbering import check_declared, node_numbers, numbered
+from knockon.files.networks.request import Format, Listing, Request
+from knockon.files.source import Source
+from knockon.networks.edges import Edges
+
+_COUNTS = re.compile(
+    r"(?:[ \t]*(?:%.*)?\n)*+[ \t]*([0-9]{1,9})[ \t]+([0-9]{1,18})(?:[ \t]+([01]{1,3})(?:[ \t]+([0-9]{1,3}))?)?[ \t]*\n"
+)
+_WIDEST_EDGE = 4  # a line of more numbers than this is no row of an edge list
+
+
+@dataclass(frozen=True)
+class _Lists:
+    """The neighbours as they are listed. `listed_nodes` is the number of lines, up to the last that is filled."""
+
+    nodes: int
+    edges: int
+    listed_nodes: int
+    sources: Ids
+    targets: Ids
+    weights: pa.ChunkedArray | None
+    origin: Origin
+
+    def first_one_sided(self, among: int) -> int | None:
+        """The first entry whose neighbour, one of the first `among` nodes, does not list it in return."""
+        sources, targets = self.sources.astype(np.int64), self.targets.astype(np.int64)
+        forward, backward = sources * self.nodes + targets, targets * self.nodes + sources
+        if np.array_equal(np.sort(forward), np.sort(backward)):
+            return None
+        return first_true((targets < among) & ~np.isin(backward, forward))
+
+
+def _recognises(source: Source) -> bool:
+    """Nothing marks the format, but the lines of another do not list each other both ways."""
+    lists = _first_lists(source)
+    if lists is None or (lists.sources == lists.targets).any():
+        return False
+    degrees = set(np.bincount(lists.sources).tolist())
+    if source.text.head_is_all:
+        fits = len(lists.sources) == 2 * lists.edges > 0 and lists.first_one_sided(lists.nodes) is None
+    else:
+        has_mutual_pair = bool((lists.targets < lists.listed_nodes).any())
+        has_evidence = has_mutual_pair or max(degrees, default=0) > _WIDEST_EDGE
+        fits = has_evidence and lists.first_one_sided(lists.listed_nodes) is None
+    is_named_so = source.has_extension(".graph", ".metis")
+    has_pairs_only = degrees == {2} and lists.weights is None
+    if fits and has_pairs_only and not is_named_so:
+        cause = "this could be METIS, or an edge list below a line of counts"
+        raise InputError(f"{cause}; pass --format metis or --format edges", source.name)
+    return fits
+
+
+def _first_lists(source: Source) -> _Lists | None:
+    if not _COUNTS.match(source.head):
+        return None
+    lines = source.head if source.text.head_is_all else source.head.rpartition("\n")[0]
+    try:
+        return _parse([lines + "\n"], source.name)
+    except InputError:
+        return None
+
+
+def _read(source: Source, request: Request) -> Listing:
+    lists = _parse((block.decode() for block in source.text.blocks()), source.name)
+    origin = lists.origin
+    check_declared(lists.nodes, lists.listed_nodes, source.name, None)
+    if (entry := lists.first_one_sided(lists.nodes)) is not None:
+        node, neighbour = lists.sources[entry] + 1, lists.targets[entry] + 1
+        raise origin.error(entry, f"node {node} lists {neighbour}, which does not list it; METIS needs both")
+    once = np.flatnonzero(lists.sources <= lists.targets)
+    if len(once) != lists.edges:
+        notify(
+            f"the first line announces {counted(lists.edges, 'edge')}, but the file holds {len(once):,}", source.name
+        )
+    if request.weight and lists.weights is None:
+        raise InputError("this METIS file has no weights on its edges", source.name)
+    if request.weight is None and lists.weights is not None:
+        origin.notify("the edges' values were not used; pass --weight weight to use them")
+    weights = parse_decimals(lists.weights, "weight", origin) if request.weight else None
+    return Listing(Edges(numbered(lists.nodes, 1), lists.sources, lists.targets, weights, origin=origin).take(once))
+
+
+def _parse(blocks: Iterable[str], source: str) -> _Lists:
+    text = iter(blocks)
+    first = next(text, "")
+    if not (counts := _COUNTS.match(first)):
+        raise InputError("a METIS file must start with its numbers of nodes and edges", source, 1)
+    nodes = int(counts[1])
+    has_sizes, has_node_weights, has_weights = (digit == "1" for digit in (counts[3] or "").zfill(3))
+    skipped = has_sizes + (int(counts[4] or 1) if has_node_weights else 0)
+    step = 2 if has_weights else 1
+
+    lines = pa.chunked_array([block.split("\n")[:-1] for block in (first[counts.end() :], *text)], pa.string())
+    is_list = np.asarray(pc.invert(pc.starts_with(lines, "%")))
+    line_numbers = counts[0].count("\n") + 1 + np.flatnonzero(is_list)
+    lines = pc.ascii_trim_whitespace(lines.filter(is_list))
+    words = pc.ascii_split_whitespace(pc.if_else(pc.equal(lines, ""), None, lines))
+    lengths = np.asarray(pc.list_value_length(words).fill_null(0))
+    filled = np.flatnonzero(lengths)
+    listed_nodes = int(filled[-1]) + 1 if len(filled) else 0
+    if listed_nodes > nodes:
+        cause = f"{counted(nodes, 'node')} announced, but more lines follow"
+        raise InputError(cause, source, int(line_numbers[filled[filled >= nodes][0]]))
+    if (odd := first_true((lengths[filled] < skipped) | ((lengths[filled] - skipped) % step != 0))) is not None:
+        cause = f"this line has too few numbers for the code {counts[3]} on the first line"
+        raise InputError(cause, source, int(line_numbers[filled[odd]]))
+
+    owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+    places = np.arange(len(owners)) - (np.cumsum(lengths) - lengths)[owners] - skipped
+    entries = np.flatnonzero((places >= 0) & (places % step == 0))
+    cells, origin = pc.list_flatten(words), Origin(source, [line_numbers[owners[entries]]])
+    neighbours = cells.take(entries)
+    numbers = plain_integers(neighbours.combine_chunks())
+    targets = node_numbers(neighbours if numbers is None else pa.chunked_array([numbers]), nodes, origin)
+    weights = cells.take(entries + 1) if has_weights else None
+    return _Lists(nodes, int(counts[2]), listed_nodes, owners[entries], targets, weights, origin)
+
+
+FORMAT = Format("METIS", _recognises, _read, ("weight",))

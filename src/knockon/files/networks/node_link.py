@@ -1,0 +1,76 @@
+"""Node-link JSON, as NetworkX and D3 write it: an object with a list of nodes and a list of links or edges."""
+
+import re
+from typing import Any
+
+from knockon.errors import InputError, listed, notify
+from knockon.files.networks.graph import GRAPH_OPTIONS, DeclaredGraph
+from knockon.files.networks.request import Format, Listing, Request
+from knockon.files.source import Source
+from knockon.files.tables.json_values import Number, cell_text, decoding
+from knockon.files.tables.records import holds_records
+from knockon.files.text import Composer
+
+_ID_KEYS = ("id", "key")
+_NAME_KEYS = ("name", "label")
+_SOURCE_KEYS = ("source", "from")
+_TARGET_KEYS = ("target", "to")
+_NO_LINE = 0  # the parser keeps no lines, and such files are mostly one
+
+
+Record = dict[str, Any]
+
+
+def _read(source: Source, request: Request) -> Listing:
+    with decoding(source.name) as decoder:
+        document = decoder.decode(source.text.read())
+    if not isinstance(document, dict) or not {"links", "edges"} & document.keys():
+        found = listed(list(document)) if isinstance(document, dict) else "a list"
+        advice = "save node-link data, or a list of records that each have a source and a target"
+        raise InputError(f"this JSON has no 'links' or 'edges', but {found}; {advice}", source.name)
+    nodes = _records(document.get("nodes", []), "nodes", source.name)
+    links = _records(document.get("links", document.get("edges")), "links", source.name)
+    graph, composer = DeclaredGraph(source.name, request), Composer(source.name)
+
+    ids = [_text(node, _ID_KEYS, composer) for node in nodes]
+    ends = [_text(link, keys, composer) for link in links for keys in (_SOURCE_KEYS, _TARGET_KEYS)]
+    names = [_text(node, _NAME_KEYS, composer) for node in nodes]
+    # Older files link nodes by their places in the list, and may give them no ids.
+    places = [str(place) for place in range(len(nodes))]
+    are_places = all(isinstance(link.get("source"), Number) for link in links) and set(ends) <= set(places)
+    if all(ids):
+        names = [""] * len(nodes)
+        if are_places and not set(ends) <= set(ids):
+            notify("the links' ends are not ids, so they were taken as places in the list of nodes", source.name)
+            ends = [ids[int(end)] for end in ends]
+    else:
+        ids = places if are_places else names
+
+    for id, name in zip(ids, names, strict=True):
+        graph.add_node(id, name, _NO_LINE)
+    for link, first, second in zip(links, ends[::2], ends[1::2], strict=True):
+        edge = graph.add_edge(first, second, None, _NO_LINE)
+        for name in link.keys() - {*_SOURCE_KEYS, *_TARGET_KEYS}:
+            if graph.wants(name):
+                graph.set_value(edge, name, cell_text(link[name], composer))
+    declared = document.get("directed")
+    return Listing(graph.edges(declared if isinstance(declared, bool) else bool(request.directed)))
+
+
+def _records(value: object, what: str, source: str) -> list[Record]:
+    if not isinstance(value, list) or not all(isinstance(record, dict) for record in value):
+        raise InputError(f"the {what} of node-link JSON must be a list of records", source)
+    return value
+
+
+def _text(record: Record, keys: tuple[str, ...], composer: Composer) -> str:
+    """The value under the first of these keys. Once D3 has drawn a graph, a link's end is the node's own record."""
+    value = next((record[key] for key in keys if key in record), None)
+    return cell_text(value.get("id") if isinstance(value, dict) else value, composer)
+
+
+def _recognises(source: Source) -> bool:
+    return bool(re.match(r'\s*\{\s*"', source.head)) and not holds_records(source.head)
+
+
+FORMAT = Format("node-link JSON", _recognises, _read, GRAPH_OPTIONS)

@@ -1,0 +1,51 @@
+"""Networks in tables: an edge list, KONECT's kind of one, or an adjacency table."""
+
+from knockon._data.columns import name_key
+from knockon.files.networks import konect
+from knockon.files.networks.adjacency_table import is_matrix, read_matrix
+from knockon.files.networks.edge_list import read_edge_list
+from knockon.files.networks.request import Format, Listing, Request
+from knockon.files.source import Source
+from knockon.files.tables import open_table
+from knockon.files.tables.header import Expected
+from knockon.files.tables.table import Table
+from knockon.networks.columns import SOURCE_NAMES, TARGET_NAMES, TIME_NAMES, WEIGHT_NAMES, nomination_columns
+
+_TABLE_OPTIONS = ("weight", "missing", "header", "delimiter", "decimal", "sheet")
+_USUAL_PAIRS = [["person", "friend"], ["ego", "alter"], ["follower", "followee"], ["node1", "node2"], ["u", "v"]]
+
+
+def _read_edges(source: Source, request: Request) -> Listing:
+    if konect.recognises(source):
+        return konect.read(_open(source, request, konect.WIDTH), source.head, request)
+    table = _open(source, request)
+    is_survey = table.has_header and bool(nomination_columns(table.names))
+    if request.format is None and not request.names_columns and not is_survey and is_matrix(table):
+        return Listing(read_matrix(table, request), title=ADJACENCY_TABLE.title)
+    return read_edge_list(table, request)
+
+
+def _read_matrix(source: Source, request: Request) -> Listing:
+    return Listing(read_matrix(_open(source, request), request))
+
+
+def _open(source: Source, request: Request, width: int | None = None) -> Table:
+    expected = Expected(
+        usual=(*SOURCE_NAMES, *TARGET_NAMES, *WEIGHT_NAMES),
+        given=[name for name in (request.source, *request.target, request.weight) if isinstance(name, str)],
+        is_header=_is_header,
+        width=width,
+        advice="; if each line lists a node's neighbours, pass --format adjlist",
+    )
+    return open_table(source, expected, request.options)
+
+
+def _is_header(row: list[str]) -> bool:
+    """Whether a row heads a plain list of edges, a survey or a list of contacts."""
+    keys = [name_key(cell) for cell in row]
+    return keys[:2] in _USUAL_PAIRS or bool(nomination_columns(row)) or (len(row) > 2 and keys[0] in TIME_NAMES)
+
+
+# Neither has a signature: a table is what no other format recognises, and its rows tell which of the two it is.
+EDGE_LIST = Format("a table", lambda source: False, _read_edges, ("source", "target", *_TABLE_OPTIONS))
+ADJACENCY_TABLE = Format("an adjacency table", lambda source: False, _read_matrix, _TABLE_OPTIONS)

@@ -1,0 +1,46 @@
+"""Graph formats that knockon knows by sight and does not read. Each would otherwise pass for an edge list."""
+
+import re
+
+from knockon.errors import InputError
+from knockon.files.source import Source
+from knockon.files.tables.dialect import is_numeral
+
+_SIGNATURES = {
+    "LEDA": r"(?:#.*\n|\s)*+LEDA\.GRAPH",
+    "DIMACS": r"(?:c(?:[ \t].*)?\n|\s)*+p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d+[ \t]*\n",
+    "UCINET DL": r"\s*dl[\s,]+(?:(?:n|nr|nc|nm)\b[\s=]*\d|format\b)",
+    "DOT": r"(?://.*\n|\s)*+(?:strict )?(?:di)?graph\b[^\n,]*\s*\{",
+    "GDF": r"\s*nodedef>",
+    "Tulip TLP": r'\s*\(tlp "',
+    "NetDraw VNA": r"\s*\*(?:node|tie) data\s",
+    "Network Workbench": r"(?:#.*\n|\s)*+\*nodes\b.*\nid\*int",
+    "Trivial Graph Format": r"(?:\d+(?: [^\d\s].*)?\n)++#\n\d+ \d",
+    "graph6 or sparse6": r">>(?:di)?(?:graph|sparse)6<<",
+    "HTML, or XML other than GraphML and GEXF": r"\s*<(?:\?xml|!doctype|!--|html|graph[\s>])",
+}
+
+
+def refuse_unread_format(source: Source) -> None:
+    name = next((name for name, signature in _SIGNATURES.items() if re.match(signature, source.head, re.I)), None)
+    if name is None and _is_lgl(source):
+        name = "LGL"
+    if name is not None:
+        way_out = "export GraphML, GML or an edge list, or pass --format edges if it is one"
+        raise InputError(f"this looks like {name}, which is not read; {way_out}", source.name)
+
+
+def _is_lgl(source: Source) -> bool:
+    """In LGL, a line "# node" is followed by that node's neighbours, one on each line and perhaps with a weight."""
+    if not source.head.startswith("# "):
+        return False
+    lines = [words for line in source.head.split("\n")[:-1] if (words := line.split())]
+    headings = [words[1:] for words in lines if words[0] == "#"]
+    rows = [words for words in lines if words[0] != "#"]
+    if any(len(words) != 1 for words in headings) or not all(
+        len(row) <= 2 and all(map(is_numeral, row[1:])) for row in rows
+    ):
+        return False
+    nodes = {words[0] for words in headings}
+    are_headings_nodes = any(row[0] in nodes for row in rows) or all(map(str.isdecimal, nodes))
+    return source.has_extension(".lgl") or (len(nodes) > 1 and are_headings_nodes)

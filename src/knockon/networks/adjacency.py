@@ -1,0 +1,107 @@
+"""The one gate that turns listed edges into adjacency arrays."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+
+from knockon._data.arrays import Array, Ids, Int64s, edge_sources, frozen, group_edges
+from knockon._data.decimals import Decimals
+from knockon._data.origin import Origin
+from knockon._kernels import adjacency
+from knockon.errors import InputError, counted
+from knockon.networks.edges import Edges
+
+Repeats: TypeAlias = Literal["max", "sum"]
+
+
+@dataclass(frozen=True)
+class Adjacency:
+    """Node v influences targets[offsets[v]:offsets[v + 1]].
+
+    An edge's weight is a whole number of 10**units[its target]; `weights` is empty without weights. `totals` is
+    all the support that each node could get, in the same unit.
+    """
+
+    offsets: Int64s
+    targets: Ids
+    weights: Int64s
+    totals: Int64s
+    units: Ids | None
+
+    def __post_init__(self) -> None:
+        for array in vars(self).values():
+            if array is not None:
+                frozen(array)
+
+    def __reduce__(self) -> tuple[type["Adjacency"], tuple[Array | None, ...]]:
+        return Adjacency, tuple(vars(self).values())
+
+
+def check_repeats(repeats: object) -> None:
+    if repeats not in get_args(Repeats):
+        raise InputError(f"repeats must be 'max' or 'sum', not {repeats!r}")
+
+
+def to_adjacency(edges: Edges, repeats: Repeats) -> Adjacency:
+    """Merge repeats, drop self-loops, and scale each node's incoming weights to whole numbers."""
+    check_repeats(repeats)
+    if repeats == "sum" and edges.weights is None:
+        count = len(edges.sources)
+        edges = replace(edges, weights=Decimals(np.ones(count, np.int64), np.zeros(count, np.int32)))
+    nodes = len(edges.labels)
+    lists = [(edges.sources, edges.targets)]
+    if not edges.directed:
+        lists.append((edges.targets, edges.sources))
+    offsets, targets, rows = group_edges(nodes, *lists, with_rows=edges.weights is not None)
+
+    if edges.weights is None:
+        no_weights = Decimals(np.empty(0, np.int64), np.empty(0, np.int32))
+        targets = _simplified(edges, offsets, targets, no_weights, repeats)
+        totals = _in_degrees(targets, nodes) if edges.directed else np.diff(offsets)
+        return Adjacency(offsets, targets, no_weights.digits, totals, None)
+
+    weights = edges.weights.take(rows)
+    if repeats == "sum":
+        # Only weights in one unit can be added, and a self-loop's weight must have no say in that unit.
+        weights.digits[edge_sources(offsets) == targets] = 0
+        amounts, units = _in_units(weights, targets, nodes, edges.origin)
+        targets = _simplified(edges, offsets, targets, Decimals(amounts, units[targets]), repeats)
+        amounts = amounts[: len(targets)]
+    else:
+        targets = _simplified(edges, offsets, targets, weights, repeats)
+        amounts, units = _in_units(weights.take(np.arange(len(targets))), targets, nodes, edges.origin)
+    totals = np.zeros(nodes, np.int64)
+    np.add.at(totals, targets, amounts)
+    return Adjacency(offsets, targets, amounts, totals, units)
+
+
+def _simplified(edges: Edges, offsets: Int64s, targets: Ids, weights: Decimals, repeats: Repeats) -> Ids:
+    """The targets without self-loops and repeats. `offsets` and `weights` are compacted in place to match."""
+    places = np.zeros(len(edges.labels), np.int32)
+    loops, conflicts = adjacency.simplify(offsets, targets, weights.digits, weights.exponents, places, repeats == "sum")
+    merged = len(targets) - loops - int(offsets[-1])
+    copies = 1 if edges.directed else 2
+    if loops:
+        edges.origin.notify(f"dropped {counted(loops // copies, 'self-loop')}")
+    if merged:
+        message = f"merged {counted(merged // copies, 'repeated edge')}"
+        if repeats == "sum":
+            message += ", and added up their weights"
+        elif conflicts:
+            message += "; where their weights differ, the largest is kept, unless you pass --repeats sum"
+        edges.origin.notify(message)
+    return targets[: offsets[-1]]
+
+
+def _in_degrees(targets: Ids, nodes: int) -> Int64s:
+    degrees = np.zeros(nodes, np.int64)
+    adjacency.count_ends(targets, degrees)
+    return degrees
+
+
+def _in_units(weights: Decimals, targets: Ids, nodes: int, origin: Origin) -> tuple[Int64s, Ids]:
+    amounts, units, rounded = weights.in_units(targets, nodes)
+    if rounded:
+        origin.notify("some weights were rounded up, in the 18th significant digit of their node's total or later")
+    return amounts, units
