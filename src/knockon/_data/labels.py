@@ -8,12 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knockon._data.arrays import Array, Ids, first_true, frozen, plain_integers
+from knockon._data.arrays import Array, Ids, first_true, frozen, plain_integers, text_buffers
 from knockon._data.columns import Column, as_column, cell, first_missing, is_integer, is_text, to_list
 from knockon._data.origin import UNNUMBERED, Origin
 from knockon.errors import InputError
 
 _LARGEST_DICT = 1_000_000  # past this many text labels, scanning them beats keeping a dict
+_SCANS_BEFORE_DICT = 10  # building the dict takes longer than this many scans, and a command needs only one or two
 
 
 class Labels:
@@ -21,6 +22,7 @@ class Labels:
 
     def __init__(self, values: pa.Array | Array) -> None:
         self.values = values
+        self._searches = 0
 
     def __len__(self) -> int:
         return len(self.values)
@@ -41,6 +43,13 @@ class Labels:
         """Whether the labels are text that spells integers."""
         return self._numbers is not None
 
+    def may_hold(self, characters: bytes) -> bool:
+        """False if the labels are text without any of these ASCII characters. It is far quicker than a pattern."""
+        if not is_text(self.values):
+            return True
+        text = text_buffers(self.values)[1] if len(self) else np.empty(0, np.uint8)
+        return any((text == character).any() for character in characters)
+
     def take(self, ids: Array) -> "Labels":
         return Labels(self.values.take(ids))
 
@@ -55,7 +64,9 @@ class Labels:
             numbers = plain_integers(pa.chunked_array(column).combine_chunks())
             if numbers is not None:
                 return self._numbers.find(as_column(numbers))
-        if is_text(self.values) and is_text(column) and len(self) > _LARGEST_DICT > len(column):
+        self._searches += 1
+        prefers_scan = len(self) > _LARGEST_DICT or self._searches <= _SCANS_BEFORE_DICT
+        if is_text(self.values) and is_text(column) and prefers_scan and len(self) > 50 * len(column) > 0:
             present = pc.indices_nonzero(pc.is_in(self.values, pa.chunked_array(column).combine_chunks())).to_numpy()
             among_present = Labels(self.values.take(present)).find(column)
             return np.append(present.astype(np.int32), np.int32(-1))[among_present]

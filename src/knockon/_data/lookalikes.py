@@ -31,7 +31,7 @@ def _report_rounded(labels: Labels, origin: Origin) -> None:
     """A spreadsheet saves a long id as 1.30012E+18, or with zeros after its 15th digit."""
     texts = labels.values
     label = None
-    if not labels.are_numbers:
+    if labels.may_hold(b"+"):
         label = first_true(np.asarray(pc.match_substring_regex(texts, r"^\d([.,]\d+)?[eE]\+[1-9]\d$")))
     if label is None and len(labels) and pc.max(pc.binary_length(texts)).as_py() > _KEPT_DIGITS + 1:
         is_long = np.asarray(pc.match_substring_regex(texts, rf"^\d{{{_KEPT_DIGITS + 2},}}$"))

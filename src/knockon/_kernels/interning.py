@@ -66,29 +66,44 @@ class TextTable:
         cells: i64 = len(ids)
         mask: u64 = len(self.slots) - 1
         cell: i64
-        place: u64
-        slot: u64
+        ahead: i64
         with cython.nogil:
+            for cell in range(min(2 * _LEAD, cells)):
+                ids[cell] = self._likely_id(hashes[cell])
             for cell in range(cells):
                 if cell + 3 * _LEAD < cells:
                     prefetch(cython.address(self.slots[hashes[cell + 3 * _LEAD] & mask]))
-                    prefetch(cython.address(self.offsets[self._likely_id(hashes[cell + 2 * _LEAD])]))
-                    prefetch(cython.address(self.text[self.offsets[self._likely_id(hashes[cell + _LEAD])]]))
-                place = hashes[cell] & mask
-                slot = self.slots[place]
-                while slot and not (
-                    slot >> 32 == hashes[cell]
-                    and self._holds((slot & _LOW_HALF) - 1, text, offsets[cell], offsets[cell + 1])
-                ):
-                    place = (place + 1) & mask
-                    slot = self.slots[place]
-                if not slot:
-                    if not self._append(text, offsets[cell], offsets[cell + 1]):
+                ahead = cell + 2 * _LEAD
+                if ahead < cells:
+                    ids[ahead] = self._likely_id(hashes[ahead])
+                    prefetch(cython.address(self.offsets[ids[ahead]]))
+                    prefetch(cython.address(self.text[self.offsets[ids[cell + _LEAD]]]))
+                if not (self.size and self._holds(ids[cell], text, offsets[cell], offsets[cell + 1])):
+                    ids[cell] = self._find_or_add(hashes[cell], text, offsets[cell], offsets[cell + 1])
+                    if ids[cell] < 0:
                         with cython.gil:
                             return False
-                    slot = self.slots[place] = hashes[cell] << 32 | self.size
-                ids[cell] = (slot & _LOW_HALF) - 1
         return True
+
+    @cython.cfunc
+    @cython.final
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _find_or_add(self, hashed: u64, text: ConstU8s, start: i64, end: i64) -> i64:
+        """The id of a text, or -1 if it is new and there is no room for it."""
+        mask: u64 = len(self.slots) - 1
+        place: u64 = hashed & mask
+        label: i64
+        while self.slots[place]:
+            label = (self.slots[place] & _LOW_HALF) - 1
+            if self.slots[place] >> 32 == hashed and self._holds(label, text, start, end):
+                return label
+            place = (place + 1) & mask
+        if not self._append(text, start, end):
+            return -1
+        self.slots[place] = hashed << 32 | self.size
+        return self.size - 1
 
     @cython.cfunc
     @cython.final

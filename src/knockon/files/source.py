@@ -21,7 +21,7 @@ from knockon.files.foreign import refuse_foreign_bytes
 from knockon.files.options import FilePath
 from knockon.files.text import Decoding, Text, whole
 
-BLOCK = 1 << 21  # bytes read at a time: enough to keep pyarrow's threads busy
+BLOCK = 1 << 22  # bytes read at a time: enough to keep pyarrow's threads busy
 
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"

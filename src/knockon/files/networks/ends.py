@@ -66,7 +66,7 @@ def _without_nan(labels: Labels, ids: list[Ids]) -> tuple[Labels, list[Ids]]:
 
 def _without_float_spellings(labels: Labels, ids: list[Ids], origin: Origin) -> tuple[Labels, list[Ids]]:
     """pandas writes the id 12 as 12.0 in a column with a gap, and NumPy and R have spellings of their own."""
-    if not len(labels) or not _matches(labels, r"\.0+$|e\+0\d$").any():
+    if not labels.may_hold(b".+") or not _matches(labels, r"\.0+$|e\+0\d$").any():
         return labels, ids
     is_scientific = _matches(labels, f"{_NUMPY_WHOLE}|{_R_WHOLE}")
     texts = to_list(labels.values) if is_scientific.any() else []

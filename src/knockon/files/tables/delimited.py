@@ -1,7 +1,8 @@
 """Delimited text as batches of columns.
 
-pyarrow reads a block whose lines are rows of one width. Any other block goes through the standard CSV parser, which
-is several times slower but copes with comments, short rows and quoted line breaks, and knows its line.
+A block of nothing but integers becomes numbers at once, and pyarrow reads one whose lines are rows of one width. Any
+other block goes through the standard CSV parser, which is several times slower but copes with comments, short rows
+and quoted line breaks, and knows its line.
 """
 
 import io
@@ -15,6 +16,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from knockon._data.arrays import Array
+from knockon._kernels import numerals
 from knockon.errors import InputError
 from knockon.files.options import SPACES
 from knockon.files.tables.dialect import BLANKS, Dialect, csv, sniff
@@ -91,15 +93,10 @@ class Lines:
         self._pending.seek(empty.end())
 
     def _regular(self, block: bytes, width: int) -> Batch | None:
-        if any(mark in block for mark in b"#%/`") and _COMMENT.search(block):
-            return None
-        if self.dialect.delimiter == SPACES:
-            block, columns = _parse_words(block, width)
-        else:
-            columns = _parse_cells(block, width, self.dialect.delimiter)
+        count = count_lines(block)
+        columns = _parse_integers(block, count, width, self.dialect.delimiter) or self._parse_text(block, width)
         if columns is None:
             return None
-        count = count_lines(block)
         lines = range(self._line, self._line + count) if len(columns[0]) == count else self._filled_lines(block)
         if len(lines) != len(columns[0]):
             return None  # a quoted cell spans lines
@@ -107,7 +104,17 @@ class Lines:
         absent = [pa.chunked_array([pa.repeat("", len(lines))]) for _ in range(width - len(columns))]
         return Batch(columns + absent, lines).without_empty_rows()
 
+    def _parse_text(self, block: bytes, width: int) -> list[pa.ChunkedArray] | None:
+        if any(mark in block for mark in b"#%/`") and _COMMENT.search(block):
+            return None
+        if self.dialect.delimiter == SPACES:
+            return _parse_words(block, width)
+        return _parse_cells(block, width, self.dialect.delimiter)
+
     def _filled_lines(self, block: bytes) -> Array:
+        """The lines that are not empty, which are those that pyarrow reads."""
+        if self.dialect.delimiter == SPACES:
+            block = block.translate(None, b" \t")
         ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
         return self._line + np.flatnonzero(np.diff(ends, prepend=-1) > 1)
 
@@ -133,18 +140,26 @@ def to_batch(rows: list[Row], width: int, name: str, advice: str) -> Batch:
     return Batch([pa.chunked_array([pa.array(column, pa.string())]) for column in columns], lines)
 
 
-def _parse_words(block: bytes, width: int) -> tuple[bytes, list[pa.ChunkedArray] | None]:
-    """The block with single spaces between its words, and its columns."""
+def _parse_integers(block: bytes, lines: int, width: int, delimiter: str) -> list[pa.ChunkedArray] | None:
+    if 2 * lines * width > len(block):
+        return None
+    # Arrow's allocator can hand this memory back to the system before the network is built.
+    columns = np.frombuffer(pa.allocate_buffer(4 * width * lines), np.int32).reshape(width, lines)
+    if not numerals.parse_integer_rows(block, ord(delimiter), lines, columns.ravel()):
+        return None
+    return [pa.chunked_array([column]) for column in columns]
+
+
+def _parse_words(block: bytes, width: int) -> list[pa.ChunkedArray] | None:
     if any(mark in block for mark in b'"#{\0\xa0'):
-        return block, None
+        return None
     block = block.replace(b"\t", b" ")
     columns = _parse(block, width, " ")
     if columns and all(pc.min(pc.binary_length(column)).as_py() for column in columns):
-        return block, columns
+        return columns
     while b"  " in block:
         block = block.replace(b"  ", b" ")
-    block = block.replace(b" \n", b"\n").replace(b"\n ", b"\n").lstrip(b" ")
-    return block, _parse(block, width, " ")
+    return _parse(block.replace(b" \n", b"\n").replace(b"\n ", b"\n").lstrip(b" "), width, " ")
 
 
 def _parse_cells(block: bytes, width: int, delimiter: str) -> list[pa.ChunkedArray] | None:

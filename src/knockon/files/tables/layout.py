@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon._data.arrays import chunks_of, text_buffers
+from knockon._data.columns import is_text
 from knockon._data.notation import Notation
 from knockon.errors import InputError, counted, notify
 from knockon.files.options import SPACES, TableOptions
@@ -49,11 +50,13 @@ def table_from_rows(
     else:
         width = expected.width or _headless_width([cells for _, cells in body[:SAMPLE_ROWS]])
         names = [str(number + 1) for number in range(width)]
+    # A row of numbers that equals a header of numbers is data.
+    may_repeat_header = start.is_header and not all(map(is_numeral, [*top, *(body[0][1] if body else [])]))
 
     def batches(columns: Sequence[int]) -> Iterator[Batch]:
         held = to_batch(body, len(names), name, rest.advice if rest else "")
         for batch in chain([held], rest.batches(len(names)) if rest else []):
-            batch = _without_repeats_of(names, batch, name) if start.is_header else batch
+            batch = _without_repeats_of(names, batch, name) if may_repeat_header and batch.is_text else batch
             yield replace(batch, columns=[_unguarded(batch.columns[column]) for column in columns])
         if rest and (inside := [line for line, text in rest.comments if line > top_line and text != "```"]):
             notify(f"skipped {counted(len(inside), 'comment')} among the rows, the first on line {inside[0]}", name)
@@ -131,6 +134,6 @@ def _without_repeats_of(names: list[str], batch: Batch, source: str) -> Batch:
 
 def _unguarded(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """Take off the apostrophe that keeps a spreadsheet from running a label as a formula."""
-    if not any((text_buffers(chunk)[1] == ord("'")).any() for chunk in chunks_of(cells)):
+    if not is_text(cells) or not any((text_buffers(chunk)[1] == ord("'")).any() for chunk in chunks_of(cells)):
         return cells
     return pc.replace_substring_regex(cells, r"^'('*[-=+@\t\r])", r"\1", max_replacements=1)

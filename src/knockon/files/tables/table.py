@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon._data.arrays import Array, chunks_of, plain_integers
+from knockon._data.columns import is_text
 from knockon._data.frame import Frame
 from knockon._data.notation import Notation
 from knockon._data.origin import Origin
@@ -20,15 +21,21 @@ TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.I)
 
 @dataclass(frozen=True)
 class Batch:
-    """Some rows of text, and the line of each."""
+    """Some rows, and the line of each. The columns are text, or else all integers that stand for their digits."""
 
     columns: list[pa.ChunkedArray]
     lines: range | Array
+
+    @property
+    def is_text(self) -> bool:
+        return is_text(self.columns[0])
 
     def without(self, unwanted: Array) -> "Batch":
         return Batch([column.filter(~unwanted) for column in self.columns], np.asarray(self.lines)[~unwanted])
 
     def without_empty_rows(self) -> "Batch":
+        if not self.is_text:
+            return self
         empty = np.ones(len(self.lines), bool)
         for column in self.columns:
             empty &= np.asarray(pc.binary_length(column)) == 0
@@ -66,7 +73,9 @@ class Table:
         for batch in self._batches(columns):
             lines.append(batch.lines)
             for at, column in enumerate(batch.columns):
-                chunks[at] += [_compact(chunk) if at < labels else chunk for chunk in chunks_of(column)]
+                chunks[at] += [
+                    _compact(chunk) if at < labels else chunk.cast(pa.string()) for chunk in chunks_of(column)
+                ]
         return [_joined(column) for column in chunks], Origin(self.source, lines)
 
     def frame(self) -> Frame:
@@ -78,7 +87,7 @@ class Table:
 
 
 def _compact(cells: pa.Array) -> pa.Array:
-    values = plain_integers(cells)
+    values = plain_integers(cells) if is_text(cells) else None
     if values is None:
         return cells
     return pa.array(values).cast(pa.int32(), safe=False) if values.max() < 2**31 else pa.array(values)
