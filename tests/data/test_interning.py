@@ -36,10 +36,13 @@ def test_integers(cells):
     check(cells)
 
 
-def test_a_table_that_grows_many_times(monkeypatch):
+@pytest.mark.parametrize("two_threads", [1, 10**9])
+@pytest.mark.parametrize("label", ["user{}".format, lambda number: number * 10**12], ids=["text", "integer"])
+def test_a_table_that_grows_many_times(monkeypatch, label, two_threads):
     monkeypatch.setattr(interning, "_STEP", 100)
+    monkeypatch.setattr(interning, "_TWO_THREADS", two_threads)
     rng = random.Random(1)
-    check([[f"user{rng.randrange(9000)}" for _ in range(20_000)]])
+    check([[label(rng.randrange(9000)) for _ in range(10_000)] for _ in range(2)])
 
 
 @given(st.lists(TEXTS, max_size=30))

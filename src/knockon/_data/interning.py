@@ -1,7 +1,8 @@
 """From columns of labels to the distinct labels and dense ids."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
@@ -16,6 +17,9 @@ from knockon.errors import InputError
 
 BLANK = -1  # the id of a cell that names nobody
 _STEP = 1 << 16  # cells at a time: their hashes stay in the processor's cache
+_TWO_THREADS = 1_000_000  # cells from which a second thread pays
+
+Texts = tuple[Ids, Array]  # offsets and bytes, as Arrow keeps strings
 
 
 def intern(columns: Sequence[Column], *, as_text: bool = False) -> tuple[Labels, list[Ids]]:
@@ -86,10 +90,14 @@ def _ranks(order: Array) -> Ids:
 
 
 def _sorted(values: pa.Array, ids: Ids, order: Array) -> tuple[pa.Array, Ids]:
-    ranks = _ranks(order)
-    for start in range(0, len(ids), _STEP):
-        ids[start : start + _STEP] = ranks.take(ids[start : start + _STEP])
+    _renumber(ids, _ranks(order))
     return values.take(order), ids
+
+
+def _renumber(ids: Ids, new_ids: Ids) -> None:
+    """In place, and so in steps."""
+    for start in range(0, len(ids), _STEP):
+        ids[start : start + _STEP] = new_ids.take(ids[start : start + _STEP])
 
 
 def _intern_integers(chunks: list[pa.Array]) -> tuple[pa.Array, Ids]:
@@ -114,24 +122,48 @@ def _intern_integers(chunks: list[pa.Array]) -> tuple[pa.Array, Ids]:
 
 def _intern_sparse_integers(chunks: list[pa.Array]) -> tuple[pa.Array, Ids]:
     """Integers that lie too far apart for a bitmap are hashed, as texts of eight bytes."""
-    index = _TextIndex(sum(map(len, chunks)))
-    for chunk in chunks:
-        numbers = np.ascontiguousarray(chunk.to_numpy(), np.int64)
-        for start in range(0, len(numbers), _STEP):
-            part = numbers[start : start + _STEP]
-            index.add(np.arange(0, part.nbytes + 1, part.itemsize, dtype=np.int32), part.view(np.uint8))
-    values = index.text().view(np.int64)
-    return _sorted(pa.array(values), index.ids, np.argsort(values))
+
+    def as_bytes(part: pa.Array) -> tuple[Ids, Array]:
+        numbers = np.ascontiguousarray(part.to_numpy(), np.int64)
+        return np.arange(0, numbers.nbytes + 1, numbers.itemsize, dtype=np.int32), numbers.view(np.uint8)
+
+    (_, text), ids = _hashed(chunks, as_bytes)
+    values = text.view(np.int64)
+    return _sorted(pa.array(values), ids, np.argsort(values))
 
 
 def _intern_texts(chunks: list[pa.Array]) -> tuple[pa.Array, Ids]:
-    index = _TextIndex(sum(map(len, chunks)))
-    for chunk in chunks:
-        for start in range(0, len(chunk), _STEP):
-            index.add(*text_buffers(chunk.slice(start, _STEP).cast(pa.string())))
-    values = index.strings()
+    (offsets, text), ids = _hashed(chunks, lambda part: text_buffers(part.cast(pa.string())))
+    values = pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(text))
     numbers = plain_integers(values)
-    return _sorted(values, index.ids, _text_order(values) if numbers is None else np.argsort(numbers))
+    return _sorted(values, ids, _text_order(values) if numbers is None else np.argsort(numbers))
+
+
+def _hashed(chunks: list[pa.Array], as_bytes: Callable[[pa.Array], Texts]) -> tuple[Texts, Ids]:
+    """The distinct texts, in no particular order, and each cell's id."""
+    parts = [chunk.slice(start, _STEP) for chunk in chunks for start in range(0, len(chunk), _STEP)]
+    starts = np.cumsum([0, *map(len, parts)])
+    ids = np.empty(starts[-1], np.int32)
+
+    def index_of(numbers: range) -> _TextIndex:
+        index = _TextIndex()
+        for number in numbers:
+            index.add(*as_bytes(parts[number]), ids[starts[number] : starts[number + 1]])
+        return index
+
+    if len(ids) < _TWO_THREADS:
+        return index_of(range(len(parts))).texts(), ids
+    # The time goes in waiting for memory, which two threads do side by side. Each numbers half of the cells.
+    middle = len(parts) // 2
+    with ThreadPoolExecutor(1) as pool:
+        second_half = pool.submit(lambda: index_of(range(middle, len(parts))).texts())
+        index = index_of(range(middle))
+    offsets, text = second_half.result()
+    new_ids = np.empty(len(offsets) - 1, np.int32)
+    for start in range(0, len(new_ids), _STEP):
+        index.add(offsets[start : start + _STEP + 1], text, new_ids[start : start + _STEP])
+    _renumber(ids[starts[middle] :], new_ids)
+    return index.texts(), ids
 
 
 def _text_order(values: pa.Array) -> Array:
@@ -157,30 +189,25 @@ def _intern_objects(cells: list[object]) -> tuple[Array, Ids]:
 
 
 class _TextIndex:
-    """Numbers the texts of `cells` cells as they are added, and grows the kernel's arrays to fit."""
+    """Numbers texts as they are added, and grows the kernel's arrays to fit."""
 
-    def __init__(self, cells: int) -> None:
-        self.ids = np.empty(cells, np.int32)
-        self._added = 0
+    def __init__(self) -> None:
         self._key = secrets.randbits(64)
         self._slot_count = 1
         self._offsets, self._text = np.zeros(1, np.int32), np.zeros(1, np.uint8)
         self._table = interning.TextTable(np.zeros(self._slot_count, np.uint64), self._offsets, self._text)
 
-    def add(self, offsets: Ids, text: Array) -> None:
-        cells = len(offsets) - 1
-        self._make_room(cells, int(offsets[-1] - offsets[0]))
-        hashes = np.empty(cells, np.uint64)
+    def add(self, offsets: Ids, text: Array, ids: Ids) -> None:
+        """Fill `ids` with the number of each of these texts."""
+        self._make_room(len(ids), int(offsets[-1] - offsets[0]))
+        hashes = np.empty(len(ids), np.uint64)
         interning.hash_cells(offsets, text, self._key, hashes)
-        if not self._table.add(offsets, text, hashes, self.ids[self._added : self._added + cells]):
+        if not self._table.add(offsets, text, hashes, ids):
             raise InputError(f"the distinct labels take over {MAX_TEXT:,} bytes, which is the limit; shorten them")
-        self._added += cells
 
-    def text(self) -> Array:
-        return self._text[: self._offsets[len(self._table)]]
-
-    def strings(self) -> pa.Array:
-        return pa.StringArray.from_buffers(len(self._table), pa.py_buffer(self._offsets), pa.py_buffer(self._text))
+    def texts(self) -> Texts:
+        offsets = self._offsets[: len(self._table) + 1]
+        return offsets, self._text[: offsets[-1]]
 
     def _make_room(self, cells: int, size: int) -> None:
         """Room for the case that every cell is new, in a table that is at most two thirds full."""
@@ -189,7 +216,7 @@ class _TextIndex:
             self._slot_count = 1 << (3 * labels // 2).bit_length()
             self._table.move_slots(np.zeros(self._slot_count, np.uint64))
         self._offsets = _at_least(self._offsets, labels + 1)
-        self._text = _at_least(self._text, len(self.text()) + size + 1)
+        self._text = _at_least(self._text, int(self._offsets[len(self._table)]) + size + 1)
         self._table.move_labels(self._offsets, self._text)
 
 
