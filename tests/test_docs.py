@@ -32,8 +32,8 @@ def clone(tmp_path, monkeypatch):
 def test_commands(page, clone):
     for block in blocks(page, "console"):
         for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
-            done = subprocess.run(command, shell=True, capture_output=True, text=True)
-            assert done.stdout + done.stderr == shown, command
+            done = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+            assert done.stdout == shown, command
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
