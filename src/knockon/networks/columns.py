@@ -14,7 +14,18 @@ WEIGHT_NAMES = ("weight", "weights", "value", "strength", "influence", "w", "pes
 TIME_NAMES = ("time", "t", "timestamp", "ts", "date", "datetime", "contacttime", "unixtime", "createdat")
 _MORE_SOURCE_NAMES = ("origin", "node1", "nodea", "id1", "user1", "vertex1", "origen")
 _MORE_TARGET_NAMES = ("destination", "dest", "recipient", "node2", "nodeb", "id2", "user2", "vertex2", "destino")
-_RESPONDENT_NAMES = ("ego", "egoid", "respondent", "respondentid", "node", "id", "name", "student", "person")
+_RESPONDENT_NAMES = (
+    *SOURCE_NAMES,
+    "ego",
+    "egoid",
+    "respondent",
+    "respondentid",
+    "node",
+    "id",
+    "name",
+    "student",
+    "person",
+)
 _ROW_NUMBERS = ("", "Unnamed: 0")  # the headings that R and pandas give them
 _NOMINATION = re.compile(r"friend|named|nomin|^nom$|alter|advi[cs]|neighbo|^peer|^target$|amig")
 
@@ -105,7 +116,8 @@ def _may_be_numbers(heading: Heading, column: int) -> bool:
 
 def nomination_columns(names: Sequence[str]) -> list[int]:
     """The columns in which a survey's respondents name others: friend1, friend2 and so on."""
-    return next((family for stem, family in _families(names).items() if _NOMINATION.search(stem) and family[0] > 0), [])
+    families = (family for stem, family in _families(names).items() if _NOMINATION.search(stem))
+    return next((family for family in families if len(family) < len(names)), [])
 
 
 def _families(names: Sequence[str]) -> dict[str, list[int]]:
@@ -137,7 +149,7 @@ def _ends(
     usual = (*SOURCE_NAMES, *_MORE_SOURCE_NAMES), (*TARGET_NAMES, *_MORE_TARGET_NAMES)
     first, second, by_name = column_pair(names, (source, targets[0] if targets else None), usual, file, taken)
     ends: tuple[int, ...] = first, second
-    if not targets and (named := _nominations(heading, first, second, by_name)):
+    if not targets and (named := _nominations(heading, first, second, by_name, taken)):
         ends = _respondent(heading, source, named, taken), *named
     elif by_name or len(names) == 2 or not (heading.has_header or heading.holds_times(0)):
         return ends  # nothing was guessed, or only that the first two columns of bare rows are the ends
@@ -146,10 +158,12 @@ def _ends(
     return ends
 
 
-def _nominations(heading: Heading, first: int, second: int, by_name: bool) -> list[int]:
+def _nominations(heading: Heading, first: int, second: int, by_name: bool, taken: list[int | None]) -> list[int]:
     """The numbered columns that hold the targets, where `first` and `second` would otherwise be the ends."""
     named = nomination_columns(heading.names)
-    is_plain_pair = first in named and len(named) == 2
+    # friend1 and friend2 in front are the two ends, unless a later column holds the same people.
+    later = [column for column in range(len(heading.names)) if column not in (*named, *taken)]
+    is_plain_pair = [first, second] == named and not any(_holds_respondents(heading, column, named) for column in later)
     if named and not is_plain_pair and (not by_name or second in named):
         return named
     family = next((family for family in _families(heading.names).values() if family[0] == second), [])
@@ -174,14 +188,23 @@ def _respondent(heading: Heading, source: ColumnName | None, named: list[int], t
     if not free:
         raise InputError("no column is left for those who name the targets; choose one with --source", heading.file)
 
-    def people(column: int) -> set[str]:
-        return {str(cell).removesuffix(".0") for cell in heading.first_cells(column) if cell not in (None, "")}
-
-    nominated = set().union(*map(people, named))
-
     def fitness(column: int) -> tuple[bool, int, bool, bool]:
-        name, shared = heading.names[column], len(people(column) & nominated)
-        is_usual = name_key(name) in (*SOURCE_NAMES, *_RESPONDENT_NAMES)
+        name, shared = heading.names[column], len(_shared_people(heading, column, named))
+        is_usual = name_key(name) in _RESPONDENT_NAMES
         return is_usual and shared > 0, shared, is_usual, name not in _ROW_NUMBERS
 
     return max(free, key=fitness)
+
+
+def _holds_respondents(heading: Heading, column: int, named: list[int]) -> bool:
+    """Shared numbers alone do not show it, since a column of counts shares some with the ids too."""
+    shared = _shared_people(heading, column, named)
+    is_usual = name_key(heading.names[column]) in _RESPONDENT_NAMES
+    return any(is_usual or not person.isdecimal() for person in shared)
+
+
+def _shared_people(heading: Heading, column: int, named: list[int]) -> set[str]:
+    def people(column: int) -> set[str]:
+        return {str(cell).removesuffix(".0") for cell in heading.first_cells(column) if cell not in (None, "")}
+
+    return people(column) & set().union(*map(people, named))

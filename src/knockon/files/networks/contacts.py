@@ -3,12 +3,15 @@
 import math
 import re
 
+from knockon._data.decimals import exact
 from knockon.files.tables.dialect import is_numeral
 from knockon.files.tables.table import Table
 
 _DATE_OR_CLOCK = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[/.-]\d\d?[/.-]\d{4})([ T]\d\d?:.*)?|\d\d?:\d\d(:[\d.]+)?")
 _UNIX_TIME = re.compile(r"(9\d{8}|1\d{9})(\d{3}|\.\d+)?")  # seconds or milliseconds, from 1998 to 2033
 _WHOLE = re.compile(r"\d{1,19}")
+_GROUPED = re.compile(r"\d{1,3}([,. ]\d{3}){2,}")
+_FIRST_COLUMNS = 5  # times are looked for among these
 _LEAST_TICK = 5  # sensors report every 5 seconds or more, where ids count in ones
 _MANY_PEOPLE = 20  # more values than a scale of ratings has
 
@@ -16,7 +19,7 @@ _MANY_PEOPLE = 20  # more values than a scale of ratings has
 def time_columns(table: Table) -> list[int]:
     if len(table.names) < 3 or not table.sample:
         return []
-    columns = [table.first_cells(column) for column in range(min(len(table.names), 5))]
+    columns = [list(map(_plain, table.first_cells(column))) for column in range(min(len(table.names), _FIRST_COLUMNS))]
     times = [at for at, cells in enumerate(columns) if all(map(_DATE_OR_CLOCK.fullmatch, cells))]
     if times[:1] == [0] and len(times) == 1 and _are_numbers(columns[2]) and not _are_numbers(columns[1]):
         return []  # day, thing, amount
@@ -26,6 +29,14 @@ def time_columns(table: Table) -> list[int]:
         return [0]
     has_short_ids = not any(map(_UNIX_TIME.fullmatch, columns[0] + columns[1]))
     return [at for at, cells in enumerate(columns) if has_short_ids and all(map(_UNIX_TIME.fullmatch, cells))]
+
+
+def _plain(cell: str) -> str:
+    """A whole number as its digits, however a program wrote it."""
+    if _GROUPED.fullmatch(cell):
+        return re.sub(r"\D", "", cell)
+    number = None if cell.isdecimal() else exact(cell)
+    return str(number) if number is not None and number.denominator == 1 else cell
 
 
 def _opens_contacts(times: list[str], firsts: list[str], seconds: list[str]) -> bool:

@@ -13,6 +13,7 @@ from knockon._data.decimals import exact
 from knockon._data.interning import intern_with_blanks, renamed
 from knockon._data.labels import Labels
 from knockon._data.origin import Origin
+from knockon.errors import listed
 from knockon.files.tables.table import TOTAL
 from knockon.networks.edges import has_blanks, whole_rows
 
@@ -21,9 +22,11 @@ _LIKELY_MISSING = [
     *_NOT_A_NUMBER,
     *("NA", "N/A", "n/a", "#N/A", "None", "none", "NULL", "null", "\\N", ".", "-", "?", "-9", "-99", "-999", "-9999"),
 ]
-_WHOLE = r"^-?\d+(\.0+)?$"
+_ZERO_DECIMALS = r"[.,](00?|0{4,})$"  # three zeros may be thousands
+_WHOLE = rf"^-?\d+($|{_ZERO_DECIMALS})"
 _NUMPY_WHOLE = r"^\d\.\d{18}e\+0\d$"  # how savetxt writes a number below 10**10
 _R_WHOLE = r"^\de\+0[5-9]$"  # how R writes 100000 in a column of doubles
+_FEW_STRAYS = 0.4  # the share of labels up to which text among numbers is more likely a slip than a name
 _SEPARATORS = ",;|\t:"
 
 
@@ -41,6 +44,7 @@ def identify(
     _report_likely_missing(labels, ids, origin)
     if not labels.are_numbers:
         _refuse_notes(labels, ids, origin)
+        _report_text_among_numbers(labels, origin)
     return labels, ids
 
 
@@ -66,7 +70,7 @@ def _without_nan(labels: Labels, ids: list[Ids]) -> tuple[Labels, list[Ids]]:
 
 def _without_float_spellings(labels: Labels, ids: list[Ids], origin: Origin) -> tuple[Labels, list[Ids]]:
     """pandas writes the id 12 as 12.0 in a column with a gap, and NumPy and R have spellings of their own."""
-    if not labels.may_hold(b".+") or not _matches(labels, r"\.0+$|e\+0\d$").any():
+    if not labels.may_hold(b".,+") or not _matches(labels, rf"{_ZERO_DECIMALS}|e\+0\d$").any():
         return labels, ids
     is_scientific = _matches(labels, f"{_NUMPY_WHOLE}|{_R_WHOLE}")
     texts = to_list(labels.values) if is_scientific.any() else []
@@ -74,7 +78,7 @@ def _without_float_spellings(labels: Labels, ids: list[Ids], origin: Origin) -> 
         texts[label] = str(exact(texts[label]))
     spelt = Labels(pa.array(texts)) if texts else labels
     is_whole = _matches(spelt, _WHOLE)
-    has_zeros = is_whole & _matches(spelt, r"\.")
+    has_zeros = is_whole & _matches(spelt, _ZERO_DECIMALS)
 
     # Only a column of nothing but whole numbers is one of ids: 1.0 beside 1.1 is a label.
     fits = np.append(is_whole | _is_among(labels, _LIKELY_MISSING), True)  # BLANK indexes the end
@@ -85,7 +89,7 @@ def _without_float_spellings(labels: Labels, ids: list[Ids], origin: Origin) -> 
     is_float = in_id_column[:-1] & (has_zeros | is_scientific)
     if not is_float.any() or (has_zeros.all() and not has_blanks(ids)):
         return labels, ids  # spelt alike throughout, so no node is split in two
-    wholes = pc.replace_substring_regex(spelt.values, r"\.0+$", "")
+    wholes = pc.replace_substring_regex(spelt.values, _ZERO_DECIMALS, "")
     example = int(is_float.argmax())
     origin.notify(f"ids that were saved as floats were read as whole numbers: {labels[example]} is {wholes[example]}")
     return renamed(as_column(pc.if_else(is_float, wholes, labels.values)), ids)
@@ -128,3 +132,13 @@ def _refuse_notes(labels: Labels, ids: list[Ids], origin: Origin) -> None:
             f"the {end} is missing, and {labels[note][:60]!r} does not look like the other nodes; "
             f"remove the row, or give a lone node as its own {end}",
         )
+
+
+def _report_text_among_numbers(labels: Labels, origin: Origin) -> None:
+    """Such as a total, a second row of headings or a spreadsheet's #N/A."""
+    if not labels[len(labels) // 2].isdecimal():
+        return  # sorted labels that are mostly numbers have one in the middle
+    is_text = ~_matches(labels, r"^-?\d+$") & ~_is_among(labels, _LIKELY_MISSING)
+    if 0 < is_text.mean() <= _FEW_STRAYS:
+        strays = listed(labels.take(np.flatnonzero(is_text)).array[:3].tolist())
+        origin.notify(f"most nodes are numbers, but not {strays}; --missing leaves out a cell that names nobody")

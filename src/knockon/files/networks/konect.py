@@ -26,7 +26,8 @@ from knockon.networks.edges import Edges, join_ends, whole_rows
 
 WIDTH = 4
 _WEIGHT, _TIME = 2, 3
-_KIND = re.compile(r"\s*% *(sym|asym|bip)\b[ \t]*(\w*)", re.I)
+# The first comment, which a few lines of titles may precede.
+_KIND = re.compile(r"(?:[^%\n]*+\n){0,9}+ *% *(sym|asym|bip)\b[ \t]*(\w*)", re.I)
 _COUNTS = re.compile(r"% *(\d{1,18})\s+(\d{1,18})\s+(\d{1,18})")
 
 

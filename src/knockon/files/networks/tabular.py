@@ -43,7 +43,10 @@ def _open(source: Source, request: Request, width: int | None = None) -> Table:
 def _is_header(row: list[str]) -> bool:
     """Whether a row heads a plain list of edges, a survey or a list of contacts."""
     keys = [name_key(cell) for cell in row]
-    return keys[:2] in _USUAL_PAIRS or bool(nomination_columns(row)) or (len(row) > 2 and keys[0] in TIME_NAMES)
+    if keys[:2] in _USUAL_PAIRS:
+        return True
+    are_words = len(row) > 2 and all(key[:1].isalpha() for key in keys[1:])
+    return are_words and (keys[0] in TIME_NAMES or bool(nomination_columns(row)))
 
 
 # Neither has a signature: a table is what no other format recognises, and its rows tell which of the two it is.

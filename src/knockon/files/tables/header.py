@@ -11,6 +11,7 @@ from knockon._data.columns import name_key
 from knockon.files.tables.dialect import is_numeral
 
 _MOST_TITLES = 30
+_MOST_UPPER_HEADINGS = 2  # rows above a header that is known only by sight
 _NOT_NAMES = ("", "na", "null", "none")
 # Words that head columns. They can be labels too, so a header that is known by these alone gets a notice.
 _VOCABULARY = """actor alter ancestor arrival author away boss character child cited citing col column contact count
@@ -59,7 +60,8 @@ def find_start(rows: Sequence[list[str]], expected: Expected, header: bool | Non
     stands_apart = [all(counts[cell] == 1 for cell in row if cell) for row in rows[: _MOST_TITLES + 1]]
     if header is not False:
         for at, row in enumerate(rows[:_MOST_TITLES]):
-            if _names_expected_columns(row, expected, stands_apart[at]):
+            is_known = at <= _MOST_UPPER_HEADINGS and len(row) > 2 and stands_apart[at] and expected.is_header(row)
+            if is_known or _names_expected_columns(row, expected, stands_apart[at]):
                 return Start(at, True)
             if any(counts[cell] > 2 and not is_numeral(cell) for cell in row[:2]):
                 break  # labels that recur: the data has begun
