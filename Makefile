@@ -3,10 +3,12 @@ VENV := .venv
 BIN := $(VENV)/bin
 KERNELS := $(wildcard src/knockon/_kernels/*.py src/knockon/_kernels/*.pxd)
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
+CHECKED := KNOCKON_CHECKED=1 PYTHONPATH=$(CURDIR)/build/checked/lib
+FUZZ_SECONDS ?= 60
 # These spend their time in other programs and in drawing, where bounds checks see nothing.
 UNCHECKED := tests/practice/test_checking.py tests/test_plots.py
 
-.PHONY: install demo test test-checked test-wheel lint bench picture fuzz clean
+.PHONY: install demo test build-checked test-checked test-wheel lint bench picture fuzz fuzz-files clean
 
 install: $(VENV)/.kernels
 	@$(BIN)/python -m compileall -q src
@@ -23,9 +25,11 @@ demo: install
 test: install $(VENV)/.group-test
 	$(PYTEST)
 
-test-checked: install $(VENV)/.group-test
+build-checked: install
 	KNOCKON_CHECKED=1 $(BIN)/python setup.py -q build --build-lib build/checked/lib
-	KNOCKON_CHECKED=1 PYTHONPATH=$(CURDIR)/build/checked/lib $(PYTEST) $(UNCHECKED:%=--ignore=%)
+
+test-checked: build-checked $(VENV)/.group-test
+	$(CHECKED) $(PYTEST) $(UNCHECKED:%=--ignore=%)
 
 test-wheel: $(VENV)/.group-lint
 	bash .ci/wheel $(BIN)/python
@@ -48,6 +52,12 @@ picture: install
 
 fuzz: install
 	bash tests/fuzz/run $(BIN)/python
+
+fuzz-files: build-checked
+	$(BIN)/python -m pip install -q atheris
+	mkdir -p build/fuzz/corpus/files
+	$(CHECKED) $(BIN)/python tests/fuzz/readers.py build/fuzz/corpus/files tests/files/cases examples \
+		-max_total_time=$(FUZZ_SECONDS) -max_len=700 -timeout=20 -artifact_prefix=build/fuzz/
 
 clean:
 	rm -rf $(VENV) build dist src/*.egg-info src/knockon/_kernels/*.so

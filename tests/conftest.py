@@ -3,6 +3,7 @@ import io
 import os
 import subprocess
 import sys
+import warnings
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from types import SimpleNamespace
@@ -63,3 +64,16 @@ def saved(tmp_path):
         return tmp_path / name
 
     return save
+
+
+@pytest.fixture
+def noticed():
+    """Call a function, and give its result with the text of all its notices."""
+
+    def call(function, *arguments, **options):
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", knockon.Notice)
+            result = function(*arguments, **options)
+        return result, "\n".join(str(warning.message) for warning in caught)
+
+    return call

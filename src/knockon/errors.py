@@ -77,6 +77,17 @@ def listed(names: "Sequence[object]", most: int = 12) -> str:
     return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
 
 
+def described(value: object) -> str:
+    """An object's type with its library, for messages.
+
+    >>> described(3), described(Notice())
+    ('an object of type int', 'an object of type knockon.Notice')
+    """
+    kind = type(value)
+    library = kind.__module__.partition(".")[0]
+    return f"an object of type {kind.__name__ if library == 'builtins' else f'{library}.{kind.__name__}'}"
+
+
 def printable(text: str) -> str:
     r"""Text with control characters spelt out, so that a label cannot steer the terminal.
 

@@ -45,6 +45,7 @@ def test_seeds_with_commas(command, saved):
         *((text, ["a", "c"]) for text in ["a\nc", "node\na\nc\n", "a,c\n", "a c\n", '"a"\r\n\r\n"c"\r\n', "a,\nc,\n"]),
         *((text, ["a", "c"]) for text in ["# mine\na\nc\n", "Title\n\nSeeds\na\nc\n", "rank;Node\n1;a\n2;c\n"]),
         (",0\n0,a\n1,c\n", ["a", "c"]),
+        ('"x"\n"1" "a"\n"2" "c"\n', ["a", "c"]),
         ("a b\nc\n", ["a", "b", "c"]),
         ("Ana Ruiz\nGil, Bea\n", ["Ana Ruiz", "Gil, Bea"]),
         ("node\nAna Ruiz\n", ["Ana Ruiz"]),
@@ -55,6 +56,10 @@ def test_seeds_with_commas(command, saved):
 def test_seed_files(command, saved, text, seeds):
     network = saved(PATH + 'Ana Ruiz,"Gil, Bea"\n')
     assert seeds_of(command("spread", network, "--seeds-file", saved(text, "seeds"))) == seeds
+
+
+def test_seeds_that_pandas_saved_as_floats(command, saved):
+    assert seeds_of(command("spread", saved("1 2\n2 3\n"), "--seeds-file", saved("1.0\n3.0\n", "seeds"))) == ["1", "3"]
 
 
 @pytest.mark.parametrize(("text", "line"), [("typo\na\n", 1), ("node\na\n\ntypo\n", 4), ("a b\nc typo\n", 2)])
@@ -80,7 +85,7 @@ def test_threshold_files(command, saved, text, needed):
     assert command("spread", saved(PATH), "--top", 0, "--thresholds", saved(text, "own")).rows[3][3] == needed
 
 
-@pytest.mark.parametrize("extension", ["csv", "tsv", "parquet"])
+@pytest.mark.parametrize("extension", ["csv", "tsv", "parquet", "json"])
 def test_awkward_labels_come_back_as_they_were(command, saved, tmp_path, extension):
     quoted = ('"' + re.sub("^'", "''", label).replace('"', '""') + '"' for label in AWKWARD)
     network = saved("source,target\n" + "".join(f"{label},hub\n" for label in quoted))

@@ -175,7 +175,7 @@ def column_pair(
     if len(names) > 2 and free and names[free[0]] in ("", "Unnamed: 0"):
         del free[0]  # the row numbers that pandas and R write
     if len(free) < pair.count(None):
-        raise InputError(f"two columns are needed, but there is only {listed(names)}", source)
+        raise InputError(f"two columns are needed, but there is {f'only {listed(names)}' if names else 'none'}", source)
     first, second = (free.pop(0) if index is None else index for index in pair)
     if first == second:
         raise InputError(f"column {names[first]!r} was chosen twice", source)

@@ -1,5 +1,7 @@
 """Notices about labels from a file that may not be what their author meant."""
 
+import re
+
 import numpy as np
 import pyarrow.compute as pc
 
@@ -18,6 +20,7 @@ def report_lookalikes(labels: Labels, origin: Origin) -> None:
         return
     if (odd := first_true(np.asarray(pc.match_substring_regex(texts, r"[\x00-\x1f]")))) is not None:
         origin.notify(f"the label {labels[odd][:60]!r} holds a line break or control character; check its quotes")
+    _report_lists(labels, origin)
     folded = pc.utf8_lower(pc.utf8_normalize(texts, "NFKC"))
     ids = pc.dictionary_encode(pc.replace_substring_regex(folded, r"\.0*$|\s", "")).indices.to_numpy()
     if (twin := first_true(np.bincount(ids)[ids] > 1)) is not None:
@@ -42,3 +45,15 @@ def _report_rounded(labels: Labels, origin: Origin) -> None:
             f"ids such as {labels[label]} have lost digits, so several may now be one; "
             "export the table again with that column as text"
         )
+
+
+def _report_lists(labels: Labels, origin: Origin) -> None:
+    """A cell such as "Bea; Cruz" is one label, even where Bea and Cruz are nodes."""
+    if not labels.may_hold(b",;|"):
+        return
+    known = set(labels.array)
+    for label in labels.array:
+        parts = re.split(r" *[,;|] *", label)
+        if len(parts) > 1 and known.issuperset(parts):
+            origin.notify(f"{label[:60]!r} was taken as one name; if it lists several, give each a row or a column")
+            return

@@ -68,8 +68,8 @@ class Notation:
         else:
             mark = fitting[0] if fitting else "."
         if (row := misfits[mark]) is not None:
-            cause = f"{cells[row].as_py()!r} is not a number with the decimal mark {mark!r}, as others are"
-            raise origin.error(row, cause)
+            cause = f"{cells[row].as_py()!r} is not a number with the decimal mark {mark!r}"
+            raise origin.error(row, f"{cause}; write it like 1200 or 0{mark}25")
         return pc.replace_substring(pc.replace_substring(cells, _OTHER[mark], ""), ",", ".")
 
     def _settle_doubt(self, cells: pa.ChunkedArray, origin: Origin) -> str:

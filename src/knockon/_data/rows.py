@@ -1,6 +1,6 @@
 """Tables from Python objects."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from numbers import Number
 from typing import Any
@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from knockon._data.columns import as_column, cell
 from knockon._data.frame import Frame
-from knockon.errors import InputError, counted
+from knockon.errors import InputError, counted, described
 
 _WIDEST_ROW = 5  # two ends, a weight, a time and one more; a square that is wider is a matrix
 
@@ -28,6 +28,8 @@ def as_frame(rows: Any, what: str, *, are_columns_named: bool = False) -> Frame:
         raise InputError(f"expected {what}, not the class {rows.__name__}")
     if hasattr(rows, "collect_schema") and hasattr(rows, "collect"):
         rows = rows.collect()  # a Polars LazyFrame
+    if isinstance(rows, Iterator) and not isinstance(rows, pa.RecordBatchReader):
+        rows = list(rows)
     frame = _named_columns(rows, what)
     if frame is None:
         columns = list(rows.T) if isinstance(rows, np.ndarray) and rows.ndim == 2 else _transposed(rows, what)
@@ -46,6 +48,8 @@ def _named_columns(table: Any, what: str) -> Frame | None:
         return Frame(list(map(str, table.columns)), [table.iloc[:, at] for at in range(table.shape[1])])
     if hasattr(table, "get_columns"):
         return Frame(table.columns, table.get_columns())
+    if isinstance(table, list) and table and getattr(table[0], "_fields", ())[:1] == ("Index",):
+        return Frame(list(table[0]._fields[1:]), _transposed(table, what)[1:])  # pandas' itertuples
     if isinstance(table, np.ndarray) and table.dtype.names:
         return Frame(list(table.dtype.names), [table[name] for name in table.dtype.names])
     if hasattr(table, "__arrow_c_stream__") and (hasattr(table, "columns") or isinstance(table, pa.RecordBatchReader)):
@@ -64,9 +68,10 @@ def _transposed(rows: Any, what: str) -> list[Any]:
     try:
         listed = rows if isinstance(rows, list) else list(rows.edges if hasattr(rows, "adj") else rows)
     except TypeError:
-        raise InputError(f"expected {what}, not an object of type {type(rows).__name__}") from None
+        raise InputError(f"expected {what}, not {described(rows)}") from None
     try:
         widths = set(map(len, listed))
+        flat = list(chain.from_iterable(listed))
     except TypeError:
         raise InputError(f"expected {what}, each a tuple or list") from None
     if any(issubclass(kind, str | bytes | Mapping) for kind in set(map(type, listed))):
@@ -76,7 +81,6 @@ def _transposed(rows: Any, what: str) -> list[Any]:
         cause = f"this row has {counted(len(listed[row]), 'item')}, but the first has {len(listed[0])}"
         raise InputError(cause, f"row {row}")
     width = widths.pop() if listed else 2
-    flat = list(chain.from_iterable(listed))
     return [flat[at::width] for at in range(width)]
 
 
@@ -95,7 +99,9 @@ def _is_labelled_matrix(table: Any) -> bool:
     if len(table.columns) < 2 or not table.index.equals(table.columns):
         return False
     has_default_names = list(table.columns) == list(range(len(table.columns)))
-    return not has_default_names or (len(table.columns) > 3 and looks_like_adjacency(table.to_numpy(object)))
+    if not has_default_names or len(table.columns) > 3:
+        return not has_default_names or looks_like_adjacency(table.to_numpy(object))
+    return len(table.columns) == 3 and bool(table.equals(table.T)) and all(table.iat[at, at] == 0 for at in range(3))
 
 
 def looks_like_adjacency(square: Any) -> bool:

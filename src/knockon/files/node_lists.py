@@ -3,11 +3,12 @@
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from knockon._data.columns import ColumnName, as_column, column_index, name_key, usual_column
 from knockon._data.labels import Labels, Located
@@ -51,6 +52,15 @@ def read_node_list(path: FilePath, known: Labels, wanted: Wanted, main: TableOpt
     The known labels settle what a bare list leaves open, such as whether "Ana Ruiz" is one node or two. Of the
     `main` file's options, the decimal mark applies, and so does the encoding unless this file is in Unicode.
     """
+    found = _read(path, known, wanted, main)
+    if not known.are_numbers:
+        return found
+    # pandas writes the id 12 as 12.0 in a column that has had a gap.
+    nodes = pc.replace_substring_regex(found.nodes.column, r"^(\d+)\.0$", r"\1")
+    return replace(found, nodes=Located(nodes, found.nodes.origin))
+
+
+def _read(path: FilePath, known: Labels, wanted: Wanted, main: TableOptions) -> NodeList:
     named = [name_key(name) for name in (wanted.node, wanted.value) if isinstance(name, str) and not name.isdecimal()]
     expected = Expected([*wanted.node_names, *wanted.value_names, *named], short=True)
     options: TableOptions = {"decimal": main.get("decimal")}

@@ -16,7 +16,7 @@ from xopen import xopen
 
 from knockon._progress import Report, progress
 from knockon._streams import input_name, open_input, read_chunks
-from knockon.errors import InputError, unreadable
+from knockon.errors import InputError, described, unreadable
 from knockon.files.foreign import refuse_foreign_bytes
 from knockon.files.options import FilePath
 from knockon.files.text import Decoding, Text, whole
@@ -116,7 +116,7 @@ def open_source(path: FilePath, encoding: str | None = None, *, code_page: str |
     `encoding` is obeyed. `code_page` is used only if the text is not Unicode.
     """
     if not isinstance(path, str | bytes | os.PathLike):
-        raise InputError(f"expected the name of a file, not an object of type {type(path).__name__}")
+        raise InputError(f"expected the name of a file, not {described(path)}")
     name = input_name(path)
     try:
         with ExitStack() as stack:

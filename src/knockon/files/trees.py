@@ -10,7 +10,7 @@ from knockon.files.options import FilePath, TableOptions, checked
 from knockon.files.source import open_source
 from knockon.files.tables import open_table
 from knockon.files.tables.header import Expected
-from knockon.networks.columns import SOURCE_NAMES, TARGET_NAMES
+from knockon.networks.heading import SOURCE_NAMES, TARGET_NAMES
 from knockon.trees.tree import NODE_NAMES, PARENT_NAMES, Tree
 
 # A bracket opens the tree, and the first line does not close it with more to follow, as "(all),parent" would.

@@ -57,6 +57,8 @@ class Network:
         >>> Network.from_edges([("Ana", "Bea"), ("Bea", "Cruz")], nodes=["Dan"])
         <Network: 4 nodes, 2 edges>
         """
+        if not directed and objects.has_direction(edges):
+            notify("a directed graph's edges were taken as undirected; pass directed=True to Network.from_edges")
         listed = objects.table_edges(edges, source, target, weight, nodes, missing)
         return build(replace(listed, directed=bool(directed)), reverse, repeats)
 
@@ -164,6 +166,4 @@ def as_network(network: Any) -> Network:
     is_square = isinstance(network, np.ndarray) and network.ndim == 2 and network.shape[0] == network.shape[1] > 2
     if is_square and looks_like_adjacency(network):
         raise InputError("a square array could be edges or a matrix; use Network.from_edges or Network.from_scipy")
-    if objects.is_edge_view(network) and type(network).__name__.startswith(("Out", "In")):
-        notify("a directed graph's edges were taken as undirected; pass the graph itself to keep their direction")
     return Network.from_edges(network)

@@ -10,17 +10,27 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from knockon._data.columns import Column, ColumnName, as_column, first_missing, is_integer, to_list, whole_floats
+from knockon._data.columns import (
+    Column,
+    ColumnName,
+    as_column,
+    first_missing,
+    is_integer,
+    name_key,
+    to_list,
+    whole_floats,
+)
 from knockon._data.decimals import parse_decimals
 from knockon._data.frame import Frame
 from knockon._data.interning import in_declared_order, intern_with_blanks, without_labels
 from knockon._data.labels import Labels
 from knockon._data.origin import UNNUMBERED, Origin
 from knockon._data.rows import as_frame
-from knockon.errors import InputError, counted
+from knockon.errors import InputError, counted, described
 from knockon.networks.attributes import filled_weights, weight_attribute
-from knockon.networks.columns import Heading, Targets, edge_columns
+from knockon.networks.columns import Targets, edge_columns
 from knockon.networks.edges import Edges, from_matrix, join_ends
+from knockon.networks.heading import SOURCE_NAMES, TARGET_NAMES, Heading
 
 _FIRST_CELLS = 300  # enough to tell which column holds the respondents
 
@@ -38,6 +48,13 @@ def is_edge_view(edges: object) -> bool:
     return type(edges).__module__.startswith("networkx") and type(edges).__name__.endswith(("EdgeView", "EdgeDataView"))
 
 
+def has_direction(edges: Any) -> bool:
+    """Whether this is a directed graph, or a view of the edges of one."""
+    if is_networkx(edges) or is_igraph(edges):
+        return bool(edges.is_directed())
+    return is_edge_view(edges) and type(edges).__name__.startswith(("Out", "In"))
+
+
 def table_edges(edges: Any, source: ColumnName | None, target: Targets, weight: Any, nodes: Any, missing: Any) -> Edges:
     """Undirected edges from rows or a table. `weight` is a column, or one number for each row."""
     if is_igraph(edges):
@@ -45,7 +62,11 @@ def table_edges(edges: Any, source: ColumnName | None, target: Targets, weight: 
         nodes = labels.array if nodes is None else nodes
         edges = [(labels[edge.source], labels[edge.target], edge.attributes()) for edge in edges.es]
     elif is_networkx(edges):
+        has_lone_nodes = any(not degree for _, degree in edges.degree)
+        nodes = list(edges) if nodes is None and has_lone_nodes else nodes
         edges = edges.edges(data=True)
+    elif hasattr(edges, "reset_index") and (source, target) == (None, None) and _has_end_in_index(edges):
+        edges = edges.reset_index(allow_duplicates=True)
     is_apart = weight is not None and not isinstance(weight, ColumnName)
     column_weight = False if is_apart else weight
     if source is None and target is None and _carries_attributes(edges := _listed(edges, weight)):
@@ -61,7 +82,7 @@ def table_edges(edges: Any, source: ColumnName | None, target: Targets, weight: 
 
 def networkx_edges(graph: Any, weight: str | bool | None) -> Edges:
     if not is_networkx(graph):
-        raise InputError(f"expected a NetworkX graph, not an object of type {type(graph).__name__}")
+        raise InputError(f"expected a NetworkX graph, not {described(graph)}")
     rows = list(graph.edges(data=True))
     weights = _attribute_weights([data for *_, data in rows], graph.graph.get("edge_default") or {}, weight)
     ends = [as_column([row[end] for row in rows]) for end in (0, 1)]
@@ -70,7 +91,7 @@ def networkx_edges(graph: Any, weight: str | bool | None) -> Edges:
 
 def igraph_edges(graph: Any, weight: str | bool | None) -> Edges:
     if not is_igraph(graph):
-        raise InputError(f"expected an igraph graph, not an object of type {type(graph).__name__}")
+        raise InputError(f"expected an igraph graph, not {described(graph)}")
     sources, targets = np.array(graph.get_edgelist(), np.int32).reshape(-1, 2).T.copy()
     weights = None
     if len(sources) and (name := weight_attribute(graph.es.attribute_names(), weight, UNNUMBERED)):
@@ -114,6 +135,11 @@ def _igraph_labels(graph: Any) -> Labels:
             return names
         UNNUMBERED.notify("some vertices share a name or have none, so all go by their numbers")
     return Labels(pa.array(np.arange(count)))
+
+
+def _has_end_in_index(table: Any) -> bool:
+    keys = {name_key(str(name)) for name in table.index.names}
+    return table.ndim == 2 and not keys.isdisjoint([*SOURCE_NAMES, *TARGET_NAMES])
 
 
 def _listed(edges: Any, weight: Any) -> Any:
@@ -174,4 +200,12 @@ def _joined(ends: list[Column], weights: Column | None, nodes: Any, missing: Any
         labels, ids = in_declared_order(labels, *ids)
     if len(nobodies := as_column(missing)):
         labels, ids = without_labels(labels, labels.find(nobodies), ids)
+    if isinstance(labels.values, np.ndarray):
+        _report_numbers_as_text(labels, origin)
     return join_ends(labels, ids, weights, origin)
+
+
+def _report_numbers_as_text(labels: Labels, origin: Origin) -> None:
+    texts = {label for label in labels.array if isinstance(label, str)}
+    if twins := [label for label in labels.array if isinstance(label, int) and str(label) in texts]:
+        origin.notify(f"the number {twins[0]} and the text '{twins[0]}' are two nodes; give the columns one type")

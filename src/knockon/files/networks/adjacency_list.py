@@ -29,7 +29,9 @@ def _read(source: Source, request: Request) -> Listing:
         cause = "this is NetworkX's multiline adjacency list, which is not read; use write_adjlist or write_graphml"
         raise InputError(cause, source.name)
     has_colons = bool(_COLONS.match(source.head))
-    rows = open_lines(source.name, source.text.blocks(), request.options.get("delimiter")).rows(sys.maxsize)
+    reader = open_lines(source.name, source.text.blocks(), request.options.get("delimiter"))
+    reader.dialect = replace(reader.dialect, marks_comment=True)  # NetworkX's first line is like #script.py
+    rows = reader.rows(sys.maxsize)
     if request.options.get("header"):
         next(rows, None)
     lines, sources, targets = [], [], []

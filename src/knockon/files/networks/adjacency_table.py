@@ -14,8 +14,8 @@ from knockon.files.networks.numbering import numbered
 from knockon.files.networks.request import Request
 from knockon.files.tables.dialect import is_numeral
 from knockon.files.tables.table import SAMPLE_ROWS, Table
-from knockon.networks.columns import SOURCE_NAMES, WEIGHT_NAMES
 from knockon.networks.edges import Edges, from_matrix
+from knockon.networks.heading import SOURCE_NAMES, WEIGHT_NAMES
 
 _NO_EDGE = ["", "0", "-", "–", "—", "NA", "N/A", "n/a", "False", "FALSE"]
 _ANY_EDGE = ["True", "TRUE", "x", "X"]
@@ -31,6 +31,8 @@ def is_matrix(table: Table) -> bool:
         return 3 * sum(cell in _NO_EDGE + _ANY_EDGE or is_numeral(cell) for cell in entries) >= 2 * len(entries)
     if width > 2 and len(rows) == width + 1 and rows[0] == [str(at) for at in range(width)]:
         return all(row[at : at + 1] in (["0"], ["0.0"]) for at, row in enumerate(rows[1:]))  # as pandas heads one
+    if width > 3 and len(rows) == min(width + 1, SAMPLE_ROWS) and _heads_with_numbers(rows):
+        return True
     square = len(rows) == min(width, SAMPLE_ROWS)
     if not square or width < 3 or not all(len(row) >= width and all(map(is_numeral, row[:width])) for row in rows):
         return False
@@ -45,6 +47,21 @@ def is_matrix(table: Table) -> bool:
         cause = "this square of numbers could be an edge list or an adjacency matrix"
         raise InputError(f"{cause}; pass --format edges or --format matrix", table.source)
     return False
+
+
+def is_incidence_table(table: Table) -> bool:
+    """Whether each row has a name of its own, and then only 0 and 1: people by events, for one."""
+    rows, firsts = table.sample, table.first_cells(0)
+    is_wide = table.has_header and (len(table.names) > 3 or (len(table.names) == 3 and not table.names[0]))
+    has_names = len(set(firsts)) == len(rows) > 2 and not any(map(is_numeral, firsts))
+    return is_wide and has_names and {cell for row in rows for cell in row[1:]} <= {"", "0", "1"}
+
+
+def _heads_with_numbers(rows: list[list[str]]) -> bool:
+    """Whether a row of distinct numbers stands above a square with a zero diagonal."""
+    top, *square = rows
+    are_labels = len(set(top)) == len(top) and all(map(str.isdecimal, top))
+    return are_labels and all(row[at : at + 1] in (["0"], ["0.0"]) for at, row in enumerate(square))
 
 
 def _names_rows_and_columns(table: Table) -> bool:

@@ -12,7 +12,7 @@ _UNIX_TIME = re.compile(r"(9\d{8}|1\d{9})(\d{3}|\.\d+)?")  # seconds or millisec
 _WHOLE = re.compile(r"\d{1,19}")
 _GROUPED = re.compile(r"\d{1,3}([,. ]\d{3}){2,}")
 _FIRST_COLUMNS = 5  # times are looked for among these
-_LEAST_TICK = 5  # sensors report every 5 seconds or more, where ids count in ones
+_TICK = 5  # sensors report every 5, 20 or 300 seconds, where ids count in ones
 _MANY_PEOPLE = 20  # more values than a scale of ratings has
 
 
@@ -66,7 +66,7 @@ def _ticks(times: list[str], people: set[str]) -> bool:
     values = list(map(int, times))
     step = math.gcd(*(value - values[0] for value in values))
     are_people_on_ticks = step > 0 and all((int(person) - values[0]) % step == 0 for person in people)
-    return values == sorted(values) and step >= _LEAST_TICK and len(set(values)) > 2 and not are_people_on_ticks
+    return values == sorted(values) and step % _TICK == 0 and len(set(values)) > 2 and not are_people_on_ticks
 
 
 def _have_like_sizes(ones: set[str], others: set[str]) -> bool:

@@ -78,9 +78,9 @@ def _numbering(ends: Sequence[pa.ChunkedArray], nodes: int) -> range | None:
 
 
 def _is_no_edge(table: Table, nodes: int, edges: int, rows: int) -> bool:
-    """Whether a first line with a wrong count of edges is still unlike the rows: shorter, or naming no node."""
+    """Whether a first line with a wrong count of edges is still unlike the rows: shorter, or far past every node."""
     is_shorter = rows > _FEW_ROWS and all(len(row) > len(table.sample[0]) for row in table.sample[1:])
-    return is_shorter or (edges > nodes + 1 and rows / 2 <= edges <= 2 * rows)
+    return is_shorter or (edges > 2 * nodes and rows / 2 <= edges <= 2 * rows)
 
 
 def _lists_both_ways(ends: Sequence[pa.ChunkedArray]) -> bool:

@@ -16,8 +16,9 @@ from knockon.files.networks.ends import identify
 from knockon.files.networks.request import Listing, Request
 from knockon.files.options import SPACES
 from knockon.files.tables.table import Table
-from knockon.networks.columns import EdgeColumns, Heading, edge_columns
+from knockon.networks.columns import EdgeColumns, edge_columns
 from knockon.networks.edges import join_ends, whole_rows
+from knockon.networks.heading import Heading
 
 _RELATIONS = {"->", "--", "<->", "=>", "pp", "pd"}  # arrows, and Cytoscape's protein interactions
 
@@ -27,6 +28,7 @@ def read_edge_list(table: Table, request: Request) -> Listing:
         raise InputError("the middle column seems to name a relation; pass --source 1 --target 3", table.source)
     heading = Heading(table.names, table.has_header, table.first_cells, table.source, time_columns(table))
     chosen = choose_columns(heading, request)
+    _refuse_lists_of_targets(table, chosen)
     kinds = gephi.type_column(table, (*chosen.ends, chosen.weight))
     wanted = [column for column in (*chosen.ends, chosen.weight, kinds) if column is not None]
     columns, origin = table.read(wanted, labels=len(chosen.ends))
@@ -69,6 +71,14 @@ def _names_a_relation(table: Table) -> bool:
     if table.has_header or not table.sample or any(len(row) != 3 for row in table.sample):
         return False
     return set(table.first_cells(1)) <= _RELATIONS
+
+
+def _refuse_lists_of_targets(table: Table, chosen: EdgeColumns) -> None:
+    """Lists at both ends are nodes such as (0, 1). At one end they are a node's neighbours."""
+    nested = [column for column in chosen.ends if column in table.nested]
+    if 0 < len(nested) < len(chosen.ends):
+        cause = f"column {table.names[nested[0]]!r} holds lists, where an end must be one node"
+        raise InputError(f"{cause}; give each item a row of its own, as pandas' explode does", table.source)
 
 
 def _refuse_adjacency_list(table: Table, targets: pa.ChunkedArray, origin: Origin) -> None:

@@ -80,7 +80,10 @@ def _without_float_spellings(labels: Labels, ids: list[Ids], origin: Origin) -> 
     is_whole = _matches(spelt, _WHOLE)
     has_zeros = is_whole & _matches(spelt, _ZERO_DECIMALS)
 
-    # Only a column of nothing but whole numbers is one of ids: 1.0 beside 1.1 is a label.
+    if (_matches(spelt, r"^-?\d+[.,]\d+$") & ~is_whole).any():
+        return labels, ids  # 1.0 beside 1.1 is a label
+
+    # Only a column of nothing but whole numbers is one of ids.
     fits = np.append(is_whole | _is_among(labels, _LIKELY_MISSING), True)  # BLANK indexes the end
     in_id_column = np.zeros(len(fits), bool)
     for column in ids:

@@ -14,8 +14,8 @@ from knockon.files.networks.numbering import named
 from knockon.files.networks.request import Request
 from knockon.files.text import Composer
 from knockon.networks.attributes import filled_weights, weight_attribute
-from knockon.networks.columns import WEIGHT_NAMES
 from knockon.networks.edges import Edges
+from knockon.networks.heading import WEIGHT_NAMES
 
 GRAPH_OPTIONS = ("weight", "use-ids")
 _EXACT_LENGTH = 16  # characters: a shorter decimal comes back from a double unchanged

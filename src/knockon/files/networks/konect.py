@@ -21,8 +21,8 @@ from knockon.files.networks.numbering import check_declared
 from knockon.files.networks.request import Listing, Request
 from knockon.files.source import Source
 from knockon.files.tables.table import Table
-from knockon.networks.columns import Heading
 from knockon.networks.edges import Edges, join_ends, whole_rows
+from knockon.networks.heading import Heading
 
 WIDTH = 4
 _WEIGHT, _TIME = 2, 3

@@ -53,8 +53,15 @@ def _read(source: Source, request: Request) -> Listing:
         for name in link.keys() - {*_SOURCE_KEYS, *_TARGET_KEYS}:
             if graph.wants(name):
                 graph.set_value(edge, name, cell_text(link[name], composer))
-    declared = document.get("directed")
-    return Listing(graph.edges(declared if isinstance(declared, bool) else bool(request.directed)))
+    return Listing(graph.edges(_is_directed(document, bool(request.directed))))
+
+
+def _is_directed(document: Record, default: bool) -> bool:
+    if isinstance(declared := document.get("directed"), bool):
+        return declared
+    options = document.get("options")  # where Graphology says it
+    kind = options.get("type") if isinstance(options, dict) else None
+    return kind == "directed" if kind in ("directed", "undirected") else default
 
 
 def _records(value: object, what: str, source: str) -> list[Record]:

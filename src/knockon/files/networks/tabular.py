@@ -1,18 +1,19 @@
 """Networks in tables: an edge list, KONECT's kind of one, or an adjacency table."""
 
 from knockon._data.columns import name_key
+from knockon.errors import InputError
 from knockon.files.networks import konect
-from knockon.files.networks.adjacency_table import is_matrix, read_matrix
+from knockon.files.networks.adjacency_table import is_incidence_table, is_matrix, read_matrix
 from knockon.files.networks.edge_list import read_edge_list
 from knockon.files.networks.request import Format, Listing, Request
 from knockon.files.source import Source
 from knockon.files.tables import open_table
 from knockon.files.tables.header import Expected
 from knockon.files.tables.table import Table
-from knockon.networks.columns import SOURCE_NAMES, TARGET_NAMES, TIME_NAMES, WEIGHT_NAMES, nomination_columns
+from knockon.networks.heading import SOURCE_NAMES, TARGET_NAMES, TIME_NAMES, USUAL_PAIRS, WEIGHT_NAMES
+from knockon.networks.surveys import families, nomination_columns
 
 _TABLE_OPTIONS = ("weight", "missing", "header", "delimiter", "decimal", "sheet")
-_USUAL_PAIRS = [["person", "friend"], ["ego", "alter"], ["follower", "followee"], ["node1", "node2"], ["u", "v"]]
 
 
 def _read_edges(source: Source, request: Request) -> Listing:
@@ -22,6 +23,9 @@ def _read_edges(source: Source, request: Request) -> Listing:
     is_survey = table.has_header and bool(nomination_columns(table.names))
     if request.format is None and not request.names_columns and not is_survey and is_matrix(table):
         return Listing(read_matrix(table, request), title=ADJACENCY_TABLE.title)
+    if request.format is None and not request.names_columns and is_incidence_table(table):
+        cause = "this looks like a two-mode table of 0 and 1, which is not read"
+        raise InputError(f"{cause}; list its pairs one on each row, or pass --format edges if it does", source.name)
     return read_edge_list(table, request)
 
 
@@ -35,7 +39,7 @@ def _open(source: Source, request: Request, width: int | None = None) -> Table:
         given=[name for name in (request.source, *request.target, request.weight) if isinstance(name, str)],
         is_header=_is_header,
         width=width,
-        advice="; if each line lists a node's neighbours, pass --format adjlist",
+        advice="; if each line lists a node's neighbours, pass --format adjlist or metis",
     )
     return open_table(source, expected, request.options)
 
@@ -43,10 +47,13 @@ def _open(source: Source, request: Request, width: int | None = None) -> Table:
 def _is_header(row: list[str]) -> bool:
     """Whether a row heads a plain list of edges, a survey or a list of contacts."""
     keys = [name_key(cell) for cell in row]
-    if keys[:2] in _USUAL_PAIRS:
+    if tuple(keys[:2]) in USUAL_PAIRS:
         return True
     are_words = len(row) > 2 and all(key[:1].isalpha() for key in keys[1:])
-    return are_words and (keys[0] in TIME_NAMES or bool(nomination_columns(row)))
+    counts_from_one = any(
+        family[0] > 0 and [keys[column][-1] for column in family[:2]] == ["1", "2"] for family in families(row).values()
+    )
+    return are_words and (keys[0] in TIME_NAMES or counts_from_one or bool(nomination_columns(row)))
 
 
 # Neither has a signature: a table is what no other format recognises, and its rows tell which of the two it is.

@@ -36,11 +36,11 @@ class Lines:
     `advice` is the way out for a row that is too long.
     """
 
-    def __init__(self, name: str, blocks: Iterator[bytes], dialect: Dialect, line: int, advice: str) -> None:
+    def __init__(self, name: str, blocks: Iterator[bytes], dialect: Dialect, line: int) -> None:
         self.name, self.dialect = name, dialect
         self.comments: list[tuple[int, str]] = []
         holds = "a space" if dialect.delimiter == SPACES else repr(dialect.delimiter)
-        self.advice = f"; quote a value that holds {holds}, or name the --delimiter{advice}"
+        self.advice = f"; quote a value that holds {holds}, or name the --delimiter"
         self._blocks = blocks
         self._pending = io.BytesIO()
         self._line = line
@@ -119,7 +119,7 @@ class Lines:
         return self._line + np.flatnonzero(np.diff(ends, prepend=-1) > 1)
 
 
-def open_lines(name: str, blocks: Iterator[bytes], delimiter: str | None, advice: str = "") -> Lines:
+def open_lines(name: str, blocks: Iterator[bytes], delimiter: str | None) -> Lines:
     """Lines in the dialect that the first of them show. `delimiter` overrules it."""
     first, line = next(blocks, b""), 1
     while first and _BLANK_LINES.fullmatch(first):
@@ -127,7 +127,7 @@ def open_lines(name: str, blocks: Iterator[bytes], delimiter: str | None, advice
     if declared := _DECLARED_DELIMITER.match(first):
         first, line, delimiter = first[declared.end() :], line + 1, delimiter or declared[1].decode()
     head = [text.decode() for text in first.lstrip(b"\n").split(b"\n", 2 * SAMPLE_ROWS)[:-1]]
-    return Lines(name, chain([first], blocks), sniff(head, delimiter), line, advice)
+    return Lines(name, chain([first], blocks), sniff(head, delimiter), line)
 
 
 def to_batch(rows: list[Row], width: int, name: str, advice: str) -> Batch:

@@ -12,6 +12,7 @@ from knockon.files.tables.dialect import is_numeral
 
 _MOST_TITLES = 30
 _MOST_UPPER_HEADINGS = 2  # rows above a header that is known only by sight
+_YEAR = re.compile(r"(19|20)\d\d")
 _NOT_NAMES = ("", "na", "null", "none")
 # Words that head columns. They can be labels too, so a header that is known by these alone gets a notice.
 _VOCABULARY = """actor alter ancestor arrival author away boss character child cited citing col column contact count
@@ -28,7 +29,7 @@ class Expected:
 
     `is_header` knows further headers by sight. A `short` table, such as a list of seeds, may have one column, and
     has a header only if it uses those names. `width` is the number of columns, if the format fixes it for rows that
-    may be shorter. `advice` is another way out for a row that is too long.
+    may be shorter. `advice` is another way out for a row that is too long, in a table without a header.
     """
 
     usual: Collection[str] = ()
@@ -66,7 +67,7 @@ def find_start(rows: Sequence[list[str]], expected: Expected, header: bool | Non
             if any(counts[cell] > 2 and not is_numeral(cell) for cell in row[:2]):
                 break  # labels that recur: the data has begun
     if expected.short:
-        return Start(0, not rows[0][0] if header is None else header)
+        return Start(0, _heads_row_names(rows) if header is None else header)
     first = _count_titles(rows, stands_apart)
     if header is not None:
         return Start(first, header)
@@ -83,6 +84,13 @@ def _names_expected_columns(row: list[str], expected: Expected, stands_apart: bo
         return bool(usual)
     # "node1,node2" may be an edge, and is left to the tests that look at the rows below.
     return len([key for key in usual if not key[-1].isdigit()]) > 1 and (stands_apart or len(usual) == len(row))
+
+
+def _heads_row_names(rows: Sequence[list[str]]) -> bool:
+    """pandas leaves the heading of its row numbers empty, and R leaves it out."""
+    top, *body = rows
+    counts_rows = [cells[0] for cells in body] == [str(number + 1) for number in range(len(body))]
+    return not top[0] or (counts_rows and {*map(len, body)} == {len(top) + 1} and not is_numeral(top[0]))
 
 
 def _count_titles(rows: Sequence[list[str]], stands_apart: list[bool]) -> int:
@@ -108,6 +116,8 @@ def _judge(row: list[str], body: Sequence[list[str]], expected: Expected, stands
         return True, Evidence.PLAIN  # R gives a matrix's corner no cell
     if row == [str(at) for at in range(len(row))] and body and not any(map(is_numeral, firsts)):
         return True, Evidence.WEAK  # the names that pandas gives to columns without any
+    if stands_apart and _heads_years(row, body):
+        return True, Evidence.WEAK
     if any(map(is_numeral, row)) or not stands_apart:
         return False, Evidence.PLAIN
 
@@ -120,6 +130,14 @@ def _judge(row: list[str], body: Sequence[list[str]], expected: Expected, stands
         return True, Evidence.WORDS
     is_above_row_names = {*map(len, body)} == {len(row) + 1} and not any(is_numeral(cells[-1]) for cells in body)
     return is_over_numbers or is_above_row_names, Evidence.WEAK if body else Evidence.PLAIN
+
+
+def _heads_years(row: list[str], body: Sequence[list[str]]) -> bool:
+    """Whether the row's only numbers are several years, and no cell below them is one."""
+    numeric = [column for column, cell in enumerate(row) if is_numeral(cell)]
+    below = [cells[column] for cells in body for column in numeric if column < len(cells)]
+    are_years = len(numeric) > 1 and numeric[0] > 1 and all(_YEAR.fullmatch(row[column]) for column in numeric)
+    return are_years and bool(below) and not any(map(_YEAR.fullmatch, below))
 
 
 def _is_over_numbers(row: list[str], body: Sequence[list[str]]) -> bool:

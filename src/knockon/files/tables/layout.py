@@ -24,7 +24,7 @@ _UNIT = re.compile(r"-*|\([^\d,]*\)|\[[^\d,]*\]")
 
 
 def text_table(name: str, blocks: Iterator[bytes], expected: Expected, options: TableOptions) -> Table:
-    lines = open_lines(name, blocks, options.get("delimiter"), expected.advice)
+    lines = open_lines(name, blocks, options.get("delimiter"))
     rows = list(lines.rows(SAMPLE_ROWS))
     header = None if not rows or options.get("header") is False else _commented_header(lines, rows[0], expected)
     if header is None:
@@ -50,6 +50,8 @@ def table_from_rows(
     else:
         width = expected.width or _headless_width([cells for _, cells in body[:SAMPLE_ROWS]])
         names = [str(number + 1) for number in range(width)]
+        if rest:
+            rest.advice += expected.advice
     # A row of numbers that equals a header of numbers is data.
     may_repeat_header = start.is_header and not all(map(is_numeral, [*top, *(body[0][1] if body else [])]))
 
@@ -103,7 +105,9 @@ def _has_row_names(top: list[str], body: list[Row], dialect: Dialect | None) -> 
     firsts = firsts[:SAMPLE_ROWS]
     if dialect and dialect.quotes_firsts and (dialect.delimiter == SPACES or all(map(str.isdecimal, firsts))):
         return True
-    return firsts in (top[: len(firsts)], [str(number + 1) for number in range(len(firsts))])
+    counting = [str(number + 1) for number in range(len(firsts))]
+    is_reordered = sorted(firsts) == sorted(counting) and (len(top) > 2 or not is_numeral(body[0][1][-1]))
+    return is_reordered or firsts in (top[: len(firsts)], counting)
 
 
 def _filled_width(cells: list[str]) -> int:

@@ -22,12 +22,16 @@ def open_parquet(source: Source, options: TableOptions) -> Table:
     with _refusing(source.name):
         file = pyarrow.parquet.ParquetFile(source.seekable())
         names = file.schema_arrow.names
+        types = dict(zip(names, file.schema_arrow.types, strict=True))
         first = next(file.iter_batches(SAMPLE_ROWS), None)
         texts = [_as_text(column).to_pylist() for column in first.columns] if first else []
     if not names:
         raise InputError("the Parquet file has no columns", source.name)
+    if texts and texts[-1] == names[:-1][:SAMPLE_ROWS]:
+        # pandas stores a matrix's row names last. Elsewhere they come first.
+        names, texts = [names[-1], *names[:-1]], [texts[-1], *texts[:-1]]
     sample = [list(row) for row in zip(*texts, strict=True)]
-    typed = {at for at, field in enumerate(file.schema_arrow) if _is_number(field.type)}
+    typed = {at for at, name in enumerate(names) if _is_number(types[name])}
     written = [[cell for at, cell in enumerate(row) if at not in typed] for row in sample]
 
     def batches(columns: Sequence[int]) -> Iterator[Batch]:
@@ -38,7 +42,9 @@ def open_parquet(source: Source, options: TableOptions) -> Table:
                 yield Batch(cells, range(row, row + len(batch))).without_empty_rows()
                 row += len(batch)
 
-    return Table(source.name, names, True, sample, Notation(options.get("decimal"), None, written, typed), batches)
+    notation = Notation(options.get("decimal"), None, written, typed)
+    nested = {at for at, name in enumerate(names) if pa.types.is_nested(types[name])}
+    return Table(source.name, names, True, sample, notation, batches, nested=nested)
 
 
 @contextmanager

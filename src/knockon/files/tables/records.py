@@ -41,7 +41,9 @@ def open_records(source: Source, expected: Expected, options: TableOptions) -> T
     # An empty list names no columns, and is what -o writes for an empty list of nodes.
     keys = list(dict.fromkeys(key for _, record in records for key in record)) or ["node"]
     rows = [(line, [cell_text(record.get(key), composer) for key in keys]) for line, record in records]
-    typed = {at for at, key in enumerate(keys) if any(isinstance(record.get(key), Number) for _, record in records)}
+
+    def columns_holding(*kinds: type) -> set[int]:
+        return {at for at, key in enumerate(keys) if any(isinstance(record.get(key), kinds) for _, record in records)}
 
     def batches(columns: Sequence[int]) -> Iterator[Batch]:
         batch = to_batch(rows, len(keys), source.name, "").without_empty_rows()
@@ -49,7 +51,8 @@ def open_records(source: Source, expected: Expected, options: TableOptions) -> T
 
     names = [cell_text(key, composer) for key in keys]
     sample = [cells for _, cells in rows[:SAMPLE_ROWS]]
-    return Table(source.name, names, True, sample, Notation(options.get("decimal"), typed_columns=typed), batches)
+    notation = Notation(options.get("decimal"), typed_columns=columns_holding(Number))
+    return Table(source.name, names, True, sample, notation, batches, nested=columns_holding(list, dict))
 
 
 def _items(text: str, source: str) -> Iterator[tuple[int, object]]:

@@ -1,7 +1,7 @@
 """An open table, whatever it was stored in."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -48,7 +48,8 @@ class Batch:
 class Table:
     """`sample` holds the first rows of data, and `comments` the comment lines above them.
 
-    `doubt` is a notice about the header, which is given once the table is read.
+    `doubt` is a notice about the header, which is given once the table is read. The `nested` columns hold lists
+    or records, which are spelt out as text.
     """
 
     source: str
@@ -59,6 +60,7 @@ class Table:
     _batches: Callable[[Sequence[int]], Iterator[Batch]]
     comments: list[str] = field(default_factory=list)
     doubt: str | None = None
+    nested: Collection[int] = ()
 
     def first_cells(self, column: int) -> list[str]:
         """A column of the sample."""

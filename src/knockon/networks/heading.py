@@ -1,0 +1,47 @@
+"""What can be seen of a table before its columns are chosen, and the names that such columns usually have."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from knockon._data.columns import ColumnName, column_index, name_key
+from knockon.errors import listed
+
+SOURCE_NAMES = ("source", "from", "src", "sourceid", "fromid", "fromnodeid", "fromnode", "sourcenode", "sender")
+TARGET_NAMES = ("target", "to", "dst", "targetid", "toid", "tonodeid", "tonode", "targetnode", "receiver")
+WEIGHT_NAMES = ("weight", "weights", "value", "strength", "influence", "w", "peso")
+TIME_NAMES = ("time", "t", "timestamp", "ts", "date", "datetime", "contacttime", "unixtime", "createdat")
+# These name the ends only when they stand side by side, in this order.
+USUAL_PAIRS = (
+    ("ego", "alter"),
+    ("person", "friend"),
+    ("follower", "followee"),
+    ("node1", "node2"),
+    ("u", "v"),
+    ("i", "j"),
+)
+ROW_NUMBER_NAMES = ("", "Unnamed: 0")  # as R and pandas head them
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A table's column names, and a way to see each column's first cells. `times` are known to hold times."""
+
+    names: Sequence[str]
+    has_header: bool
+    first_cells: Callable[[int], Sequence[object]]
+    file: str | None = None
+    times: Sequence[int] = ()
+
+    def index(self, name: ColumnName) -> int:
+        return column_index(self.names, name, self.file)
+
+    def holds_times(self, column: int) -> bool:
+        return column in self.times or name_key(self.names[column]) in TIME_NAMES
+
+    def people(self, *columns: int) -> set[str]:
+        """Whom the first cells of these columns name."""
+        cells = (cell for column in columns for cell in self.first_cells(column))
+        return {str(cell).removesuffix(".0") for cell in cells if cell not in (None, "")}
+
+    def quoted(self, columns: Sequence[int]) -> str:
+        return listed([self.names[column] if self.has_header else column + 1 for column in columns])

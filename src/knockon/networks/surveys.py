@@ -1,0 +1,97 @@
+"""Tables with one row for each respondent, and numbered columns for those whom they name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from knockon._data.columns import name_key
+from knockon.errors import InputError
+from knockon.networks.heading import ROW_NUMBER_NAMES, SOURCE_NAMES, Heading
+
+_RESPONDENT_NAMES = (
+    *SOURCE_NAMES,
+    "ego",
+    "egoid",
+    "respondent",
+    "respondentid",
+    "node",
+    "id",
+    "name",
+    "student",
+    "person",
+)
+_NOMINATION = re.compile(r"friend|named|nomin|^nom$|alter|advi[cs]|choice|neighbo|^peer|^target$|amig|freund")
+
+
+def families(names: Sequence[str]) -> dict[str, list[int]]:
+    """Columns whose names differ only in a number, by what the names share."""
+    by_stem = defaultdict(list)
+    for column, name in enumerate(names):
+        by_stem[re.sub(r"\d+", "", name_key(name))].append(column)
+    return {stem: family for stem, family in by_stem.items() if stem and len(family) > 1}
+
+
+def nomination_columns(names: Sequence[str]) -> list[int]:
+    """The columns that are named as nominations are: friend1, friend2 and so on."""
+    named = (family for stem, family in families(names).items() if _NOMINATION.search(stem))
+    return next((family for family in named if len(family) < len(names)), [])
+
+
+def find_nominations(
+    heading: Heading, pair: tuple[int, int], by_name: bool, taken: Collection[int | None]
+) -> list[int]:
+    """The numbered columns that hold the targets, if any. `pair` would otherwise be the ends, perhaps `by_name`."""
+    first, second = pair
+    if named := nomination_columns(heading.names):
+        others = [column for column in range(len(heading.names)) if column not in (*named, *taken)]
+        if named == [first, second]:  # the two ends, unless a later column holds the same people
+            return named if any(_holds_respondents(heading, column, named) for column in others) else []
+        if second in named or (not by_name and _name_more_people(heading, named, pair, others)):
+            return named
+    family = next((family for family in families(heading.names).values() if family[0] == second), [])
+    if by_name or first in family:
+        return []
+    if len(family) == 2:
+        raise _two_readings(heading, first, family)
+    return family
+
+
+def respondent_column(heading: Heading, named: Sequence[int], taken: Collection[int | None]) -> int:
+    """The column that holds the same people as the `named` columns do, and preferably has a usual name."""
+    free = [column for column in range(len(heading.names)) if column not in (*named, *taken)]
+    if not free:
+        raise InputError("no column is left for those who name the targets; choose one with --source", heading.file)
+    nominated = heading.people(*named)
+
+    def fitness(column: int) -> tuple[bool, int, bool, bool]:
+        name, shared = heading.names[column], len(heading.people(column) & nominated)
+        is_usual = name_key(name) in _RESPONDENT_NAMES
+        return is_usual and shared > 0, shared, is_usual, name not in ROW_NUMBER_NAMES
+
+    return max(free, key=fitness)
+
+
+def _holds_respondents(heading: Heading, column: int, named: list[int]) -> bool:
+    """Shared numbers alone do not show it, since a column of counts shares some with the ids too."""
+    is_usual = name_key(heading.names[column]) in _RESPONDENT_NAMES
+    return any(is_usual or not person.isdecimal() for person in heading.people(column) & heading.people(*named))
+
+
+def _name_more_people(heading: Heading, named: list[int], pair: tuple[int, int], others: list[int]) -> bool:
+    """Whether later numbered columns hold people, and are not flags or scores of the edge that `pair` makes."""
+    nominated = heading.people(*named)
+    if nominated <= {"0", "1"}:
+        return False
+    shared_by_pair = len(heading.people(pair[0]) & heading.people(pair[1]))
+    shared = max((len(heading.people(column) & nominated) for column in others if column < named[0]), default=0)
+    return shared > shared_by_pair or not shared_by_pair
+
+
+def _two_readings(heading: Heading, first: int, family: list[int]) -> InputError:
+    are_names_distinct = len(set(heading.names)) == len(heading.names)
+    one, other = (heading.names[column] if are_names_distinct else column + 1 for column in family)
+    return InputError(
+        f"columns {heading.quoted(family)} may be an edge's two ends, or two whom {heading.quoted([first])} names; "
+        f"pass --source {one} --target {other}, or --target {one} --target {other}",
+        heading.file,
+    )
