@@ -195,6 +195,11 @@ def test_blank_and_missing_ends_are_counted(saved, noticed):
     assert "skipped 4 blank ends, the first on line 3" in notices
 
 
+def test_a_file_in_which_everyone_is_missing(saved):
+    with pytest.raises(InputError, match="no edges and no nodes"):
+        read_network(saved("1 1\n"), missing=1)
+
+
 @pytest.mark.parametrize("note", ["Total", "Source: the 2020 census", "c;d", "these data were collected by hand"])
 def test_a_note_below_the_table_is_not_a_lone_node(saved, note):
     with pytest.raises(InputError, match="does not look like the other nodes") as caught:

@@ -185,3 +185,7 @@ def test_a_spreadsheets_error_cell_is_noticed(tmp_path):
     book.save(tmp_path / "tree.xlsx")
     with pytest.warns(Notice, match="B3, with #REF!"):
         read_tree(tmp_path / "tree.xlsx")
+
+
+def test_a_root_with_a_text_label_may_be_its_own_parent():
+    assert Tree.from_parents([("a", "a"), ("b", "a")]).parents.tolist() == [-1, 0]

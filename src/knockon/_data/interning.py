@@ -56,8 +56,8 @@ def intern_with_blanks(columns: Sequence[Column], *, as_text: bool = False) -> t
 
 
 def renamed(new_labels: Column, columns: Sequence[Ids]) -> tuple[Labels, list[Ids]]:
-    """Give id i the label new_labels[i]. Equal labels merge, and the cells of a blank one become BLANK."""
-    labels, (new_ids,) = intern_with_blanks([new_labels])
+    """Give id i the text new_labels[i]. Equal labels merge, and the cells of a blank one become BLANK."""
+    labels, (new_ids,) = intern_with_blanks([new_labels], as_text=True)
     return labels, _through(new_ids, columns)
 
 

@@ -162,7 +162,7 @@ def _parent_ids(labels: Labels, row_nodes: Ids, parents: Column, origin: Origin)
         )
     if not len(rows) and (own := ids == row_nodes).any():
         origin.notify(f"{counted(int(own.sum()), 'node')} with itself as parent became a root")
-        ids[own] = -1
+        return np.where(own, np.int32(-1), ids)
     return ids
 
 
