@@ -2,6 +2,7 @@
 
 import io
 import json
+import zipfile
 from fractions import Fraction
 
 import networkx as nx
@@ -118,6 +119,31 @@ def test_a_far_cell_is_refused_only_in_the_sheet_that_is_read(saved):
     assert read_network(path).edge_count == 1
     with pytest.raises(InputError, match="sheet 'notes' reaches cell AZ700000, far from its other cells"):
         read_network(path, sheet="notes")
+
+
+def ods(gap):
+    """An edge, then `gap` empty rows, and then a cell in column AZ."""
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    spaces = (
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
+    )
+    content = f"""<office:document-content {" ".join(spaces)}><office:body><office:spreadsheet>
+        <table:table table:name="edges"><table:table-row>{cell("from")}{cell("to")}</table:table-row>
+        <table:table-row>{cell("a")}{cell("b")}</table:table-row>
+        <table:table-row table:number-rows-repeated="{gap}"><table:table-cell/></table:table-row>
+        <table:table-row><table:table-cell table:number-columns-repeated="51"/>{cell("note")}</table:table-row>
+        </table:table></office:spreadsheet></office:body></office:document-content>"""
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", content)
+    return stream.getvalue()
+
+
+def test_a_far_cell_in_an_ods_file(saved):
+    assert arcs_of(read_network(saved(ods(5)))) == both_ways(["ab"])
+    with pytest.raises(InputError, match="sheet 'edges' reaches cell AZ700003, far from"):
+        read_network(saved(ods(700_000)))
 
 
 def test_a_row_of_a_sheet_keeps_its_number(saved):

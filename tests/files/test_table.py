@@ -191,7 +191,8 @@ def test_notices(saved, text, notice):
         (bytes(range(256)), 2, "not text"),
         ('{"source": ["a"], "target": ["b"]}', None, "JSON has no 'links'"),
     ],
-    ids=lambda value: ascii(value)[-25:],
+    # A zip holds the time at which it was made, and every worker must give a test the same name.
+    ids=lambda value: "bytes" if isinstance(value, bytes) else ascii(value)[-25:],
 )
 def test_refusals(saved, content, line, cause):
     with pytest.raises(InputError, match=cause) as caught:

@@ -17,6 +17,7 @@ _NUMERAL = re.compile(r"[-+]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d+)?%?|\d+/\d+|[-+]
 # A quote inside quotes is doubled, or has a backslash before it as R's write.table has it.
 _WORD = re.compile(r'"((?:[^"]|"")*|(?:\\"|[^"])*)"(?=[ \t]|$)|([^ \t]+)')
 _QUOTED = re.compile(r'(?<![^ \t,;|])"(?:[^"]|"")*+"(?![^ \t,;|])')
+_MILLIONS = re.compile(r"\d{1,3}( \d{3}){2,}")  # one number, with spaces between its thousands
 _ATTRIBUTES = re.compile(r"[ \t]\{(?:['\"].*)?\}[ \t]*$")
 _WEIGHT = re.compile(r"['\"]weight['\"]: *(?:np\.\w+\()?([^,)}]+)")
 
@@ -115,5 +116,5 @@ def _is_spaced(delimiter: str, width: int, rows: list[list[str]], words: list[li
     if delimiter == "\t":
         body = slice(min(1, len(rows) - 1), None)
         numeric = all(is_numeral(word) for row in words[body] for word in row)
-        return numeric and any(" " in cell for row in rows[body] for cell in row)
+        return numeric and any(" " in cell and not _MILLIONS.fullmatch(cell) for row in rows[body] for cell in row)
     return False

@@ -70,7 +70,7 @@ def table_from_rows(
         table.comments = [text for line, text in rest.comments if line <= top_line]
     if start.evidence is not Evidence.PLAIN:
         taken, flag = ("the header", "--no-header") if start.is_header else ("data", "--header")
-        table.doubt = f"line {top_line} ({', '.join(top[:3])}) was taken as {taken}; if it is not, pass {flag}"
+        table.doubt = f"line {top_line} ({', '.join(top[:3])[:80]}) was taken as {taken}; if it is not, pass {flag}"
     return table
 
 

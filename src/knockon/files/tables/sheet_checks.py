@@ -6,6 +6,10 @@ an empty cell.
 
 import re
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import prod
+from string import ascii_uppercase
 from typing import IO
 from xml.etree import ElementTree
 
@@ -19,13 +23,19 @@ _SPARE_PER_USED = 4  # more are allowed in a large table, which may have a gap a
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*+(?<!/)>(?!\s*</)')
 _ERROR_CELL = re.compile(rb'<c r="(\w+)"[^>]* t="e"[^>]*>.{0,999}?<v>(#[^<]*)')
 _WORKBOOK, _LINKS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
+_ODS_CONTENT = "content.xml"
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 def check_workbook(stream: IO[bytes], source: str) -> None:
-    if zipfile.is_zipfile(stream):
-        with zipfile.ZipFile(stream) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_WHOLE:
-                raise InputError(f"the spreadsheet unpacks to over {MAX_WHOLE >> 30} GiB; save it as CSV", source)
+    if not zipfile.is_zipfile(stream):
+        return
+    with zipfile.ZipFile(stream) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_WHOLE:
+            raise InputError(f"the spreadsheet unpacks to over {MAX_WHOLE >> 30} GiB; save it as CSV", source)
+        if _ODS_CONTENT in archive.namelist():  # all its sheets are loaded at once
+            with archive.open(_ODS_CONTENT) as content, _refusing(source):
+                _check_ods_sheets(content, source)
 
 
 def check_sheet(stream: IO[bytes], name: str, source: str) -> None:
@@ -34,7 +44,7 @@ def check_sheet(stream: IO[bytes], name: str, source: str) -> None:
     with zipfile.ZipFile(stream) as archive:
         path = _sheet_path(archive, name, source)
         sheet = archive.read(path) if path in archive.namelist() else b""
-    _check_extent(sheet, name, source)
+    _check_xlsx_sheet(sheet, name, source)
     if b't="e"' in sheet and (cell := _ERROR_CELL.search(sheet)):
         where, error = (part.decode(errors="replace") for part in cell.groups())
         notify(f"cells with errors were read as empty; the first is {where}, with {error}", source)
@@ -44,27 +54,65 @@ def _sheet_path(archive: zipfile.ZipFile, name: str, source: str) -> str:
     """Where an xlsx file keeps the sheet of this name; nothing for another kind of workbook."""
     if not {_WORKBOOK, _LINKS} <= set(archive.namelist()):
         return ""
-    try:
+    with _refusing(source):
         workbook, links = (ElementTree.fromstring(archive.read(path)) for path in (_WORKBOOK, _LINKS))
-    except ElementTree.ParseError as error:
-        raise InputError(f"the spreadsheet cannot be read: {error}", source) from None
     sheets = (sheet for sheet in workbook.iterfind(".//{*}sheet") if sheet.get("name") == name)
     ids = [value for sheet in sheets for key, value in sheet.items() if key.endswith("}id")]
     target = next((link.get("Target", "") for link in links if link.get("Id") in ids), "")
     return "xl/" + target.removeprefix("/").removeprefix("xl/")
 
 
-def _check_extent(sheet: bytes, name: str, source: str) -> None:
+@contextmanager
+def _refusing(source: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (ElementTree.ParseError, ValueError) as error:
+        raise InputError(f"the spreadsheet cannot be read: {error}", source) from None
+
+
+def _check_xlsx_sheet(sheet: bytes, name: str, source: str) -> None:
     letters, digits = set(), set()
     for cell in _FILLED_CELL.finditer(sheet):
         letters.add(cell[1])
         digits.add(cell[2])
-    if not letters:
+    rows = {range(row, row + 1) for row in map(int, digits)}
+    columns = {range(column, column + 1) for column in map(_column_number, letters)}
+    _check_extent(rows, columns, name, source)
+
+
+def _check_ods_sheets(content: IO[bytes], source: str) -> None:
+    """An ods file gives no addresses. Each row and cell says how often it repeats."""
+    rows: set[range] = set()
+    columns: set[range] = set()
+    next_row = 1
+    for _, element in ElementTree.iterparse(content):
+        if element.tag == f"{_ODS}table-row":
+            these_rows = range(next_row, next_row + int(element.get(f"{_ODS}number-rows-repeated", 1)))
+            next_row, next_column = these_rows.stop, 1
+            for cell in element:
+                these_columns = range(next_column, next_column + int(cell.get(f"{_ODS}number-columns-repeated", 1)))
+                next_column = these_columns.stop
+                if len(cell):
+                    rows.add(these_rows)
+                    columns.add(these_columns)
+            element.clear()
+        elif element.tag == f"{_ODS}table":
+            _check_extent(rows, columns, element.get(f"{_ODS}name", ""), source)
+            rows, columns, next_row = set(), set(), 1
+
+
+def _check_extent(rows: set[range], columns: set[range], name: str, source: str) -> None:
+    """The runs of rows and of columns are those that have a filled cell, counted from 1."""
+    if not rows:
         return
-    columns, rows = list(map(_column_number, letters)), list(map(int, digits))
-    cells = (max(columns) - min(columns) + 1) * (max(rows) - min(rows) + 1)
-    corner = f"sheet {name!r} reaches cell {max(letters, key=_column_number).decode()}{max(rows)}"
-    if cells - len(columns) * len(rows) > MAX_SPARE_CELLS + _SPARE_PER_USED * len(columns) * len(rows):
+    last_row, last_column = (max(run.stop for run in runs) - 1 for runs in (rows, columns))
+    first_row, first_column = (min(run.start for run in runs) for runs in (rows, columns))
+    cells = (last_row - first_row + 1) * (last_column - first_column + 1)
+    used = prod(sum(run.stop - run.start for run in runs) for runs in (rows, columns))
+    corner = f"sheet {name!r} reaches cell {_column_letters(last_column)}{last_row}"
+    if cells - used > MAX_SPARE_CELLS + _SPARE_PER_USED * used:
         raise InputError(f"{corner}, far from its other cells; clear the stray cell, or save the table as CSV", source)
     if cells > MAX_CELLS:
         raise InputError(f"{corner}, past the limit of {MAX_CELLS:,} cells; save it as CSV", source)
@@ -72,3 +120,11 @@ def _check_extent(sheet: bytes, name: str, source: str) -> None:
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _column_letters(number: int) -> str:
+    letters = ""
+    while number > 0:
+        number, letter = divmod(number - 1, 26)
+        letters = ascii_uppercase[letter] + letters
+    return letters
