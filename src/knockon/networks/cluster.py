@@ -37,7 +37,7 @@ def tally_on_cluster(model: Model, runs: int, cluster: Any) -> Int64s:
 def _connect(address: str) -> Any:
     try:
         with warnings.catch_warnings():
-            # The command line hides pandas, which Dask would report as a mismatch.
+            # Dask compares packages that knockon's tasks never use, such as pandas.
             warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
             return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):

@@ -24,9 +24,11 @@ _LIKELY_MISSING = [
 ]
 _ZERO_DECIMALS = r"[.,](00?|0{4,})$"  # three zeros may be thousands
 _WHOLE = rf"^-?\d+($|{_ZERO_DECIMALS})"
+_FRACTIONAL = r"^-?\d+[.,]\d+$"
 _NUMPY_WHOLE = r"^\d\.\d{18}e\+0\d$"  # how savetxt writes a number below 10**10
 _R_WHOLE = r"^\de\+0[5-9]$"  # how R writes 100000 in a column of doubles
 _FEW_STRAYS = 0.4  # the share of labels up to which text among numbers is more likely a slip than a name
+_SPARE_WORDS = 2  # a lone node may have this many more words than any node with edges; more make it a sentence
 _SEPARATORS = ",;|\t:"
 
 
@@ -73,29 +75,42 @@ def _without_float_spellings(labels: Labels, ids: list[Ids], origin: Origin) -> 
     if not labels.may_hold(b".,+") or not _matches(labels, rf"{_ZERO_DECIMALS}|e\+0\d$").any():
         return labels, ids
     is_scientific = _matches(labels, f"{_NUMPY_WHOLE}|{_R_WHOLE}")
-    texts = to_list(labels.values) if is_scientific.any() else []
-    for label in np.flatnonzero(is_scientific):
-        texts[label] = str(exact(texts[label]))
-    spelt = Labels(pa.array(texts)) if texts else labels
+    spelt = _spelt_out(labels, is_scientific)
     is_whole = _matches(spelt, _WHOLE)
     has_zeros = is_whole & _matches(spelt, _ZERO_DECIMALS)
-
-    if (_matches(spelt, r"^-?\d+[.,]\d+$") & ~is_whole).any():
+    if (_matches(spelt, _FRACTIONAL) & ~is_whole).any():
         return labels, ids  # 1.0 beside 1.1 is a label
+    if has_zeros.all() and not has_blanks(ids):
+        return labels, ids  # spelt alike throughout, so no node is split in two
 
     # Only a column of nothing but whole numbers is one of ids.
-    fits = np.append(is_whole | _is_among(labels, _LIKELY_MISSING), True)  # BLANK indexes the end
-    in_id_column = np.zeros(len(fits), bool)
-    for column in ids:
-        if fits[column].all():
-            in_id_column[column] = True
-    is_float = in_id_column[:-1] & (has_zeros | is_scientific)
-    if not is_float.any() or (has_zeros.all() and not has_blanks(ids)):
-        return labels, ids  # spelt alike throughout, so no node is split in two
+    is_id = _in_columns_of_only(is_whole | _is_among(labels, _LIKELY_MISSING), ids)
+    is_float = is_id & (has_zeros | is_scientific)
+    if (example := first_true(is_float)) is None:
+        return labels, ids
     wholes = pc.replace_substring_regex(spelt.values, _ZERO_DECIMALS, "")
-    example = int(is_float.argmax())
     origin.notify(f"ids that were saved as floats were read as whole numbers: {labels[example]} is {wholes[example]}")
     return renamed(as_column(pc.if_else(is_float, wholes, labels.values)), ids)
+
+
+def _spelt_out(labels: Labels, is_scientific: Array) -> Labels:
+    """The labels with 100000 in place of 1e+05."""
+    if not is_scientific.any():
+        return labels
+    texts = to_list(labels.values)
+    for label in np.flatnonzero(is_scientific):
+        texts[label] = str(exact(texts[label]))
+    return Labels(pa.array(texts))
+
+
+def _in_columns_of_only(is_allowed: Array, ids: list[Ids]) -> Array:
+    """Which labels stand in a column that holds nothing but allowed labels and blanks."""
+    fits = np.append(is_allowed, True)  # BLANK indexes the end
+    found = np.zeros(len(fits), bool)
+    for column in ids:
+        if fits[column].all():
+            found[column] = True
+    return found[:-1]
 
 
 def _report_likely_missing(labels: Labels, ids: list[Ids], origin: Origin) -> None:
@@ -122,7 +137,7 @@ def _refuse_notes(labels: Labels, ids: list[Ids], origin: Origin) -> None:
         return
 
     words = np.asarray(pc.count_substring(labels.values, " ")) + 1
-    is_unlike = _matches(labels, f"(?i)^({TOTAL.pattern})$") | (words > words[is_linked].max() + 2)
+    is_unlike = _matches(labels, f"(?i)^({TOTAL.pattern})$") | (words > words[is_linked].max() + _SPARE_WORDS)
     for trait in (r"[^\d.-]", *map(re.escape, _SEPARATORS)):
         has_trait = _matches(labels, trait)
         if not has_trait[is_linked].any():

@@ -1,6 +1,7 @@
 """A graph as GML, GraphML, GEXF and node-link JSON declare one: nodes by id, and edges with attributes."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -35,9 +36,7 @@ class DeclaredGraph:
         self._attributes: set[str] = set()
         self._defaults: dict[str, str] = {}
         self._values: dict[str, dict[int, str]] = defaultdict(dict)  # by attribute and edge
-        self._wanted = (
-            WEIGHT_NAMES if request.weight is True else [str(request.weight).casefold()] if request.weight else []
-        )
+        self._wanted = _weight_names(request)
 
     @property
     def ids(self) -> list[str]:
@@ -107,6 +106,13 @@ class DeclaredGraph:
             added = counted(len(undeclared), "node")
             notify(f"added {added} that only edges mention, such as {undeclared[0]!r}", self._source)
         return {id: number for number, id in enumerate([*self._names, *undeclared])}
+
+
+def _weight_names(request: Request) -> Collection[str]:
+    """The attributes that may be the weight asked for, in lower case."""
+    if request.weight is True:
+        return WEIGHT_NAMES
+    return [str(request.weight).casefold()] if request.weight else []
 
 
 def _as_double(value: str | None) -> str | None:

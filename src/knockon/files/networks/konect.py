@@ -36,7 +36,8 @@ def recognises(source: Source) -> bool:
 
 
 def read(table: Table, head: str, request: Request) -> Listing:
-    layout, weighting = (word.lower() for word in next(_KIND.finditer(head)).groups())
+    layout, weighting = _kind(head)
+    is_bipartite = layout == "bip"
     is_dynamic = weighting == "dynamic" and not table.has_header
     has_times = not table.has_header and not is_dynamic and any(table.first_cells(_TIME))
     has_weights = any(table.first_cells(_WEIGHT)) and weighting not in ("unweighted", "dynamic")
@@ -44,14 +45,16 @@ def read(table: Table, head: str, request: Request) -> Listing:
         request = replace(request, weight=False)
     heading = Heading(table.names, table.has_header, table.first_cells, table.source, [_TIME] if has_times else [])
     chosen = choose_columns(heading, request)
-    others = [_WEIGHT, _TIME] if is_dynamic else [] if chosen.weight is None else [chosen.weight]
-    columns, origin = table.read([*chosen.ends, *others], labels=len(chosen.ends))
+    value_columns = [] if chosen.weight is None else [chosen.weight]
+    if is_dynamic:
+        value_columns = [_WEIGHT, _TIME]
+    columns, origin = table.read([*chosen.ends, *value_columns], labels=len(chosen.ends))
     ends, values = columns[: len(chosen.ends)], columns[len(chosen.ends) :]
     if "signed" in weighting and not request.weight:
         origin.notify("the network is signed; its negative edges count like any other")
 
-    nodes = _declared_nodes(table, ends, layout == "bip", origin)
-    if layout == "bip":
+    nodes = _declared_nodes(table, ends, is_bipartite, origin)
+    if is_bipartite:
         origin.notify("the two sides of this bipartite network share their numbers, so they are named L1, R1 and so on")
         ends = [_prefixed("L", ends[0]), *(_prefixed("R", column) for column in ends[1:])]
     labels, ids = identify(ends, nodes, request.missing, origin)
@@ -60,11 +63,18 @@ def read(table: Table, head: str, request: Request) -> Listing:
         weights = table.notation.plain(_filled(values[0], "1"), chosen.weight, origin)
     edges = replace(join_ends(labels, ids, weights, origin), directed=layout == "asym")
     if is_dynamic:
-        changes, times = (
-            _numbers(column, what, origin) for column, what in zip(values, ("change", "time"), strict=True)
-        )
-        edges = _at_the_end(edges, changes[whole_rows(ids)], times[whole_rows(ids)])
+        rows = whole_rows(ids)
+        changes = _numbers(values[0], "change", origin)[rows]
+        times = _numbers(values[1], "time", origin)[rows]
+        edges = _at_the_end(edges, changes, times)
     return Listing(edges, end_names(heading, chosen))
+
+
+def _kind(head: str) -> tuple[str, str]:
+    """The two words of the first comment, such as "sym" and "unweighted"."""
+    comment = _KIND.match(head)
+    assert comment, "only a file that was recognised is read"
+    return comment[1].lower(), comment[2].lower()
 
 
 def _prefixed(side: str, numbers: pa.ChunkedArray) -> pa.ChunkedArray:

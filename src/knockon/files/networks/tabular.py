@@ -21,9 +21,10 @@ def _read_edges(source: Source, request: Request) -> Listing:
         return konect.read(_open(source, request, konect.WIDTH), source.head, request)
     table = _open(source, request)
     is_survey = table.has_header and bool(nomination_columns(table.names))
-    if request.format is None and not request.names_columns and not is_survey and is_matrix(table):
+    may_guess = request.format is None and not request.names_columns
+    if may_guess and not is_survey and is_matrix(table):
         return Listing(read_matrix(table, request), title=ADJACENCY_TABLE.title)
-    if request.format is None and not request.names_columns and is_incidence_table(table):
+    if may_guess and is_incidence_table(table):
         cause = "this looks like a two-mode table of 0 and 1, which is not read"
         raise InputError(f"{cause}; list its pairs one on each row, or pass --format edges if it does", source.name)
     return read_edge_list(table, request)
