@@ -1,4 +1,4 @@
-"""Loading network files, beside NetworKit and NetworkX. Run with `make bench-reading`; it takes five minutes.
+"""Loading network files, beside NetworKit and NetworkX. Run with `make bench-reading`; it takes seven minutes.
 
 `make bench-reading DATA=path/to/python` adds rows for the knockon that is installed beside that Python.
 """
@@ -13,7 +13,7 @@ from benchmarks.harness import WORK, beside, duration, print_header, print_row, 
 from benchmarks.scale import edge_file
 
 EDGES, GRAPHML_EDGES = 5_000_000, 100_000
-REPEATS = 3
+REPEATS = 9  # with fewer, the medians move by a fifth from one run to the next
 SCRIPT = """
 import sys, time
 {setup}
