@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from knockon._data.facade import record_of
 from knockon.practice.inputs import Bracket, KnockoutInput, RumorInput, SlowdownInput
 from knockon.practice.shapes import generated
 
@@ -30,14 +31,11 @@ def random_winners(seed, rounds):
 
 def arcs_of(network):
     """A Network's content: (source, target) to weight, with both directions of an undirected edge."""
-    nodes, adjacency = network.nodes.tolist(), network._adjacency
+    nodes, graph = network.nodes.tolist(), record_of(network).graph
+    lists = graph.outgoing
     return {
-        (source, nodes[target]): (
-            int(adjacency.weights[edge]) * Fraction(10) ** int(adjacency.units[target]) if network.weighted else 1
-        )
-        for index, source in enumerate(nodes)
-        for edge in range(adjacency.offsets[index], adjacency.offsets[index + 1])
-        for target in [adjacency.targets[edge]]
+        (nodes[source], nodes[target]): int(weight) * Fraction(10) ** int(graph.units[target]) if graph.weighted else 1
+        for source, target, weight in zip(lists.owners, lists.neighbours, lists.weights_or_ones(), strict=True)
     }
 
 

@@ -3,6 +3,8 @@
 import io
 import os
 
+from knockon.errors import InputError
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -54,3 +56,12 @@ def read_chunks(stream: "IO[bytes]", size: int) -> "Iterator[bytes]":
         yield chunk
         if len(chunk) < size:
             return  # reading again would make a terminal wait for a second Ctrl-D
+
+
+def unreadable(source: str, error: OSError) -> InputError:
+    """Restate the operating system's refusal to read `source`."""
+    if isinstance(error, FileNotFoundError):
+        return InputError("no such file; check the name and the folder you are in", source)
+    if isinstance(error, IsADirectoryError):
+        return InputError("this is a folder; name a file in it", source)
+    return InputError(f"cannot be read: {error.strerror or error}", source)

@@ -121,7 +121,7 @@ def test_budgets_at_the_extremes():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"budget": -1}, "budget must be"),
+        ({"budget": -1}, "`budget` must be"),
         ({"random_thresholds": True}, "needs a --budget"),
         ({"seconds": 0}, "above 0"),
         ({"seconds": 1, "effort": 2}, "not both"),

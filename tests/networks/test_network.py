@@ -11,6 +11,7 @@ import pytest
 from scipy import sparse
 
 from knockon import InputError, Network, Notice, spread
+from knockon._data.facade import record_of
 from tests.inputs import arcs_of, both_ways
 
 COLUMNS = {"Weight": [0.1, 2.0], "target": ["b", "c"], "source": ["a", "b"]}
@@ -123,7 +124,7 @@ def test_immutable_also_after_pickling():
         assert arcs_of(network) == both_ways({("a", "b"): 0.5})
         with pytest.raises(AttributeError):
             network.directed = True
-        for array in (network.nodes, network._adjacency.targets, spread(network, ["a"]).rounds):
+        for array in (network.nodes, record_of(network).graph.outgoing.neighbours, spread(network, ["a"]).rounds):
             with pytest.raises(ValueError, match="read-only"):
                 array[0] = 0
 

@@ -82,9 +82,9 @@ def test_a_fresh_rng_is_reported_and_repeats():
         ({}, "either seeds"),
         ({"seeds": [0], "threshold": 0.2}, "nothing to chance"),
         ({"random_seeds": 3}, "from 0 to 2"),
-        ({"seeds": [0], "runs": 0}, "runs must be"),
-        ({"seeds": [0], "jobs": 0}, "jobs must be"),
-        ({"seeds": [0], "rng": -1}, "rng must be"),
+        ({"seeds": [0], "runs": 0}, "`runs` must be"),
+        ({"seeds": [0], "jobs": 0}, "`jobs` must be"),
+        ({"seeds": [0], "rng": -1}, "`rng` must be"),
     ],
 )
 def test_refusals(arguments, cause):

@@ -14,7 +14,7 @@ from knockon._data.arrays import Array, Ids, Int64s, chunks_of, first_true, text
 from knockon._data.columns import Column, cell, to_list
 from knockon._data.origin import Origin
 from knockon._kernels import numerals
-from knockon.errors import counted
+from knockon._wording import counted
 
 LARGEST_SUM = 9 * 10**18
 _POWERS = 10 ** np.arange(19, dtype=np.int64)

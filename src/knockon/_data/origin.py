@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from knockon._data.arrays import Array
-from knockon.errors import InputError, notify
+from knockon._notices import notify
+from knockon.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from knockon.errors import printable
+from knockon._wording import printable
 
 MOST_NAMES = 20
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from knockon._data.arrays import Array
 from knockon._data.labels import Labels
-from knockon.errors import printable
+from knockon._wording import printable
 
 _NOTEBOOK_ROWS = 10
 

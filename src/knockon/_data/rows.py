@@ -10,7 +10,8 @@ import pyarrow as pa
 
 from knockon._data.columns import as_column, cell
 from knockon._data.frame import Frame
-from knockon.errors import InputError, counted, described
+from knockon._wording import counted, described
+from knockon.errors import InputError
 
 _WIDEST_ROW = 5  # two ends, a weight, a time and one more; a square that is wider is a matrix
 

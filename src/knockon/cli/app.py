@@ -5,6 +5,7 @@ import io
 import click
 
 from knockon import __version__
+from knockon._arguments import naming_flags
 from knockon.cli.choose import choose_blockers, choose_seeds
 from knockon.cli.output import reporting
 from knockon.cli.practice import practice
@@ -38,7 +39,7 @@ def app() -> None:
 def run(arguments: list[str]) -> int:
     """Run a command, leaving every failure but a usage error to `main`."""
     try:
-        with reporting(), app.make_context("knockon", arguments) as context:
+        with reporting(), naming_flags(), app.make_context("knockon", arguments) as context:
             app.invoke(context)
     except click.exceptions.Exit as stop:
         return stop.exit_code

@@ -8,11 +8,12 @@ import numpy as np
 
 from knockon._data.columns import as_column, name_key, to_list
 from knockon._data.decimals import exact
+from knockon._data.facade import record_of
 from knockon._data.frame import is_among
 from knockon._data.labels import Labels, Located
+from knockon._notices import notify
 from knockon.cli.options import TABLE_FLAGS, Flags, at_most_one, check_files, typed_label
 from knockon.cli.streams import say
-from knockon.errors import notify
 from knockon.files.networks import load_network
 from knockon.files.networks.request import Request
 from knockon.files.node_lists import Wanted, read_node_list
@@ -41,12 +42,12 @@ class NetworkInputs:
         loaded = load_network(path, request)
         say(loaded.summary)
         self.network, self._spreaders = loaded.network, loaded.spreaders
-        self._labels = self.network._labels
+        self._labels = record_of(self.network).labels
 
     def seeds(self) -> Any:
         flags = self._flags
         if flags["top"] is not None:
-            return self._labels.take(self.network._top(flags["top"])).values
+            return record_of(self.network).top(flags["top"]).values
         if flags["seeds_file"] is not None:
             return read_node_list(flags["seeds_file"], self._labels, Wanted(), self._table_options).nodes
         if flags["seeds"]:

@@ -9,8 +9,10 @@ from typing import Any, TypeVar
 
 import click
 
+from knockon._extras import missing_extra
 from knockon._streams import STDIN, input_name
-from knockon.errors import InputError, listed, missing_extra
+from knockon._wording import listed
+from knockon.errors import InputError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Flags = dict[str, Any]

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from knockon import _progress
+from knockon._wording import printable
 from knockon.cli.options import typed_label
 from knockon.cli.plain_solve import write_answer
 from knockon.cli.streams import say
-from knockon.errors import Notice, printable
+from knockon.errors import Notice
 
 if TYPE_CHECKING:
     import pyarrow as pa

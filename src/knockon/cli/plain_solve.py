@@ -3,10 +3,9 @@
 import os
 import sys
 
-from knockon._streams import input_name, open_input
+from knockon._streams import input_name, open_input, unreadable
 from knockon.cli.streams import say
 from knockon.contest import solve_stream
-from knockon.errors import unreadable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

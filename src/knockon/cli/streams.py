@@ -6,7 +6,7 @@ import os
 import sys
 
 from knockon._streams import WaitingFile
-from knockon.errors import printable
+from knockon._wording import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

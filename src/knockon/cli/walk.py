@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from knockon._data.facade import record_of
 from knockon.cli import options
 from knockon.cli.output import emit
 
@@ -47,10 +48,10 @@ def walk(tree: str, **flags: Any) -> None:
     read = read_tree(tree, node=flags["node"], parent=flags["parent"], root=roots, **table_options(flags))
     arguments = {mode: flags[mode]}
     if mode != "sum":
-        own_name = [] if read._node_column.isdecimal() else [name_key(read._node_column)]
+        own_name = [] if record_of(read).node_column.isdecimal() else [name_key(record_of(read).node_column)]
         node_names = [*own_name, *NODE_NAMES, "destination", "arrival", "arrivals", "mark", "marks"]
         weight_names, advice = ("weight", "amount", "count", "value"), "; --at and --weight choose the columns"
         wanted = Wanted(node_names, weight_names, flags["at"], flags["weight"], advice=advice)
-        listed = read_node_list(flags[mode], read._labels, wanted, table_options(flags))
+        listed = read_node_list(flags[mode], record_of(read).labels, wanted, table_options(flags))
         arguments = {mode: listed.nodes, "weights": listed.values}
     emit(walking.walk(read, **arguments), flags)

@@ -1,8 +1,9 @@
 """Knockout: the best and worst rank that a bracket's results allow each asked player."""
 
 from knockon._kernels import bracket, buffers, forest
+from knockon._wording import counted
 from knockon.contest.numbers import Numbers, formatted
-from knockon.errors import InputError, counted
+from knockon.errors import InputError
 
 MAX_ROUNDS = 30
 _OPENING = b"Player "

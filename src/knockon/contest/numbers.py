@@ -6,7 +6,8 @@ import os
 from knockon._encoding import Decoder
 from knockon._kernels import buffers, text
 from knockon._streams import read_chunks
-from knockon.errors import InputError, counted
+from knockon._wording import counted
+from knockon.errors import InputError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,8 +3,9 @@
 import os
 
 from knockon._kernels import acquaintances, buffers, cascade
+from knockon._wording import counted
 from knockon.contest.numbers import Numbers, formatted
-from knockon.errors import InputError, counted
+from knockon.errors import InputError
 
 
 class Rumor:

@@ -1,8 +1,9 @@
 """Slowdown: how many earlier cows each cow passes on her way from pasture 1 to her own."""
 
 from knockon._kernels import buffers, forest
+from knockon._wording import counted
 from knockon.contest.numbers import Numbers, formatted
-from knockon.errors import InputError, counted
+from knockon.errors import InputError
 
 
 class Slowdown:

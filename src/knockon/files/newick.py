@@ -14,7 +14,8 @@ from newick import NewickString, TokenType
 from knockon._data.frame import Frame
 from knockon._data.notation import Notation
 from knockon._data.origin import Origin
-from knockon.errors import InputError, counted
+from knockon._wording import counted
+from knockon.errors import InputError
 from knockon.files.source import Source
 
 

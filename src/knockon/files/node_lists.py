@@ -13,7 +13,9 @@ import pyarrow.compute as pc
 from knockon._data.columns import ColumnName, as_column, column_index, name_key, usual_column
 from knockon._data.labels import Labels, Located
 from knockon._data.origin import Origin
-from knockon.errors import InputError, listed, notify
+from knockon._notices import notify
+from knockon._wording import listed
+from knockon.errors import InputError
 from knockon.files.options import FilePath, TableOptions
 from knockon.files.source import Container, open_source
 from knockon.files.tables import open_table

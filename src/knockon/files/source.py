@@ -15,8 +15,9 @@ from typing import IO
 from xopen import xopen
 
 from knockon._progress import Report, progress
-from knockon._streams import input_name, open_input, read_chunks
-from knockon.errors import InputError, described, unreadable
+from knockon._streams import input_name, open_input, read_chunks, unreadable
+from knockon._wording import described
+from knockon.errors import InputError
 from knockon.files.foreign import refuse_foreign_bytes
 from knockon.files.options import FilePath
 from knockon.files.text import Decoding, Text, whole

@@ -11,7 +11,8 @@ from itertools import chain
 import numpy as np
 
 from knockon._encoding import WINDOWS_1252, Decoder
-from knockon.errors import InputError, notify
+from knockon._notices import notify
+from knockon.errors import InputError
 
 HEAD = 1 << 16  # bytes that are looked at to tell formats apart
 MAX_LINE = 1 << 26

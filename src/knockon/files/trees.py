@@ -4,13 +4,14 @@ import re
 from typing import Any, Unpack
 
 from knockon._data.columns import ColumnName
+from knockon._data.facade import record_of
 from knockon._data.lookalikes import report_lookalikes
 from knockon.errors import InputError
 from knockon.files.options import FilePath, TableOptions, checked
 from knockon.files.source import open_source
 from knockon.files.tables import open_table
 from knockon.files.tables.header import Expected
-from knockon.networks.heading import SOURCE_NAMES, TARGET_NAMES
+from knockon.networks.building.heading import SOURCE_NAMES, TARGET_NAMES
 from knockon.trees.tree import NODE_NAMES, PARENT_NAMES, Tree
 
 # A bracket opens the tree, and the first line does not close it with more to follow, as "(all),parent" would.
@@ -48,5 +49,5 @@ def read_tree(
         tree = Tree.from_parents(frame, node=node, parent=parent)
     else:
         tree = Tree.from_edges(frame, root, node=node, parent=parent)
-    report_lookalikes(tree._labels, frame.origin)
+    report_lookalikes(record_of(tree).labels, frame.origin)
     return tree

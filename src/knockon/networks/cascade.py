@@ -8,10 +8,13 @@ import pyarrow as pa
 
 from knockon._data.arrays import Array, Ids, Int64s, first_true, frozen
 from knockon._data.decimals import LARGEST_SUM, to_floats
+from knockon._data.facade import record_of
 from knockon._data.labels import Labels
 from knockon._data.results import Counts, Result
 from knockon._kernels import cascade
-from knockon.errors import InputError, counted, notify
+from knockon._notices import notify
+from knockon._wording import counted
+from knockon.errors import InputError
 from knockon.networks.network import Network, as_network
 from knockon.networks.rule import Needed, needed_support
 from knockon.networks.why import explain_node
@@ -22,11 +25,11 @@ class Cascade(Result):
 
     def __init__(self, network: Network, needed: Needed, seeds: Ids, blocked: Ids) -> None:
         self._network, self._needed, self._seeds, self._blocked = network, needed, seeds, blocked
-        adjacency, missing = network._adjacency, needed.for_kernels(network)
+        adjacency, missing = record_of(network).graph, needed.for_kernels(network)
         missing[blocked] = 0
         queue, rounds = np.empty(len(network) + 1, np.int32), np.empty(len(network), np.int32)
         queue[: len(seeds)] = seeds
-        edges = adjacency.offsets, adjacency.targets, adjacency.weights
+        edges = adjacency.outgoing.offsets, adjacency.outgoing.neighbours, adjacency.outgoing.weights
         self._reached = cascade.spread(*edges, missing, queue, len(seeds), rounds)
         self._rounds = frozen(rounds)
 
@@ -51,11 +54,17 @@ class Cascade(Result):
 
     @cached_property
     def _exact_support(self) -> Int64s:
-        adjacency, support = self._network._adjacency, np.zeros(len(self._network), np.int64)
+        adjacency, support = record_of(self._network).graph, np.zeros(len(self._network), np.int64)
         if self._network.directed or self._network.weighted:
-            cascade.sum_support(adjacency.offsets, adjacency.targets, adjacency.weights, self._rounds, support)
+            cascade.sum_support(
+                adjacency.outgoing.offsets,
+                adjacency.outgoing.neighbours,
+                adjacency.outgoing.weights,
+                self._rounds,
+                support,
+            )
         else:
-            cascade.count_support(adjacency.offsets, adjacency.targets, self._rounds, support)
+            cascade.count_support(adjacency.outgoing.offsets, adjacency.outgoing.neighbours, self._rounds, support)
         return support
 
     @cached_property
@@ -68,7 +77,7 @@ class Cascade(Result):
 
     def why(self, node: Any) -> str:
         """In words, the neighbours who tipped this node, or how far short it fell. Linear in the edges."""
-        return explain_node(self, int(self._network._labels.require([node], "node", "the network")[0]))
+        return explain_node(self, int(record_of(self._network).labels.require([node], "node", "the network")[0]))
 
     def by_round(self) -> Result:
         """A table of round, new believers and total believers."""
@@ -86,12 +95,17 @@ class Cascade(Result):
         return f"{counted(len(self._seeds), 'seed reaches', 'seeds reach')} {reach}{ending}"
 
     def _in_typed_units(self, amounts: Array) -> Array:
-        units = self._network._adjacency.units
+        units = record_of(self._network).graph.units
         return frozen(amounts.astype(np.int64, copy=False) if units is None else to_floats(amounts, units))
 
     def _columns(self) -> dict[str, Labels | Array | pa.Array]:
         rounds = pa.array(self._rounds, mask=self._rounds < 0)
-        return {"node": self._network._labels, "round": rounds, "support": self.support, "needed": self.needed}
+        return {
+            "node": record_of(self._network).labels,
+            "round": rounds,
+            "support": self.support,
+            "needed": self.needed,
+        }
 
 
 def spread(
@@ -122,13 +136,15 @@ def spread(
 def seeds_and_blocked(network: Network, seeds: Any, blocked: Any) -> tuple[Ids, Ids]:
     seed_ids, blocked_ids = distinct_ids(network, seeds, "seed"), distinct_ids(network, blocked, "blocked node")
     if len(blocked_ids) and (both := first_true(np.isin(seed_ids, blocked_ids))) is not None:
-        raise InputError(f"{network._labels[seed_ids[both]]!r} is both a seed and blocked; it can be only one")
+        raise InputError(
+            f"{record_of(network).labels[seed_ids[both]]!r} is both a seed and blocked; it can be only one"
+        )
     return seed_ids, blocked_ids
 
 
 def distinct_ids(network: Network, labels: Any, what: str) -> Ids:
     """The ids of some nodes, in order and each once."""
-    listed = np.sort(network._labels.require(() if labels is None else labels, what, "the network"))
+    listed = np.sort(record_of(network).labels.require(() if labels is None else labels, what, "the network"))
     ids: Ids = listed[np.diff(listed, prepend=-1) != 0]
     if len(ids) < len(listed):
         notify(f"merged {counted(len(listed) - len(ids), 'repeated ' + what)}")

@@ -7,10 +7,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from knockon._arguments import whole_number
 from knockon._data.arrays import Array, Ids
+from knockon._data.facade import record_of
 from knockon._data.labels import Labels
 from knockon._data.results import Result
-from knockon.errors import InputError, counted, listed, notify, whole_number
+from knockon._notices import notify
+from knockon._wording import counted, listed
+from knockon.errors import InputError
 from knockon.networks.cascade import Cascade, distinct_ids
 from knockon.networks.network import Network, as_network
 from knockon.networks.rule import needed_support
@@ -43,13 +47,13 @@ class _Choice(Result):
 
     def __iter__(self) -> Iterator[Any]:
         """The chosen nodes, so that a choice can be passed on as seeds or as blocked nodes."""
-        yield from self._network._labels.take(self._ids).array.tolist()
+        yield from record_of(self._network).labels.take(self._ids).array.tolist()
 
     def _verdict(self, best: str) -> str:
         return f"proved the {best} possible" if self._optimal else f"the {best} found (rng {self._rng})"
 
     def _columns(self) -> dict[str, Labels | Array | pa.Array]:
-        return {"node": self._network._labels.take(self._ids)}
+        return {"node": record_of(self._network).labels.take(self._ids)}
 
 
 class SeedSet(_Choice):
@@ -63,7 +67,7 @@ class SeedSet(_Choice):
 
     @property
     def seeds(self) -> Array:
-        return self._network._labels.take(self._ids).array
+        return record_of(self._network).labels.take(self._ids).array
 
     @property
     def reached(self) -> float:
@@ -92,7 +96,7 @@ class Blockers(_Choice):
 
     @property
     def blockers(self) -> Array:
-        return self._network._labels.take(self._ids).array
+        return record_of(self._network).labels.take(self._ids).array
 
     @property
     def reached_before(self) -> int:
@@ -183,7 +187,7 @@ def choose_blockers(
     after = Cascade(network, needed, seed_ids, blockers)
     idle = np.sort(blockers[after._exact_support[blockers] < needed.least[blockers]])
     if len(idle):
-        names = listed(network._labels.take(idle).array.tolist())
+        names = listed(record_of(network).labels.take(idle).array.tolist())
         notify(f"the reach is the same without {counted(len(idle), 'blocker')} who would not believe anyway: {names}")
     return Blockers(network, blockers, optimal, search, before, after)
 

@@ -8,8 +8,9 @@ from contextlib import ExitStack
 from typing import Any
 
 from knockon._data.arrays import Int64s
+from knockon._extras import missing_extra
 from knockon._progress import progress
-from knockon.errors import InputError, missing_extra
+from knockon.errors import InputError
 from knockon.networks.models import Model, empty_tally, next_batch
 
 try:

@@ -1,130 +1,244 @@
 """The Network class, and its constructors from Python objects."""
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TypeAlias, cast
 
 import numpy as np
 
-from knockon._data.arrays import Array, Ids, frozen
+from knockon._arguments import option, whole_number
+from knockon._data.accepted import IGraph, NetworkXGraph, Nodes, Numbers, Rows, SparseMatrix
+from knockon._data.arrays import Array, frozen
 from knockon._data.columns import ColumnName
+from knockon._data.facade import Facade, record_of
 from knockon._data.labels import Labels
 from knockon._data.rows import looks_like_adjacency
-from knockon.errors import InputError, counted, notify, whole_number
-from knockon.networks import objects
-from knockon.networks.adjacency import Adjacency, Repeats, to_adjacency
-from knockon.networks.columns import Targets
-from knockon.networks.edges import Edges
+from knockon._notices import notify
+from knockon._wording import counted
+from knockon.errors import InputError
+from knockon.networks.building import objects
+from knockon.networks.building.adjacency import Repeats, to_graph
+from knockon.networks.building.columns import Targets
+from knockon.networks.building.edges import Edges
+from knockon.networks.graph import Graph
 
 
-class Network:
+@dataclass(frozen=True)
+class LabelledGraph:
+    graph: Graph
+    labels: Labels
+
+    def top(self, count: int) -> Labels:
+        if count > len(self.graph):
+            raise InputError(f"cannot take the top {count} of {counted(len(self.graph), 'node')}")
+        return self.labels.take(self.graph.top(count))
+
+
+class Network(Facade[LabelledGraph]):
     """Who influences whom. It is immutable, can be pickled, and is safe to share between threads.
 
-    Make one with `from_edges`, `from_networkx`, `from_igraph`, `from_scipy` or `knockon.read_network`, in time
-    linear in its size. Self-loops drop and repeated edges merge, each with a `Notice`. A merged edge keeps its
-    largest weight; with `repeats="sum"` it gets their sum, where an edge without a weight counts 1. `reverse` turns
-    directed edges around.
+    Make one with `from_edges`, `from_networkx`, `from_igraph`, `from_scipy` or `knockon.read_network`. Self-loops
+    drop and repeated edges merge, each with a `Notice`.
     """
 
-    __slots__ = ("__weakref__", "_adjacency", "_directed", "_labels")
-    _labels: Labels
-    _adjacency: Adjacency
-    _directed: bool
+    __slots__ = ("__weakref__",)
 
-    def __init__(self) -> None:
-        raise TypeError("use Network.from_edges, from_networkx, from_igraph, from_scipy or knockon.read_network")
+    def __init__(self, record: LabelledGraph | None = None) -> None:
+        if not isinstance(record, LabelledGraph):
+            raise TypeError("use Network.from_edges, from_networkx, from_igraph, from_scipy or knockon.read_network")
+        super().__init__(record)
 
     @classmethod
     def from_edges(
         cls,
-        edges: Any,
+        edges: Rows | NetworkXGraph | IGraph,
         *,
         directed: bool = False,
-        nodes: Any = None,
+        nodes: Nodes | None = None,
         source: ColumnName | None = None,
         target: Targets = None,
-        weight: Any = None,
+        weight: ColumnName | bool | Numbers | None = None,
         reverse: bool = False,
         repeats: Repeats = "max",
-        missing: Any = (),
+        missing: Nodes = (),
     ) -> "Network":
-        """From pairs, an (m, 2) array, or a pandas, Polars or Arrow table. Labels keep their type.
+        """Make a network from a list or a table of edges. Labels keep their type.
 
-        With `directed`, a source influences its target. `nodes` sets the order and may add isolated ones.
-        `weight` is a column's name, True for the third item of each row, or one number per edge.
-        `target` may be a list of columns, where each row names several others. An end that is None, NaN, empty or
-        one of `missing` makes no edge, and the row's other end stays a node.
+        Parameters
+        ----------
+        edges
+            Pairs, an (m, 2) array, or a pandas, Polars or Arrow table. An end that is None, NaN or empty makes no
+            edge, and the row's other end stays a node.
+        directed
+            Whether a source only influences its target.
+        nodes
+            The nodes in the order that results should have. It may add isolated ones.
+        source, target
+            The columns of the ends, by name or by number from 1. `target` may be a list of columns, where each row
+            names several others.
+        weight
+            A column's name, True for the third item of each row, or one number for each edge.
+        reverse
+            Whether to turn directed edges around.
+        repeats
+            With "max", a repeated edge keeps its largest weight. With "sum" it gets their sum, where an edge without
+            a weight counts 1.
+        missing
+            Further values that name nobody, such as "NA".
 
+        Notes
+        -----
+        It takes time linear in the edges, but for sorting the labels.
+
+        Examples
+        --------
         >>> Network.from_edges([("Ana", "Bea"), ("Bea", "Cruz")], nodes=["Dan"])
         <Network: 4 nodes, 2 edges>
         """
         if not directed and objects.has_direction(edges):
-            notify("a directed graph's edges were taken as undirected; pass directed=True to Network.from_edges")
+            advice = f"pass {option('directed', True)} to Network.from_edges"
+            notify(f"a directed graph's edges were taken as undirected; {advice}")
         listed = objects.table_edges(edges, source, target, weight, nodes, missing)
         return build(replace(listed, directed=bool(directed)), reverse, repeats)
 
     @classmethod
     def from_networkx(
-        cls, graph: Any, *, weight: str | bool | None = None, reverse: bool = False, repeats: Repeats = "max"
+        cls, graph: NetworkXGraph, *, weight: str | bool | None = None, reverse: bool = False, repeats: Repeats = "max"
     ) -> "Network":
-        """From any NetworkX graph, with its direction and order of nodes. `weight` names an edge attribute."""
+        """Make a network from a NetworkX graph, with its direction and its order of nodes.
+
+        Parameters
+        ----------
+        graph
+            A graph of any of the four classes.
+        weight
+            The edge attribute that holds the weights, or True for one with a usual name.
+        reverse, repeats
+            As in `from_edges`.
+
+        Notes
+        -----
+        It takes time linear in the nodes and edges, but for sorting the labels.
+
+        Examples
+        --------
+        >>> import networkx
+        >>> Network.from_networkx(networkx.karate_club_graph(), weight="weight")
+        <Network: 34 nodes, 78 weighted edges>
+        """
         return build(objects.networkx_edges(graph, weight), reverse, repeats)
 
     @classmethod
     def from_igraph(
-        cls, graph: Any, *, weight: str | bool | None = None, reverse: bool = False, repeats: Repeats = "max"
+        cls, graph: IGraph, *, weight: str | bool | None = None, reverse: bool = False, repeats: Repeats = "max"
     ) -> "Network":
-        """From an igraph graph, whose vertices go by name or else by number. `weight` names an edge attribute."""
+        """Make a network from an igraph graph, with its direction.
+
+        Parameters
+        ----------
+        graph
+            A graph, whose vertices go by their names if they have any, and else by their numbers.
+        weight
+            The edge attribute that holds the weights, or True for one with a usual name.
+        reverse, repeats
+            As in `from_edges`.
+
+        Notes
+        -----
+        It takes time linear in the nodes and edges, but for sorting the labels.
+
+        Examples
+        --------
+        >>> import igraph
+        >>> Network.from_igraph(igraph.Graph.Ring(5))
+        <Network: 5 nodes, 5 edges>
+        """
         return build(objects.igraph_edges(graph, weight), reverse, repeats)
 
     @classmethod
     def from_scipy(
-        cls, matrix: Any, *, directed: bool | None = None, nodes: Any = None, weight: bool | None = None
+        cls,
+        matrix: SparseMatrix | Iterable[Numbers],
+        *,
+        directed: bool | None = None,
+        nodes: Nodes | None = None,
+        weight: bool | None = None,
     ) -> "Network":
-        """From a square matrix, sparse or dense, in which row i influences column j where the entry is not 0.
+        """Make a network from an adjacency matrix.
 
-        Unless `directed` says, a symmetric or triangular matrix is undirected. `nodes` names the rows, which are
-        otherwise 0, 1, 2 and so on. With `weight=True` the entries are weights.
+        Parameters
+        ----------
+        matrix
+            A square matrix, sparse or dense. Row i influences column j where the entry is not 0.
+        directed
+            By default, a symmetric or triangular matrix is undirected and any other is directed.
+        nodes
+            A label for each row, in place of 0, 1, 2 and so on.
+        weight
+            Whether the entries are weights.
+
+        Notes
+        -----
+        It takes O(m log m) time for m stored entries.
+
+        Examples
+        --------
+        >>> Network.from_scipy([[0, 1], [1, 0]], nodes=["Ana", "Bea"])
+        <Network: 2 nodes, 1 edge>
         """
         return build(objects.matrix_edges(matrix, nodes, directed, weight))
 
     @property
     def nodes(self) -> Array:
         """The labels. Every array about the nodes is in this order."""
-        return self._labels.array
+        return self._record.labels.array
 
     @property
     def edge_count(self) -> int:
-        return len(self._adjacency.targets) // (1 if self._directed else 2)
+        """The number of edges, with an undirected one counted once."""
+        return self._record.graph.edge_count
 
     @property
     def directed(self) -> bool:
-        return self._directed
+        """Whether an edge carries influence one way only."""
+        return self._record.graph.directed
 
     @property
     def weighted(self) -> bool:
-        return self._adjacency.units is not None
+        """Whether the edges have weights."""
+        return self._record.graph.weighted
 
     @property
     def degrees(self) -> Array:
         """How many others each node influences."""
-        return frozen(np.diff(self._adjacency.offsets))
+        return frozen(self._record.graph.outgoing.lengths)
 
     def top(self, count: int) -> Array:
-        """The `count` nodes of highest degree; of equals, the earlier in `nodes`."""
-        return self._labels.take(self._top(whole_number(count, "the count", 0))).array
+        """The nodes of highest degree, from the highest down. Of equals, the earlier in `nodes` comes first.
 
-    def _top(self, count: int) -> Ids:
-        if count > len(self):
-            raise InputError(f"cannot take the top {count} of {counted(len(self), 'node')}")
-        degrees = self.degrees
-        candidates = np.flatnonzero(degrees >= np.partition(degrees, -count)[-count]) if count else np.arange(0)
-        return candidates[np.argsort(-degrees[candidates], kind="stable")[:count]].astype(np.int32)
+        Parameters
+        ----------
+        count
+            How many to take.
+
+        Notes
+        -----
+        It takes time linear in the nodes, but for sorting those that are taken.
+
+        Examples
+        --------
+        >>> Network.from_edges([("Ana", "Bea"), ("Bea", "Cruz")]).top(2).tolist()
+        ['Bea', 'Ana']
+        """
+        return self._record.top(whole_number(count, "count", 0)).array
 
     def __len__(self) -> int:
-        return len(self._labels)
+        return len(self._record.labels)
 
     def __repr__(self) -> str:
-        return f"<Network: {describe(self)}>"
+        kinds = [kind for kind, holds in (("weighted", self.weighted), ("directed", self.directed)) if holds]
+        edges = counted(self.edge_count, " ".join([*kinds, "edge"]))
+        return f"<Network: {counted(len(self), 'node')}, {edges}>"
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a Network is immutable")
@@ -132,38 +246,39 @@ class Network:
     def __delattr__(self, name: str) -> None:
         raise AttributeError("a Network is immutable")
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _assemble, (self._labels, self._adjacency, self._directed)
+    def __reduce__(self) -> tuple[type["Network"], tuple[LabelledGraph]]:
+        return Network, (self._record,)
 
 
-def _assemble(labels: Labels, adjacency: Adjacency, directed: bool) -> Network:
-    network = object.__new__(Network)
-    for name, value in (("_labels", labels), ("_adjacency", adjacency), ("_directed", directed)):
-        object.__setattr__(network, name, value)
-    return network
+NetworkLike: TypeAlias = Network | NetworkXGraph | IGraph | SparseMatrix | Rows
 
 
 def build(edges: Edges, reverse: bool = False, repeats: Repeats = "max") -> Network:
-    adjacency = to_adjacency(edges.reversed() if reverse else edges, repeats)
-    return _assemble(edges.labels, adjacency, edges.directed)
+    graph = to_graph(edges.reversed() if reverse else edges, repeats)
+    return Network(LabelledGraph(graph, edges.labels))
 
 
-def describe(network: Network) -> str:
-    kind = "weighted " * network.weighted + "directed " * network.directed
-    return f"{counted(len(network), 'node')}, {counted(network.edge_count, kind + 'edge')}"
+def labelled_graph(network: NetworkLike) -> LabelledGraph:
+    """From a Network, or from whatever one of its constructors takes, with that constructor's defaults."""
+    return record_of(as_network(network))
 
 
-def as_network(network: Any) -> Network:
-    """A Network from whatever one of its constructors takes, with that constructor's defaults."""
+def as_network(network: NetworkLike) -> Network:
     if isinstance(network, Network):
         return network
     if objects.is_networkx(network):
         return Network.from_networkx(network)
     if objects.is_igraph(network):
         return Network.from_igraph(network)
-    if hasattr(network, "tocoo"):
+    if objects.is_sparse_matrix(network):
         return Network.from_scipy(network)
-    is_square = isinstance(network, np.ndarray) and network.ndim == 2 and network.shape[0] == network.shape[1] > 2
-    if is_square and looks_like_adjacency(network):
+    if _may_be_matrix(network):
         raise InputError("a square array could be edges or a matrix; use Network.from_edges or Network.from_scipy")
-    return Network.from_edges(network)
+    return Network.from_edges(cast(Rows, network))
+
+
+def _may_be_matrix(edges: object) -> bool:
+    if not isinstance(edges, np.ndarray) or edges.ndim != 2:
+        return False
+    rows, columns = edges.shape
+    return bool(rows == columns > 2 and looks_like_adjacency(edges))

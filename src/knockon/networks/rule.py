@@ -10,10 +10,12 @@ import pyarrow as pa
 from knockon._data.arrays import Array, first_true, objects
 from knockon._data.columns import Column, as_column, cell, to_list
 from knockon._data.decimals import LARGEST_SUM, exact, parse_decimals
+from knockon._data.facade import record_of
 from knockon._data.labels import Located, first_repeat
 from knockon._data.origin import UNNUMBERED, Origin
 from knockon._kernels import numerals
-from knockon.errors import InputError, counted
+from knockon._wording import counted
+from knockon.errors import InputError
 from knockon.networks.network import Network
 
 _SIMPLE_DENOMINATOR = 10_000
@@ -41,7 +43,9 @@ class Needed:
 
     def for_kernels(self, network: Network) -> Array:
         """A fresh copy in the width that the kernels take. What nobody could supply is capped."""
-        if len(network._adjacency.weights):  # as the kernels tell, and so not where no edge is left to weigh
+        if len(
+            record_of(network).graph.outgoing.weights
+        ):  # as the kernels tell, and so not where no edge is left to weigh
             return np.minimum(self.least, LARGEST_SUM + 1).astype(np.int64)
         return np.minimum(self.least, np.iinfo(np.int32).max).astype(np.int32)
 
@@ -49,7 +53,7 @@ class Needed:
 def needed_support(network: Network, threshold: Any, count: Any, more_than: bool) -> Needed:
     if threshold is not None and count is not None:
         raise InputError("give a threshold or a count, not both")
-    totals, units = network._adjacency.totals, network._adjacency.units
+    totals, units = record_of(network).graph.totals, record_of(network).graph.units
     if threshold is None and count is None:
         least: Array = np.maximum((totals + 1 + bool(more_than)) >> 1, 1)
         return Needed(least, None if units is None else (2 * least - totals) / 2)
@@ -91,9 +95,11 @@ def _per_node(network: Network, given: Any) -> tuple[Array | slice, Column, Orig
         keys, values = (given.keys(), given.values()) if isinstance(given, Mapping) else (given.index, given)
         given = PerNode(Located(as_column(list(keys)), UNNUMBERED), as_column(values))
     if isinstance(given, PerNode):
-        ids = network._labels.require(given.nodes, "node", "the network")
+        ids = record_of(network).labels.require(given.nodes, "node", "the network")
         if (row := first_repeat(ids)) is not None:
-            raise given.nodes.origin.error(row, f"node {network._labels[ids[row]]!r} has a second value; keep one")
+            raise given.nodes.origin.error(
+                row, f"node {record_of(network).labels[ids[row]]!r} has a second value; keep one"
+            )
         return ids, given.values, given.nodes.origin
     values = as_column(given)
     if isinstance(given, str) or not isinstance(given, Iterable) or getattr(given, "ndim", 1) == 0:

@@ -10,8 +10,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from knockon._arguments import whole_number
 from knockon._data.arrays import Array
-from knockon.errors import whole_number
 
 T = TypeVar("T")
 

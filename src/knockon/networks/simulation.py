@@ -8,11 +8,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from knockon._arguments import whole_number
 from knockon._data.arrays import Array, Ids, Int64s, frozen
+from knockon._data.facade import record_of
 from knockon._data.labels import Labels
 from knockon._data.results import Counts, Result
 from knockon._progress import progress
-from knockon.errors import InputError, counted, whole_number
+from knockon._wording import counted
+from knockon.errors import InputError
 from knockon.networks.cascade import seeds_and_blocked
 from knockon.networks.models import Model, RandomSeeds, RandomThresholds, Speakers, empty_tally, next_batch
 from knockon.networks.network import Network, as_network
@@ -85,7 +88,11 @@ class Simulation(Result):
         return f" ({rough}95% interval {low:,.{places}f} to {high:,.{places}f})" if self.runs > 1 else ""
 
     def _columns(self) -> dict[str, Labels | Array | pa.Array]:
-        return {"node": self._network._labels, "probability": self._probabilities, "mean_round": self._mean_rounds}
+        return {
+            "node": record_of(self._network).labels,
+            "probability": self._probabilities,
+            "mean_round": self._mean_rounds,
+        }
 
 
 def simulate(
@@ -126,7 +133,7 @@ def simulate(
         needed[blocked_ids] = 0
         eligible = np.flatnonzero(needed).astype(np.int32)
         size = whole_number(random_seeds, "the number of random seeds", 0, len(eligible))
-        model = RandomSeeds(network._adjacency, needed, eligible, size, random_key(rng))
+        model = RandomSeeds(record_of(network).graph, needed, eligible, size, random_key(rng))
     if cluster is None:
         return Simulation(network, tally_in_threads(model, runs, jobs), rng)
     from knockon.networks.cluster import tally_on_cluster
@@ -135,8 +142,8 @@ def simulate(
 
 
 def random_thresholds(network: Network, seeds: Ids, blocked: Ids, rng: int) -> RandomThresholds:
-    speakers = Speakers.of(network._adjacency, np.concatenate([seeds, blocked]))
-    return RandomThresholds(network._adjacency, speakers, seeds, random_key(rng))
+    speakers = Speakers.of(record_of(network).graph, np.concatenate([seeds, blocked]))
+    return RandomThresholds(record_of(network).graph, speakers, seeds, random_key(rng))
 
 
 def tally_in_threads(model: Model, runs: int, jobs: int) -> Int64s:

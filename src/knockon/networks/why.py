@@ -7,8 +7,9 @@ import numpy as np
 
 from knockon._data.arrays import Array
 from knockon._data.decimals import to_floats
+from knockon._data.facade import record_of
 from knockon._data.prose import MOST_NAMES, joined, page
-from knockon.errors import counted
+from knockon._wording import counted
 from knockon.networks.network import Network
 
 if TYPE_CHECKING:
@@ -17,14 +18,16 @@ if TYPE_CHECKING:
 
 def influencers(network: Network, node: int) -> tuple[Array, Array | None]:
     """Who influences a node, in order, and with what weights."""
-    adjacency = network._adjacency
-    edges = np.flatnonzero(adjacency.targets == node)
-    weights = None if adjacency.units is None else to_floats(adjacency.weights[edges], int(adjacency.units[node]))
-    return np.searchsorted(adjacency.offsets, edges, "right") - 1, weights
+    adjacency = record_of(network).graph
+    edges = np.flatnonzero(adjacency.outgoing.neighbours == node)
+    weights = (
+        None if adjacency.units is None else to_floats(adjacency.outgoing.weights[edges], int(adjacency.units[node]))
+    )
+    return np.searchsorted(adjacency.outgoing.offsets, edges, "right") - 1, weights
 
 
 def explain_node(cascade: "Cascade", node: int) -> str:
-    labels, own = cascade._network._labels, int(cascade.rounds[node])
+    labels, own = record_of(cascade._network).labels, int(cascade.rounds[node])
     name = labels[node]
     if own == 0:
         return page([f"{name} is a seed, and believes from round 0."])
@@ -68,7 +71,7 @@ def explain_node(cascade: "Cascade", node: int) -> str:
 
 def _demand(cascade: "Cascade", node: int) -> tuple[str, str]:
     """What the rule asks of a node, and why its support would not do. The gap is taken in whole numbers."""
-    adjacency, rule = cascade._network._adjacency, cascade._needed
+    adjacency, rule = record_of(cascade._network).graph, cascade._needed
     least, slack = int(rule.least[node]), 0 if rule.slack is None else rule.slack[node]
     gap = least - int(cascade._exact_support[node])
 

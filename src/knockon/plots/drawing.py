@@ -4,7 +4,9 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from knockon.errors import InputError, missing_extra, notify
+from knockon._extras import missing_extra
+from knockon._notices import notify
+from knockon.errors import InputError
 
 try:
     import matplotlib

@@ -9,6 +9,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import FancyArrowPatch
 
 from knockon._data.arrays import Array, edge_sources
+from knockon._data.facade import record_of
 from knockon.networks.cascade import Cascade
 from knockon.plots.style import FONT_SIZE, GREY, INK, RED, colour_scale, key, label, points_of, width_of
 
@@ -20,8 +21,8 @@ _LABEL_DROP = _NODE / 2 + 8  # from a node's middle to its label's
 
 class NetworkPicture:
     def __init__(self, cascade: Cascade) -> None:
-        self._cascade, adjacency = cascade, cascade._network._adjacency
-        self._edges = np.column_stack([edge_sources(adjacency.offsets), adjacency.targets])
+        self._cascade, adjacency = cascade, record_of(cascade._network).graph
+        self._edges = np.column_stack([edge_sources(adjacency.outgoing.offsets), adjacency.outgoing.neighbours])
         self._names = [label(node) for node in cascade.nodes.tolist()]
         self._widths = widths = np.array([width_of(name) for name in self._names])
         self._inside = bool(widths.max() <= _NODE - 3)

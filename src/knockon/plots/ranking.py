@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 
 from knockon._data.arrays import Array
 from knockon._data.columns import as_column, is_integer
-from knockon.errors import notify
+from knockon._notices import notify
 from knockon.plots.style import FONT_SIZE, GREY, INK, PALE_BLUE, RED, key, label, points_of, tidy, width_of
 from knockon.rankings.event import Event
 from knockon.rankings.places import third_place_row

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from knockon._data.arrays import Array
+from knockon._data.facade import record_of
 from knockon._data.prose import joined
 from knockon._data.results import shown
 from knockon.plots.style import FONT_SIZE, GREY, INK, RED, colour_scale, key, label, points_of, width_of
@@ -18,7 +19,7 @@ _ROW = 17.0  # points
 
 class TreePicture:
     def __init__(self, walk: Walk) -> None:
-        self._walk, shape = walk, walk._tree._forest
+        self._walk, shape = walk, record_of(walk._tree).forest
         starts, sizes = shape.layout
         # A parent's subtree is larger than its child's, so the largest ones form a forest of their own.
         kept = np.argsort(-sizes, kind="stable")[:_MOST_NODES]
@@ -49,7 +50,7 @@ class TreePicture:
     def _name(self, node: int) -> str:
         walk = self._walk
         totals = walk.totals[[node] if walk._arrivals is None else walk._arrivals == node]
-        name = label(walk._tree._labels[node])
+        name = label(record_of(walk._tree).labels[node])
         verb = "" if walk._arrivals is None else "passed "
         return f"{name}: {verb}{joined(list(map(shown, totals[:3].tolist())), len(totals))}" if len(totals) else name
 

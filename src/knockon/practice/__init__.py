@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
+from knockon._arguments import positive_number, whole_number
 from knockon._progress import progress
+from knockon._wording import listed
 from knockon.contest import check_problem, input_bytes, solve
-from knockon.errors import InputError, listed, positive_number, whole_number
+from knockon.errors import InputError
 from knockon.files.writer import replacing
 from knockon.practice.checking import ACCEPTED, LATE, Judge
 from knockon.practice.limits import FRAMINGS, LIMITS
@@ -37,7 +39,7 @@ def generate(problem: str, shape: str = "random", size: int = 8, *, rng: int = 0
     _check_options(problem, framing, FRAMINGS)
     if shape not in SHAPES[problem]:
         raise InputError(f"there is no shape {shape!r}; choose from {listed(list(SHAPES[problem]))}")
-    size = whole_number(size, "the size", 1 + (problem == "knockout"), LIMITS[problem].size)
+    size = whole_number(size, "size", 1 + (problem == "knockout"), LIMITS[problem].size)
     if problem == "knockout" and size.bit_count() != 1:
         raise InputError(f"the size is the number of players, which must be a power of two, not {size}")
     return generated(problem, shape, size, whole_number(rng, "rng", 0), framing).text()
@@ -87,7 +89,7 @@ def check(
     with your rights: this is no sandbox. One that cannot be started raises `InputError`.
     """
     _check_options(problem, framing, (*FRAMINGS, "all"))
-    limit = LIMITS[problem].seconds if time_limit is None else positive_number(time_limit, "the time limit")
+    limit = LIMITS[problem].seconds if time_limit is None else positive_number(time_limit, "time_limit")
     suite, costs, failed = list(recipes(problem, rng, framing, many_small=True)), [], None
     with program(_words(command), limit) as run:
         judge = Judge(problem, run, exact)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from knockon._data.prose import page
-from knockon.errors import counted
+from knockon._wording import counted
 from knockon.practice.checking import ACCEPTED, CRASHED, LATE, Trial
 from knockon.practice.inputs import KnockoutInput
 from knockon.practice.limits import LIMITS

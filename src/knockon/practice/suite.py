@@ -6,7 +6,7 @@ from itertools import cycle
 
 import numpy as np
 
-from knockon.errors import whole_number
+from knockon._arguments import whole_number
 from knockon.practice.inputs import Bracket, Input, KnockoutInput, RumorInput, SlowdownInput
 from knockon.practice.limits import FRAMINGS, LIMITS
 from knockon.practice.shapes import SHAPES, generated

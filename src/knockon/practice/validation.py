@@ -6,11 +6,13 @@ from itertools import zip_longest
 
 import numpy as np
 
+from knockon._notices import notify
+from knockon._wording import counted
 from knockon.contest.knockout import read_cases
 from knockon.contest.numbers import Numbers
 from knockon.contest.rumor import Rumor
 from knockon.contest.slowdown import Slowdown
-from knockon.errors import InputError, counted, notify
+from knockon.errors import InputError
 from knockon.practice.limits import LIMITS, MAX_CASES, MAX_PAIRS
 
 _UNTIDY = {

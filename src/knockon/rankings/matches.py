@@ -15,7 +15,8 @@ from knockon._data.frame import NO_VALUE, Frame, is_among
 from knockon._data.interning import intern
 from knockon._data.labels import Labels
 from knockon._data.lookalikes import report_lookalikes
-from knockon.errors import InputError, counted, listed
+from knockon._wording import counted, listed
+from knockon.errors import InputError
 from knockon.rankings.event import Event
 
 Pair = Sequence[ColumnName]

@@ -10,7 +10,7 @@ import numpy as np
 
 from knockon._data.arrays import Array
 from knockon._data.columns import name_key
-from knockon.errors import listed
+from knockon._wording import listed
 from knockon.rankings.event import Event
 
 # The players left in a round with a well-known name.

@@ -13,7 +13,8 @@ from knockon._data.labels import Labels
 from knockon._data.origin import Origin
 from knockon._data.results import Result
 from knockon._data.rows import as_frame
-from knockon.errors import InputError, counted, listed
+from knockon._wording import counted, listed
+from knockon.errors import InputError
 from knockon.rankings.event import Event
 from knockon.rankings.matches import Pair, filtered, read_matches, split_events
 from knockon.rankings.places import NoPlacesError, places

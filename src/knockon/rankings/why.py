@@ -6,7 +6,7 @@ import numpy as np
 
 from knockon._data.arrays import Array
 from knockon._data.prose import joined, page, wrapped
-from knockon.errors import counted
+from knockon._wording import counted
 from knockon.rankings.event import Event
 
 _MOST_RESULTS = 130

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from knockon._data.prose import joined, page
+from knockon._notices import notify
+from knockon._wording import counted
 from knockon.contest.knockout import Case, read_cases
 from knockon.contest.numbers import Numbers
-from knockon.errors import InputError, counted, notify
+from knockon.errors import InputError
 from knockon.rankings.ranking import Ranking, rank
 from knockon.rankings.why import Standing
 from knockon.stories.asking import asked_index

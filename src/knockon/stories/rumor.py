@@ -6,8 +6,8 @@ import numpy as np
 
 from knockon._data.arrays import Array
 from knockon._data.prose import joined, page
+from knockon._wording import counted
 from knockon.contest.numbers import Numbers
-from knockon.errors import counted
 from knockon.files.networks.contest import rumor_edges
 from knockon.networks.cascade import Cascade, spread
 from knockon.networks.network import build

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from knockon._data.facade import record_of
 from knockon._data.prose import MOST_NAMES, joined, page
+from knockon._wording import counted
 from knockon.contest.numbers import Numbers
 from knockon.contest.slowdown import Slowdown
-from knockon.errors import counted
 from knockon.stories.asking import asked_index
 from knockon.trees.walking import Walk, walk
 
@@ -41,7 +42,7 @@ class SlowdownStory:
         )
 
     def _cow(self, cow: int) -> str:
-        path = [node + 1 for node in self._walk._tree._forest.path(self._destinations[cow] - 1)]
+        path = [node + 1 for node in record_of(self._walk._tree).forest.path(self._destinations[cow] - 1)]
         steps = [*path[:8], "...", *path[-8:]] if len(path) > MOST_NAMES else path
         route = f"walks {' -> '.join(map(str, steps))}" if len(path) > 1 else "stays in pasture 1"
         if not (total := int(self._walk.totals[cow])):

@@ -1,6 +1,7 @@
 """The Tree class, and the checks that make a table one."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from knockon._data.columns import (
     is_text,
     whole_floats,
 )
+from knockon._data.facade import Facade
 from knockon._data.forest import Forest, rooted
 from knockon._data.frame import NO_VALUE, Frame, is_among
 from knockon._data.interning import in_declared_order, intern
@@ -26,22 +28,30 @@ from knockon._data.labels import Labels
 from knockon._data.origin import Origin
 from knockon._data.rows import as_frame
 from knockon._kernels import forest
-from knockon.errors import InputError, counted, listed
+from knockon._wording import counted, listed
+from knockon.errors import InputError
 
 NODE_NAMES = ("node", "nodeid", "child", "childid", "id", "hyrivid", "taxid", "employeeid", "employee", "name")
 PARENT_NAMES = ("parent", "parentid", "nextdown", "downstream", "parenttaxid", "managerid", "manager", "reportsto")
 _ROOT_MARKS = (*(mark for mark in NO_VALUE if mark != "#n/a"), "0", "-1", "-999", "-9999", "0.0", "-1.0")
 
 
-class Tree:
+@dataclass(frozen=True)
+class LabelledForest:
+    """`frame` is the table that the tree came from. `row_nodes` says which node each of its rows describes."""
+
+    labels: Labels
+    forest: Forest
+    frame: Frame
+    row_nodes: Ids
+    node_column: str
+
+
+class Tree(Facade[LabelledForest]):
     """A rooted tree or forest, with the other columns of its table. Building one takes linear time.
 
     Make one with `from_parents`, `from_edges` or `knockon.read_tree`.
     """
-
-    def __init__(self, labels: Labels, shape: Forest, frame: Frame, row_nodes: Ids, node_column: str) -> None:
-        self._labels, self._forest = labels, shape
-        self._frame, self._row_nodes, self._node_column = frame, row_nodes, node_column
 
     @classmethod
     def from_parents(cls, rows: Any, *, node: ColumnName | None = None, parent: ColumnName | None = None) -> "Tree":
@@ -78,7 +88,7 @@ class Tree:
         children, order = np.zeros(len(labels), np.int32), np.empty(len(labels) + 1, np.int32)
         if forest.order_parents(parents, children, order) < len(labels):
             raise _cycle_error(labels, parents, int(children.argmax()), row_nodes, origin)
-        return cls(labels, Forest(parents, order), frame, row_nodes, frame.names[first])
+        return cls(LabelledForest(labels, Forest(parents, order), frame, row_nodes, frame.names[first]))
 
     @classmethod
     def from_edges(
@@ -108,19 +118,19 @@ class Tree:
                 raise _no_forest_error(labels, ends[rows], roots, origin.subset(rows))
             origin.notify(f"merged {counted(len(ends) - len(rows), 'repeated edge')}")
         row_nodes = np.where(shape.parents[ids[0]] == ids[1], ids[0], ids[1])
-        return cls(labels, shape, frame, row_nodes, frame.names[first])
+        return cls(LabelledForest(labels, shape, frame, row_nodes, frame.names[first]))
 
     @property
     def nodes(self) -> Array:
-        return self._labels.array
+        return self._record.labels.array
 
     @property
     def parents(self) -> Array:
         """The position in `nodes` of each node's parent, or -1 for a root."""
-        return self._forest.parents
+        return self._record.forest.parents
 
     def __len__(self) -> int:
-        return len(self._labels)
+        return len(self._record.labels)
 
     def __repr__(self) -> str:
         return f"<Tree: {counted(len(self), 'node')}, {counted(int((self.parents < 0).sum()), 'root')}>"

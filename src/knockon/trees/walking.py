@@ -9,11 +9,13 @@ import pyarrow as pa
 from knockon._data.arrays import Array, Ids, Int64s, first_true, frozen
 from knockon._data.columns import ColumnName, as_column
 from knockon._data.decimals import Decimals, parse_decimals, to_floats
+from knockon._data.facade import record_of
 from knockon._data.labels import Labels, Located
 from knockon._data.origin import Origin
 from knockon._data.results import Result
 from knockon._kernels import forest
-from knockon.errors import InputError, counted
+from knockon._wording import counted
+from knockon.errors import InputError
 from knockon.trees.tree import Tree
 
 
@@ -22,7 +24,7 @@ class Walk(Result):
 
     def __init__(self, tree: Tree, arrivals: Ids | None, weights: Array, totals: Array) -> None:
         self._tree, self._arrivals, self._weights = tree, arrivals, weights
-        self._labels = tree._labels if arrivals is None else tree._labels.take(arrivals)
+        self._labels = record_of(tree).labels if arrivals is None else record_of(tree).labels.take(arrivals)
         self._totals = frozen(totals)
 
     @property
@@ -81,7 +83,7 @@ def walk(
     else:
         ids, amounts, unit = _own_column(tree, sum)
 
-    shape = tree._forest
+    shape = record_of(tree).forest
     totals = np.zeros(len(tree if arrivals is None else ids), np.int64)
     if arrivals is None:
         np.add.at(totals, ids, amounts)
@@ -98,7 +100,7 @@ def _placed(tree: Tree, nodes: Any, weights: Any) -> tuple[Ids, Int64s, int]:
     if isinstance(nodes, Mapping) and weights is None:
         nodes, weights = list(nodes), nodes
     origin = nodes.origin if isinstance(nodes, Located) else Origin()
-    ids = tree._labels.require(nodes, "node", "the tree", origin)
+    ids = record_of(tree).labels.require(nodes, "node", "the tree", origin)
     if weights is None:
         return ids, np.ones(len(ids), np.int64), 0
     if isinstance(weights, Mapping):
@@ -110,7 +112,7 @@ def _placed(tree: Tree, nodes: Any, weights: Any) -> tuple[Ids, Int64s, int]:
 
 
 def _own_column(tree: Tree, name: ColumnName) -> tuple[Ids, Int64s, int]:
-    frame, row_nodes = tree._frame, tree._row_nodes
+    frame, row_nodes = record_of(tree).frame, record_of(tree).row_nodes
     numbers, filled = frame.numbers(frame.index(name), "value")
     if not filled.all():
         frame.origin.notify(f"{counted(int((~filled).sum()), 'node')} with no {name!r} counted as 0")
@@ -118,7 +120,9 @@ def _own_column(tree: Tree, name: ColumnName) -> tuple[Ids, Int64s, int]:
     own = np.zeros(len(tree), np.int64)
     own[row_nodes[::-1]] = amounts[::-1]
     if (row := first_true(own[row_nodes] != amounts)) is not None:
-        raise frame.origin.error(row, f"node {tree._labels[row_nodes[row]]!r} has a second value of {name!r}; keep one")
+        raise frame.origin.error(
+            row, f"node {record_of(tree).labels[row_nodes[row]]!r} has a second value of {name!r}; keep one"
+        )
     return np.arange(len(tree), dtype=np.int32), own, unit
 
 

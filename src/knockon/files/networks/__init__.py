@@ -10,13 +10,13 @@ from knockon._data.columns import ColumnName, as_column, to_list
 from knockon._data.labels import Labels
 from knockon._data.lookalikes import report_lookalikes
 from knockon._progress import progress
-from knockon.errors import counted
+from knockon._wording import counted
 from knockon.files.networks.registry import check_format_name, format_of
 from knockon.files.networks.request import Listing, Request
 from knockon.files.options import FilePath, TableOptions, checked
 from knockon.files.source import open_source
-from knockon.networks.adjacency import Repeats, check_repeats
-from knockon.networks.columns import Targets, target_list
+from knockon.networks.building.adjacency import Repeats, check_repeats
+from knockon.networks.building.columns import Targets, target_list
 from knockon.networks.network import Network, build
 
 

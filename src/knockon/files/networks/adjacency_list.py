@@ -13,7 +13,7 @@ from knockon.files.networks.ends import identify
 from knockon.files.networks.request import Format, Listing, Request
 from knockon.files.source import Source
 from knockon.files.tables.delimited import open_lines
-from knockon.networks.edges import join_ends
+from knockon.networks.building.edges import join_ends
 
 _NETWORKX_OPENING = re.compile(r"#.*\n# GMT \w{3} \w{3} [ \d]\d [\d:]{8} \d{4}\n#")
 _MULTILINE = re.compile(r"^\S+ \{.*\}$", re.M)

@@ -9,13 +9,14 @@ import pyarrow.compute as pc
 from knockon._data.columns import usual_column
 from knockon._data.decimals import parse_decimals
 from knockon._data.labels import Labels
-from knockon.errors import InputError, counted
+from knockon._wording import counted
+from knockon.errors import InputError
 from knockon.files.networks.numbering import numbered
 from knockon.files.networks.request import Request
 from knockon.files.tables.dialect import is_numeral
 from knockon.files.tables.table import SAMPLE_ROWS, Table
-from knockon.networks.edges import Edges, from_matrix
-from knockon.networks.heading import SOURCE_NAMES, WEIGHT_NAMES
+from knockon.networks.building.edges import Edges, from_matrix
+from knockon.networks.building.heading import SOURCE_NAMES, WEIGHT_NAMES
 
 _NO_EDGE = ["", "0", "-", "–", "—", "NA", "N/A", "n/a", "False", "FALSE"]
 _ANY_EDGE = ["True", "TRUE", "x", "X"]

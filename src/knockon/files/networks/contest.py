@@ -13,7 +13,7 @@ from knockon.contest.rumor import Rumor
 from knockon.files.networks.numbering import numbered
 from knockon.files.networks.request import Format, Listing, Request
 from knockon.files.source import Source
-from knockon.networks.edges import Edges
+from knockon.networks.building.edges import Edges
 
 
 def rumor_edges(numbers: Numbers) -> tuple[Edges, Labels]:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from knockon._data.columns import is_integer
 from knockon._data.interning import intern_with_blanks
 from knockon._data.origin import Origin
-from knockon.errors import counted
+from knockon._wording import counted
 from knockon.files.networks.numbering import check_declared
 from knockon.files.tables.table import Table
 

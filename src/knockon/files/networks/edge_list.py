@@ -16,9 +16,9 @@ from knockon.files.networks.ends import identify
 from knockon.files.networks.request import Listing, Request
 from knockon.files.options import SPACES
 from knockon.files.tables.table import Table
-from knockon.networks.columns import EdgeColumns, edge_columns
-from knockon.networks.edges import join_ends, whole_rows
-from knockon.networks.heading import Heading
+from knockon.networks.building.columns import EdgeColumns, edge_columns
+from knockon.networks.building.edges import join_ends, whole_rows
+from knockon.networks.building.heading import Heading
 
 _RELATIONS = {"->", "--", "<->", "=>", "pp", "pd"}  # arrows, and Cytoscape's protein interactions
 

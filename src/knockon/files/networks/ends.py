@@ -13,9 +13,9 @@ from knockon._data.decimals import exact
 from knockon._data.interning import intern_with_blanks, renamed
 from knockon._data.labels import Labels
 from knockon._data.origin import Origin
-from knockon.errors import listed
+from knockon._wording import listed
 from knockon.files.tables.table import TOTAL
-from knockon.networks.edges import has_blanks, whole_rows
+from knockon.networks.building.edges import has_blanks, whole_rows
 
 _NOT_A_NUMBER = ["nan", "NaN", "NAN", "<NA>", "NaT"]
 _LIKELY_MISSING = [

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from knockon.errors import notify
+from knockon._notices import notify
 from knockon.files.networks.graph import GRAPH_OPTIONS, DeclaredGraph
 from knockon.files.networks.request import Format, Listing, Request
 from knockon.files.networks.xml import XmlReader, has_root

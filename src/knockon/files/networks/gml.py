@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from knockon.errors import InputError, notify
+from knockon._notices import notify
+from knockon.errors import InputError
 from knockon.files.networks.graph import GRAPH_OPTIONS, DeclaredGraph
 from knockon.files.networks.request import Format, Listing, Request
 from knockon.files.source import Source

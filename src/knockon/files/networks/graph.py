@@ -10,13 +10,15 @@ import pyarrow as pa
 from knockon._data.decimals import parse_decimals
 from knockon._data.labels import Labels
 from knockon._data.origin import Origin
-from knockon.errors import InputError, counted, notify
+from knockon._notices import notify
+from knockon._wording import counted
+from knockon.errors import InputError
 from knockon.files.networks.numbering import named
 from knockon.files.networks.request import Request
 from knockon.files.text import Composer
-from knockon.networks.attributes import filled_weights, weight_attribute
-from knockon.networks.edges import Edges
-from knockon.networks.heading import WEIGHT_NAMES
+from knockon.networks.building.attributes import filled_weights, weight_attribute
+from knockon.networks.building.edges import Edges
+from knockon.networks.building.heading import WEIGHT_NAMES
 
 GRAPH_OPTIONS = ("weight", "use-ids")
 _EXACT_LENGTH = 16  # characters: a shorter decimal comes back from a double unchanged

@@ -14,15 +14,15 @@ from knockon._data.arrays import Array
 from knockon._data.columns import is_integer
 from knockon._data.decimals import parse_decimals, to_floats
 from knockon._data.origin import Origin
-from knockon.errors import counted
+from knockon._wording import counted
 from knockon.files.networks.edge_list import choose_columns, end_names
 from knockon.files.networks.ends import identify
 from knockon.files.networks.numbering import check_declared
 from knockon.files.networks.request import Listing, Request
 from knockon.files.source import Source
 from knockon.files.tables.table import Table
-from knockon.networks.edges import Edges, join_ends, whole_rows
-from knockon.networks.heading import Heading
+from knockon.networks.building.edges import Edges, join_ends, whole_rows
+from knockon.networks.building.heading import Heading
 
 WIDTH = 4
 _WEIGHT, _TIME = 2, 3

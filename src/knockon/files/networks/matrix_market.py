@@ -15,14 +15,15 @@ import pyarrow.compute as pc
 from knockon._data.arrays import Ids
 from knockon._data.decimals import parse_decimals
 from knockon._data.origin import Origin
-from knockon.errors import InputError, counted
+from knockon._wording import counted
+from knockon.errors import InputError
 from knockon.files.networks.numbering import check_declared, node_numbers, numbered
 from knockon.files.networks.request import Format, Listing, Request
 from knockon.files.options import SPACES
 from knockon.files.source import Source
 from knockon.files.tables.header import Expected
 from knockon.files.tables.layout import text_table
-from knockon.networks.edges import Edges
+from knockon.networks.building.edges import Edges
 
 _BANNER = re.compile(
     rb"\s*%%?MatrixMarket[ \t]+matrix[ \t]+(coordinate|array)[ \t]+(\w+)[ \t]+([\w-]+)[ \t]*\n(?:[ \t]*(?:%.*)?\n)*+",

@@ -16,11 +16,13 @@ import pyarrow.compute as pc
 from knockon._data.arrays import Ids, first_true, plain_integers
 from knockon._data.decimals import parse_decimals
 from knockon._data.origin import Origin
-from knockon.errors import InputError, counted, notify
+from knockon._notices import notify
+from knockon._wording import counted
+from knockon.errors import InputError
 from knockon.files.networks.numbering import check_declared, node_numbers, numbered
 from knockon.files.networks.request import Format, Listing, Request
 from knockon.files.source import Source
-from knockon.networks.edges import Edges
+from knockon.networks.building.edges import Edges
 
 _COUNTS = re.compile(
     r"(?:[ \t]*(?:%.*)?\n)*+[ \t]*([0-9]{1,9})[ \t]+([0-9]{1,18})(?:[ \t]+([01]{1,3})(?:[ \t]+([0-9]{1,3}))?)?[ \t]*\n"

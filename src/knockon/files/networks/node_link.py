@@ -3,7 +3,9 @@
 import re
 from typing import Any
 
-from knockon.errors import InputError, listed, notify
+from knockon._notices import notify
+from knockon._wording import listed
+from knockon.errors import InputError
 from knockon.files.networks.graph import GRAPH_OPTIONS, DeclaredGraph
 from knockon.files.networks.request import Format, Listing, Request
 from knockon.files.source import Source

@@ -15,12 +15,14 @@ import numpy as np
 from knockon._data.columns import as_column
 from knockon._data.decimals import exact, parse_decimals
 from knockon._data.origin import Origin
-from knockon.errors import InputError, listed, notify
+from knockon._notices import notify
+from knockon._wording import listed
+from knockon.errors import InputError
 from knockon.files.networks.numbering import check_declared, named, node_numbers, numbered
 from knockon.files.networks.request import Format, Listing, Request
 from knockon.files.source import Source
 from knockon.files.tables.dialect import is_numeral
-from knockon.networks.edges import Edges
+from knockon.networks.building.edges import Edges
 
 _LINK_SECTIONS = ("arcs", "edges", "arcslist", "edgeslist", "matrix")
 _SIGNATURE = re.compile(r"(?:\s*+[#%].*+\n)*+\s*+\*(?:network|vertices|partition|vector|permutation|cluster)\b", re.I)

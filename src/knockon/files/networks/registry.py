@@ -1,6 +1,8 @@
 """Every network format, and telling which one a file is in."""
 
-from knockon.errors import InputError, listed, notify
+from knockon._notices import notify
+from knockon._wording import listed
+from knockon.errors import InputError
 from knockon.files.networks import (
     adjacency_list,
     contest,

@@ -7,8 +7,8 @@ from knockon._data.columns import ColumnName
 from knockon._data.labels import Labels
 from knockon.files.options import TableOptions
 from knockon.files.source import Source
-from knockon.networks.adjacency import Repeats
-from knockon.networks.edges import Edges
+from knockon.networks.building.adjacency import Repeats
+from knockon.networks.building.edges import Edges
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from knockon.files.source import Source
 from knockon.files.tables import open_table
 from knockon.files.tables.header import Expected
 from knockon.files.tables.table import Table
-from knockon.networks.heading import SOURCE_NAMES, TARGET_NAMES, TIME_NAMES, USUAL_PAIRS, WEIGHT_NAMES
-from knockon.networks.surveys import families, nomination_columns
+from knockon.networks.building.heading import SOURCE_NAMES, TARGET_NAMES, TIME_NAMES, USUAL_PAIRS, WEIGHT_NAMES
+from knockon.networks.building.surveys import families, nomination_columns
 
 _TABLE_OPTIONS = ("weight", "missing", "header", "delimiter", "decimal", "sheet")
 

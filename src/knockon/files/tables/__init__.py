@@ -1,6 +1,6 @@
 """The one table reader: delimited text, JSON records, spreadsheets and Parquet, as named columns of text."""
 
-from knockon.errors import notify
+from knockon._notices import notify
 from knockon.files.options import TableOptions
 from knockon.files.source import Container, Source
 from knockon.files.tables.header import Expected

@@ -13,7 +13,9 @@ import pyarrow.compute as pc
 from knockon._data.arrays import chunks_of, text_buffers
 from knockon._data.columns import is_text
 from knockon._data.notation import Notation
-from knockon.errors import InputError, counted, notify
+from knockon._notices import notify
+from knockon._wording import counted
+from knockon.errors import InputError
 from knockon.files.options import SPACES, TableOptions
 from knockon.files.tables.delimited import Lines, Row, open_lines, to_batch
 from knockon.files.tables.dialect import Dialect, is_numeral

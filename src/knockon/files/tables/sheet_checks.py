@@ -13,7 +13,8 @@ from string import ascii_uppercase
 from typing import IO
 from xml.etree import ElementTree
 
-from knockon.errors import InputError, notify
+from knockon._notices import notify
+from knockon.errors import InputError
 from knockon.files.text import MAX_WHOLE
 
 MAX_CELLS = 100_000_000

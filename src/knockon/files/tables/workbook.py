@@ -8,7 +8,9 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from knockon._data.columns import EXACT_FLOATS
 from knockon._data.notation import Notation
-from knockon.errors import InputError, listed, notify
+from knockon._notices import notify
+from knockon._wording import listed
+from knockon.errors import InputError
 from knockon.files.options import TableOptions
 from knockon.files.source import Source
 from knockon.files.tables.delimited import Row

@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from knockon._arguments import positive_number
 from knockon._progress import Report, progress
-from knockon.errors import InputError, positive_number
+from knockon.errors import InputError
 from knockon.networks.network import Network
 from knockon.networks.running import in_threads, random_key, random_seed, stopping_on_ctrl_c, thread_count
 

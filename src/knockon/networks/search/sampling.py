@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from knockon._data.arrays import Ids, edge_sources, group_edges
+from knockon._data.facade import record_of
 from knockon._kernels import listening
 from knockon.networks.models import Speakers
 from knockon.networks.network import Network
@@ -23,7 +24,7 @@ _EPSILON = 0.07
 
 def most_influential(network: Network, budget: int, effort: Effort) -> Ids:
     """Draw chains until the seeds meet as many as IMM's bound asks for (Tang, Shi and Xiao, 2015), or time is up."""
-    nodes, speakers, key = len(network), Speakers.of(network._adjacency), random_key(effort.rng, 0)
+    nodes, speakers, key = len(network), Speakers.of(record_of(network).graph), random_key(effort.rng, 0)
     choices = math.lgamma(nodes + 1) - math.lgamma(budget + 1) - math.lgamma(nodes - budget + 1)
     certainty, greedy_share = math.log(4 * nodes), 1 - 1 / math.e
     bound = greedy_share * math.sqrt(certainty) + math.sqrt(greedy_share * (choices + certainty))

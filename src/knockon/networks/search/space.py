@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s, edge_sources, group_edges
+from knockon._data.facade import record_of
 from knockon._kernels.closure import Closure
 from knockon.networks.network import Network
 from knockon.networks.rule import Needed
@@ -17,15 +18,17 @@ class Space:
     """With `fixed_seeds` the choice is of blockers; otherwise of seeds."""
 
     def __init__(self, network: Network, needed: Needed, stop: Array, fixed_seeds: Ids | None = None) -> None:
-        adjacency = network._adjacency
-        self.nodes, self.size = len(network), len(network) + len(adjacency.targets)
+        adjacency = record_of(network).graph
+        self.nodes, self.size = len(network), len(network) + len(adjacency.outgoing.neighbours)
         self.directed, self.totals = network.directed, adjacency.totals
         self.needed = needed.for_kernels(network).astype(np.int64)
         # Sorted lists make a search independent of the order in which the edges were given.
-        sources = edge_sources(adjacency.offsets)
-        starts, speakers, inward = group_edges(self.nodes, (adjacency.targets, sources), with_rows=True)
+        sources = edge_sources(adjacency.outgoing.offsets)
+        starts, speakers, inward = group_edges(self.nodes, (adjacency.outgoing.neighbours, sources), with_rows=True)
         self.offsets, self.targets, outward = group_edges(self.nodes, (speakers, edge_sources(starts)), with_rows=True)
-        self.weights = adjacency.weights[inward[outward]] if network.weighted else np.ones(len(outward), np.int64)
+        self.weights = (
+            adjacency.outgoing.weights[inward[outward]] if network.weighted else np.ones(len(outward), np.int64)
+        )
         self.degrees, self.in_degrees = np.diff(self.offsets), np.diff(starts)
         self.by_degree = np.argsort(-self.degrees, kind="stable").astype(np.int32)
         self.ones = np.ones(self.nodes, np.int64)

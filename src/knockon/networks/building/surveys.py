@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from knockon._data.columns import name_key
 from knockon.errors import InputError
-from knockon.networks.heading import ROW_NUMBER_NAMES, SOURCE_NAMES, Heading
+from knockon.networks.building.heading import ROW_NUMBER_NAMES, SOURCE_NAMES, Heading
 
 _RESPONDENT_NAMES = (
     *SOURCE_NAMES,

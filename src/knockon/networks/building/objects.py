@@ -5,11 +5,12 @@ They are known by their methods, so that none of those libraries needs to be ins
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pyarrow as pa
 
+from knockon._data.accepted import IGraph, NetworkXGraph, SparseMatrix
 from knockon._data.columns import (
     Column,
     ColumnName,
@@ -26,21 +27,26 @@ from knockon._data.interning import in_declared_order, intern_with_blanks, witho
 from knockon._data.labels import Labels
 from knockon._data.origin import UNNUMBERED, Origin
 from knockon._data.rows import as_frame
-from knockon.errors import InputError, counted, described
-from knockon.networks.attributes import filled_weights, weight_attribute
-from knockon.networks.columns import Targets, edge_columns
-from knockon.networks.edges import Edges, from_matrix, join_ends
-from knockon.networks.heading import SOURCE_NAMES, TARGET_NAMES, Heading
+from knockon._wording import counted, described
+from knockon.errors import InputError
+from knockon.networks.building.attributes import filled_weights, weight_attribute
+from knockon.networks.building.columns import Targets, edge_columns
+from knockon.networks.building.edges import Edges, from_matrix, join_ends
+from knockon.networks.building.heading import SOURCE_NAMES, TARGET_NAMES, Heading
 
 _FIRST_CELLS = 300  # enough to tell which column holds the respondents
 
 
-def is_networkx(graph: object) -> bool:
+def is_networkx(graph: object) -> TypeGuard[NetworkXGraph]:
     return hasattr(graph, "is_directed") and hasattr(graph, "adj")
 
 
-def is_igraph(graph: object) -> bool:
+def is_igraph(graph: object) -> TypeGuard[IGraph]:
     return hasattr(graph, "get_edgelist") and hasattr(graph, "vs")
+
+
+def is_sparse_matrix(matrix: object) -> TypeGuard[SparseMatrix]:
+    return hasattr(matrix, "tocoo")
 
 
 def is_edge_view(edges: object) -> bool:

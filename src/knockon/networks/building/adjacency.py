@@ -1,49 +1,29 @@
-"""The one gate that turns listed edges into adjacency arrays."""
+"""The one gate that turns listed edges into a Graph."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from knockon._data.arrays import Array, Ids, Int64s, edge_sources, frozen, group_edges
+from knockon._arguments import option
+from knockon._data.arrays import Ids, Int64s, edge_sources, group_edges
 from knockon._data.decimals import Decimals
 from knockon._data.origin import Origin
 from knockon._kernels import adjacency
-from knockon.errors import InputError, counted
-from knockon.networks.edges import Edges
+from knockon._wording import counted
+from knockon.errors import InputError
+from knockon.networks.building.edges import Edges
+from knockon.networks.graph import Graph, Lists
 
 Repeats: TypeAlias = Literal["max", "sum"]
 
 
-@dataclass(frozen=True)
-class Adjacency:
-    """Node v influences targets[offsets[v]:offsets[v + 1]].
-
-    An edge's weight is a whole number of 10**units[its target]; `weights` is empty without weights. `totals` is
-    all the support that each node could get, in the same unit.
-    """
-
-    offsets: Int64s
-    targets: Ids
-    weights: Int64s
-    totals: Int64s
-    units: Ids | None
-
-    def __post_init__(self) -> None:
-        for array in vars(self).values():
-            if array is not None:
-                frozen(array)
-
-    def __reduce__(self) -> tuple[type["Adjacency"], tuple[Array | None, ...]]:
-        return Adjacency, tuple(vars(self).values())
-
-
 def check_repeats(repeats: object) -> None:
     if repeats not in get_args(Repeats):
-        raise InputError(f"repeats must be 'max' or 'sum', not {repeats!r}")
+        raise InputError(f"{option('repeats')} must be 'max' or 'sum', not {repeats!r}")
 
 
-def to_adjacency(edges: Edges, repeats: Repeats) -> Adjacency:
+def to_graph(edges: Edges, repeats: Repeats) -> Graph:
     """Merge repeats, drop self-loops, and scale each node's incoming weights to whole numbers."""
     check_repeats(repeats)
     if repeats == "sum" and edges.weights is None:
@@ -59,7 +39,7 @@ def to_adjacency(edges: Edges, repeats: Repeats) -> Adjacency:
         no_weights = Decimals(np.empty(0, np.int64), np.empty(0, np.int32))
         targets = _simplified(edges, offsets, targets, no_weights, repeats)
         totals = _in_degrees(targets, nodes) if edges.directed else np.diff(offsets)
-        return Adjacency(offsets, targets, no_weights.digits, totals, None)
+        return Graph(Lists(offsets, targets, no_weights.digits), totals, None, edges.directed)
 
     weights = edges.weights.take(rows)
     if repeats == "sum":
@@ -73,7 +53,7 @@ def to_adjacency(edges: Edges, repeats: Repeats) -> Adjacency:
         amounts, units = _in_units(weights.take(np.arange(len(targets))), targets, nodes, edges.origin)
     totals = np.zeros(nodes, np.int64)
     np.add.at(totals, targets, amounts)
-    return Adjacency(offsets, targets, amounts, totals, units)
+    return Graph(Lists(offsets, targets, amounts), totals, units, edges.directed)
 
 
 def _simplified(edges: Edges, offsets: Int64s, targets: Ids, weights: Decimals, repeats: Repeats) -> Ids:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from knockon._data.columns import ColumnName, column_index, name_key
-from knockon.errors import listed
+from knockon._wording import listed
 
 SOURCE_NAMES = ("source", "from", "src", "sourceid", "fromid", "fromnodeid", "fromnode", "sourcenode", "sender")
 TARGET_NAMES = ("target", "to", "dst", "targetid", "toid", "tonodeid", "tonode", "targetnode", "receiver")

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 from knockon._data.columns import Column, ColumnName, as_column
 from knockon._data.origin import Origin
-from knockon.errors import counted, listed
-from knockon.networks.heading import WEIGHT_NAMES
+from knockon._wording import counted, listed
+from knockon.networks.building.heading import WEIGHT_NAMES
 
 
 def weight_attribute(attributes: Collection[str], weight: ColumnName | bool | None, origin: Origin) -> str | None:

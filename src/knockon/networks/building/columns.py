@@ -5,9 +5,17 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from knockon._data.columns import ColumnName, column_pair, name_key, usual_column
-from knockon.errors import InputError, notify
-from knockon.networks.heading import ROW_NUMBER_NAMES, SOURCE_NAMES, TARGET_NAMES, USUAL_PAIRS, WEIGHT_NAMES, Heading
-from knockon.networks.surveys import find_nominations, respondent_column
+from knockon._notices import notify
+from knockon.errors import InputError
+from knockon.networks.building.heading import (
+    ROW_NUMBER_NAMES,
+    SOURCE_NAMES,
+    TARGET_NAMES,
+    USUAL_PAIRS,
+    WEIGHT_NAMES,
+    Heading,
+)
+from knockon.networks.building.surveys import find_nominations, respondent_column
 
 _MORE_SOURCE_NAMES = ("origin", "node1", "nodea", "id1", "user1", "vertex1", "origen")
 _MORE_TARGET_NAMES = ("destination", "dest", "recipient", "node2", "nodeb", "id2", "user2", "vertex2", "destino")

@@ -11,7 +11,7 @@ from knockon._data.decimals import Decimals, parse_decimals
 from knockon._data.interning import BLANK
 from knockon._data.labels import Labels
 from knockon._data.origin import Origin
-from knockon.errors import counted
+from knockon._wording import counted
 
 
 @dataclass(frozen=True)

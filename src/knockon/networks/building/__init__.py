@@ -1,0 +1,1 @@
+"""From tables, graphs and matrices to listed edges, and from those to a Graph."""

@@ -1,0 +1,115 @@
+"""A network as arrays: who influences whom, and how strongly. Nodes are numbered from 0."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from knockon._data.arrays import Array, Ids, Int64s, edge_sources, frozen, group_edges
+from knockon._data.decimals import to_floats
+
+
+@dataclass(frozen=True, eq=False)
+class Lists:
+    """A list of neighbours for each node: those of v are neighbours[offsets[v]:offsets[v + 1]].
+
+    `weights` is aligned with `neighbours`, or empty where every edge counts 1.
+    """
+
+    offsets: Int64s
+    neighbours: Ids
+    weights: Int64s
+
+    def __post_init__(self) -> None:
+        for array in (self.offsets, self.neighbours, self.weights):
+            frozen(array)
+
+    def __reduce__(self) -> tuple[type["Lists"], tuple[Array, ...]]:
+        return Lists, (self.offsets, self.neighbours, self.weights)
+
+    @property
+    def lengths(self) -> Int64s:
+        return np.diff(self.offsets)
+
+    @property
+    def owners(self) -> Ids:
+        """The node in whose list each entry stands."""
+        return edge_sources(self.offsets)
+
+    def of(self, node: int) -> slice:
+        """Where a node's list stands in `neighbours` and `weights`."""
+        return slice(self.offsets[node], self.offsets[node + 1])
+
+    def weights_or_ones(self) -> Int64s:
+        return self.weights if len(self.weights) else np.ones(len(self.neighbours), np.int64)
+
+    def transposed(self) -> "Lists":
+        """The same edges, listed at their other ends. Each list comes out sorted. Linear time."""
+        nodes = len(self.offsets) - 1
+        offsets, neighbours, rows = group_edges(nodes, (self.neighbours, self.owners), with_rows=len(self.weights) > 0)
+        return Lists(offsets, neighbours, self.weights[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """A simple graph, in which an undirected edge is listed at both of its ends.
+
+    So that sums are exact, an edge's weight is a whole number of 10**units[its target]. `units` is None without
+    weights. `totals` is all the support that each node could get, in its unit.
+    """
+
+    outgoing: Lists
+    totals: Int64s
+    units: Ids | None
+    directed: bool
+
+    def __post_init__(self) -> None:
+        frozen(self.totals)
+        if self.units is not None:
+            frozen(self.units)
+
+    def __reduce__(self) -> tuple[type["Graph"], tuple[object, ...]]:
+        return Graph, (self.outgoing, self.totals, self.units, self.directed)  # without the lists that were derived
+
+    def __len__(self) -> int:
+        return len(self.totals)
+
+    @property
+    def weighted(self) -> bool:
+        return self.units is not None
+
+    @property
+    def arc_count(self) -> int:
+        """The edges, with an undirected one counted in each direction."""
+        return len(self.outgoing.neighbours)
+
+    @property
+    def edge_count(self) -> int:
+        return self.arc_count if self.directed else self.arc_count // 2
+
+    @cached_property
+    def incoming(self) -> Lists:
+        """Who influences each node. The lists are sorted, and built on first use."""
+        return self.outgoing.transposed()
+
+    @cached_property
+    def sorted_outgoing(self) -> Lists:
+        """`outgoing`, for a method whose result must not depend on the order in which the edges were given."""
+        is_symmetric = not self.directed and not self.weighted  # weights differ in unit from one end to the other
+        return self.incoming if is_symmetric else self.incoming.transposed()
+
+    def top(self, count: int) -> Ids:
+        """The `count` nodes that influence the most others; of equals, the earlier. Linear, but for sorting those."""
+        if count == 0:
+            return np.empty(0, np.int32)
+        degrees = self.outgoing.lengths
+        lowest_degree = np.partition(degrees, -count)[-count]
+        contenders = np.flatnonzero(degrees >= lowest_degree)
+        order = np.argsort(-degrees[contenders], kind="stable")
+        return contenders[order[:count]].astype(np.int32)
+
+    def as_typed(self, amounts: Array, nodes: int | slice = slice(None)) -> Array:
+        """Amounts of support for these nodes, from their units back to the scale of the weights that were given."""
+        if self.units is None:
+            return amounts.astype(np.int64, copy=False)
+        return to_floats(amounts, self.units[nodes])
