@@ -9,6 +9,7 @@ import zipfile
 from contextlib import suppress
 from fractions import Fraction
 
+import numpy as np
 import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -17,6 +18,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from knockon import InputError, Notice, read_network
+from knockon._kernels.text import scan_rows
 from knockon.files import source
 from knockon.files import text as texts
 from tests.inputs import arcs_of, both_ways
@@ -227,3 +229,17 @@ def test_limits(saved, monkeypatch):
 def test_any_bytes_give_a_network_or_an_input_error(saved, content, weight):
     with suppress(InputError):
         assert len(read_network(saved(content), weight=weight)) > 0
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_the_integer_scanner_takes_just_what_printing_gives_back(seed):
+    rng = random.Random(seed)
+    rows, width = rng.randint(1, 30), rng.randint(1, 3)
+    cells = [[str(rng.randrange(10 ** rng.randint(1, 9))) for _ in range(width)] for _ in range(rows)]
+    flaw = rng.choice([None, None, None, "", "07", "1234567890", "-1", "1.0", "1,1", "x"])
+    if flaw is not None:
+        rng.choice(cells)[rng.randrange(width)] = flaw
+    columns = np.zeros((width, rows), np.int32)
+    text = "".join(",".join(row) + "\n" for row in cells).encode()
+    assert scan_rows(text, ord(","), rows, columns.ravel()) == (flaw is None)
+    assert flaw is not None or columns.T.astype(str).tolist() == cells

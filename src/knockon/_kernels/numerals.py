@@ -1,7 +1,7 @@
 """Exact numbers from Arrow strings, where cell i is text[offsets[i]:offsets[i + 1]]. Linear in the text."""
 
 import cython
-from cython.cimports.knockon._kernels._c import ConstDoubles, ConstI32s, ConstU8s, I32s, I64s, i64, poll, u8, u64
+from cython.cimports.knockon._kernels._c import ConstDoubles, ConstI32s, ConstU8s, I32s, I64s, i64, poll, u8
 
 _SEVENTEEN_ZEROS = cython.declare(i64, 100_000_000_000_000_000)
 _LARGEST_EXPONENT = cython.declare(i64, 400)
@@ -28,38 +28,6 @@ def parse_integers(offsets: ConstI32s, text: ConstU8s, values: I64s) -> bool:
                 value = 10 * value + (digit & 15)
             values[cell] = value
     return plain
-
-
-def parse_integer_rows(text: ConstU8s, delimiter: u8, rows: i64, columns: I32s) -> bool:
-    """Fill `columns`, one after another, if `text` is just that many lines of integers that printing gives back.
-
-    Each has up to nine digits. Most large edge lists are like this, and need no cells of text at all.
-    """
-    width: i64 = len(columns) // rows
-    size: i64 = len(text)
-    at: i64 = 0
-    start: i64
-    row: i64
-    column: i64
-    value: u64
-    plain: cython.bint = size > 0 and text[size - 1] == 10  # which ends every scan for digits
-    with cython.nogil:
-        for row in range(rows):
-            for column in range(width):
-                if not plain or at == size:
-                    plain = False
-                    break
-                start, value = at, 0
-                while 48 <= text[at] <= 57:
-                    value = 10 * value + (text[at] - 48)
-                    at += 1
-                plain = 1 <= at - start <= 9 and (text[start] != 48 or at - start == 1)
-                plain &= text[at] == (10 if column == width - 1 else delimiter)
-                columns[column * rows + row] = value
-                at += 1
-            if not plain:
-                break
-    return plain and at == size
 
 
 def parse_decimals(offsets: ConstI32s, text: ConstU8s, digits: I64s, exponents: I32s) -> tuple[int, int]:

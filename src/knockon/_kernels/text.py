@@ -71,6 +71,67 @@ def _non_digits(text: ConstU8s, start: i64) -> u64:
     return marks
 
 
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _last_non_digits(text: ConstU8s, start: i64) -> u64:
+    """`_non_digits` for the fewer than 64 bytes at the end."""
+    marks: u64 = 0
+    at: i64
+    for at in range(start, len(text)):
+        if not 48 <= text[at] <= 57:
+            marks |= cython.cast(u64, 1) << (at - start)
+    return marks
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _short_number(text: ConstU8s, start: i64, length: i64) -> u64:
+    """The value of one to nine digits."""
+    value: u64 = 0
+    at: i64
+    if length <= 8 and start + 8 <= len(text):
+        return _join_digits(load_word(cython.address(text[start + 7])) << (64 - 8 * length))
+    for at in range(start, start + length):
+        value = 10 * value + (text[at] - 48)
+    return value
+
+
+def scan_rows(text: ConstU8s, delimiter: u8, rows: i64, columns: I32s) -> bool:
+    """Fill `columns`, one after another, if `text` is just that many lines of integers that printing gives back.
+
+    Each has up to nine digits. Most large edge lists are like this, and need no cells of text at all.
+    """
+    last_column: i64 = len(columns) // rows - 1
+    size: i64 = len(text)
+    start: i64 = 0
+    row: i64 = 0
+    column: i64 = 0
+    block: i64 = 0
+    marks: u64
+    length: i64
+    is_plain: cython.bint = True
+    with cython.nogil:
+        while is_plain and block < size:
+            marks = _non_digits(text, block) if block + 64 <= size else _last_non_digits(text, block)
+            while marks:
+                length = block + trailing_zeros(marks) - start
+                marks &= marks - 1
+                is_plain = row < rows and 1 <= length <= 9 and (text[start] != 48 or length == 1)
+                is_plain &= text[start + length] == (10 if column == last_column else delimiter)
+                if not is_plain:
+                    break
+                columns[column * rows + row] = _short_number(text, start, length)
+                start += length + 1
+                column += 1
+                if column > last_column:
+                    row, column = row + 1, 0
+            block += 64
+    return is_plain and start == size and row == rows
+
+
 def scan_integers(text: ConstU8s, values: I32s, count: i64, line_ends: I32s, lines: i64) -> tuple[int, int, int]:
     """Append the integers of `text` to `values[:count]`, and the count at each line end to `line_ends[:lines]`.
 

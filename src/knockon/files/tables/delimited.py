@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from knockon._data.arrays import Array
-from knockon._kernels import numerals
+from knockon._kernels.text import scan_rows
 from knockon.errors import InputError
 from knockon.files.options import SPACES
 from knockon.files.tables.dialect import BLANKS, Dialect, csv, sniff
@@ -145,7 +145,7 @@ def _parse_integers(block: bytes, lines: int, width: int, delimiter: str) -> lis
         return None
     # Arrow's allocator can hand this memory back to the system before the network is built.
     columns = np.frombuffer(pa.allocate_buffer(4 * width * lines), np.int32).reshape(width, lines)
-    if not numerals.parse_integer_rows(block, ord(delimiter), lines, columns.ravel()):
+    if not scan_rows(block, ord(delimiter), lines, columns.ravel()):
         return None
     return [pa.chunked_array([column]) for column in columns]
 
