@@ -1,6 +1,8 @@
 import csv
 import io
 import os
+import re
+import shutil
 import subprocess
 import sys
 import warnings
@@ -24,10 +26,21 @@ def pytest_sessionstart():
     built = Path(knockon.__file__).parent / "_kernels"
     if os.environ.get("KNOCKON_CHECKED") == "1" and "checked" not in built.parts:
         pytest.exit(f"{built} is not the bounds-checked build", 1)
-    for source in (ROOT / "src/knockon/_kernels").glob("*.py"):
+    if stale := stale_kernels(ROOT / "src/knockon/_kernels", built):
+        pytest.exit(f"{stale[0]} is older than its sources: run `make test`", 1)
+
+
+def stale_kernels(sources, built):
+    """The kernels that were compiled before their own source, or a .pxd file that it imports, last changed."""
+    stale = []
+    for source in sorted(sources.glob("*.py")):
         binary = built / (source.stem + EXTENSION_SUFFIXES[0])
-        if binary.exists() and binary.stat().st_mtime < source.stat().st_mtime - 1:
-            pytest.exit(f"{source.name} changed since it was compiled: run `make test`", 1)
+        imported = re.findall(r"cimports\.knockon\._kernels\.(\w+)", source.read_text(encoding="utf-8"))
+        parts = [source, *(sources / f"{name}.pxd" for name in [source.stem, *imported])]
+        changed = max(part.stat().st_mtime for part in parts if part.exists())
+        if binary.exists() and binary.stat().st_mtime < changed - 1:
+            stale.append(source.stem)
+    return stale
 
 
 @pytest.fixture
@@ -77,3 +90,11 @@ def noticed():
         return result, "\n".join(str(warning.message) for warning in caught)
 
     return call
+
+
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
+    """Work in a scratch folder that holds examples/, with the knockon command on the path."""
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)

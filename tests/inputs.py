@@ -3,10 +3,16 @@
 from fractions import Fraction
 
 import numpy as np
+import pytest
 
 from knockon._data.facade import record_of
 from knockon.practice.inputs import Bracket, KnockoutInput, RumorInput, SlowdownInput
 from knockon.practice.shapes import generated
+
+# For tests on random lists of edges.
+REPEATS_ARE_MEANT = pytest.mark.filterwarnings(
+    r"ignore:(merged \d+ repeated edge|dropped \d+ self-loop):knockon.Notice"
+)
 
 
 def line(numbers):

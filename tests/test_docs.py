@@ -3,10 +3,7 @@
 import doctest
 import os
 import re
-import shutil
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -20,11 +17,11 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
-@pytest.fixture
-def clone(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+def exit_status(shown):
+    """What a command must return, given what the page shows it to print."""
+    if re.search(r"^knockon: ", shown, re.M):
+        return 2
+    return 1 if re.search(r"^(Wrong answer|Runtime error|Time limit)", shown, re.M | re.I) else 0
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
@@ -32,8 +29,11 @@ def clone(tmp_path, monkeypatch):
 def test_commands(page, clone):
     for block in blocks(page, "console"):
         for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
-            done = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+            done = subprocess.run(
+                ["bash", "-o", "pipefail", "-c", command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+            )
             assert done.stdout == shown, command
+            assert done.returncode == exit_status(shown), command
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)

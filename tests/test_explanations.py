@@ -54,7 +54,7 @@ def test_large_inputs_get_a_bounded_summary_and_single_questions():
     }
     for problem, (text, item, fact) in large.items():
         assert len(explain(problem, text)) < 8000
-        assert "--why" in explain(problem, text)
+        assert "why=" in explain(problem, text)
         assert fact in explain(problem, text, why=item)
         with pytest.raises(InputError, match="numbered from 1"):
             explain(problem, text, why=9999)
@@ -110,6 +110,7 @@ def test_a_path_in_place_of_the_input_gets_the_way_out(function):
 
 
 @pytest.mark.parametrize("seed", range(40))
+@pytest.mark.filterwarnings("ignore:.*players are unbeaten:knockon.Notice")
 def test_attaining_rankings_are_valid_and_attain_their_bounds(seed):
     rng, cyclic = random.Random(seed), seed % 4 == 0
     names = rng.sample(range(99), 14)

@@ -12,6 +12,7 @@ from tests import inputs, oracles
 from tests.conftest import ROOT
 
 NAMES = ["$a$", "<b>", "[/red]", r"$\frac{"]
+KARATE = list(nx.karate_club_graph().edges)
 CHAIN = list(itertools.pairwise(NAMES))
 
 
@@ -24,7 +25,7 @@ def bracket(rounds):
 
 
 RESULTS = {
-    "karate": lambda: knockon.spread(nx.karate_club_graph(), [0, 33], blocked=[2]),
+    "karate": lambda: knockon.spread(KARATE, [0, 33], blocked=[2]),
     "crowded names": lambda: knockon.spread(named(nx.barabasi_albert_graph(80, 3, seed=1)), ["Somebody 0"], count=1),
     "isolated": lambda: knockon.spread(named(nx.empty_graph(30)), []),
     "one node": lambda: knockon.spread(nx.empty_graph(1), [0]),
@@ -35,7 +36,7 @@ RESULTS = {
     "blockers": lambda: knockon.choose_blockers(nx.path_graph(5), [0], 1),
     "many rounds": lambda: knockon.spread(nx.path_graph(5000), [0]),
     "no rounds": lambda: knockon.spread(nx.path_graph(100), []),
-    "sizes": lambda: knockon.simulate(nx.karate_club_graph(), [0], rng=1),
+    "sizes": lambda: knockon.simulate(KARATE, [0], rng=1),
     "one run": lambda: knockon.simulate(nx.path_graph(2), [0], runs=1),
     "arrivals": lambda: knockon.walk(named(nx.balanced_tree(2, 4)), ["Somebody 1"] * 5, root="Somebody 0"),
     "no arrivals": lambda: knockon.walk({1: None}, []),

@@ -38,7 +38,8 @@ if TYPE_CHECKING:
     from knockon.files.results import read_results
     from knockon.files.trees import read_tree
     from knockon.networks.cascade import Cascade, spread
-    from knockon.networks.choosing import Blockers, SeedSet, choose_blockers, choose_seeds
+    from knockon.networks.choosing.choose import choose_blockers, choose_seeds
+    from knockon.networks.choosing.results import Blockers, SeedSet
     from knockon.networks.network import Network
     from knockon.networks.simulation import Simulation, simulate
     from knockon.plots import plot
@@ -54,7 +55,8 @@ else:
         "files.results": ["read_results"],
         "files.trees": ["read_tree"],
         "networks.cascade": ["Cascade", "spread"],
-        "networks.choosing": ["Blockers", "SeedSet", "choose_blockers", "choose_seeds"],
+        "networks.choosing.choose": ["choose_blockers", "choose_seeds"],
+        "networks.choosing.results": ["Blockers", "SeedSet"],
         "networks.network": ["Network"],
         "networks.simulation": ["Simulation", "simulate"],
         "plots": ["plot"],

@@ -8,7 +8,10 @@ import pytest
 
 import knockon
 from knockon import InputError, Network, Notice, spread
+from tests.inputs import REPEATS_ARE_MEANT
 from tests.oracles import round_by_round
+
+pytestmark = REPEATS_ARE_MEANT
 
 
 def rounds(network, seeds, **rule):
@@ -59,6 +62,7 @@ def test_against_brute_force_in_fractions(seed):
 
 
 @pytest.mark.parametrize("size", range(2, 201, 2))
+@pytest.mark.filterwarnings("ignore:.*weights (had more than 18|were rounded up):knockon.Notice")
 def test_equal_weights_tie_at_half(size):
     for weight in (1 / size, Fraction(1, size), np.float32(1 / size), 1e-300 / size, 7e300 / size):
         network, half = hub(size, weight), range(1, size // 2 + 1)
@@ -71,6 +75,7 @@ def test_decimals_add_up_as_typed(seeds):
     assert rounds(weighted(("a", "z", 0.1), ("b", "z", 0.2), ("c", "z", 0.3)), list(seeds))["z"] == 1
 
 
+@pytest.mark.filterwarnings("ignore:2 nodes without a value:knockon.Notice")
 def test_weighted_results_show_the_rules_own_figure():
     network = weighted(("a", "z", 0.5), ("b", "z", 2))
     for rule, needed in [({}, 1.25), ({"threshold": {"z": "1/8"}}, 0.3125), ({"count": 0.55}, 0.55)]:
@@ -96,6 +101,7 @@ def test_each_node_has_its_own_scale():
     assert rounds(network, ["a"], count=1) == {"a": 0, "b": -1, "y": -1, "z": 1}
 
 
+@pytest.mark.filterwarnings("ignore:some weights were rounded up:knockon.Notice")
 def test_the_order_of_edges_never_matters():
     rng = random.Random(1)
     edges = [(f"n{rng.randrange(30)}", f"n{rng.randrange(30)}", rng.random()) for _ in range(200)]
@@ -135,9 +141,22 @@ def test_nodes_without_a_value_get_half():
         assert spread(hub(4), [], count=pd.Series({1: 7})).needed.tolist() == [2, 7, 1, 1, 1]
 
 
-@pytest.mark.parametrize("seeds", [np.array([1, 2]), [np.int64(1), np.uint8(2)], {1, 2}, pd.Series([1, 2]), [1, 2, 1]])
+@pytest.mark.parametrize("seeds", [np.array([1, 2]), [np.int64(1), np.uint8(2)], {1, 2}, pd.Series([1, 2])])
 def test_ways_to_give_seeds(seeds):
     assert spread(hub(4), seeds).rounds.tolist() == [1, 0, 0, 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("seeds", "notice"), [([1, 2, 1], "merged 1 repeated seed"), ({1: 0, 2: 5}, "every key of `seeds`.*not used")]
+)
+def test_what_is_dropped_from_the_seeds_is_noticed(seeds, notice):
+    with pytest.warns(Notice, match=notice):
+        assert spread(hub(4), seeds).rounds.tolist() == [1, 0, 0, 2, 2]
+
+
+def test_the_command_line_names_flags(command, saved):
+    with pytest.raises(InputError, match=r"^--threshold 18 is more than all; write --threshold 18% .* use --count"):
+        command("spread", saved("1 2\n"), "--seeds", 1, "--threshold", 18)
 
 
 @pytest.mark.parametrize(
@@ -158,8 +177,14 @@ def test_an_unknown_seed_gets_a_suggestion(edges, seed, advice):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"threshold": 18}, "write 18%"),
-        ({"threshold": -0.5}, "negative"),
+        ({"threshold": 18}, "^threshold=18 is more than all; write threshold='18%' for a percentage, or use `count`"),
+        ({"threshold": "120%"}, "a share runs from 0 to 1"),
+        ({"threshold": np.array([0.5, 1.1, 1])}, "value 1.1 of node 1 is more than all; a share runs from 0 to 1"),
+        ({"threshold": -0.5}, "^threshold=-0.5 is negative"),
+        ({"threshold": {1: "1/2", 2: -0.5}}, "^in `threshold`, the value -0.5 of node 2 is negative"),
+        ({"threshold": {1: [1]}}, r"^in `threshold`, the value \[1\] of node 1 is not a number"),
+        ({"count": {1: ([1],)}}, "^in `count`, the value .* is not a number"),
+        ({"count": float("inf")}, "^count=inf is not a number"),
         ({"threshold": "half"}, "not a number"),
         ({"threshold": "1/0"}, "not a number"),
         ({"threshold": float("nan")}, "NaN"),

@@ -9,10 +9,13 @@ import numpy as np
 import pytest
 
 from knockon import InputError, Network, Notice, choose_blockers, choose_seeds, simulate, spread
-from knockon.networks.search import space
-from tests.inputs import arcs_of
+from knockon.networks.choosing.solvers import exhaustive as exhaustive_module
+from knockon.networks.experiment import Experiment
+from knockon.networks.models.threshold import ThresholdModel
+from tests.inputs import REPEATS_ARE_MEANT, arcs_of
 from tests.oracles import threshold_model
 
+pytestmark = REPEATS_ARE_MEANT
 RULES = [{}, {"threshold": "1/3", "more_than": True}, {"count": 2}, {"threshold": 1}]
 
 
@@ -27,10 +30,11 @@ def small(seed):
 def exhaustive(request, monkeypatch):
     """Small networks are solved by trying everything, so switch that off to test the searches too."""
     if request.param == "heuristic":
-        monkeypatch.setattr(space, "_EXHAUSTIVE_WORK", 0)
+        monkeypatch.setattr(exhaustive_module, "MOST_WORK", 0)
     return request.param == "exhaustive"
 
 
+@pytest.mark.filterwarnings("ignore:the reach is the same without:knockon.Notice")
 @pytest.mark.parametrize("seed", range(30))
 def test_against_every_subset(seed, exhaustive):
     network, rule = small(seed)
@@ -122,7 +126,7 @@ def test_budgets_at_the_extremes():
     ("arguments", "cause"),
     [
         ({"budget": -1}, "`budget` must be"),
-        ({"random_thresholds": True}, "needs a --budget"),
+        ({"random_thresholds": True}, "needs a `budget`"),
         ({"seconds": 0}, "above 0"),
         ({"seconds": 1, "effort": 2}, "not both"),
     ],
@@ -159,3 +163,19 @@ def test_numbers_of_any_type_serve_as_options():
     assert simulate(path, [0], runs=1e4).runs == 10_000
     with pytest.raises(InputError, match="whole number"):
         simulate(path, [0], runs=2.5)
+
+
+@pytest.mark.parametrize("allowance", [{"seconds": 1e-320}, {"effort": 1e-320}])
+@pytest.mark.parametrize("job", [{}, {"budget": 5}, {"budget": 5, "random_thresholds": True}])
+def test_the_least_allowance_still_gives_an_answer(allowance, job):
+    result = choose_seeds(nx.gnm_random_graph(200, 900, seed=1), **allowance, **job)
+    assert len(result.seeds) == 5 if job else result.reached == 200
+
+
+def test_showing_a_result_runs_no_cascade(monkeypatch):
+    path = nx.path_graph(5)
+    results = [choose_seeds(path), choose_seeds(path, 1, random_thresholds=True), choose_blockers(path, [0], 1)]
+    results += [spread(path, [0]), simulate(path, [0])]
+    monkeypatch.delattr(ThresholdModel, "spread")
+    monkeypatch.delattr(Experiment, "run")
+    assert all(repr(result).startswith(f"<{type(result).__name__}: ") and result._repr_html_() for result in results)

@@ -13,7 +13,7 @@ import pytest
 from distributed import Client
 
 from knockon import InputError, Network, simulate
-from knockon.networks import cluster as cluster_module
+from knockon._parallel import cluster as cluster_module
 
 NETWORK = Network.from_networkx(nx.barabasi_albert_graph(2000, 3, seed=1))
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -80,4 +80,4 @@ def test_an_unreachable_scheduler(process, saved):
         unused.bind(("127.0.0.1", 0))
         done = process("simulate", saved("1 2\n"), "--seeds", 1, "--cluster", f"127.0.0.1:{unused.getsockname()[1]}")
     assert (done.returncode, done.stdout) == (2, b"")
-    assert done.stderr.startswith(b"knockon: no Dask scheduler answers at 127.0.0.1")
+    assert done.stderr.splitlines()[-1].startswith(b"knockon: no Dask scheduler answers at 127.0.0.1")

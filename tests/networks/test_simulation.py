@@ -1,6 +1,7 @@
 import itertools
 import random
 import runpy
+import threading
 from fractions import Fraction
 
 import networkx as nx
@@ -8,11 +9,16 @@ import numpy as np
 import pytest
 
 from knockon import InputError, Network, simulate
+from knockon._data.facade import record_of
+from knockon._parallel import threads
+from knockon.networks.experiment import Experiment
+from knockon.networks.models.linear import LinearModel
 from tests.conftest import ROOT
-from tests.inputs import arcs_of
+from tests.inputs import REPEATS_ARE_MEANT, arcs_of
 from tests.oracles import round_by_round, threshold_model
 
 RUNS = 200_000
+pytestmark = REPEATS_ARE_MEANT
 
 
 def tiny(seed):
@@ -56,7 +62,8 @@ def test_random_seeds_against_enumeration(seed):
 
 
 @pytest.mark.parametrize("model", [{"seeds": [0, 1, 2]}, {"random_seeds": 3, "threshold": 0.2}])
-def test_one_rng_gives_one_result_on_any_threads_and_edge_order(model):
+def test_one_rng_gives_one_result_on_any_threads_and_edge_order(model, monkeypatch):
+    monkeypatch.setattr(threads, "usable_cores", lambda: 5)
     edges = list(nx.barabasi_albert_graph(300, 3, seed=1).edges)
     results = [
         simulate(edges[::step], runs=3000, rng=7, jobs=jobs, **model) for jobs, step in ((1, 1), (2, -1), (5, 1))
@@ -79,7 +86,7 @@ def test_a_fresh_rng_is_reported_and_repeats():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({}, "either seeds"),
+        ({}, "either `seeds`"),
         ({"seeds": [0], "threshold": 0.2}, "nothing to chance"),
         ({"random_seeds": 3}, "from 0 to 2"),
         ({"seeds": [0], "runs": 0}, "`runs` must be"),
@@ -100,11 +107,40 @@ def test_the_command(command, saved):
 
 def test_watts_window(capsys):
     runpy.run_path(ROOT / "examples/watts_window.py")
-    for degree, share in map(str.split, capsys.readouterr().out.splitlines()[1:]):
-        assert (share != "0%") == (1 < float(degree) < 6)
+    shares = dict(map(str.split, capsys.readouterr().out.splitlines()[1:]))
+    assert [degree for degree, share in shares.items() if share == "0%"] == ["0.5", "0.8", "7", "8"]
+    assert [degree for degree, share in shares.items() if share != "0%"] == ["1.5", "2", "3", "4", "5", "5.5"]
 
 
 def test_an_interval_from_few_runs_is_possible_and_called_rough():
     results = [simulate([(0, 1), (1, 2)], [0], runs=2, rng=rng) for rng in range(10)]
     assert max(result.interval[1] for result in results) == 3
     assert all("rough 95% interval" in result.summary() for result in results)
+
+
+def test_large_and_small_cascades_are_drawn_alike():
+    """A run reads the forest of live edges after a large cascade, and follows edges after a small one."""
+    network = Network.from_networkx(nx.barabasi_albert_graph(200, 3, seed=1))
+    experiment = Experiment.of(LinearModel(record_of(network).graph), 1, np.array([0, 9], np.int32), np.int32([4]))
+    together, apart = experiment.empty_tally(), experiment.empty_tally()
+    experiment.runner().run(0, 300, together)
+    for run in range(300):
+        experiment.runner().run(run, run + 1, apart)
+    assert together.sizes[:20].sum() > 10
+    assert together.sizes[60:].sum() > 10
+    np.testing.assert_equal(vars(together), vars(apart))
+
+
+def test_a_thread_that_cannot_start_is_a_clear_error(monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    network = Network.from_edges([(0, 1)])
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    with pytest.raises(InputError, match="lower `jobs`"):
+        simulate(network, [0])
+
+
+def test_there_are_never_more_threads_than_cores():
+    assert threads.thread_count(1000) == threads.thread_count(None) == threads.usable_cores()
+    assert threads.thread_count(1) == 1

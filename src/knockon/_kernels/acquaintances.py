@@ -14,6 +14,10 @@ from cython.cimports.knockon._kernels._c import (
     u64,
 )
 
+from knockon._kernels import buffers
+
+_LEAD = cython.declare(i64, 32)  # how many numbers ahead memory is fetched
+
 
 def split_lists(values: I32s, offsets: I64s, needed: I32s, last_lister: I32s, key: u64) -> tuple[int, int, bool]:
     """Turn one zero-terminated list per person into offsets and zero-based targets, in place in `values`.
@@ -32,8 +36,8 @@ def split_lists(values: I32s, offsets: I64s, needed: I32s, last_lister: I32s, ke
         while person < people:
             poll(person)
             while at < size:
-                if at + 32 < size and 0 <= values[at + 32] < people:
-                    prefetch(cython.address(last_lister[values[at + 32]]))
+                if at + _LEAD < size and 0 <= values[at + _LEAD] < people:
+                    prefetch(cython.address(last_lister[values[at + _LEAD]]))
                 other = cython.cast(i64, values[at]) - 1
                 if other < 0 or other >= people or other == person or last_lister[other] > person:
                     break
@@ -50,29 +54,28 @@ def split_lists(values: I32s, offsets: I64s, needed: I32s, last_lister: I32s, ke
     return person, at, unmatched == 0
 
 
-def find_one_sided(
-    offsets: ConstI64s, targets: ConstI32s, ends: I64s, listers: I32s, lists_me: I32s
-) -> tuple[int, int]:
-    """The first person, and their edge, whose acquaintance does not list them back; (-1, -1) if there is none.
-
-    The last three arguments are zeroed scratch: people + 1, edges and people entries.
-    """
-    people: i64 = len(lists_me)
+def find_one_sided(offsets: ConstI64s, targets: ConstI32s) -> tuple[int, int]:
+    """The first person, and their edge, whose acquaintance does not list them back; (-1, -1) if there is none."""
+    people: i64 = len(offsets) - 1
+    # Those who list person p will be listers[starts[p]:starts[p + 1]].
+    starts: I64s = buffers.int64s(people + 1)
+    listers: I32s = buffers.int32s(len(targets))
+    lists_me: I32s = buffers.int32s(people)
     person: i64
     edge: i64
     for edge in range(len(targets)):
         poll(edge)
-        ends[targets[edge]] += 1
+        starts[targets[edge]] += 1
     for person in range(people):
-        ends[person + 1] += ends[person]
+        starts[person + 1] += starts[person]
     for person in range(people):
         poll(person)
         for edge in range(offsets[person], offsets[person + 1]):
-            ends[targets[edge]] -= 1
-            listers[ends[targets[edge]]] = person
+            starts[targets[edge]] -= 1
+            listers[starts[targets[edge]]] = person
     for person in range(people):
         poll(person)
-        for edge in range(ends[person], ends[person + 1]):
+        for edge in range(starts[person], starts[person + 1]):
             lists_me[listers[edge]] = person + 1
         for edge in range(offsets[person], offsets[person + 1]):
             if lists_me[targets[edge]] != person + 1:
@@ -80,8 +83,8 @@ def find_one_sided(
     return -1, -1
 
 
-def copy_spreaders(values: ConstI32s, seen: I32s, queue: I32s) -> int:
-    """Copy people in range to `queue`, zero-based, marking each with -1 in `seen`; return the first repeat, or -1."""
+def copy_spreaders(values: ConstI32s, seen: I32s, spreaders: I32s) -> int:
+    """Copy people to `spreaders`, zero-based, marking each with -1 in `seen`; return the first repeat, or -1."""
     at: i64
     person: i32
     for at in range(len(values)):
@@ -90,5 +93,5 @@ def copy_spreaders(values: ConstI32s, seen: I32s, queue: I32s) -> int:
         if seen[person] < 0:
             return at
         seen[person] = -1
-        queue[at] = person
+        spreaders[at] = person
     return -1

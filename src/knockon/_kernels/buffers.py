@@ -33,3 +33,7 @@ def int64s(count: int) -> memoryview:
 
 def uint64s(count: int) -> memoryview:
     return raw(8 * count).cast("Q")
+
+
+def doubles(count: int) -> "memoryview[float]":
+    return raw(8 * count).cast("d")

@@ -10,16 +10,19 @@ from cython.cimports.knockon._kernels._c import (
     I32s,
     I64s,
     Ints,
-    below,
-    draw,
     i32,
     i64,
     poll,
     prefetch,
-    u64,
 )
 
 _CACHED_NODES = cython.declare(i64, 1 << 16)  # up to here, `missing` stays in a near cache by itself
+# How far ahead memory is fetched, in believers. Each fetch needs the one before it to have arrived.
+_OFFSET_LEAD = cython.declare(i64, 16)
+_LIST_LEAD = cython.declare(i64, 8)
+_MISSING_LEAD = cython.declare(i64, 2)
+_NEXT_LINE = cython.declare(i64, 12)  # targets: a list that runs this far has likely entered another cache line
+_EDGE_LEAD = cython.declare(i64, 28)  # how far ahead a pass over all the edges fetches
 
 
 @cython.cfunc
@@ -52,16 +55,17 @@ def _spread(
         if head == round_end:
             current += 1
             round_end = tail
-        if head + 16 < tail:
-            prefetch(cython.address(offsets[queue[head + 16]]))
-            edge = offsets[queue[head + 8]]
-            if edge + 12 < edges:
+        if head + _OFFSET_LEAD < tail:
+            prefetch(cython.address(offsets[queue[head + _OFFSET_LEAD]]))
+            edge = offsets[queue[head + _LIST_LEAD]]
+            if edge + _NEXT_LINE < edges:
                 prefetch(cython.address(targets[edge]))
-                prefetch(cython.address(targets[edge + 12]))
+                prefetch(cython.address(targets[edge + _NEXT_LINE]))
             if len(rounds) > _CACHED_NODES:
-                for edge in range(offsets[queue[head + 2]], offsets[queue[head + 2] + 1]):
+                node = queue[head + _MISSING_LEAD]
+                for edge in range(offsets[node], offsets[node + 1]):
                     prefetch(cython.address(missing[targets[edge]]))
-            prefetch(cython.address(rounds[queue[head + 8]]))
+            prefetch(cython.address(rounds[queue[head + _LIST_LEAD]]))
         node = queue[head]
         head += 1
         rounds[node] = current
@@ -84,13 +88,7 @@ def _spread(
 
 
 def spread(
-    offsets: ConstI64s,
-    targets: ConstI32s,
-    weights: ConstI64s,
-    missing: object,
-    queue: I32s,
-    seeds: i64,
-    rounds: I32s,
+    offsets: ConstI64s, targets: ConstI32s, weights: ConstI64s, missing: object, queue: I32s, seeds: i64, rounds: I32s
 ) -> int:
     """Fill `rounds` with each node's round, or -1, from the distinct seeds in `queue[:seeds]`; return how many believe.
 
@@ -98,11 +96,12 @@ def spread(
     It is 32 bits wide when `weights` is empty, else 64. `queue` has one entry more than there are nodes,
     and ends up holding the believers in order.
     """
+    at: i64
     reached: i64
     narrow: I32s
     wide: I64s
-    for reached in range(len(rounds)):
-        rounds[reached] = -1
+    for at in range(len(rounds)):
+        rounds[at] = -1
     if len(weights):
         wide = missing  # type: ignore[assignment]
         with cython.nogil:
@@ -114,50 +113,6 @@ def spread(
     return reached
 
 
-def spread_from_random_seeds(
-    offsets: ConstI64s,
-    targets: ConstI32s,
-    weights: ConstI64s,
-    needed: ConstI64s,
-    eligible: ConstI32s,
-    seeds: i64,
-    key: u64,
-    first: i64,
-    last: i64,
-    missing: I64s,
-    queue: I32s,
-    rounds: I32s,
-    tally: I64s,
-) -> None:
-    """Add the runs first..last - 1 to `tally`, each from `seeds` distinct eligible nodes, at its cascade's cost.
-
-    `missing` starts and ends equal to `needed`, and `rounds` as -1. `tally` is laid out as in `listening`.
-    """
-    run: i64
-    tail: i64
-    at: i64
-    edge: i64
-    node: i32
-    with cython.nogil:
-        for run in range(first, last):
-            tail = at = 0
-            while tail < seeds:
-                node = eligible[below(draw(draw(key, run), at), len(eligible))]
-                queue[tail] = node
-                tail += rounds[node] < 0
-                rounds[node] = 0
-                at += 1
-            tail = _spread(offsets, targets, weights, missing, queue, tail, rounds)
-            tally[3 * tail + 2] += 1
-            for at in range(tail):
-                node = queue[at]
-                tally[3 * cython.cast(i64, node)] += 1
-                tally[3 * cython.cast(i64, node) + 1] += rounds[node]
-                rounds[node], missing[node] = -1, needed[node]
-                for edge in range(offsets[node], offsets[node + 1]):
-                    missing[targets[edge]] = needed[targets[edge]]
-
-
 def sum_support(offsets: ConstI64s, targets: ConstI32s, weights: ConstI64s, rounds: ConstI32s, support: I64s) -> None:
     """Add up, for each node, its neighbours who believed in an earlier round, or ever if it never did."""
     weighted: cython.bint = len(weights) > 0
@@ -165,19 +120,21 @@ def sum_support(offsets: ConstI64s, targets: ConstI32s, weights: ConstI64s, roun
     node: i64
     edge: i64
     other: i32
+    weight: i64
+    is_later: cython.bint
     with cython.nogil:
         for node in range(len(rounds)):
             poll(node)
             if rounds[node] < 0:
                 continue
             for edge in range(offsets[node], offsets[node + 1]):
-                if edge + 24 < edges:
-                    prefetch(cython.address(rounds[targets[edge + 24]]))
-                    prefetch(cython.address(support[targets[edge + 24]]))
+                if edge + _EDGE_LEAD < edges:
+                    prefetch(cython.address(rounds[targets[edge + _EDGE_LEAD]]))
+                    prefetch(cython.address(support[targets[edge + _EDGE_LEAD]]))
                 other = targets[edge]
-                support[other] += ((rounds[other] < 0) | (rounds[other] > rounds[node])) * (
-                    weights[edge] if weighted else 1
-                )
+                weight = weights[edge] if weighted else 1
+                is_later = (rounds[other] < 0) | (rounds[other] > rounds[node])
+                support[other] += weight * is_later  # a product spares an unpredictable branch
 
 
 def count_support(offsets: ConstI64s, targets: ConstI32s, rounds: ConstI32s, support: I64s) -> None:
@@ -193,7 +150,7 @@ def count_support(offsets: ConstI64s, targets: ConstI32s, rounds: ConstI32s, sup
             own = rounds[node] if rounds[node] >= 0 else len(rounds)
             count = 0
             for edge in range(offsets[node], offsets[node + 1]):
-                if edge + 32 < edges:
-                    prefetch(cython.address(rounds[targets[edge + 32]]))
+                if edge + _EDGE_LEAD < edges:
+                    prefetch(cython.address(rounds[targets[edge + _EDGE_LEAD]]))
                 count += (rounds[targets[edge]] >= 0) & (rounds[targets[edge]] < own)
             support[node] = count

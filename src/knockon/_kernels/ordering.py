@@ -1,7 +1,6 @@
-"""Annealing an order of the nodes, in which a node is a seed if too little of its support precedes it.
+"""Random moves within an order of the nodes, in which a node is a seed if too little of its support precedes it.
 
-Any order thus gives a set that reaches everyone. Node v's neighbours, in either direction, are
-others[offsets[v]:offsets[v + 1]]; `gives` is v's weight on each, and `gets` theirs on v.
+A node's deficit is the support that it needs, less what it gets from the nodes before it.
 """
 
 import cython
@@ -21,13 +20,22 @@ from cython.cimports.knockon._kernels._c import (
     uniform,
 )
 
+from knockon._kernels import buffers
+from knockon._kernels.protocols import Links
+
+PLACES = 1 << 30  # places lie below this, far enough apart for nodes to move in between
+_END = cython.declare(i64, PLACES)
+_NEGLIGIBLE = cython.declare(cython.double, 1e-60)  # odds from which the later gaps cannot recover
+_JUST_BELOW_ONE = cython.declare(cython.double, 0.999999)  # so that rounding up leaves a whole number as it is
+_LOW_HALF = cython.declare(i64, 0x7FFFFFFF)
+
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(-1)
 def _sort(keys: I64s, count: i64) -> i32:
-    """Shellsort, which suits short lists."""
+    """Shellsort, which suits short lists, with the gaps 1, 5, 21 and so on."""
     gap: i64 = 1
     start: i64
     at: i64
@@ -36,7 +44,8 @@ def _sort(keys: I64s, count: i64) -> i32:
         gap = 4 * gap + 1
     while gap:
         for start in range(gap, count):
-            key, at = keys[start], start
+            key = keys[start]
+            at = start
             while at >= gap and keys[at - gap] > key:
                 keys[at] = keys[at - gap]
                 at -= gap
@@ -52,87 +61,159 @@ def _sort(keys: I64s, count: i64) -> i32:
 def _short_by(deficit: i64, per_weight: cython.double, most: i64) -> i64:
     """A deficit in neighbours of average weight, rounded up, and at most `most`."""
     neighbours: cython.double = deficit * per_weight
-    return 0 if deficit <= 0 else most if neighbours >= most else 1 + cython.cast(i64, neighbours * 0.999999)
+    if deficit <= 0:
+        return 0
+    return most if neighbours >= most else 1 + cython.cast(i64, neighbours * _JUST_BELOW_ONE)
 
 
-def anneal(
-    offsets: ConstI64s,
-    others: ConstI32s,
-    gives: ConstI64s,
-    gets: ConstI64s,
-    needed: ConstI64s,
-    per_weight: ConstDoubles,
-    odds: ConstDoubles,
-    sweeps: i64,
-    key: u64,
-    stop: ConstU8s,
-    places: I32s,
-    deficits: I64s,
-    keys: I64s,
-    sums: Doubles,
-) -> None:
-    """Re-insert each node among its neighbours `sweeps` times, and leave each one's deficit. O(d log d) per move.
+@cython.final
+@cython.cclass
+class Mover:
+    """Re-inserts one node at a time among its neighbours, in O(d log d) for d of them.
 
-    A gap is drawn with the product of odds[k] over the node and its neighbours, k being how short each would
-    fall. `places` lie in 0..2**30. `keys` and `sums` are scratch, longer than any list.
+    `per_weight` turns each node's deficit into a number of neighbours. A sweep ends early once stop[0] is set.
     """
-    most: i64 = len(odds) - 1
-    counter: u64 = 0
-    node: i64
-    first: i64
-    degree: i64
-    edge: i64
-    gap: i64
-    gaps: i64
-    deficit: i64
-    low: i64
-    high: i64
-    other: i32
-    chance: cython.double
-    total: cython.double
-    with cython.nogil:
-        for node in range(len(places)):
-            deficits[node] = needed[node]
-            for edge in range(offsets[node], offsets[node + 1]):
-                deficits[node] -= gets[edge] * (places[others[edge]] < places[node])
-        while sweeps:
-            sweeps -= 1
-            for node in range(len(places)):
-                if stop[0]:
-                    break
-                first, degree = offsets[node], offsets[node + 1] - offsets[node]
-                # Put the node in front of all its neighbours, then pass them one by one.
-                for edge in range(first, first + degree):
-                    other = others[edge]
-                    deficits[other] -= gives[edge] * (places[other] <= places[node])
-                    keys[edge - first] = cython.cast(i64, places[other]) << 32 | edge - first
-                _sort(keys, degree)
-                deficit, chance, total, gaps = needed[node], 1, 0, 0
-                while True:
-                    total += chance * odds[_short_by(deficit, per_weight[node], most)]
-                    sums[gaps] = total
-                    if gaps == degree or chance < 1e-60:
-                        break
-                    edge = first + (keys[gaps] & 0x7FFFFFFF)
-                    other = others[edge]
-                    deficit -= gets[edge]
-                    chance *= (
-                        odds[_short_by(deficits[other] + gives[edge], per_weight[other], most)]
-                        / odds[_short_by(deficits[other], per_weight[other], most)]
-                    )
-                    gaps += 1
 
-                counter += 2
-                total *= uniform(draw(key, counter))
-                gap = 0
-                while gap < gaps and sums[gap] <= total:
-                    gap += 1
-                low = keys[gap - 1] >> 32 if gap else 0
-                high = keys[gap] >> 32 if gap < degree else 1 << 30
-                places[node] = low + (high - low + 3) // 4 + below(draw(key, counter + 1), (high - low) // 2)
-                deficit = needed[node]
-                for edge in range(first, first + degree):
-                    other = others[edge]
-                    deficits[other] += gives[edge] * (places[other] <= places[node])
-                    deficit -= gets[edge] * (places[other] < places[node])
-                deficits[node] = deficit
+    offsets: ConstI64s
+    neighbours: ConstI32s
+    gives: ConstI64s
+    gets: ConstI64s
+    needed: ConstI64s
+    per_weight: ConstDoubles
+    stop: ConstU8s
+    places: I32s
+    deficits: I64s
+    # For the node that is moving: its neighbours by place, as place << 32 | position in its list; and the running
+    # total of the odds of the gaps before, between and after them.
+    lined_up: I64s
+    running_odds: Doubles
+
+    def __init__(self, links: Links, needed: ConstI64s, per_weight: ConstDoubles, stop: ConstU8s) -> None:
+        most_gaps = links.longest_list + 1
+        self.offsets = links.offsets
+        self.neighbours = links.neighbours
+        self.gives = links.gives
+        self.gets = links.gets
+        self.needed = needed
+        self.per_weight = per_weight
+        self.stop = stop
+        self.lined_up = buffers.int64s(most_gaps)
+        self.running_odds = buffers.doubles(most_gaps)
+
+    def sweep(self, places: I32s, deficits: I64s, odds: ConstDoubles, sweeps: i64, key: u64) -> None:
+        """Move every node that many times, changing `places`, and fill `deficits`.
+
+        A gap is drawn with the product of odds[k] over the node and its neighbours, where k is how many neighbours
+        short each would fall.
+        """
+        moves: u64 = 0
+        node: i64
+        gaps: i64
+        gap: i64
+        _: i64
+        self.places = places
+        self.deficits = deficits
+        with cython.nogil:
+            for node in range(len(places)):
+                self._count_deficit(node)
+            for _ in range(sweeps):
+                for node in range(len(places)):
+                    if self.stop[0]:
+                        break
+                    moves += 1
+                    self._move_to_front(node)
+                    gaps = self._weigh_gaps(node, odds)
+                    gap = self._draw_gap(gaps, draw(key, 2 * moves))
+                    self._move_to_gap(node, gap, draw(key, 2 * moves + 1))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _count_deficit(self, node: i64) -> i32:
+        deficit: i64 = self.needed[node]
+        edge: i64
+        for edge in range(self.offsets[node], self.offsets[node + 1]):
+            deficit -= self.gets[edge] * (self.places[self.neighbours[edge]] < self.places[node])
+        self.deficits[node] = deficit
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _move_to_front(self, node: i64) -> i32:
+        """Count the node as preceding all its neighbours, and line those up."""
+        first: i64 = self.offsets[node]
+        end: i64 = self.offsets[node + 1]
+        own_place: i32 = self.places[node]
+        edge: i64
+        other: i32
+        for edge in range(first, end):
+            other = self.neighbours[edge]
+            self.deficits[other] -= self.gives[edge] * (self.places[other] <= own_place)
+            self.lined_up[edge - first] = cython.cast(i64, self.places[other]) << 32 | edge - first
+        return _sort(self.lined_up, end - first)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _weigh_gaps(self, node: i64, odds: ConstDoubles) -> i64:
+        """Pass the neighbours one by one, filling `running_odds`. Returns how many gaps were weighed."""
+        first: i64 = self.offsets[node]
+        degree: i64 = self.offsets[node + 1] - first
+        most: i64 = len(odds) - 1
+        deficit: i64 = self.needed[node]
+        neighbours_odds: cython.double = 1
+        total: cython.double = 0
+        gap: i64 = 0
+        edge: i64
+        other: i32
+        short_with: i64
+        short_without: i64
+        while True:
+            total += neighbours_odds * odds[_short_by(deficit, self.per_weight[node], most)]
+            self.running_odds[gap] = total
+            if gap == degree or neighbours_odds < _NEGLIGIBLE:
+                return gap + 1
+            # Passing a neighbour gains its support, and takes the node's own away from it.
+            edge = first + (self.lined_up[gap] & _LOW_HALF)
+            other = self.neighbours[edge]
+            deficit -= self.gets[edge]
+            short_with = _short_by(self.deficits[other], self.per_weight[other], most)
+            short_without = _short_by(self.deficits[other] + self.gives[edge], self.per_weight[other], most)
+            neighbours_odds *= odds[short_without] / odds[short_with]
+            gap += 1
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _draw_gap(self, gaps: i64, word: u64) -> i64:
+        point: cython.double = self.running_odds[gaps - 1] * uniform(word)
+        gap: i64 = 0
+        while gap < gaps - 1 and self.running_odds[gap] <= point:
+            gap += 1
+        return gap
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _move_to_gap(self, node: i64, gap: i64, word: u64) -> i32:
+        """Move the node from the front to a random place in the middle half of the gap."""
+        first: i64 = self.offsets[node]
+        end: i64 = self.offsets[node + 1]
+        low: i64 = self.lined_up[gap - 1] >> 32 if gap else 0
+        high: i64 = self.lined_up[gap] >> 32 if gap < end - first else _END
+        own_place: i32 = low + (high - low + 3) // 4 + below(word, (high - low) // 2)
+        deficit: i64 = self.needed[node]
+        edge: i64
+        other: i32
+        for edge in range(first, end):
+            other = self.neighbours[edge]
+            self.deficits[other] += self.gives[edge] * (self.places[other] <= own_place)
+            deficit -= self.gets[edge] * (self.places[other] < own_place)
+        self.places[node] = own_place
+        self.deficits[node] = deficit
+        return 0

@@ -36,7 +36,7 @@ def choose_seeds(network: str, random_thresholds: bool, **flags: Any) -> None:
       knockon choose-seeds examples/friends.csv --budget 2 --random-thresholds --rng 1
     """
     from knockon.cli.inputs import NetworkInputs
-    from knockon.networks import choosing
+    from knockon.networks.choosing import choose as choosing
 
     given, search = NetworkInputs(network, flags), {name: flags[name] for name in _SEARCH_FLAGS}
     result = choosing.choose_seeds(given.network, random_thresholds=random_thresholds, **search, **given.rule())
@@ -59,7 +59,7 @@ def choose_blockers(network: str, **flags: Any) -> None:
       knockon choose-blockers examples/friends.csv --seeds Ana,Bea --budget 1
     """
     from knockon.cli.inputs import NetworkInputs
-    from knockon.networks import choosing
+    from knockon.networks.choosing import choose as choosing
 
     given, search = NetworkInputs(network, flags), {name: flags[name] for name in _SEARCH_FLAGS}
     emit(choosing.choose_blockers(given.network, given.seeds(), **search, **given.rule()), flags)

@@ -12,46 +12,54 @@ class Rumor:
     """A validated input. People are zero-based, and person p knows targets[offsets[p]:offsets[p + 1]]."""
 
     def __init__(self, numbers: Numbers) -> None:
-        self.people = people = numbers.one(0, "the number of people", 1)
-        if people >= len(numbers):
+        self.people = numbers.one(0, "the number of people", 1)
+        if self.people >= len(numbers):
             raise numbers.cut_short(
-                f"line {numbers.line(0)} announces {counted(people, 'person', 'people')}, "
+                f"line {numbers.line(0)} announces {counted(self.people, 'person', 'people')}, "
                 f"but only {counted(len(numbers) - 1, 'number')} came after it"
             )
-        self.offsets = buffers.int64s(people + 1)
-        self._needed = buffers.int32s(people)
-        scratch = buffers.int32s(people)
+        self.offsets = buffers.int64s(self.people + 1)
+        self._needed = buffers.int32s(self.people)
+        scratch = buffers.int32s(self.people)
+        lists_end = self._read_lists(numbers, scratch)
+        self.spreaders = self._read_spreaders(numbers, lists_end, scratch)
+
+    def _read_lists(self, numbers: Numbers, scratch: memoryview) -> int:
+        """Fill the offsets and targets, and return the position after the last list."""
         key = int.from_bytes(os.urandom(8))
         lists, used, mutual = acquaintances.split_lists(numbers.values[1:], self.offsets, self._needed, scratch, key)
-        if lists < people:
-            raise self._with_hint(_list_error(numbers, 1 + used, lists + 1, people), numbers, lists, 1 + used)
-        self.targets = numbers.values[1 : 1 + self.offsets[people]]
+        end = 1 + used
+        if lists < self.people:
+            raise self._with_hint(_list_error(numbers, end, lists + 1, self.people), numbers, lists, end)
+        self.targets = numbers.values[1 : 1 + self.offsets[self.people]]
         if not mutual:
-            raise self._with_hint(self._one_sided(numbers), numbers, people - 1, used)
+            raise self._with_hint(self._one_sided(numbers), numbers, self.people - 1, end - 1)
+        return end
 
-        count = numbers.one(1 + used, "the number of spreaders", 0, people)
-        listed = numbers.ids(2 + used, count, "spreader", people)
-        self._queue = buffers.int32s(people + 1)
-        if (repeat := acquaintances.copy_spreaders(listed, scratch, self._queue)) >= 0:
-            raise numbers.error(2 + used + repeat, f"spreader {listed[repeat]} is repeated; list each one once")
-        self.spreaders = self._queue[:count]
-        numbers.expect_end(2 + used + count, "the spreaders")
+    def _read_spreaders(self, numbers: Numbers, position: int, scratch: memoryview) -> memoryview:
+        count = numbers.one(position, "the number of spreaders", 0, self.people)
+        first = position + 1
+        listed = numbers.ids(first, count, "spreader", self.people)
+        spreaders = buffers.int32s(count)
+        repeat = acquaintances.copy_spreaders(listed, scratch, spreaders)
+        if repeat >= 0:
+            raise numbers.error(first + repeat, f"spreader {listed[repeat]} is repeated; list each one once")
+        numbers.expect_end(first + count, "the spreaders")
+        return spreaders
 
     def minutes(self) -> memoryview:
         """When each person starts to believe, or -1."""
-        missing, minutes = buffers.int32s(self.people), buffers.int32s(self.people)
+        missing = buffers.int32s(self.people)
         missing[:] = self._needed
+        minutes = buffers.int32s(self.people)
+        queue = buffers.int32s(self.people + 1)
+        queue[: len(self.spreaders)] = self.spreaders
         no_weights = buffers.int64s(0)
-        cascade.spread(self.offsets, self.targets, no_weights, missing, self._queue, len(self.spreaders), minutes)
+        cascade.spread(self.offsets, self.targets, no_weights, missing, queue, len(self.spreaders), minutes)
         return minutes
 
     def _one_sided(self, numbers: Numbers) -> InputError:
-        scratch = (
-            buffers.int64s(self.people + 1),
-            buffers.int32s(len(self.targets)),
-            buffers.int32s(self.people),
-        )
-        person, edge = acquaintances.find_one_sided(self.offsets, self.targets, *scratch)
+        person, edge = acquaintances.find_one_sided(self.offsets, self.targets)
         other = self.targets[edge]
         return numbers.error(
             1 + person + edge,
@@ -63,7 +71,11 @@ class Rumor:
         return 1 + person + self.offsets[person]
 
     def _with_hint(self, error: InputError, numbers: Numbers, person: int, position: int) -> InputError:
-        """Point to a forgotten 0, which shifts every later list and shows as some other fault."""
+        """Point to a forgotten 0, which shifts every later list and shows as some other fault.
+
+        The fault was found at `position`, in the list of `person`. Where each list has a line of its own, the first
+        list that starts below its line follows the one that ran on.
+        """
         from bisect import bisect_left
 
         first = numbers.line(1)

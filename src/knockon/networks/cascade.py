@@ -1,151 +1,158 @@
-"""One cascade under fixed thresholds."""
+"""`spread`: one cascade under fixed thresholds."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from knockon._data.arrays import Array, Ids, Int64s, first_true, frozen
-from knockon._data.decimals import LARGEST_SUM, to_floats
-from knockon._data.facade import record_of
+from knockon._data.accepted import Node, Nodes
+from knockon._data.arrays import Array, frozen
+from knockon._data.decimals import LARGEST_SUM
+from knockon._data.facade import Facade
 from knockon._data.labels import Labels
 from knockon._data.results import Counts, Result
-from knockon._kernels import cascade
-from knockon._notices import notify
 from knockon._wording import counted
-from knockon.errors import InputError
-from knockon.networks.network import Network, as_network
-from knockon.networks.rule import Needed, needed_support
+from knockon.networks.arguments import RuleValue, as_rule, seed_and_blocked_ids
+from knockon.networks.models.threshold import CascadeRecord, ThresholdModel
+from knockon.networks.network import NetworkLike, labelled_graph
 from knockon.networks.why import explain_node
 
+_LARGEST_FLOAT = 10**300  # near enough, and it leaves room to scale by a unit
 
-class Cascade(Result):
+
+class Cascade(Facade[CascadeRecord], Result):
     """Who came to believe, and when. Its arrays are aligned with `nodes`."""
 
-    def __init__(self, network: Network, needed: Needed, seeds: Ids, blocked: Ids) -> None:
-        self._network, self._needed, self._seeds, self._blocked = network, needed, seeds, blocked
-        adjacency, missing = record_of(network).graph, needed.for_kernels(network)
-        missing[blocked] = 0
-        queue, rounds = np.empty(len(network) + 1, np.int32), np.empty(len(network), np.int32)
-        queue[: len(seeds)] = seeds
-        edges = adjacency.outgoing.offsets, adjacency.outgoing.neighbours, adjacency.outgoing.weights
-        self._reached = cascade.spread(*edges, missing, queue, len(seeds), rounds)
-        self._rounds = frozen(rounds)
+    def __init__(self, record: CascadeRecord, labels: Labels) -> None:
+        super().__init__(record)
+        self._labels = labels
 
     @property
     def nodes(self) -> Array:
-        return self._network.nodes
+        """The network's labels."""
+        return self._labels.array
 
     @property
     def rounds(self) -> Array:
         """The round in which each node starts to believe: 0 for a seed, -1 for never."""
-        return self._rounds
+        return self._record.rounds
 
     @property
     def reached(self) -> int:
         """How many believe in the end, seeds included."""
-        return self._reached
+        return self._record.reached
 
     @cached_property
     def support(self) -> Array:
         """The neighbours, or their weight, who believed before each node did; in the end, if it never did."""
-        return self._in_typed_units(self._exact_support)
-
-    @cached_property
-    def _exact_support(self) -> Int64s:
-        adjacency, support = record_of(self._network).graph, np.zeros(len(self._network), np.int64)
-        if self._network.directed or self._network.weighted:
-            cascade.sum_support(
-                adjacency.outgoing.offsets,
-                adjacency.outgoing.neighbours,
-                adjacency.outgoing.weights,
-                self._rounds,
-                support,
-            )
-        else:
-            cascade.count_support(adjacency.outgoing.offsets, adjacency.outgoing.neighbours, self._rounds, support)
-        return support
+        return frozen(self._record.graph.as_typed(self._record.support()))
 
     @cached_property
     def needed(self) -> Array:
         """The support that each node needs: a node that is not blocked believes once it has this much."""
-        least, slack = self._needed.least, self._needed.slack
-        if least.dtype == object:
-            least = np.minimum(least, LARGEST_SUM if slack is None else 10**300)
-        return self._in_typed_units(least if slack is None else least - slack % 1)
+        needed = self._record.model.needed
+        amounts = needed.least
+        if amounts.dtype == object:
+            amounts = np.minimum(amounts, LARGEST_SUM if needed.slack is None else _LARGEST_FLOAT)
+        if needed.slack is not None:
+            amounts = amounts - needed.slack % 1  # a figure that must be exceeded shows as the least that does
+        return frozen(self._record.graph.as_typed(amounts))
 
-    def why(self, node: Any) -> str:
-        """In words, the neighbours who tipped this node, or how far short it fell. Linear in the edges."""
-        return explain_node(self, int(record_of(self._network).labels.require([node], "node", "the network")[0]))
+    def why(self, node: Node) -> str:
+        """Say in words which neighbours tipped a node, or how far short it fell.
+
+        Parameters
+        ----------
+        node
+            Its label.
+
+        Notes
+        -----
+        The first question about a network takes time linear in its edges, and later ones in the node's neighbours.
+
+        Examples
+        --------
+        >>> print(spread([("Ana", "Bea")], ["Ana"]).why("Bea"), end="")
+        Bea believes from round 1. It had 1 of 1 neighbour, and needed 1.
+          Tipped by, from round 0: Ana
+        """
+        (found,) = self._labels.require([node], "node", "the network")
+        return explain_node(self._record, self._labels, int(found))
 
     def by_round(self) -> Result:
-        """A table of round, new believers and total believers."""
-        new = np.bincount(self._rounds[self._rounds >= 0])
+        """A table of each round, its new believers and the total so far. It takes time linear in the nodes.
+
+        Examples
+        --------
+        >>> spread([(1, 2), (2, 3)], [2]).by_round().to_dict()
+        {'round': [0, 1], 'new': [1, 2], 'total': [1, 3]}
+        """
+        new = np.bincount(self.rounds[self.rounds >= 0])
         return Counts(self.summary(), round=np.arange(len(new)), new=new, total=np.cumsum(new))
 
     def summary(self) -> str:
-        nodes, last = len(self._network), int(self._rounds.max(initial=0))
-        if self._reached == nodes:
-            reach = f"all {counted(nodes, 'node')}"
-        else:
-            reach = f"{self._reached:,} of {counted(nodes, 'node')} ({1000 * self._reached // nodes / 10:g}%)"
-        stuck = ", and nobody else believes" * (0 < self._reached < nodes)
-        ending = f", the last in round {last:,}" if last else stuck
-        return f"{counted(len(self._seeds), 'seed reaches', 'seeds reach')} {reach}{ending}"
-
-    def _in_typed_units(self, amounts: Array) -> Array:
-        units = record_of(self._network).graph.units
-        return frozen(amounts.astype(np.int64, copy=False) if units is None else to_floats(amounts, units))
+        return describe_cascade(self._record)
 
     def _columns(self) -> dict[str, Labels | Array | pa.Array]:
-        rounds = pa.array(self._rounds, mask=self._rounds < 0)
-        return {
-            "node": record_of(self._network).labels,
-            "round": rounds,
-            "support": self.support,
-            "needed": self.needed,
-        }
+        rounds = pa.array(self.rounds, mask=self.rounds < 0)
+        return {"node": self._labels, "round": rounds, "support": self.support, "needed": self.needed}
+
+
+def describe_cascade(cascade: CascadeRecord) -> str:
+    nodes = len(cascade.graph)
+    seeds_reach = counted(len(cascade.seeds), "seed reaches", "seeds reach")
+    if cascade.reached == nodes:
+        reach = f"{seeds_reach} all {counted(nodes, 'node')}"
+    else:
+        percent = 1000 * cascade.reached // nodes / 10  # rounded down, so that nearly all never reads as 100%
+        reach = f"{seeds_reach} {cascade.reached:,} of {counted(nodes, 'node')} ({percent:g}%)"
+    last_round = int(cascade.rounds.max(initial=0))
+    if last_round > 0:
+        return f"{reach}, the last in round {last_round:,}"
+    if 0 < cascade.reached < nodes:
+        return f"{reach}, and nobody else believes"
+    return reach
 
 
 def spread(
-    network: Any,
-    seeds: Any,
+    network: NetworkLike,
+    seeds: Nodes,
     *,
-    threshold: Any = None,
-    count: Any = None,
+    threshold: RuleValue | None = None,
+    count: RuleValue | None = None,
     more_than: bool = False,
-    blocked: Any = (),
+    blocked: Nodes = (),
 ) -> Cascade:
-    """Spread a rumour from `seeds` until nobody else believes it. Linear in nodes plus edges.
+    """Spread a rumour from some seeds until nobody else believes it.
 
-    A node believes once at least `threshold` of its neighbours do (by default half), or at least `count` of
-    them, and never without one. Either is a number, text such as "1/3" or "18%", a mapping from nodes, or an array
-    aligned with `network.nodes`. With `more_than`, a tie is not enough. `blocked` nodes never believe, but still
-    count as neighbours. `network` is a `Network`, or anything that one of its constructors takes.
+    Parameters
+    ----------
+    network
+        A `Network`, or anything that one of its constructors takes.
+    seeds
+        Those who believe in round 0.
+    threshold
+        The share of its neighbours, or of their weight, that must believe before a node does; half by default. It is
+        a number, text such as "1/3" or "18%", a mapping from nodes, or an array aligned with `network.nodes`. Even at
+        0, a node needs one believing neighbour.
+    count
+        In place of a share, the number of neighbours or the amount of weight, in any of the same forms.
+    more_than
+        Whether a tie is not enough.
+    blocked
+        Those who never believe. They still count as neighbours.
 
+    Notes
+    -----
+    It takes time linear in the nodes and edges. Ties are judged exactly.
+
+    Examples
+    --------
     >>> cascade = spread([(1, 2), (2, 3), (3, 4), (3, 5)], seeds=[1])
     >>> cascade.rounds.tolist()
     [0, 1, -1, -1, -1]
     """
-    network = as_network(network)
-    needed = needed_support(network, threshold, count, more_than)
-    return Cascade(network, needed, *seeds_and_blocked(network, seeds, blocked))
-
-
-def seeds_and_blocked(network: Network, seeds: Any, blocked: Any) -> tuple[Ids, Ids]:
-    seed_ids, blocked_ids = distinct_ids(network, seeds, "seed"), distinct_ids(network, blocked, "blocked node")
-    if len(blocked_ids) and (both := first_true(np.isin(seed_ids, blocked_ids))) is not None:
-        raise InputError(
-            f"{record_of(network).labels[seed_ids[both]]!r} is both a seed and blocked; it can be only one"
-        )
-    return seed_ids, blocked_ids
-
-
-def distinct_ids(network: Network, labels: Any, what: str) -> Ids:
-    """The ids of some nodes, in order and each once."""
-    listed = np.sort(record_of(network).labels.require(() if labels is None else labels, what, "the network"))
-    ids: Ids = listed[np.diff(listed, prepend=-1) != 0]
-    if len(ids) < len(listed):
-        notify(f"merged {counted(len(listed) - len(ids), 'repeated ' + what)}")
-    return ids
+    labelled = labelled_graph(network)
+    graph, labels = labelled.graph, labelled.labels
+    model = ThresholdModel(graph, as_rule(labels, threshold, count, more_than).needed(graph))
+    return Cascade(model.spread(*seed_and_blocked_ids(labels, seeds, blocked)), labels)

@@ -8,6 +8,8 @@ import numpy as np
 from knockon._data.arrays import Array, Ids, Int64s, edge_sources, frozen, group_edges
 from knockon._data.decimals import to_floats
 
+NOBODY: Ids = frozen(np.empty(0, np.int32))
+
 
 @dataclass(frozen=True, eq=False)
 class Lists:
@@ -39,6 +41,16 @@ class Lists:
     def of(self, node: int) -> slice:
         """Where a node's list stands in `neighbours` and `weights`."""
         return slice(self.offsets[node], self.offsets[node + 1])
+
+    @cached_property
+    def running_weights(self) -> Int64s:
+        """The total of the weights so far within each list; empty if `weights` is."""
+        if not len(self.weights):
+            return self.weights
+        # The grand total may wrap around, but its differences within one list do not.
+        totals = np.cumsum(np.append(0, self.weights).view(np.uint64))
+        before_list = np.repeat(totals[self.offsets[:-1]], self.lengths)
+        return frozen((totals[1:] - before_list).view(np.int64))
 
     def weights_or_ones(self) -> Int64s:
         return self.weights if len(self.weights) else np.ones(len(self.neighbours), np.int64)
@@ -84,6 +96,11 @@ class Graph:
         return len(self.outgoing.neighbours)
 
     @property
+    def size(self) -> int:
+        """The work of one pass over the graph."""
+        return len(self) + self.arc_count
+
+    @property
     def edge_count(self) -> int:
         return self.arc_count if self.directed else self.arc_count // 2
 
@@ -101,15 +118,15 @@ class Graph:
     def top(self, count: int) -> Ids:
         """The `count` nodes that influence the most others; of equals, the earlier. Linear, but for sorting those."""
         if count == 0:
-            return np.empty(0, np.int32)
+            return NOBODY
         degrees = self.outgoing.lengths
         lowest_degree = np.partition(degrees, -count)[-count]
         contenders = np.flatnonzero(degrees >= lowest_degree)
         order = np.argsort(-degrees[contenders], kind="stable")
         return contenders[order[:count]].astype(np.int32)
 
-    def as_typed(self, amounts: Array, nodes: int | slice = slice(None)) -> Array:
-        """Amounts of support for these nodes, from their units back to the scale of the weights that were given."""
+    def as_typed(self, amounts: Array) -> Array:
+        """An amount of support for each node, from its unit back to the scale of the weights that were given."""
         if self.units is None:
             return amounts.astype(np.int64, copy=False)
-        return to_floats(amounts, self.units[nodes])
+        return to_floats(amounts, self.units)

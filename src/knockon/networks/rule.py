@@ -1,24 +1,23 @@
 """The threshold rule: how much support each node needs, in exact integers."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from enum import Enum
 
 import numpy as np
-import pyarrow as pa
 
-from knockon._data.arrays import Array, first_true, objects
-from knockon._data.columns import Column, as_column, cell, to_list
-from knockon._data.decimals import LARGEST_SUM, exact, parse_decimals
-from knockon._data.facade import record_of
-from knockon._data.labels import Located, first_repeat
-from knockon._data.origin import UNNUMBERED, Origin
-from knockon._kernels import numerals
-from knockon._wording import counted
-from knockon.errors import InputError
-from knockon.networks.network import Network
+from knockon._data.arrays import Array, Ids, objects
+from knockon._data.columns import Column
+from knockon._data.decimals import LARGEST_SUM
+from knockon._data.fractions import Fractions, powers_of_ten
+from knockon._data.labels import Located
+from knockon.networks.graph import Graph
 
-_SIMPLE_DENOMINATOR = 10_000
+
+class Measure(Enum):
+    """What a rule's values mean. Each goes by the keyword that gives it."""
+
+    SHARE = "threshold"  # of a node's neighbours, or of their weight
+    COUNT = "count"  # of neighbours, or an amount of weight
 
 
 @dataclass(frozen=True)
@@ -41,113 +40,62 @@ class Needed:
     least: Array
     slack: Array | None = None
 
-    def for_kernels(self, network: Network) -> Array:
-        """A fresh copy in the width that the kernels take. What nobody could supply is capped."""
-        if len(
-            record_of(network).graph.outgoing.weights
-        ):  # as the kernels tell, and so not where no edge is left to weigh
-            return np.minimum(self.least, LARGEST_SUM + 1).astype(np.int64)
-        return np.minimum(self.least, np.iinfo(np.int32).max).astype(np.int32)
+    def capped(self, dtype: type[np.int32] | type[np.int64]) -> Array:
+        """A fresh copy for a kernel. What would not fit is more than anyone could supply, and stays so."""
+        cap = min(np.iinfo(dtype).max, LARGEST_SUM + 1)
+        return np.minimum(self.least, cap).astype(dtype)
 
 
-def needed_support(network: Network, threshold: Any, count: Any, more_than: bool) -> Needed:
-    if threshold is not None and count is not None:
-        raise InputError("give a threshold or a count, not both")
-    totals, units = record_of(network).graph.totals, record_of(network).graph.units
-    if threshold is None and count is None:
-        least: Array = np.maximum((totals + 1 + bool(more_than)) >> 1, 1)
-        return Needed(least, None if units is None else (2 * least - totals) / 2)
+@dataclass(frozen=True)
+class Rule:
+    """A node believes once its support meets its value or, if `strict`, exceeds it; and never without support.
 
-    is_share = count is None
-    ids, values, origin = _per_node(network, threshold if is_share else count)
-    numerators, denominators = _fractions(values, is_share, origin)
-    if is_share:
-        scale = totals[ids]
-    elif units is None:
-        scale = np.ones_like(totals)[ids]
-    else:
-        scale = _powers_of_ten(-units[ids])
-        denominators = denominators * _powers_of_ten(units[ids])
-    if max(int(scale.max(initial=0)) * int(numerators.max(initial=0)), denominators.max(initial=0)) < LARGEST_SUM:
-        numerators, denominators, scale = (part.astype(np.int64) for part in (numerators, denominators, scale))
-    else:
-        numerators, denominators, scale = (part.astype(object) for part in (numerators, denominators, scale))
-    amounts = scale * numerators
-    least = np.maximum(amounts // denominators + 1 if more_than else -(-amounts // denominators), 1)
-    slack = (
-        None if units is None else (((least - 1) * denominators - amounts + denominators) / denominators).astype(float)
-    )
-    if isinstance(ids, slice):
-        return Needed(least, slack)
-    if len(ids) < len(network):
-        origin.notify(f"{counted(len(network) - len(ids), 'node')} without a value of their own got a threshold of 1/2")
-    half = needed_support(network, None, None, more_than)
-    merged = Needed(half.least.astype(least.dtype), half.slack)
-    merged.least[ids] = least
-    if merged.slack is not None:
-        merged.slack[ids] = slack
-    return merged
+    `values` has one for all, or one for each node, or one for each of `nodes`. Without a value, a node needs half.
+    """
 
+    measure: Measure = Measure.SHARE
+    values: Fractions | None = None
+    nodes: Ids | None = None
+    strict: bool = False
 
-def _per_node(network: Network, given: Any) -> tuple[Array | slice, Column, Origin]:
-    """The nodes that `given` covers, and one value for each of them or for all."""
-    if isinstance(given, Mapping) or (hasattr(given, "iloc") and given.ndim == 1):
-        keys, values = (given.keys(), given.values()) if isinstance(given, Mapping) else (given.index, given)
-        given = PerNode(Located(as_column(list(keys)), UNNUMBERED), as_column(values))
-    if isinstance(given, PerNode):
-        ids = record_of(network).labels.require(given.nodes, "node", "the network")
-        if (row := first_repeat(ids)) is not None:
-            raise given.nodes.origin.error(
-                row, f"node {record_of(network).labels[ids[row]]!r} has a second value; keep one"
-            )
-        return ids, given.values, given.nodes.origin
-    values = as_column(given)
-    if isinstance(given, str) or not isinstance(given, Iterable) or getattr(given, "ndim", 1) == 0:
-        return slice(None), values, UNNUMBERED
-    if len(values) != len(network):
-        raise InputError(f"got {counted(len(values), 'value')} for {counted(len(network), 'node')}")
-    return slice(None), values, Origin()
+    def needed(self, graph: Graph) -> Needed:
+        """Linear in the nodes."""
+        if self.values is None:
+            return self._half(graph)
+        if self.nodes is None:
+            return self._exactly(graph, self.values, slice(None))
+        own = self._exactly(graph, self.values, self.nodes)
+        half = self._half(graph)
+        merged = Needed(half.least.astype(own.least.dtype), half.slack)
+        merged.least[self.nodes] = own.least
+        if merged.slack is not None:
+            merged.slack[self.nodes] = own.slack
+        return merged
 
+    def _half(self, graph: Graph) -> Needed:
+        least = graph.totals // 2 + 1 if self.strict else np.maximum((graph.totals + 1) // 2, 1)
+        return Needed(least, (2 * least - graph.totals) / 2 if graph.weighted else None)
 
-def _fractions(values: Column, is_share: bool, origin: Origin) -> tuple[Array, Array]:
-    what = "threshold" if is_share else "count"
-    if isinstance(values, pa.ChunkedArray) and pa.types.is_floating(values.type):
-        decimals = parse_decimals(values, what, origin)
-        numerators = decimals.digits.astype(object) * _powers_of_ten(decimals.exponents)
-        denominators = _powers_of_ten(-decimals.exponents)
-        # Python has already rounded a typed 5/6, upwards: take it as the fraction again.
-        tops, bottoms = np.empty((2, len(values)), np.int64)
-        numerals.simple_fractions(np.array(values, float), _SIMPLE_DENOMINATOR, tops, bottoms)
-        simple = bottoms > 0
-        numerators[simple], denominators[simple] = tops[simple], bottoms[simple]
-    else:
-        items = to_list(values)
-        known = {}
-        for row, item in enumerate(items):
-            if item not in known:
-                known[item] = _fraction(item, what, origin, row)
-        numerators, denominators = (objects([known[item][part] for item in items]) for part in (0, 1))
-    if is_share and (beyond := first_true(numerators > denominators)) is not None:
-        value = cell(values, beyond)
-        raise origin.error(
-            beyond, f"the threshold {value} is more than all; write {value}% for a share, or use --count"
-        )
-    return numerators, denominators
+    def _exactly(self, graph: Graph, values: Fractions, nodes: Ids | slice) -> Needed:
+        """Each node's figure is amount / denominator of its units."""
+        scale, divisors = self._to_units(graph, nodes)
+        denominators = values.denominators * divisors
+        largest_amount = int(scale.max(initial=0)) * values.numerators.max(initial=0)
+        dtype = np.int64 if max(largest_amount, denominators.max(initial=0)) < LARGEST_SUM else object
+        amounts = scale.astype(dtype) * values.numerators.astype(dtype)
+        denominators = denominators.astype(dtype)
 
+        least = amounts // denominators + 1 if self.strict else np.maximum(-(-amounts // denominators), 1)
+        if not graph.weighted:
+            return Needed(least)
+        beyond_figure = (least - 1) * denominators - amounts + denominators  # in an order that cannot overflow
+        return Needed(least, (beyond_figure / denominators).astype(float))
 
-def _fraction(item: Any, what: str, origin: Origin, row: int) -> tuple[int, int]:
-    if isinstance(item, float):
-        numerators, denominators = _fractions(as_column([item]), False, UNNUMBERED)
-        return numerators[0], denominators[0]
-    fraction = exact(item)
-    if fraction is None or fraction < 0:
-        forms = "1/2, 0.18 or 18%" if what == "threshold" else "2"
-        raise origin.error(row, f"the {what} {item!r} is not a number from 0 up; write it like {forms}")
-    return fraction.as_integer_ratio()
-
-
-def _powers_of_ten(exponents: Array) -> Array:
-    """10**exponent as Python integers, or 1 where the exponent is negative."""
-    exponents = np.maximum(exponents, 0)
-    powers: Array = objects([10**power for power in range(exponents.max(initial=0) + 1)])[exponents]
-    return powers
+    def _to_units(self, graph: Graph, nodes: Ids | slice) -> tuple[Array, Array]:
+        """What to multiply and to divide each node's value by, to have it in the node's units."""
+        one = objects([1])
+        if self.measure is Measure.SHARE:
+            return graph.totals[nodes], one
+        if graph.units is None:
+            return np.ones_like(graph.totals)[nodes], one
+        return powers_of_ten(-graph.units[nodes]), powers_of_ten(graph.units[nodes])

@@ -1,170 +1,174 @@
-"""Many random cascades."""
+"""`simulate`: many random cascades."""
 
-import math
-import threading
-import time
-from typing import Any
+from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 import pyarrow as pa
 
-from knockon._arguments import whole_number
-from knockon._data.arrays import Array, Ids, Int64s, frozen
-from knockon._data.facade import record_of
+from knockon._arguments import option, whole_number
+from knockon._data.accepted import Nodes, Rng
+from knockon._data.arrays import Array, frozen
+from knockon._data.facade import Facade
 from knockon._data.labels import Labels
 from knockon._data.results import Counts, Result
-from knockon._progress import progress
+from knockon._parallel.streams import random_seed
+from knockon._parallel.threads import thread_count
 from knockon._wording import counted
 from knockon.errors import InputError
-from knockon.networks.cascade import seeds_and_blocked
-from knockon.networks.models import Model, RandomSeeds, RandomThresholds, Speakers, empty_tally, next_batch
-from knockon.networks.network import Network, as_network
-from knockon.networks.rule import needed_support
-from knockon.networks.running import in_threads, random_key, random_seed, thread_count
+from knockon.networks.arguments import RuleValue, as_rule, seed_and_blocked_ids
+from knockon.networks.experiment import Experiment, SimulationRecord
+from knockon.networks.models.linear import LinearModel
+from knockon.networks.models.threshold import ThresholdModel
+from knockon.networks.network import NetworkLike, labelled_graph
+from knockon.networks.tally import Tally
 
 _FEW_RUNS = 30  # below this, the normal approximation makes an interval too narrow
+_MOST_RUNS = 10**12  # the tally's sums then stay well within 64 bits
 
 
-class Simulation(Result):
+class DaskClient(Protocol):
+    def nthreads(self) -> object: ...
+
+
+class Simulation(Facade[SimulationRecord], Result):
     """What many random cascades had in common. Its arrays are aligned with `nodes`."""
 
-    def __init__(self, network: Network, tally: Int64s, rng: int) -> None:
-        self._network, self._rng = network, rng
-        hits, round_sums, by_size = tally.reshape(-1, 3).T
-        self._sizes = np.flatnonzero(by_size)
-        self._size_runs = by_size[self._sizes]
-        self._probabilities = frozen(hits[:-1] / self.runs)
-        self._mean_rounds = frozen(round_sums[:-1] / np.where(hits[:-1] > 0, hits[:-1], np.nan))
+    def __init__(self, record: SimulationRecord, labels: Labels) -> None:
+        super().__init__(record)
+        self._labels = labels
+        self._tally = record.tally
 
     @property
     def nodes(self) -> Array:
-        return self._network.nodes
+        """The network's labels."""
+        return self._labels.array
 
-    @property
+    @cached_property
     def probabilities(self) -> Array:
         """The share of runs that reached each node."""
-        return self._probabilities
+        return frozen(self._tally.reached / self.runs)
 
-    @property
+    @cached_property
     def mean_rounds(self) -> Array:
         """Each node's mean round over the runs that reached it; NaN if none did."""
-        return self._mean_rounds
+        reached = self._tally.reached
+        return frozen(self._tally.round_sums / np.where(reached > 0, reached, np.nan))
 
     @property
     def runs(self) -> int:
-        return int(self._size_runs.sum())
+        """How many cascades were run."""
+        return self._tally.runs
 
     @property
     def rng(self) -> int:
         """The number that repeats this result."""
-        return self._rng
+        return self._record.rng
 
     @property
     def mean(self) -> float:
         """The mean number of believers, seeds included."""
-        return int(self._sizes @ self._size_runs) / self.runs
+        return self._tally.mean
 
     @property
     def interval(self) -> tuple[float, float]:
         """A 95% confidence interval for the mean, by the normal approximation; NaN for one run."""
-        squares = math.fsum((self._sizes - self.mean) ** 2 * self._size_runs)
-        margin = 1.96 * math.sqrt(squares / (self.runs - 1) / self.runs) if self.runs > 1 else math.nan
-        low, high = np.clip([self.mean - margin, self.mean + margin], 0, len(self._network)).tolist()
-        return low, high
+        return self._tally.interval
 
     def sizes(self) -> Result:
-        """A table of each number of believers that occurred, and in how many runs."""
-        return Counts(self.summary(), size=self._sizes, runs=self._size_runs)
+        """A table of each number of believers that occurred, and in how many runs.
+
+        Examples
+        --------
+        >>> simulate([("a", "b")], ["a"], runs=10).sizes().to_dict()
+        {'size': [2], 'runs': [10]}
+        """
+        sizes = np.flatnonzero(self._tally.sizes)
+        return Counts(self.summary(), size=sizes, runs=self._tally.sizes[sizes])
 
     def summary(self) -> str:
-        return f"{self._reach()}, over {counted(self.runs, 'run')} (rng {self._rng})"
-
-    def _reach(self) -> str:
-        return f"{self.mean:,.2f} of {counted(len(self._network), 'node')} believe on average{self._doubt(2)}"
-
-    def _doubt(self, places: int) -> str:
-        low, high = self.interval
-        rough = "rough " * (self.runs < _FEW_RUNS)
-        return f" ({rough}95% interval {low:,.{places}f} to {high:,.{places}f})" if self.runs > 1 else ""
+        return f"{describe_reach(self._tally)}, over {counted(self.runs, 'run')} (rng {self.rng})"
 
     def _columns(self) -> dict[str, Labels | Array | pa.Array]:
-        return {
-            "node": record_of(self._network).labels,
-            "probability": self._probabilities,
-            "mean_round": self._mean_rounds,
-        }
+        return {"node": self._labels, "probability": self.probabilities, "mean_round": self.mean_rounds}
+
+
+def describe_reach(tally: Tally) -> str:
+    nodes = counted(len(tally.reached), "node")
+    return with_interval(f"{tally.mean:,.2f} of {nodes} believe on average", tally, places=2)
+
+
+def with_interval(text: str, tally: Tally, places: int) -> str:
+    if tally.runs == 1:
+        return text
+    low, high = tally.interval
+    kind = "rough 95% interval" if tally.runs < _FEW_RUNS else "95% interval"
+    return f"{text} ({kind} {low:,.{places}f} to {high:,.{places}f})"
 
 
 def simulate(
-    network: Any,
-    seeds: Any = None,
+    network: NetworkLike,
+    seeds: Nodes | None = None,
     *,
     runs: int = 1000,
-    rng: int | np.random.Generator | None = None,
+    rng: Rng | None = None,
     jobs: int | None = None,
-    cluster: Any = None,
-    blocked: Any = (),
+    cluster: str | DaskClient | None = None,
+    blocked: Nodes = (),
     random_seeds: int | None = None,
-    threshold: Any = None,
-    count: Any = None,
+    threshold: RuleValue | None = None,
+    count: RuleValue | None = None,
     more_than: bool = False,
 ) -> Simulation:
-    """Run many cascades: from `seeds` under uniformly random thresholds, or from `random_seeds` under a fixed rule.
+    """Run many cascades: from given seeds under random thresholds, or from random seeds under a fixed rule.
 
-    The first is the linear threshold model (Kempe, Kleinberg and Tardos, 2003), and the second Watts's (2002),
-    with the rule given as in `spread`. One `rng` gives the same result with any number of `jobs` (by default every
-    core), and on a `cluster`, which is a Dask client or a scheduler's address. Memory does not grow with `runs`.
+    Parameters
+    ----------
+    network
+        A `Network`, or anything that one of its constructors takes.
+    seeds
+        Those who believe in round 0. Each run then draws every node's threshold uniformly, which is the linear
+        threshold model of Kempe, Kleinberg and Tardos (2003).
+    runs
+        How many cascades to run.
+    rng
+        A number that repeats the result, on any number of threads and on a cluster, or a NumPy generator.
+    jobs
+        The most threads to use; by default, one for each core.
+    cluster
+        A Dask client or a scheduler's address, to run on in place of threads.
+    blocked
+        Those who never believe. They still count as neighbours.
+    random_seeds
+        In place of `seeds`, how many to draw for each run. The rule is then fixed, as in the model of Watts (2002).
+    threshold, count, more_than
+        That rule, as in `spread`.
 
+    Notes
+    -----
+    After a linear set-up, a run costs about the edges that leave its believers. Memory does not grow with `runs`.
+
+    Examples
+    --------
     >>> simulate([("a", "b")], ["a"], runs=10).mean
     2.0
     """
-    network, rng = as_network(network), random_seed(rng)
-    runs, jobs = whole_number(runs, "runs", 1, 10**12), thread_count(jobs)
+    labelled = labelled_graph(network)
+    graph, labels = labelled.graph, labelled.labels
+    rng = random_seed(rng)
+    runs = whole_number(runs, "runs", 1, _MOST_RUNS)
+    jobs = thread_count(jobs)
     if (seeds is None) == (random_seeds is None):
-        raise InputError("give either seeds, for random thresholds, or --random-seeds K, for a fixed rule")
-    seed_ids, blocked_ids = seeds_and_blocked(network, seeds, blocked)
-    model: Model
-    if random_seeds is None:
-        if threshold is not None or count is not None or more_than:
-            raise InputError("fixed seeds under a fixed rule leave nothing to chance: use spread, or --random-seeds K")
-        model = random_thresholds(network, seed_ids, blocked_ids, rng)
+        either = f"{option('seeds')}, for random thresholds, or {option('random_seeds')}, for a fixed rule"
+        raise InputError(f"give either {either}")
+    seed_ids, blocked_ids = seed_and_blocked_ids(labels, seeds, blocked)
+    if random_seeds is not None:
+        drawn = whole_number(random_seeds, "random_seeds", 0, len(graph) - len(blocked_ids))
+        model = ThresholdModel(graph, as_rule(labels, threshold, count, more_than).needed(graph))
+        experiment = Experiment.of(model, rng, seed_ids, blocked_ids, drawn)
+    elif threshold is None and count is None and not more_than:
+        experiment = Experiment.of(LinearModel(graph), rng, seed_ids, blocked_ids)
     else:
-        needed = needed_support(network, threshold, count, more_than).for_kernels(network).astype(np.int64)
-        needed[blocked_ids] = 0
-        eligible = np.flatnonzero(needed).astype(np.int32)
-        size = whole_number(random_seeds, "the number of random seeds", 0, len(eligible))
-        model = RandomSeeds(record_of(network).graph, needed, eligible, size, random_key(rng))
-    if cluster is None:
-        return Simulation(network, tally_in_threads(model, runs, jobs), rng)
-    from knockon.networks.cluster import tally_on_cluster
-
-    return Simulation(network, tally_on_cluster(model, runs, cluster), rng)
-
-
-def random_thresholds(network: Network, seeds: Ids, blocked: Ids, rng: int) -> RandomThresholds:
-    speakers = Speakers.of(record_of(network).graph, np.concatenate([seeds, blocked]))
-    return RandomThresholds(record_of(network).graph, speakers, seeds, random_key(rng))
-
-
-def tally_in_threads(model: Model, runs: int, jobs: int) -> Int64s:
-    """Threads take batches as they come free. Tallies are integers, so their sum is the same in any order."""
-    lock, stop, taken = threading.Lock(), np.zeros(1, np.uint8), 0
-
-    def work() -> Int64s:
-        nonlocal taken
-        tally, size = empty_tally(model), 1
-        run = model.runner(tally)
-        while taken < runs and not stop[0]:
-            with lock:
-                first, taken = taken, min(runs, taken + size)
-                last = taken
-            start = time.perf_counter()
-            run(first, last)
-            size = next_batch(size, time.perf_counter() - start, 0.02)
-        return tally
-
-    with progress("Simulating", runs) as report:
-        total, *others = in_threads([work] * min(jobs, runs), jobs, stop, lambda: report(taken))
-    for tally in others:
-        total += tally
-    return total
+        advice = f"use spread, or {option('random_seeds')}"
+        raise InputError(f"fixed seeds under a fixed rule leave nothing to chance: {advice}")
+    return Simulation(experiment.run(runs, jobs, cluster), labels)

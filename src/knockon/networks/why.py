@@ -1,89 +1,110 @@
-"""One node's part in a cascade, read from the cascade's result."""
+"""One node's part in a cascade, in words."""
 
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from knockon._data.arrays import Array
-from knockon._data.decimals import to_floats
-from knockon._data.facade import record_of
+from knockon._data.labels import Labels
 from knockon._data.prose import MOST_NAMES, joined, page
 from knockon._wording import counted
-from knockon.networks.network import Network
-
-if TYPE_CHECKING:
-    from knockon.networks.cascade import Cascade
+from knockon.networks.models.threshold import CascadeRecord
 
 
-def influencers(network: Network, node: int) -> tuple[Array, Array | None]:
-    """Who influences a node, in order, and with what weights."""
-    adjacency = record_of(network).graph
-    edges = np.flatnonzero(adjacency.outgoing.neighbours == node)
-    weights = (
-        None if adjacency.units is None else to_floats(adjacency.outgoing.weights[edges], int(adjacency.units[node]))
-    )
-    return np.searchsorted(adjacency.outgoing.offsets, edges, "right") - 1, weights
+def explain_node(cascade: CascadeRecord, labels: Labels, node: int) -> str:
+    return page(_Explanation(cascade, labels, node).lines())
 
 
-def explain_node(cascade: "Cascade", node: int) -> str:
-    labels, own = record_of(cascade._network).labels, int(cascade.rounds[node])
-    name = labels[node]
-    if own == 0:
-        return page([f"{name} is a seed, and believes from round 0."])
-    others, weights = influencers(cascade._network, node)
-    if not len(others):
-        return page([f"{name} never believes: it is no seed, and nobody influences it."])
+class _Explanation:
+    """Arrays here are aligned with the node's influencers, and amounts are in the node's unit."""
 
-    total = counted(len(others), "neighbour") if weights is None else f"a total weight of {weights.sum():.12g}"
-    needed, shortfall = _demand(cascade, node)
-    had = f"{cascade.support[node]:.12g} of {total}, and needed {needed}"
-    rounds = cascade.rounds[others]
-    counts = np.ones(len(others), bool) if weights is None else weights > 0
-    if own > 0:
-        opening = f"{name} believes from round {own}. It had {had}."
-        groups = {
-            f"Tipped by, from round {own - 1}": (rounds == own - 1) & counts,
-            "Believed before that": (rounds >= 0) & (rounds < own - 1) & counts,
-            "Not believing yet": ((rounds < 0) | (rounds >= own)) & counts,
-        }
-    else:
-        reason = "it is blocked" if node in cascade._blocked else shortfall
-        opening = f"{name} never believes: {reason}. In the end it had {had}."
-        is_blocked = np.isin(others, cascade._blocked) & counts
-        groups = {
-            "Believing": (rounds >= 0) & counts,
-            "Not believing": (rounds < 0) & counts & ~is_blocked,
-            "Blocked": is_blocked,
-        }
-    groups["Carrying no weight"] = ~counts
+    def __init__(self, cascade: CascadeRecord, labels: Labels, node: int) -> None:
+        self._cascade = cascade
+        self._labels = labels
+        self._node = node
+        self._graph = cascade.graph
+        self._round = int(cascade.rounds[node])
 
-    def named(members: Array) -> str:
+        incoming = self._graph.incoming
+        self._others = incoming.neighbours[incoming.of(node)]
+        self._weights = np.ones(len(self._others), np.int64)
+        if self._graph.weighted:
+            self._weights = incoming.weights[incoming.of(node)]
+        self._rounds = cascade.rounds[self._others]
+        self._supporters = self._rounds >= 0
+        if self._round > 0:
+            self._supporters &= self._rounds < self._round
+        self._support = int(self._weights[self._supporters].sum())
+
+        needed = cascade.model.needed
+        self._least = int(needed.least[node])
+        self._slack = 0.0 if needed.slack is None else float(needed.slack[node])
+
+    def lines(self) -> list[str]:
+        name = self._labels[self._node]
+        if self._round == 0:
+            return [f"{name} is a seed, and believes from round 0."]
+        if not len(self._others):
+            return [f"{name} never believes: it is no seed, and nobody influences it."]
+        had = f"{self._typed(self._support)} of {self._total()}, and needed {self._demand()}"
+        if self._round > 0:
+            opening = f"{name} believes from round {self._round}. It had {had}."
+        else:
+            opening = f"{name} never believes: {self._obstacle()}. In the end it had {had}."
+
+        has_weight = self._weights > 0
+        groups = {title: members & has_weight for title, members in self._groups().items()}
+        groups["Carrying no weight"] = ~has_weight
+        return [opening, *(f"  {title}: {self._named(members)}" for title, members in groups.items() if members.any())]
+
+    def _groups(self) -> dict[str, Array]:
+        if self._round > 0:
+            tipped_it = self._rounds == self._round - 1
+            return {
+                f"Tipped by, from round {self._round - 1}": tipped_it,
+                "Believed before that": self._supporters & ~tipped_it,
+                "Not believing yet": ~self._supporters,
+            }
+        is_blocked = np.isin(self._others, self._cascade.blocked)
+        return {"Believing": self._supporters, "Not believing": ~self._supporters & ~is_blocked, "Blocked": is_blocked}
+
+    def _named(self, members: Array) -> str:
         places = np.flatnonzero(members)
-        shown = [
-            f"{labels[others[at]]}" + ("" if weights is None else f" ({weights[at]:.12g})")
-            for at in places[:MOST_NAMES]
-        ]
-        return joined(shown, len(places))
+        return joined([self._name(at) for at in places[:MOST_NAMES]], len(places))
 
-    return page([opening, *(f"  {title}: {named(members)}" for title, members in groups.items() if members.any())])
+    def _name(self, at: int) -> str:
+        label = self._labels[self._others[at]]
+        return f"{label} ({self._typed(int(self._weights[at]))})" if self._graph.weighted else str(label)
 
+    def _total(self) -> str:
+        if self._graph.weighted:
+            return f"a total weight of {self._typed(int(self._graph.totals[self._node]))}"
+        return counted(len(self._others), "neighbour")
 
-def _demand(cascade: "Cascade", node: int) -> tuple[str, str]:
-    """What the rule asks of a node, and why its support would not do. The gap is taken in whole numbers."""
-    adjacency, rule = record_of(cascade._network).graph, cascade._needed
-    least, slack = int(rule.least[node]), 0 if rule.slack is None else rule.slack[node]
-    gap = least - int(cascade._exact_support[node])
+    def _demand(self) -> str:
+        """What the rule asks of the node. A whole unit of slack means that its figure must be exceeded."""
+        figure = self._typed(self._least, less=self._slack)
+        if self._slack < 1:
+            return figure
+        return f"more than {figure}" if self._least > 1 else "any weight above 0"
 
-    def typed(amount: int) -> str:
-        unit = 0 if adjacency.units is None else int(adjacency.units[node])
-        return f"{float((amount - Decimal(float(slack))).scaleb(unit)):.12g}"
+    def _obstacle(self) -> str:
+        """Why the node never believes."""
+        total = self._graph.totals[self._node]
+        gap = self._least - self._support
+        if self._node in self._cascade.blocked:
+            return "it is blocked"
+        if total == 0:
+            return "its neighbours carry no weight"
+        if self._least > total:
+            return "the rule asks for more than all its neighbours together"
+        if self._slack < 1:
+            return f"it falls {self._typed(gap, less=self._slack)} short"
+        if gap > 1:
+            return f"it falls {self._typed(gap, less=self._slack)} short of a tie"
+        return "a tie is not enough" if self._least > 1 else "it has no support"
 
-    needed = typed(least) if slack < 1 else f"more than {typed(least)}" if least > 1 else "any weight above 0"
-    if not adjacency.totals[node]:
-        return needed, "its neighbours carry no weight"
-    if least > adjacency.totals[node]:
-        return needed, "the rule asks for more than all its neighbours together"
-    if gap > 1 or slack < 1:
-        return needed, f"it falls {typed(gap)} short" + " of a tie" * bool(slack == 1)
-    return needed, "a tie is not enough" if least > 1 else "it has no support"
+    def _typed(self, amount: int, less: float = 0) -> str:
+        """An amount on the scale of the given weights. Decimals keep a small gap between large amounts."""
+        unit = 0 if self._graph.units is None else int(self._graph.units[self._node])
+        return f"{float((amount - Decimal(less)).scaleb(unit)):.12g}"

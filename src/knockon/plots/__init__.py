@@ -9,9 +9,23 @@ if TYPE_CHECKING:
 
 
 def plot(result: "Cascade | Simulation | SeedSet | Blockers | Walk | Ranking", ax: "Axes | None" = None) -> "Axes":
-    """Draw a result on `ax`, or on a new pyplot figure of a fitting size, and return the axes.
+    """Draw a result, and return the axes. It needs the extra `plot`.
 
-    It needs the extra `plot`. Save the picture with `plot(result).figure.savefig(...)`.
+    Parameters
+    ----------
+    result
+        What `spread`, `simulate`, `choose_seeds`, `choose_blockers`, `walk` or `rank` gave.
+    ax
+        Where to draw; by default, on a new pyplot figure of a fitting size.
+
+    Notes
+    -----
+    A network is drawn node by node only up to 80 nodes. A larger result gets a chart, in time linear in its size.
+
+    Examples
+    --------
+    >>> import knockon
+    >>> plot(knockon.spread([("Ana", "Bea")], ["Ana"])).figure.savefig("spread.png")
     """
     from knockon.plots.drawing import draw
 

@@ -15,9 +15,12 @@ try:
 except ImportError as error:
     raise missing_extra("plot", "drawing") from error
 
+from knockon._data.facade import record_of
+from knockon._data.results import Result
 from knockon.files.writer import replacing
 from knockon.networks.cascade import Cascade
-from knockon.networks.choosing import Blockers, SeedSet
+from knockon.networks.choosing.results import Blockers, SeedSet
+from knockon.networks.models.threshold import CascadeRecord
 from knockon.networks.simulation import Simulation
 from knockon.plots.charts import AdoptionPicture, SizesPicture
 from knockon.plots.network import MOST_NODES, NetworkPicture
@@ -27,10 +30,11 @@ from knockon.plots.tree import TreePicture
 from knockon.rankings.ranking import Ranking
 from knockon.trees.walking import Walk
 
+_DOTS_PER_INCH = 200  # enough for print
 _UNDATED: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
-def draw(result: Any, ax: Axes | None) -> Axes:
+def draw(result: Result, ax: Axes | None) -> Axes:
     picture = _picture(result)
     with matplotlib.rc_context(settings()):
         if ax is None:
@@ -41,11 +45,12 @@ def draw(result: Any, ax: Axes | None) -> Axes:
     return ax
 
 
-def save_plot(result: Any, path: Path) -> None:
+def save_plot(result: Result, path: Path) -> None:
     """Write a picture whose bytes depend on the result alone, with no display and no user's style."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # from measuring labels; drawing them gives the one notice below
-        picture, kind = _picture(result), path.suffix.lower()[1:]
+        picture = _picture(result)
+    kind = path.suffix.lower().removeprefix(".")
     with matplotlib.rc_context(), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         matplotlib.rcdefaults()
@@ -53,16 +58,21 @@ def save_plot(result: Any, path: Path) -> None:
         figure = Figure(picture.inches, layout="constrained")
         picture.draw(figure.add_subplot())
         with replacing(path) as stream:
-            figure.savefig(stream, format=kind, dpi=200, metadata=_UNDATED[kind])
+            figure.savefig(stream, format=kind, dpi=_DOTS_PER_INCH, metadata=_UNDATED[kind])
     if kind != "svg" and any("Glyph" in str(warning.message) for warning in caught):
         notify("no installed font has some of the labels' characters; an SVG file keeps them as text", str(path))
 
 
-def _picture(result: Any) -> Picture:
-    if isinstance(result, SeedSet):
-        return _picture(result._replay or result._simulation)
-    if isinstance(result, Blockers):
-        return _picture(result._after)
+def _replay(choice: SeedSet | Blockers) -> Cascade | Simulation:
+    record = record_of(choice)
+    if isinstance(record.replay, CascadeRecord):
+        return Cascade(record.replay, record.labels)
+    return Simulation(record.replay, record.labels)
+
+
+def _picture(result: Result) -> Picture:
+    if isinstance(result, SeedSet | Blockers):
+        result = _replay(result)
     if isinstance(result, Cascade):
         return NetworkPicture(result) if 0 < len(result.rounds) <= MOST_NODES else AdoptionPicture(result)
     if isinstance(result, Simulation):

@@ -1,138 +1,120 @@
-"""A small network, coloured by round."""
+"""A small network, coloured by round. Lengths are in points."""
 
-from typing import Any
-
-import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import FancyArrowPatch
 
-from knockon._data.arrays import Array, edge_sources
+from knockon._data.arrays import Array
 from knockon._data.facade import record_of
 from knockon.networks.cascade import Cascade
+from knockon.plots.layout import layout, parted
 from knockon.plots.style import FONT_SIZE, GREY, INK, RED, colour_scale, key, label, points_of, width_of
 
 MOST_NODES = 80
 _MOST_ARROWS = 600
-_NODE = 17.0  # points across
+_NODE = 17.0  # across
+_PADDING = 8  # around a node's box, both sides together
+_LABEL_ROOM = 12  # the height that a label below its node adds to the box
 _LABEL_DROP = _NODE / 2 + 8  # from a node's middle to its label's
+_HALF_LINE = 5  # half the height of a label
+_POINTS_PER_INCH = 72
+_ASPECT = 1.25  # of the figure, wide to high
+_AMPLE_ROOM = 5  # a figure of our own has this many times the area of all the boxes
+_LEAST_ROOM = 3  # and on axes with less than this, the nodes shrink
+_SHRINKING = 0.85  # each time that the boxes cannot be parted
+_ANGULAR_SCALE = 0.88  # squares and diamonds look larger than circles of their size
+_LUMINANCE = (0.3, 0.6, 0.1)  # of red, green and blue
+_DARK = 0.55  # a colour of less luminance needs white text
 
 
 class NetworkPicture:
     def __init__(self, cascade: Cascade) -> None:
-        self._cascade, adjacency = cascade, record_of(cascade._network).graph
-        self._edges = np.column_stack([edge_sources(adjacency.outgoing.offsets), adjacency.outgoing.neighbours])
+        self._record = record_of(cascade)
+        self._title = cascade.summary()
+        lists = self._record.graph.outgoing
+        self._edges = np.column_stack([lists.owners, lists.neighbours])
         self._names = [label(node) for node in cascade.nodes.tolist()]
-        self._widths = widths = np.array([width_of(name) for name in self._names])
-        self._inside = bool(widths.max() <= _NODE - 3)
-        self._boxes = np.column_stack(
-            [np.maximum(widths, _NODE) + 8, np.full(len(widths), _NODE + (8 if self._inside else 20))]
-        )
-        side = float(np.sqrt(5 * self._boxes.prod(axis=1).sum())) / 72
-        self.inches = (max(6.5, 1.25 * side), max(3.4, side / 1.25 + 1))
+        self._widths = np.array([width_of(name) for name in self._names])
+        self._labels_fit_inside = bool(self._widths.max() <= _NODE - 3)
+
+        height = _NODE if self._labels_fit_inside else _NODE + _LABEL_ROOM
+        self._boxes = np.column_stack([np.maximum(self._widths, _NODE), np.full(len(self._names), height)]) + _PADDING
+        self._box_area = float(self._boxes.prod(axis=1).sum())
+        side = (_AMPLE_ROOM * self._box_area) ** 0.5 / _POINTS_PER_INCH
+        self.inches = (max(6.5, side * _ASPECT), max(3.4, side / _ASPECT + 1))
 
     def draw(self, ax: Axes) -> None:
-        rounds = self._cascade.rounds
-        blocked = np.isin(np.arange(len(rounds)), self._cascade._blocked)
-        kinds: dict[str, tuple[Array, str, Any]] = {
-            "seed": (rounds == 0, "s", INK),
-            "never": ((rounds < 0) & ~blocked, "D", "white"),
-            "blocked": (blocked, "8" if self._inside else "X", RED),
+        rounds = self._record.rounds
+        is_seed, is_convert = rounds == 0, rounds > 0
+        is_blocked = np.isin(np.arange(len(rounds)), self._record.blocked)
+        kinds = {
+            "seed": (is_seed, "s", INK),
+            "never": ((rounds < 0) & ~is_blocked, "D", "white"),
+            "blocked": (is_blocked, "8" if self._labels_fit_inside else "X", RED),
         }
         ax.set_axis_off()
-        ax.set_title(self._cascade.summary())
+        ax.set_title(self._title)
         keys = [key(name, marker, colour) for name, (members, marker, colour) in kinds.items() if members.any()]
-        colours = colour_scale(ax, rounds[rounds > 0], "round", keys, after=int((rounds == 0).any()))
+        colours = colour_scale(ax, rounds[is_convert], "round", keys, after=int(is_seed.any()))
 
         size = np.array(points_of(ax))
-        scale = min(1.0, float(np.sqrt(size.prod() / (3 * self._boxes.prod(axis=1).sum()))))
-        layout = _layout(len(rounds), self._edges)
-        while (places := _parted(layout, self._boxes * scale, size)) is None:
-            scale *= 0.85
-        places[:, 1] += 0 if self._inside else 6 * scale
+        places, scale = self._places(size)
         self._draw_edges(ax, places, scale)
-        for members, marker, colour in [*kinds.values(), (rounds > 0, "o", colours)]:
-            area = (_NODE * scale * (0.88 if marker in "sD" else 1)) ** 2
-            x, y = places[members].T
-            ax.scatter(x, y, s=area, c=colour, marker=marker, edgecolors=INK, linewidths=0.7, zorder=3)
+        for members, marker, colour in kinds.values():
+            self._draw_nodes(ax, places[members], scale, marker, colour)
+        self._draw_nodes(ax, places[is_convert], scale, "o", colours)
+        is_dark = is_seed | is_blocked
+        is_dark[is_convert] = colours[:, :3] @ _LUMINANCE < _DARK
+        self._draw_labels(ax, places, scale, is_dark)
+        ax.set(xlim=(0, size[0]), ylim=(0, size[1]))
 
-        is_dark = (rounds == 0) | blocked
-        is_dark[rounds > 0] = colours[:, :3] @ [0.3, 0.6, 0.1] < 0.55
+    def _places(self, size: Array) -> tuple[Array, float]:
+        """Where the nodes go, and the scale at which their boxes fit without overlap."""
+        scale = min(1.0, float(size.prod() / (_LEAST_ROOM * self._box_area)) ** 0.5)
+        rough = layout(len(self._names), self._edges)
+        while (places := parted(rough, self._boxes * scale, size)) is None:
+            scale *= _SHRINKING
+        if not self._labels_fit_inside:
+            places[:, 1] += _LABEL_ROOM / 2 * scale
+        return places, scale
+
+    def _draw_nodes(self, ax: Axes, places: Array, scale: float, marker: str, colour: str | Array) -> None:
+        across = _NODE * scale * (_ANGULAR_SCALE if marker in "sD" else 1)
+        x, y = places.T
+        ax.scatter(x, y, s=across**2, c=colour, marker=marker, edgecolors=INK, linewidths=0.7, zorder=3)
+
+    def _draw_labels(self, ax: Axes, places: Array, scale: float, is_dark: Array) -> None:
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.85}
         for name, (x, y), dark in zip(self._names, places, is_dark, strict=True):
             text = ax.text(x, y, name, size=FONT_SIZE * scale, ha="center", va="center_baseline", color=INK, zorder=4)
-            if self._inside:
+            if self._labels_fit_inside:
                 text.set_color("white" if dark else INK)
             else:
                 text.set(y=y - _LABEL_DROP * scale, bbox=backing)
-        ax.set(xlim=(0, size[0]), ylim=(0, size[1]))
 
     def _draw_edges(self, ax: Axes, places: Array, scale: float) -> None:
-        edges, directed = self._edges, self._cascade._network.directed
-        if directed and len(edges) <= _MOST_ARROWS:
+        edges = self._edges
+        if self._record.graph.directed and len(edges) <= _MOST_ARROWS:
             for (start, end), target in zip(places[edges], edges[:, 1], strict=True):
                 gap = self._clearance(target, (start - end) / scale) * scale + 1
                 arrow = FancyArrowPatch(start, end, arrowstyle="-|>", shrinkA=_NODE / 2 * scale, shrinkB=gap)
                 arrow.set(mutation_scale=9, color="grey", linewidth=0.7)
                 ax.add_artist(arrow)
-        else:
-            lines = places[edges if directed else edges[edges[:, 0] < edges[:, 1]]]
-            ax.add_collection(LineCollection(list(lines), colors=GREY, linewidths=0.8, zorder=1))
+            return
+        if not self._record.graph.directed:
+            edges = edges[edges[:, 0] < edges[:, 1]]
+        ax.add_collection(LineCollection(list(places[edges]), colors=GREY, linewidths=0.8, zorder=1))
 
     def _clearance(self, node: int, back: Array) -> float:
         """How far from a node an arrow from `back` stops: at its edge, or past a label that would hide the head."""
+        radius = _NODE / 2
         length = float(np.hypot(*back))
-        across, down = max(abs(back[0]) / length, 1e-9), -back[1] / length
-        if self._inside or down <= 0:
-            return _NODE / 2
-        enters = (_LABEL_DROP - 5) / down
-        leaves = min((_LABEL_DROP + 5) / down, (self._widths[node] / 2 + 2) / across)
-        return float(min(leaves, max(length - _NODE, _NODE / 2))) if enters < min(leaves, _NODE + 2) else _NODE / 2
-
-
-def _layout(nodes: int, edges: Array) -> Array:
-    """Places in the unit square, with isolated nodes in columns on the right."""
-    joined, ends = np.unique(edges, return_inverse=True)
-    places, alone = np.ones((nodes, 2)), np.setdiff1d(np.arange(nodes), joined)
-    columns = max(1, round(len(alone) / nodes**0.5 * 0.9))
-    rows, share = -(-len(alone) // columns), max(0.18, len(alone) / nodes) * bool(len(alone))
-    column, row = np.divmod(np.arange(len(alone)), max(rows, 1))
-    places[alone] = np.column_stack([1 - share * (column + 0.5) / columns, 1 - (row + 0.5) / max(rows, 1)])
-    if len(joined):
-        places[joined] = _by_distance(len(joined), ends.reshape(-1, 2)) * [1 - share, 1]
-    return places
-
-
-def _by_distance(nodes: int, edges: Array) -> Array:
-    """Places in the unit square at which distances follow path lengths, with the long axis level."""
-    graph = nx.empty_graph(nodes)
-    graph.add_edges_from(sorted(edges.tolist()))
-    lengths = dict(nx.shortest_path_length(graph))
-    apart = 1.5 + 0.6 * max(max(row.values()) for row in lengths.values())  # keeps separate parts close by
-    distances = {node: {other: row.get(other, apart) for other in graph} for node, row in lengths.items()}
-    layout = nx.kamada_kawai_layout(graph, distances, nx.spring_layout(graph, seed=1))
-    places = np.array([layout[node] for node in graph])
-    places -= places.mean(axis=0)
-    places = places @ np.linalg.eigh(places.T @ places)[1][:, ::-1]
-    places *= np.where(places[0] > 0, -1, 1)
-    middle = (places.max(axis=0) + places.min(axis=0)) / 2
-    return np.asarray(0.5 + (places - middle) / np.maximum(np.ptp(places, axis=0), 0.25 * np.ptp(places) + 1e-9))
-
-
-def _parted(places: Array, boxes: Array, size: Array) -> Array | None:
-    """Stretch the places over `size`, and push nodes apart until their boxes no longer overlap, if that works."""
-    low, high = boxes / 2, size - boxes / 2
-    places = low + places * (high - low)
-    room, order = (boxes[:, None] + boxes) / 2, np.subtract.outer(*[np.arange(len(places))] * 2)
-    for _ in range(500):
-        gaps = places[:, None] - places + 1e-6 * order[..., None]
-        overlaps = room - np.abs(gaps)
-        clash = (overlaps > 0).all(axis=2) & (order != 0)
-        if not clash.any():
-            return places
-        shallower = overlaps == overlaps.min(axis=2, keepdims=True)
-        places = np.clip(
-            places + (np.sign(gaps) * (0.4 * overlaps + 0.3) * (shallower & clash[..., None])).sum(axis=1), low, high
-        )
-    return None
+        across = max(abs(back[0]) / length, 1e-9)
+        down = -back[1] / length
+        if self._labels_fit_inside or down <= 0:
+            return radius
+        enters_label = (_LABEL_DROP - _HALF_LINE) / down
+        leaves_label = min((_LABEL_DROP + _HALF_LINE) / down, (self._widths[node] / 2 + 2) / across)
+        hides_head = enters_label < min(leaves_label, _NODE + 2)
+        return float(min(leaves_label, max(length - _NODE, radius))) if hides_head else radius

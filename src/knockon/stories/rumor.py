@@ -1,17 +1,19 @@
 """The rumor, minute by minute."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
+from knockon._arguments import phrased
 from knockon._data.arrays import Array
+from knockon._data.facade import record_of
 from knockon._data.prose import joined, page
 from knockon._wording import counted
 from knockon.contest.numbers import Numbers
 from knockon.files.networks.contest import rumor_edges
 from knockon.networks.cascade import Cascade, spread
 from knockon.networks.network import build
-from knockon.networks.why import influencers
 from knockon.stories.asking import asked_index
 
 _MOST_PEOPLE = 30
@@ -19,12 +21,22 @@ _MOST_MINUTES = 20
 
 
 class RumorStory:
+    """People are numbered from 0 here, and from 1 in the text."""
+
     def __init__(self, numbers: Numbers, why: str | None) -> None:
         edges, spreaders = rumor_edges(numbers)
         self._network = build(edges)
-        self._cascade = spread(self._network, spreaders.values)
-        self._minutes, self._known = self._cascade.rounds, self._network.degrees
+        self._spreaders = spreaders
+        self._known = self._network.degrees
         self._asked = None if why is None else asked_index(why, "person", len(self._network))
+
+    @cached_property
+    def _cascade(self) -> Cascade:
+        return spread(self._network, self._spreaders.values)
+
+    @property
+    def _minutes(self) -> Array:
+        return self._cascade.rounds
 
     def picture(self) -> Cascade:
         return self._cascade
@@ -35,11 +47,11 @@ class RumorStory:
         return page(self._summary() if len(self._network) > _MOST_PEOPLE else self._by_minute())
 
     def _by_minute(self) -> Iterator[str]:
-        minutes, spreaders = self._minutes, np.flatnonzero(self._minutes == 0)
-        yield f"Minute 0: {_people(spreaders)} start{'s' * (len(spreaders) < 2)} the rumour."
-        yield from (
-            f"  Person {person + 1} has no acquaintances to tell." for person in spreaders if not self._known[person]
-        )
+        minutes = self._minutes
+        spreaders = np.flatnonzero(minutes == 0)
+        yield f"Minute 0: {_people(spreaders)} {'starts' if len(spreaders) < 2 else 'start'} the rumour."
+        for person in spreaders[self._known[spreaders] == 0]:
+            yield f"  Person {person + 1} has no acquaintances to tell."
         for minute in range(1, minutes.max() + 1):
             yield f"Minute {minute}:"
             for person in np.flatnonzero((minutes >= minute) | (minutes < 0)).tolist():
@@ -59,31 +71,38 @@ class RumorStory:
             elif minute == _MOST_MINUTES:
                 yield "..."
         yield f"In the end {self._cascade.reached:,} of {len(self._network):,} people believe."
-        yield "To ask about one person, pass --why PERSON."
+        yield f"To ask about one person, pass {phrased(in_python='why=PERSON', on_command_line='--why PERSON')}."
 
     def _fate(self, person: int) -> str:
-        minute, name = int(self._minutes[person]), f"Person {person + 1}"
+        minute = int(self._minutes[person])
+        name = f"Person {person + 1}"
         if minute == 0:
             return f"{name} is a spreader, and believes from minute 0."
         if not self._known[person]:
             return f"{name} never believes, having no acquaintances."
-        count = self._count(person, self._believers(person, minute if minute > 0 else len(self._network)))
         if minute < 0:
-            return f"{name} never believes: {count}."
+            in_the_end = self._believers(person, minute=len(self._network))
+            return f"{name} never believes: {self._count(person, in_the_end)}."
+        count = self._count(person, self._believers(person, minute))
         before = len(self._believers(person, minute - 1))
         return f"{name} starts to believe at minute {minute}: {count}. A minute earlier it was {before}."
 
     def _believers(self, person: int, minute: int) -> Array:
         """The acquaintances who believed before this minute."""
-        others = influencers(self._network, person)[0]
+        lists = record_of(self._network).graph.outgoing
+        others = np.sort(lists.neighbours[lists.of(person)])
         believers: Array = others[(self._minutes[others] >= 0) & (self._minutes[others] < minute)]
         return believers
 
     def _count(self, person: int, believers: Array) -> str:
         share = f"{len(believers)} of {counted(int(self._known[person]), 'acquaintance')}"
         who = f" ({_people(believers)})" if len(believers) else ""
-        return f"{share} believe{'s' * (len(believers) == 1)}{who}, and it takes {self._cascade.needed[person]}"
+        verb = "believes" if len(believers) == 1 else "believe"
+        return f"{share} {verb}{who}, and it takes {self._cascade.needed[person]}"
 
 
 def _people(ids: Array) -> str:
-    return "nobody" if not len(ids) else f"{'person' if len(ids) == 1 else 'people'} {joined((ids + 1).tolist())}"
+    if not len(ids):
+        return "nobody"
+    noun = "person" if len(ids) == 1 else "people"
+    return f"{noun} {joined((ids + 1).tolist())}"

@@ -1,0 +1,100 @@
+"""Many runs of the threshold model. Unlike cascade.py, a run costs only the edges that leave its believers."""
+
+import cython
+from cython.cimports.knockon._kernels._c import ConstI32s, ConstI64s, I64s, i32, i64, prefetch, u64
+from cython.cimports.knockon._kernels.runs import Runs
+
+from knockon._kernels import buffers
+from knockon._kernels.protocols import Lists, Setting
+
+_LOOK_AHEAD = cython.declare(i64, 8)  # believers: about the time that a fetch from memory takes
+
+
+@cython.final
+@cython.cclass
+class ThresholdRuns(Runs):
+    """`needed` is the support that each node needs, from 1 up."""
+
+    offsets: ConstI64s
+    targets: ConstI32s
+    weights: ConstI64s
+    needed: I64s  # 0 for a blocked node, which thus never passes from above 0 to 0
+    missing: I64s  # equal to `needed` between runs
+
+    def __init__(self, outgoing: Lists, needed: ConstI64s, setting: Setting) -> None:
+        node: i64
+        super().__init__(len(needed), setting)
+        self.offsets = outgoing.offsets
+        self.targets = outgoing.neighbours
+        self.weights = outgoing.weights
+        self.needed = buffers.int64s(len(needed))
+        self.missing = buffers.int64s(len(needed))
+        for node in range(len(needed)):
+            self.needed[node] = self.missing[node] = needed[node] if self.is_open[node] else 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def cascade(self, key: u64) -> i64:
+        head: i64 = 0
+        tail: i64 = self.seeds
+        round_end: i64 = self.seeds
+        current: i32 = 0
+        at: i64
+        for at in range(self.seeds):
+            self.missing[self.believers[at]] = 0
+        while head < tail:
+            if head == round_end:
+                current += 1
+                round_end = tail
+            if head + 2 * _LOOK_AHEAD < tail:
+                prefetch(cython.address(self.offsets[self.believers[head + 2 * _LOOK_AHEAD]]))
+                self._prefetch_list(self.believers[head + _LOOK_AHEAD])
+            self.rounds[head] = current
+            tail = self._lend_support(self.believers[head], tail)
+            head += 1
+        self._restore(tail)
+        return tail
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _prefetch_list(self, node: i32) -> cython.void:
+        if self.offsets[node] < len(self.targets):
+            prefetch(cython.address(self.targets[self.offsets[node]]))
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _lend_support(self, node: i32, tail: i64) -> i64:
+        """Append the neighbours whom this believer tips, and return the new number of believers."""
+        weighted: cython.bint = len(self.weights) > 0
+        edge: i64
+        other: i32
+        before: i64
+        weight: i64
+        for edge in range(self.offsets[node], self.offsets[node + 1]):
+            other = self.targets[edge]
+            weight = self.weights[edge] if weighted else 1
+            before = self.missing[other]
+            self.missing[other] = before - weight
+            # Whether a neighbour tips is unpredictable, so it is always written and kept only if it did.
+            self.believers[tail] = other
+            tail += (before > 0) & (before <= weight)
+        return tail
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _restore(self, believers: i64) -> i32:
+        at: i64
+        edge: i64
+        node: i32
+        for at in range(believers):
+            node = self.believers[at]
+            self.missing[node] = self.needed[node]
+            for edge in range(self.offsets[node], self.offsets[node + 1]):
+                self.missing[self.targets[edge]] = self.needed[self.targets[edge]]
+        return 0

@@ -1,0 +1,1 @@
+"""Threads, Dask, random streams and stopping. Nothing here knows about networks."""

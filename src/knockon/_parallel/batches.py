@@ -1,0 +1,66 @@
+"""Many numbered runs, shared out in batches. Their counts are integers, so the sum is the same in any order."""
+
+import threading
+import time
+from typing import Protocol, Self, TypeVar
+
+from knockon._parallel.stopping import Stop
+from knockon._parallel.threads import in_threads
+from knockon._progress import Report
+
+_BATCH_SECONDS = 0.02  # long enough to hide Python's part, and short enough for Ctrl-C to feel immediate
+_MOST_GROWTH = 4  # from one batch to the next, since a few quick runs say little about the rest
+
+
+class Summable(Protocol):
+    def add(self, other: Self) -> None: ...
+
+
+Total = TypeVar("Total", bound=Summable)
+AddedTo = TypeVar("AddedTo", contravariant=True)
+
+
+class Runner(Protocol[AddedTo]):
+    """It owns scratch arrays, and so serves one thread."""
+
+    def run(self, first: int, last: int, tally: AddedTo, /) -> None:
+        """Add the runs first..last - 1 to the tally."""
+
+
+class Job(Protocol[Total]):
+    def empty_tally(self) -> Total: ...
+
+    def runner(self) -> Runner[Total]: ...
+
+
+def next_batch(size: int, seconds: float, aim: float) -> int:
+    """How many runs should take about `aim` seconds, given that `size` of them took `seconds`."""
+    if seconds * _MOST_GROWTH <= aim:
+        return size * _MOST_GROWTH
+    return max(1, int(size * aim / seconds))
+
+
+def tally_in_threads(job: Job[Total], runs: int, jobs: int, report: Report) -> Total:
+    """Threads take batches as they come free."""
+    lock = threading.Lock()
+    stop = Stop()
+    taken = 0
+
+    def work() -> Total:
+        nonlocal taken
+        runner = job.runner()
+        tally = job.empty_tally()
+        size = 1
+        while taken < runs and not stop.is_set():
+            with lock:
+                first = taken
+                last = taken = min(runs, taken + size)
+            start = time.perf_counter()
+            runner.run(first, last, tally)
+            size = next_batch(size, time.perf_counter() - start, _BATCH_SECONDS)
+        return tally
+
+    total, *others = in_threads([work] * min(jobs, runs), jobs, stop, lambda: report(taken))
+    for tally in others:
+        total.add(tally)
+    return total

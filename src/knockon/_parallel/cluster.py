@@ -1,0 +1,116 @@
+"""Batches of runs on a Dask cluster."""
+
+import pickle
+import time
+import warnings
+from concurrent.futures import CancelledError
+from contextlib import ExitStack
+from typing import Any, Generic, NamedTuple
+
+from knockon._extras import missing_extra
+from knockon._parallel.batches import Job, Total, next_batch
+from knockon._progress import Report
+from knockon.errors import InputError
+
+try:
+    import distributed
+except ImportError as error:
+    raise missing_extra("cluster", "a cluster") from error
+
+CONNECT_SECONDS = 4
+WORKER_SECONDS = 20  # how long a cluster may be without workers
+_FIRST_BATCH = 16
+_BATCH_SECONDS = 0.5  # a batch's tally crosses the network, so batches are longer than on threads
+_BATCHES_PER_THREAD = 2  # out at a time: one runs while the next travels, and memory does not grow with the runs
+_POLL_SECONDS = 0.005
+_ClosedClient = getattr(distributed.client, "ClosedClientError", OSError)  # older releases lack it
+
+
+class _Batch(NamedTuple, Generic[Total]):
+    tally: Total
+    runs: int
+    seconds: float
+
+
+def tally_on_cluster(job: Job[Total], runs: int, cluster: Any, report: Report) -> Total:
+    """`cluster` is a client, or the address of a scheduler."""
+    with ExitStack() as stack:
+        client = stack.enter_context(_connect(cluster)) if isinstance(cluster, str) else cluster
+        address = client.scheduler.address if client.scheduler else "that client"
+        try:
+            return _tally(client, job, runs, report)
+        except ImportError as error:
+            raise InputError(f"the workers of {address} need this version of knockon: {error}") from None
+        except (OSError, CancelledError, distributed.KilledWorker, _ClosedClient) as error:
+            raise InputError(f"the cluster at {address} failed: {error or type(error).__name__}") from None
+
+
+def _connect(address: str) -> Any:
+    try:
+        with warnings.catch_warnings():
+            # Dask compares packages that knockon's tasks never use, such as pandas.
+            warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
+            return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(
+            f"no Dask scheduler answers at {address}; check the address, such as tcp://127.0.0.1:8786, "
+            "and that `dask scheduler` is running"
+        ) from None
+
+
+def _run_batch(job: Job[Total], first: int, last: int) -> _Batch[Total]:
+    start = time.perf_counter()
+    tally = job.empty_tally()
+    job.runner().run(first, last, tally)
+    return _Batch(tally, last - first, time.perf_counter() - start)
+
+
+def _tally(client: Any, job: Job[Total], runs: int, report: Report) -> Total:
+    shared_job = _share(client, job)
+    total = job.empty_tally()
+    pending: set[Any] = set()
+    sent = done = 0
+    size = _FIRST_BATCH
+    try:
+        while done < runs:
+            threads = _wait_for_threads(client)
+            while sent < runs and len(pending) < _BATCHES_PER_THREAD * threads:
+                fair_share = 1 + (runs - sent) // threads
+                last = min(runs, sent + min(size, fair_share))
+                pending.add(client.submit(_run_batch, shared_job, sent, last, pure=False))
+                sent = last
+            for future in _finished(pending):
+                batch = future.result()
+                pending.remove(future)
+                total.add(batch.tally)
+                done += batch.runs
+                size = next_batch(batch.runs, batch.seconds, _BATCH_SECONDS)
+            report(done)
+    finally:
+        for future in (shared_job, *pending):
+            future.release()
+    return total
+
+
+def _share(client: Any, job: object) -> Any:
+    """As a task's result, the job goes to each worker once and can be made again; scattered data dies with a worker."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        return client.submit(pickle.loads, pickle.dumps(job, protocol=5), pure=False)
+
+
+def _wait_for_threads(client: Any) -> int:
+    deadline = time.monotonic() + WORKER_SECONDS
+    while time.monotonic() < deadline:
+        if threads := sum(client.nthreads().values()):
+            return int(threads)
+        time.sleep(_BATCH_SECONDS)
+    raise OSError(f"it has had no workers for {WORKER_SECONDS} s; start one with `dask worker ADDRESS`")
+
+
+def _finished(pending: set[Any]) -> list[Any]:
+    """The batches that are back, after waiting a moment for one."""
+    deadline = time.monotonic() + _BATCH_SECONDS
+    while time.monotonic() < deadline and not any(future.done() for future in pending):
+        time.sleep(_POLL_SECONDS)
+    return [future for future in pending if future.done()]

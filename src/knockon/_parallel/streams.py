@@ -1,0 +1,19 @@
+"""Random numbers that do not depend on who computes which part: each part has a key of its own."""
+
+import numpy as np
+
+from knockon._arguments import whole_number
+
+_FRESH_SEEDS = 10**9  # a fresh seed is shown to the user, who should be able to type it
+
+
+def random_seed(rng: int | np.random.Generator | None) -> int:
+    """The number that repeats a result: `rng` itself, or one drawn from it, or a fresh one."""
+    if rng is None or isinstance(rng, np.random.Generator):
+        return int(np.random.default_rng(rng).integers(_FRESH_SEEDS))
+    return whole_number(rng, "rng", 0)
+
+
+def random_key(*path: int) -> int:
+    """A 64-bit key for the kernels, independent of that of any other path."""
+    return int(np.random.SeedSequence([len(path), *path]).generate_state(1, np.uint64)[0])

@@ -1,0 +1,53 @@
+"""Running tasks on threads. The kernels release the GIL, so threads use every core."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from knockon._arguments import option, whole_number
+from knockon._parallel.stopping import Stop
+from knockon.errors import InputError
+
+T = TypeVar("T")
+_EVERY_CORE = -1  # as in scikit-learn
+_MOST_JOBS = 1024
+_TICK_SECONDS = 0.1
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def thread_count(jobs: int | None) -> int:
+    """At most `jobs`, and no more than there are cores: a further thread would gain nothing, and take memory."""
+    if jobs is None or jobs == _EVERY_CORE:
+        return usable_cores()
+    return min(whole_number(jobs, "jobs", 1, _MOST_JOBS), usable_cores())
+
+
+def in_threads(tasks: Sequence[Callable[[], T]], jobs: int, stop: Stop, tick: Callable[[], None]) -> list[T]:
+    """Run tasks, calling `tick` meanwhile. They must end soon after `stop` is set, which any exception does."""
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            futures = [_submit(pool, task) for task in tasks]
+            while True:
+                done, running = wait(futures, _TICK_SECONDS, FIRST_EXCEPTION)
+                for future in done:
+                    future.result()  # raises what the task raised
+                if not running:
+                    return [future.result() for future in futures]
+                tick()
+        except BaseException:
+            stop.set()
+            raise
+
+
+def _submit(pool: ThreadPoolExecutor, task: Callable[[], T]) -> Future[T]:
+    try:
+        return pool.submit(task)
+    except RuntimeError:
+        cause = "the system refused to start another thread"
+        raise InputError(f"{cause}; pass a lower {option('jobs')}, or allow it more memory") from None

@@ -1,0 +1,196 @@
+"""Small target sets, by simulated annealing of an order of the nodes.
+
+Put the nodes in any order, and seed each one that gets too little support from those before it. That set reaches
+everyone, and every target set arises from some order (Ackerman, Ben-Zwi and Wolfovitz, "Combinatorial model and
+bounds for target set selection", 2010). So the search moves one node at a time within an order, and never meets a
+set that fails.
+
+To count only seeds would leave the search blind on a dense network, where one move seldom ends a node's deficit. So
+a node that falls k neighbours short costs min(1, slope × k) of a seed. During a cooling the temperature falls and
+the slope rises, until only whole seeds pay.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, cycle, islice
+
+import numpy as np
+
+from knockon._data.arrays import Array, Ids, Int64s
+from knockon._kernels.ordering import PLACES, Mover
+from knockon.networks.choosing.closures import Closures, has_fixed_rule
+from knockon.networks.choosing.effort import SLICE, Effort, Meter
+from knockon.networks.choosing.problem import Problem, Solution, with_smallest
+from knockon.networks.choosing.solvers.pruning import pruned
+from knockon.networks.graph import Graph
+
+_LINK_WORK = 6  # moving a node costs as much as this many edges of a cascade, for each neighbour
+_NODE_LINKS = 3  # and its own part costs as much as this many neighbours
+
+
+@dataclass(frozen=True)
+class Cooling:
+    """One cooling, from a target set to a smaller one. The numbers were fitted on the benchmark networks.
+
+    A sweep moves every node once. A share is of the cooling's own allowance.
+    """
+
+    slope_times_degree: float = 2.2  # the first slope is this over the mean degree, times a stiffness
+    steepest_first_slope: float = 0.7  # even on a sparse network, a near miss should start cheaper than a seed
+    slope_growth: float = 10  # from first to last, unless it reaches 1 sooner
+    heat: float = 0.26  # the first temperature is heat × first_slope ** heat_power, in seeds
+    heat_power: float = 0.42
+    temperature_fall: float = 3  # from first to last
+    lowest_temperature: float = 0.004  # below this, the odds of a whole seed would underflow in products
+    sweeps_per_step: int = 4  # at one temperature, where they fit into a slice of work
+    end: float = 0.85  # the share at which moving ends, which leaves the rest to a last pruning
+    first_pruning: float = 0.1  # the share at which pruning begins; earlier sets are too far from good
+    longest_pruning: float = 0.05  # the share that one pruning may take in mid-course
+    moving_per_pruning: float = 4  # moving goes on at least this many times as long as the pruning before it,
+    sweeps_between_prunings: int = 300  # and for this many sweeps,
+    longest_pause: float = 0.03  # unless those take more than this share
+
+    def run(self, orders: "Orders", start: Ids, stiffness: float, meter: Meter) -> Ids:
+        """The smallest target set that was met."""
+        mover = orders.mover(meter)
+        places = orders.places_for(start)
+        deficits = np.zeros(len(places), np.int64)
+        first_slope = min(self.steepest_first_slope, stiffness * self.slope_times_degree / orders.mean_degree)
+        sweeps = max(1, min(self.sweeps_per_step, SLICE // orders.sweep_work))
+        shortest_pause = min(self.longest_pause, self.sweeps_between_prunings * orders.sweep_work / meter.work)
+        next_pruning = self.first_pruning
+        best = start
+        while meter.used < self.end:
+            mover.sweep(places, deficits, self._odds(first_slope, meter.used / self.end), sweeps, meter.key())
+            meter.spent += sweeps * orders.sweep_work
+            seeds = np.flatnonzero(deficits > 0).astype(np.int32)
+            used = meter.used
+            if used < min(next_pruning, self.end):
+                places = _spread_out(places)
+            else:
+                # Single moves cannot drop a seed whose followers would all have to move with it; pruning can.
+                seeds = pruned(orders.closures, seeds, meter, until=self._end_of_pruning(used))
+                places = orders.places_for(seeds)
+                next_pruning = meter.used + max(self.moving_per_pruning * (meter.used - used), shortest_pause)
+            best = min(best, seeds, key=len)
+        return best
+
+    def _odds(self, first_slope: float, progress: float) -> Array:
+        """The Boltzmann odds of falling 0, 1, 2 and so on neighbours short, up to the cost of a whole seed."""
+        progress = min(progress, 1)
+        slope = first_slope * min(self.slope_growth, 1 / first_slope) ** progress
+        costs = np.minimum(1, slope * np.arange(math.ceil(1 / slope) + 1))
+        temperature = self.heat * first_slope**self.heat_power / self.temperature_fall**progress
+        odds: Array = np.exp(-costs / max(temperature, self.lowest_temperature))
+        return odds
+
+    def _end_of_pruning(self, used: float) -> float:
+        """One in mid-course stops short of `end`, so that a last step and a last pruning still follow."""
+        if used >= self.end:
+            return 1.0
+        return min(used + self.longest_pruning, self.end - self.longest_pruning / 5)
+
+
+@dataclass(frozen=True)
+class OrderAnnealing:
+    """Runs coolings side by side, each batch from the best set so far.
+
+    The best first slope depends on how the network is clustered, so short trials rank some multiples of the usual one.
+    """
+
+    cooling: Cooling = Cooling()
+    stiffnesses: tuple[float, ...] = (1.0, 0.5, 1.7, 0.7)  # those multiples, the likeliest first
+    favourites: int = 2  # the first batch of coolings uses only this many of the best
+    trial_share: float = 0.2  # of the effort, for all the trials
+    shortest_trial: int = 25  # sweeps; a shorter trial would tell nothing, so there are then none
+    longest_cooling: int = 20_000  # sweeps; past this, a fresh cooling gains more than a slower one
+    ample_sweeps: int = 2000  # with more than these in all, a batch has four coolings in place of two
+
+    def suits(self, problem: Problem, effort: Effort) -> bool:
+        return has_fixed_rule(problem)
+
+    def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
+        orders = Orders(Closures(problem))
+        sweeps = effort.work / orders.sweep_work
+
+        def cool(seeds: Ids, stiffnesses: Sequence[float], share: float) -> list[Ids]:
+            return effort.run([partial(self.cooling.run, orders, seeds, one) for one in stiffnesses], share)
+
+        best = start
+        ranked = list(self.stiffnesses)
+        if self.trial_share * sweeps / len(ranked) >= self.shortest_trial:
+            trials = cool(best.nodes, ranked, min(self.trial_share, self.longest_cooling / sweeps))
+            ranked = [ranked[at] for at in np.argsort([len(seeds) for seeds in trials], kind="stable")]
+            best = with_smallest(problem, best, trials)
+
+        batch = effort.task_count(4 if sweeps > self.ample_sweeps else 2)
+        stiffnesses = self._in_turn(ranked, batch)
+        while not effort.is_over and not problem.is_settled(best):
+            found = cool(best.nodes, list(islice(stiffnesses, batch)), batch * self.longest_cooling / sweeps)
+            best = with_smallest(problem, best, found)
+        return best
+
+    def _in_turn(self, ranked: list[float], batch: int) -> Iterator[float]:
+        """The favourites for the first batch; then the others, and so round and round."""
+        favourites, others = ranked[: self.favourites], ranked[self.favourites :]
+        return chain(islice(cycle(favourites), batch), cycle(others + favourites))
+
+
+@dataclass(frozen=True)
+class Links:
+    """Each node's neighbours in either direction, with its weight on each (`gives`) and theirs on it (`gets`)."""
+
+    offsets: Int64s
+    neighbours: Ids
+    gives: Int64s
+    gets: Int64s
+
+    @classmethod
+    def of(cls, graph: Graph) -> "Links":
+        outgoing, incoming = graph.sorted_outgoing, graph.incoming
+        if not graph.directed:
+            return cls(outgoing.offsets, outgoing.neighbours, outgoing.weights_or_ones(), incoming.weights_or_ones())
+        # A link is numbered node × nodes + neighbour, so that sorting the numbers lays out the lists.
+        nodes = len(graph)
+        forward = outgoing.owners.astype(np.int64) * nodes + outgoing.neighbours
+        backward = incoming.owners.astype(np.int64) * nodes + incoming.neighbours
+        links = np.union1d(forward, backward)
+        gives, gets = np.zeros((2, len(links)), np.int64)
+        gives[np.searchsorted(links, forward)] = outgoing.weights_or_ones()
+        gets[np.searchsorted(links, backward)] = incoming.weights_or_ones()
+        offsets = np.searchsorted(links, np.arange(nodes + 1) * nodes)
+        return cls(offsets, (links % nodes).astype(np.int32), gives, gets)
+
+    @property
+    def longest_list(self) -> int:
+        return int(np.diff(self.offsets).max())
+
+
+class Orders:
+    """What all the coolings of one problem share."""
+
+    def __init__(self, closures: Closures) -> None:
+        graph = closures.problem.graph
+        self.closures = closures
+        self._links = Links.of(graph)
+        self.mean_degree = max(graph.arc_count, 1) / len(graph)
+        self.sweep_work = _LINK_WORK * (len(self._links.neighbours) + _NODE_LINKS * len(graph))
+        # A node that is beyond help is a seed wherever it stands, so any deficit costs it in full.
+        neighbours_per_weight = graph.incoming.lengths / np.maximum(graph.totals, 1)
+        self._per_weight = np.where(closures.are_beyond_help, math.inf, neighbours_per_weight)
+
+    def mover(self, meter: Meter) -> Mover:
+        return Mover(self._links, self.closures.needed, self._per_weight, meter.stop.flag)
+
+    def places_for(self, seeds: Ids) -> Ids:
+        """An order that gives this target set, or a part of it."""
+        return _spread_out(self.closures.order_of_believing(seeds))
+
+
+def _spread_out(keys: Array) -> Ids:
+    """Places in the order of these keys, at even steps. Moves crowd the places, so this is done often."""
+    places = np.empty(len(keys), np.int32)
+    places[np.argsort(keys, kind="stable")] = (np.arange(len(keys)) + 0.5) * (PLACES / len(keys))
+    return places

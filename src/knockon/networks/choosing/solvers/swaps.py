@@ -1,0 +1,88 @@
+"""The best choice for a budget, by simulated annealing of swaps: one chosen node makes way for another.
+
+Kirkpatrick, Gelatt and Vecchi, "Optimization by simulated annealing", Science 1983.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import cycle, islice
+from typing import NamedTuple
+
+from knockon._data.arrays import Ids
+from knockon._kernels.swaps import Swapper
+from knockon.networks.choosing.closures import Closures, has_fixed_rule
+from knockon.networks.choosing.effort import SLICE, Effort, Meter
+from knockon.networks.choosing.problem import Problem, Solution
+from knockon.networks.choosing.solvers.plain import plain_choices
+from knockon.networks.graph import NOBODY
+
+_TEMPERATURE_FALL = 10  # over one annealing
+_FEWEST_STEPS = 50  # temperatures in one annealing, however short
+
+
+class Scored(NamedTuple):
+    score: int
+    nodes: Ids
+
+
+@dataclass(frozen=True)
+class SwapAnnealing:
+    """A first batch of annealings explores from every start, and a second refines the best that it found.
+
+    The starts are the best solution so far and the plain choices, since the best start need not end best.
+    """
+
+    heats: tuple[float, ...] = (0.2, 0.6, 0.05, 1.5)  # first temperatures, as shares of a chosen node's mean gain
+    exploring_share: float = 0.4  # of the effort, for the first batch
+    leaders: int = 2  # how many choices the second batch starts from
+
+    def suits(self, problem: Problem, effort: Effort) -> bool:
+        return has_fixed_rule(problem) and problem.budget > 0
+
+    def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
+        closures = Closures(problem)
+        goal = problem.goal.sign * int(start.bound)
+        baseline = closures.of(NOBODY).score
+
+        def mean_gain(record: int, chosen: Ids) -> float:
+            return max(record - baseline, 1) / len(chosen)
+
+        def batch(starts: list[Scored], tasks: int, share: float) -> list[Scored]:
+            plans = islice(zip(cycle(starts), cycle(self.heats)), tasks)
+            return effort.run(
+                [partial(anneal, closures, one.nodes, goal, heat, mean_gain) for one, heat in plans], share
+            )
+
+        distinct = {tuple(sorted(nodes.tolist())): nodes for nodes in [start.nodes, *plain_choices(closures)]}
+        found = _best_first([Scored(closures.of(nodes).score, nodes) for nodes in distinct.values()])
+        tasks = effort.task_count(len(self.heats))
+        found = _best_first(found + batch(found, max(tasks, len(self.heats)), self.exploring_share))
+        if found[0].score < goal:
+            found = _best_first(found + batch(found[: self.leaders], tasks, effort.left))
+        return problem.improved(start, found[0].nodes, abs(found[0].score))
+
+
+def anneal(
+    closures: Closures, start: Ids, goal: int, heat: float, scale: Callable[[int, Ids], float], meter: Meter
+) -> Scored:
+    """The best choice met while cooling over the rest of the allowance, or the first that scores the goal.
+
+    The first temperature is heat × scale(the record score, the chosen nodes).
+    """
+    chosen, best = start.copy(), start.copy()
+    closure = closures.of(start)
+    swapper = Swapper(closure, closures.problem.by_degree, chosen, best, meter.stop.flag)
+    step_work = int(min(SLICE, 1 + meter.work / _FEWEST_STEPS))
+    used_before = meter.used
+    meter.spent += closures.problem.graph.size
+    while meter.used < 1 and swapper.record < goal:
+        progress = min((meter.used - used_before) / (1 - used_before), 1)
+        temperature = heat * scale(swapper.record, chosen) / _TEMPERATURE_FALL**progress
+        swapper.swap(temperature, goal, step_work, meter.key())
+        meter.spent += closure.take_work()
+    return Scored(swapper.record, best)
+
+
+def _best_first(found: list[Scored]) -> list[Scored]:
+    return sorted(found, key=lambda one: -one.score)

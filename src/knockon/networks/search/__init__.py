@@ -1,1 +1,0 @@
-"""Searches for seeds and blockers."""

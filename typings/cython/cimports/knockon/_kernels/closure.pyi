@@ -1,0 +1,1 @@
+from knockon._kernels.closure import Closure as Closure

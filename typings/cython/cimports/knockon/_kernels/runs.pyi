@@ -1,0 +1,1 @@
+from knockon._kernels.runs import Runs as Runs
