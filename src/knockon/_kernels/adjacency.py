@@ -3,7 +3,8 @@
 import cython
 from cython.cimports.knockon._kernels._c import ConstI32s, I32s, I64s, i32, i64, poll, prefetch
 
-_SEVENTEEN_ZEROS = cython.declare(i64, 100_000_000_000_000_000)
+_SEVENTEEN_ZEROS = cython.declare(i64, 100_000_000_000_000_000)  # the least number of 18 digits
+_LEAD = cython.declare(i64, 32)  # edges between asking for a node's memory and using it
 
 
 def count_ends(ends: ConstI32s, counts: I64s) -> None:
@@ -13,8 +14,8 @@ def count_ends(ends: ConstI32s, counts: I64s) -> None:
     with cython.nogil:
         for at in range(size):
             poll(at)
-            if at + 32 < size:
-                prefetch(cython.address(counts[ends[at + 32]]))
+            if at + _LEAD < size:
+                prefetch(cython.address(counts[ends[at + _LEAD]]))
             counts[ends[at]] += 1
 
 
@@ -28,9 +29,9 @@ def place_edges(sources: ConstI32s, targets: ConstI32s, cursors: I64s, placed: I
     with cython.nogil:
         for at in range(len(sources) - 1, -1, -1):
             poll(at)
-            if at >= 32:
-                prefetch(cython.address(cursors[sources[at - 32]]))
-                prefetch(cython.address(placed[cursors[sources[at - 16]] - 1]))
+            if at >= _LEAD:
+                prefetch(cython.address(cursors[sources[at - _LEAD]]))
+                prefetch(cython.address(placed[cursors[sources[at - _LEAD // 2]] - 1]))
             slot = cursors[sources[at]] - 1
             cursors[sources[at]] = slot
             placed[slot] = targets[at]
@@ -46,9 +47,11 @@ def _exceeds(digits: i64, exponent: i64, other_digits: i64, other_exponent: i64)
     if digits == 0 or other_digits == 0:
         return digits > other_digits
     while digits < _SEVENTEEN_ZEROS:
-        digits, exponent = 10 * digits, exponent - 1
+        digits *= 10
+        exponent -= 1
     while other_digits < _SEVENTEEN_ZEROS:
-        other_digits, other_exponent = 10 * other_digits, other_exponent - 1
+        other_digits *= 10
+        other_exponent -= 1
     return digits > other_digits if exponent == other_exponent else exponent > other_exponent
 
 
@@ -78,11 +81,11 @@ def simplify(
             first = offsets[node]
             offsets[node] = start = kept
             for edge in range(first, offsets[node + 1]):
-                if edge + 32 < size:
-                    prefetch(cython.address(places[targets[edge + 32]]))
+                if edge + _LEAD < size:
+                    prefetch(cython.address(places[targets[edge + _LEAD]]))
                 other = targets[edge]
-                # A stale place from another list fails this test, so `places` never needs clearing.
                 targets[kept] = other
+                # A stale place from another list fails the test for a repeat, so `places` never needs clearing.
                 earlier = min(start + places[other], kept)
                 if other == node:
                     loops += 1

@@ -36,7 +36,9 @@ class TextTable:
     size: i64
 
     def __init__(self, slots: U64s, offsets: I32s, text: U8s) -> None:
-        self.slots, self.offsets, self.text = slots, offsets, text
+        self.slots = slots
+        self.offsets = offsets
+        self.text = text
         self.size = 0
 
     def __len__(self) -> int:
@@ -44,7 +46,8 @@ class TextTable:
 
     def move_labels(self, offsets: I32s, text: U8s) -> None:
         """Go on in longer copies of the arrays of labels."""
-        self.offsets, self.text = offsets, text
+        self.offsets = offsets
+        self.text = text
 
     def move_slots(self, slots: U64s) -> None:
         """Go on in a zeroed table, whose length is a higher power of two."""
@@ -124,6 +127,7 @@ class TextTable:
     @cython.nogil
     @cython.exceptval(check=False)
     def _holds(self, label: i64, text: ConstU8s, start: i64, end: i64) -> cython.bint:
+        """Whether the label is text[start:end]. A long one is compared by words, of which the last may overlap."""
         shift: i64 = self.offsets[label] - start
         at: i64
         if self.offsets[label + 1] != end + shift:
@@ -144,6 +148,7 @@ class TextTable:
     @cython.nogil
     @cython.exceptval(check=False)
     def _append(self, text: ConstU8s, start: i64, end: i64) -> cython.bint:
+        """Make text[start:end] the next label, if there is room."""
         shift: i64 = self.offsets[self.size] - start
         at: i64
         if end + shift >= len(self.text):
@@ -166,7 +171,7 @@ def hash_cells(offsets: ConstI32s, text: ConstU8s, key: u64, hashes: U64s) -> No
     with cython.nogil:
         for cell in range(len(hashes)):
             start, end = offsets[cell], offsets[cell + 1]
-            state = key * (2 * (end - start) + 1)
+            state = key * (2 * (end - start) + 1)  # an odd factor loses none of the key's bits
             for at in range(start + 7, end - 1, 8):
                 state = mix(state ^ load_word(cython.address(text[at])))
             if end - start >= 8:

@@ -3,8 +3,24 @@
 import cython
 from cython.cimports.knockon._kernels._c import ConstDoubles, ConstI32s, ConstU8s, I32s, I64s, i64, poll, u8
 
-_SEVENTEEN_ZEROS = cython.declare(i64, 100_000_000_000_000_000)
-_LARGEST_EXPONENT = cython.declare(i64, 400)
+_SEVENTEEN_ZEROS = cython.declare(i64, 100_000_000_000_000_000)  # the least number of 18 digits
+_LARGEST_EXPONENT = cython.declare(i64, 400)  # beyond any float
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_digit(byte: u8) -> cython.bint:
+    return ord("0") <= byte <= ord("9")
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_sign(byte: u8) -> cython.bint:
+    return byte == ord("-") or byte == ord("+")
 
 
 def parse_integers(offsets: ConstI32s, text: ConstU8s, values: I64s) -> bool:
@@ -18,14 +34,14 @@ def parse_integers(offsets: ConstI32s, text: ConstU8s, values: I64s) -> bool:
     with cython.nogil:
         for cell in range(len(values)):
             length = offsets[cell + 1] - offsets[cell]
-            if not plain or not 1 <= length <= 18 or (length > 1 and text[offsets[cell]] == 48):
+            if not plain or not 1 <= length <= 18 or (length > 1 and text[offsets[cell]] == ord("0")):
                 plain = False
                 break
             value = 0
             for at in range(offsets[cell], offsets[cell + 1]):
-                digit = text[at] - 48
+                digit = text[at] - ord("0")
                 plain &= digit <= 9
-                value = 10 * value + (digit & 15)
+                value = 10 * value + (digit & 0x0F)  # the mask keeps a cell of letters from overflowing
             values[cell] = value
     return plain
 
@@ -52,30 +68,37 @@ def parse_decimals(offsets: ConstI32s, text: ConstU8s, digits: I64s, exponents: 
         for cell in range(len(digits)):
             poll(cell)
             at, end = offsets[cell], offsets[cell + 1]
-            negative = at < end and text[at] == 45
-            at += negative or (at < end and text[at] == 43)
+            negative = at < end and text[at] == ord("-")
+            if at < end and _is_sign(text[at]):
+                at += 1
+
             value = exponent = 0
             seen_digit = seen_point = lost = False
-            while at < end and (48 <= text[at] <= 57 or (text[at] == 46 and not seen_point)):
-                if text[at] == 46:
+            while at < end and (_is_digit(text[at]) or (text[at] == ord(".") and not seen_point)):
+                if text[at] == ord("."):
                     seen_point = True
                 elif value < _SEVENTEEN_ZEROS:
-                    value = 10 * value + (text[at] - 48)
-                    exponent -= seen_point
+                    value = 10 * value + (text[at] - ord("0"))
                     seen_digit = True
+                    if seen_point:
+                        exponent -= 1
                 else:
-                    exponent += not seen_point
-                    lost |= text[at] != 48
+                    lost |= text[at] != ord("0")
+                    if not seen_point:
+                        exponent += 1
                 at += 1
-            if at + 1 < end and text[at] | 32 == 101:
+
+            if at + 1 < end and (text[at] == ord("e") or text[at] == ord("E")):
                 at += 1
-                sign = -1 if text[at] == 45 else 1
-                at += at + 1 < end and (text[at] == 45 or text[at] == 43)
+                sign = -1 if text[at] == ord("-") else 1
+                if at + 1 < end and _is_sign(text[at]):
+                    at += 1
                 power = 0
-                while at < end and 48 <= text[at] <= 57 and power <= _LARGEST_EXPONENT:
-                    power = 10 * power + (text[at] - 48)
+                while at < end and _is_digit(text[at]) and power <= _LARGEST_EXPONENT:
+                    power = 10 * power + (text[at] - ord("0"))
                     at += 1
                 exponent += sign * power
+
             while value and value % 10 == 0:
                 value //= 10
                 exponent += 1
@@ -105,7 +128,8 @@ def simple_fractions(values: ConstDoubles, limit: i64, numerators: I64s, denomin
             poll(at)
             numerators[at] = denominators[at] = 0
             rest = values[at]
-            top, bottom, last_top, last_bottom = 1, 0, 0, 1
+            top, bottom = 1, 0
+            last_top, last_bottom = 0, 1
             while 0 <= rest <= limit + 1:
                 term = cython.cast(i64, rest)
                 top, last_top = term * top + last_top, top

@@ -1,4 +1,7 @@
-"""Decimal text to integers and back, eight bytes at a time. Linear in the text."""
+"""Decimal text to integers and back, eight bytes at a time. Linear in the text.
+
+Cython folds ord("0") and its like into constants.
+"""
 
 import cython
 from cython.cimports.knockon._kernels._c import (
@@ -28,7 +31,23 @@ _EIGHT_DIGITS = cython.declare(u64, 100_000_000)
 @cython.nogil
 @cython.exceptval(check=False)
 def _is_blank(byte: u8) -> cython.bint:
-    return byte == 32 or 9 <= byte <= 13
+    return byte == ord(" ") or ord("\t") <= byte <= ord("\r")
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_digit(byte: u8) -> cython.bint:
+    return ord("0") <= byte <= ord("9")
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_usual_blank(byte: u8) -> cython.bint:
+    return byte <= ord(" ") and _USUAL_BLANKS >> byte & 1 != 0
 
 
 @cython.cfunc
@@ -36,10 +55,14 @@ def _is_blank(byte: u8) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def _join_digits(digits: u64) -> u64:
-    """The number whose eight digits are the bytes of a word, most significant in the lowest byte."""
-    digits = ((digits & 0x0F * EACH_BYTE) * 2561 >> 8) & cython.cast(u64, 0x00FF00FF00FF00FF)
-    digits = (digits * 6553601 >> 16) & cython.cast(u64, 0x0000FFFF0000FFFF)
-    return digits * cython.cast(u64, 42949672960001) >> 32
+    """The number whose eight digits are the bytes of a word, most significant in the lowest byte.
+
+    Each multiplication joins neighbouring lanes: digits into twos, twos into fours, and fours into the whole.
+    """
+    ones: u64 = digits & 0x0F * EACH_BYTE
+    twos: u64 = (ones * (10 << 8 | 1) >> 8) & cython.cast(u64, 0x00FF00FF00FF00FF)
+    fours: u64 = (twos * (100 << 16 | 1) >> 16) & cython.cast(u64, 0x0000FFFF0000FFFF)
+    return fours * (cython.cast(u64, 10000) << 32 | 1) >> 32
 
 
 @cython.cfunc
@@ -65,9 +88,11 @@ def _non_digits(text: ConstU8s, start: i64) -> u64:
     at: i64
     word: u64
     for at in range(0, 64, 8):
-        word = load_word(cython.address(text[start + at + 7])) ^ 0x30 * EACH_BYTE
+        # A digit's byte becomes 0 to 9. Adding 0x76 carries any higher one into its top bit.
+        word = load_word(cython.address(text[start + at + 7])) ^ ord("0") * EACH_BYTE
         word = ((word & 0x7F * EACH_BYTE) + 0x76 * EACH_BYTE | word) & 0x80 * EACH_BYTE
-        marks |= word * cython.cast(u64, 0x0002040810204081) >> 56 << at
+        # The multiplication gathers the eight top bits in the highest byte.
+        marks |= (word * cython.cast(u64, 0x0002040810204081) >> 56) << at
     return marks
 
 
@@ -79,7 +104,7 @@ def _last_non_digits(text: ConstU8s, start: i64) -> u64:
     marks: u64 = 0
     at: i64
     for at in range(start, len(text)):
-        if not 48 <= text[at] <= 57:
+        if not _is_digit(text[at]):
             marks |= cython.cast(u64, 1) << (at - start)
     return marks
 
@@ -95,7 +120,7 @@ def _short_number(text: ConstU8s, start: i64, length: i64) -> u64:
     if length <= 8 and start + 8 <= len(text):
         return _join_digits(load_word(cython.address(text[start + 7])) << (64 - 8 * length))
     for at in range(start, start + length):
-        value = 10 * value + (text[at] - 48)
+        value = 10 * value + (text[at] - ord("0"))
     return value
 
 
@@ -112,6 +137,7 @@ def scan_rows(text: ConstU8s, delimiter: u8, rows: i64, columns: I32s) -> bool:
     block: i64 = 0
     marks: u64
     length: i64
+    newline: u8 = ord("\n")
     is_plain: cython.bint = True
     with cython.nogil:
         while is_plain and block < size:
@@ -119,15 +145,16 @@ def scan_rows(text: ConstU8s, delimiter: u8, rows: i64, columns: I32s) -> bool:
             while marks:
                 length = block + trailing_zeros(marks) - start
                 marks &= marks - 1
-                is_plain = row < rows and 1 <= length <= 9 and (text[start] != 48 or length == 1)
-                is_plain &= text[start + length] == (10 if column == last_column else delimiter)
+                is_plain = row < rows and 1 <= length <= 9 and (text[start] != ord("0") or length == 1)
+                is_plain &= text[start + length] == (newline if column == last_column else delimiter)
                 if not is_plain:
                     break
                 columns[column * rows + row] = _short_number(text, start, length)
                 start += length + 1
                 column += 1
                 if column > last_column:
-                    row, column = row + 1, 0
+                    row += 1
+                    column = 0
             block += 64
     return is_plain and start == size and row == rows
 
@@ -152,20 +179,21 @@ def scan_integers(text: ConstU8s, values: I32s, count: i64, line_ends: I32s, lin
             # Finding every word end in 64 bytes first lets the processor convert several words at once.
             # Anything but up to eight digits and a usual blank is left to the byte-by-byte code below.
             block = at
-            marks = _non_digits(text, block) if block + 72 <= size else 0
+            marks = _non_digits(text, block) if block + 64 + 8 <= size else 0  # the last word's load reaches 8 further
             while marks:
                 end = block + trailing_zeros(marks)
                 marks &= marks - 1
                 length = end - at
                 after = text[end]
-                if length > 8 or after > 32 or not _USUAL_BLANKS >> after & 1:
+                if length > 8 or not _is_usual_blank(after):
                     break
-                if after == 13 and text[end + 1] != 10:
+                if after == ord("\r") and text[end + 1] != ord("\n"):
                     break
-                values[count] = _join_digits(load_word(cython.address(text[at + 7])) << (-8 * length & 63))
+                # Both stores always happen, and count only if they were due: a branch here would be mispredicted.
+                values[count] = _join_digits(load_word(cython.address(text[at + 7])) << ((64 - 8 * length) & 63))
                 count += length != 0
                 line_ends[lines] = count
-                lines += after == 10
+                lines += after == ord("\n")
                 at = end + 1
             if at > block:
                 continue
@@ -173,16 +201,16 @@ def scan_integers(text: ConstU8s, values: I32s, count: i64, line_ends: I32s, lin
             after = text[at]
             if _is_blank(after):
                 at += 1
-                if after == 10 or (after == 13 and (at == size or text[at] != 10)):
+                if after == ord("\n") or (after == ord("\r") and (at == size or text[at] != ord("\n"))):
                     line_ends[lines] = count
                     lines += 1
                 continue
 
-            negative = after == 45
-            end = at + negative
+            negative = after == ord("-")
+            end = at + 1 if negative else at
             value = 0
-            while 48 <= text[end] <= 57 and value <= _LARGEST:
-                value = 10 * value + text[end] - 48
+            while _is_digit(text[end]) and value <= _LARGEST:
+                value = 10 * value + (text[end] - ord("0"))
                 end += 1
             if not _is_blank(text[end]) or value > _LARGEST or (negative and value == 0):
                 break
@@ -209,7 +237,7 @@ def first_outside(values: ConstI32s, lowest: i64, highest: i64) -> int:
 @cython.exceptval(-1)
 def _format(values: ConstInts, gaps: ConstU8s, gap_count: i64, out: U8s) -> i64:
     width: i64 = len(gaps) // gap_count
-    zeros: u64 = 0x30 * EACH_BYTE
+    zeros: u64 = ord("0") * EACH_BYTE
     last_digit: u64 = cython.cast(u64, 1) << 56
     size: i64 = 0
     gap: i64 = 0
@@ -220,11 +248,11 @@ def _format(values: ConstInts, gaps: ConstU8s, gap_count: i64, out: U8s) -> i64:
     skipped: i64
     for index in range(len(values)):
         poll(index)
-        out[size] = 45
+        out[size] = ord("-")  # overwritten unless the value is negative
         size += values[index] < 0
         number = -values[index] if values[index] < 0 else values[index]
         digits = _split_digits(number if number < _EIGHT_DIGITS else number // _EIGHT_DIGITS)
-        skipped = trailing_zeros(digits | last_digit) >> 3
+        skipped = trailing_zeros(digits | last_digit) >> 3  # the leading zeros, but for the last digit of 0
         store_word(cython.address(out[size + 7]), (digits | zeros) >> 8 * skipped)
         size += 8 - skipped
         if number >= _EIGHT_DIGITS:

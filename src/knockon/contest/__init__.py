@@ -16,10 +16,31 @@ PROBLEMS = ("rumor", "slowdown", "knockout")
 
 
 def solve(problem: str, data: "AnyStr") -> "AnyStr":
-    r"""Answer one input of "rumor", "slowdown" or "knockout". Text gives text, and bytes give bytes.
+    r"""Answer one contest input.
 
-    Raises `InputError`, with the line and the cause, for input that breaks the format.
+    Parameters
+    ----------
+    problem
+        "rumor", "slowdown" or "knockout".
+    data
+        The input itself, as text or bytes, and not the name of a file.
 
+    Returns
+    -------
+    str or bytes
+        The output that a judge expects: text for text, and bytes for bytes.
+
+    Raises
+    ------
+    InputError
+        If the input breaks the format. It gives the line and the cause.
+
+    Notes
+    -----
+    It takes time linear in the input, except that "slowdown" takes O(N log N). docs/problems.md gives each format.
+
+    Examples
+    --------
     >>> solve("slowdown", "3\n1 2\n2 3\n2\n2\n3\n")
     '0\n1\n2\n'
     """

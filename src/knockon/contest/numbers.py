@@ -16,37 +16,61 @@ if TYPE_CHECKING:
 
 MAX_NUMBERS = 2**31 - 1
 _CHUNK = 1 << 16  # stays in the processor's cache from read to scan
+_LARGEST_FIRST_GUESS = 1 << 28  # bytes of a file for which room is made before any is read
+_WIDEST_NUMBER = 11  # bytes: a sign and ten digits
+_SHOWN_BYTES = 24  # of a word in an error
 _NON_BLANKS = bytes(byte for byte in range(256) if byte not in b" \t\n\v\f")
 # What editors and web pages leave between numbers: a BOM, a no-break space, DOS's end-of-file mark.
 _STRAY_BLANKS = (codecs.BOM_UTF8, b"\xc2\xa0", b"\x1a")
+
+
+class _Scanner:
+    """Gathers integers in `values[:count]`, and the count at each line end in `line_ends[:lines]`."""
+
+    def __init__(self, expected_bytes: int, source: str | None) -> None:
+        self.values = buffers.int32s(_most_numbers(expected_bytes) + 1)
+        self.line_ends = buffers.int32s(0)
+        self.count = 0
+        self.lines = 0
+        self._source = source
+
+    def add(self, piece: bytes) -> None:
+        """Take in a piece of text that ends in a blank."""
+        if self.count + len(piece) // 2 > MAX_NUMBERS:
+            raise self._error(f"the input is past the limit of {MAX_NUMBERS:,} numbers")
+        self.values = _with_room(self.values, self.count, _most_numbers(len(piece)))
+        self.line_ends = _with_room(self.line_ends, self.lines, len(piece))
+        unread = self._scan(piece)
+        if unread:
+            unread = self._scan(_with_plain_blanks(unread))
+        if unread:
+            word = unread.split(maxsplit=1)[0]
+            raise self._error(_why_unreadable(word))
+
+    def _scan(self, piece: bytes) -> bytes:
+        """Returns what is left, from the first word that is no integer."""
+        self.count, self.lines, stop = text.scan_integers(piece, self.values, self.count, self.line_ends, self.lines)
+        return piece[stop:]
+
+    def _error(self, cause: str) -> InputError:
+        return InputError(cause, self._source, self.lines + 1)
 
 
 class Numbers:
     """Every integer of an input, in `values`. The text is streamed and never held whole."""
 
     def __init__(self, stream: "BinaryIO", source: str | None) -> None:
-        self.source = source
-        size = _size_of(stream)
-        values, line_ends = buffers.int32s(size // 2 + 2), buffers.int32s(0)
-        count = lines = 0
+        scanner = _Scanner(_size_of(stream), source)
         texts = Decoder(errors="replace").decode(read_chunks(stream, _CHUNK))
         for piece in _whole_words(map(str.encode, texts)):
-            if count + len(piece) // 2 > MAX_NUMBERS:
-                raise InputError(f"the input is past the limit of {MAX_NUMBERS:,} numbers", source, lines + 1)
-            values = _with_room(values, count, len(piece) // 2 + 1)
-            line_ends = _with_room(line_ends, lines, len(piece))
-            count, lines, stop = text.scan_integers(piece, values, count, line_ends, lines)
-            if stop < len(piece):
-                rest = piece[stop:]
-                for blank in _STRAY_BLANKS:
-                    rest = rest.replace(blank, b" ")
-                count, lines, stop = text.scan_integers(rest, values, count, line_ends, lines)
-                if stop < len(rest):
-                    raise InputError(_why_unreadable(rest[stop:].split(None, 1)[0]), source, lines + 1)
-        if not count:
-            raise InputError("the input is empty; `knockon solve --help` shows each format", source)
-        self.values = values[:count]
-        self._line_ends = line_ends[:lines]
+            scanner.add(piece)
+        if not scanner.count:
+            # Only `knockon.solve` has no source. `phrased` cannot tell: a plain `knockon solve` never loads it.
+            advice = "`knockon solve --help` shows each format" if source else "docs/problems.md shows each format"
+            raise InputError(f"the input is empty; {advice}", source)
+        self.source = source
+        self.values = scanner.values[: scanner.count]
+        self._line_ends = scanner.line_ends[: scanner.lines]
 
     def __len__(self) -> int:
         return len(self.values)
@@ -81,7 +105,8 @@ class Numbers:
     def ids(self, position: int, count: int, what: str, highest: int) -> memoryview:
         """The `count` numbers from `position`, each a `what` in 1..highest."""
         ids = self.values[position : position + count]
-        if (outside := text.first_outside(ids, 1, highest)) >= 0:
+        outside = text.first_outside(ids, 1, highest)
+        if outside >= 0:
             raise self.out_of_range(position + outside, what, highest)
         if len(ids) < count:
             raise self.cut_short(f"expected {counted(count, what)}, found {len(ids):,}")
@@ -98,16 +123,27 @@ class Numbers:
 
 def formatted(values: memoryview, *gaps: bytes) -> memoryview:
     """Each value as text, followed by the next of `gaps` in rotation."""
-    out = buffers.raw(len(values) * (11 + max(map(len, gaps))))
+    out = buffers.raw(len(values) * (_WIDEST_NUMBER + max(map(len, gaps))))
     return out[: text.format_integers(values, list(gaps), out)]
 
 
 def _size_of(stream: "BinaryIO") -> int:
     """The length of a regular file, else 0. It only sizes the first array, so it is capped."""
     try:
-        return min(os.fstat(stream.fileno()).st_size, 1 << 28)
+        return min(os.fstat(stream.fileno()).st_size, _LARGEST_FIRST_GUESS)
     except OSError:
         return 0
+
+
+def _most_numbers(size: int) -> int:
+    """In that many bytes: each number takes a digit and a blank."""
+    return size // 2 + 1
+
+
+def _with_plain_blanks(piece: bytes) -> bytes:
+    for blank in _STRAY_BLANKS:
+        piece = piece.replace(blank, b" ")
+    return piece
 
 
 def _with_room(array: memoryview, used: int, room: int) -> memoryview:
@@ -123,16 +159,21 @@ def _whole_words(chunks: "Iterator[bytes]") -> "Iterator[bytes]":
     carried = b""
     for chunk in chunks:
         chunk = carried + chunk
-        cut = max(len(chunk.rstrip(_NON_BLANKS)), chunk.rfind(b"\r", 0, -1) + 1)
-        if len(chunk) - cut > _CHUNK:
-            chunk, cut = chunk + b" ", len(chunk) + 1  # an endless word: let the scan refuse it
+        after_blank = len(chunk.rstrip(_NON_BLANKS))
+        after_return = chunk.rfind(b"\r", 0, -1) + 1  # not one at the very end, whose LF may be yet to come
+        cut = max(after_blank, after_return)
+        if len(chunk) - cut > _CHUNK:  # an endless word: let the scan refuse it
+            chunk += b" "
+            cut = len(chunk)
         carried = chunk[cut:]
         yield chunk[:cut]
     yield carried + b"\n"
 
 
 def _why_unreadable(word: bytes) -> str:
-    shown = word[:24].decode(errors="replace") + ("..." if len(word) > 24 else "")
+    shown = word[:_SHOWN_BYTES].decode(errors="replace")
+    if len(word) > _SHOWN_BYTES:
+        shown += "..."
     digits = word.removeprefix(b"-")
     if digits.isdigit() and digits.strip(b"0"):
         return f"the number {shown} is too large; the limit is {MAX_NUMBERS:,}"
