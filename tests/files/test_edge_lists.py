@@ -8,6 +8,7 @@ import pytest
 
 from knockon import InputError, read_network
 from knockon.files import source
+from tests.files.notices import allowing
 from tests.inputs import arcs_of, both_ways
 
 
@@ -38,7 +39,7 @@ def path_of(nodes):
 def test_a_first_line_of_counts(saved, noticed, text, nodes, arcs):
     network, notices = noticed(read_network, saved(text), directed=True)
     assert (network.nodes.tolist(), set(arcs_of(network))) == (nodes.split(), pairs(arcs))
-    assert "taken as the counts of nodes and edges; if it is an edge, pass --no-header" in notices
+    assert "taken as the counts of nodes and edges; if it is an edge, pass header=False" in notices
 
 
 @pytest.mark.parametrize(
@@ -46,6 +47,7 @@ def test_a_first_line_of_counts(saved, noticed, text, nodes, arcs):
     [((12, 13), path_of(13), 13), ((13, 12), [(100 * a, 100 * b) for a, b in path_of(13)], 13)],
     ids=["edges first", "scattered ids"],
 )
+@allowing("taken as the counts")
 def test_counts_that_only_a_longer_file_shows(saved, first, rest, nodes):
     network = read_network(saved(lines([first, *rest])))
     assert (len(network), network.edge_count) == (nodes, len(rest))
@@ -64,6 +66,7 @@ def test_counts_that_only_a_longer_file_shows(saved, first, rest, nodes):
     ],
     ids=lambda rows: str(rows[:2]),
 )
+@allowing("was taken as an edge")
 def test_a_first_edge_that_is_not_counts(saved, rows):
     assert set(arcs_of(read_network(saved(lines(rows)), directed=True))) == {(str(a), str(b)) for a, b in rows}
 
@@ -102,6 +105,7 @@ def test_times_are_not_people(saved, noticed, text):
     assert "times, which are not used" in notices
 
 
+@allowing("seems to hold times", "edges join column", "merged")
 def test_times_that_count_in_ones_are_known_by_the_people(saved):
     rng = random.Random(1)
     for people in (list("abcde"), range(1001, 1040)):
@@ -136,6 +140,7 @@ def test_a_weighted_list_is_not_one_of_contacts(saved, rows):
         "timestamp,pupil,friend,friend\n9,a,b,c\n8,b,a,\n7,c,,\n6,d,,\n",
     ],
 )
+@allowing("edges join column", "blank end", "seems to hold times", "above the table")
 def test_surveys(saved, text):
     network = read_network(saved(text), directed=True)
     assert (network.nodes.tolist(), set(arcs_of(network))) == (list("abcd"), pairs("a-b a-c b-a"))
@@ -153,18 +158,20 @@ def test_surveys(saved, text):
         "from_country,partner,2019,2020\n1,2,7,8\n2,3,7,8\n",
     ],
 )
+@allowing("edges join column", "was taken as the header")
 def test_edge_lists_with_numbered_columns(saved, text):
     assert set(arcs_of(read_network(saved(text), directed=True))) == pairs("1-2 2-3")
 
 
 def test_two_numbered_columns_need_a_word_from_the_user(saved):
     path = saved("game,player1,player2\n1,a,b\n")
-    with pytest.raises(InputError, match="--source player1 --target player2, or --target player1 --target player2"):
+    with pytest.raises(InputError, match=r"source='player1', target='player2', or target=\['player1', 'player2'\]"):
         read_network(path)
     assert set(arcs_of(read_network(path, directed=True, target=["player1", "player2"]))) == pairs("1-a 1-b")
     assert set(arcs_of(read_network(path, directed=True, source="player1", target="player2"))) == pairs("a-b")
 
 
+@allowing("edges join column", "blank end")
 def test_a_row_gives_its_weight_to_each_nomination_and_needs_none_without_any(saved):
     path = saved("id,friend1,friend2,weight\na,b,c,0.5\nb,,,\nc,,a,2\n")
     arcs = {("b", "a"): 0.5, ("c", "a"): 0.5, ("a", "c"): 2}
@@ -172,13 +179,14 @@ def test_a_row_gives_its_weight_to_each_nomination_and_needs_none_without_any(sa
 
 
 def test_reverse_needs_a_direction(saved):
-    with pytest.raises(InputError, match="--directed"):
+    with pytest.raises(InputError, match="directed=True"):
         read_network(saved("a,b\n"), reverse=True)
 
 
 @pytest.mark.parametrize("directed", [False, True])
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("seed", range(10))
+@allowing("self-loop", "merged")
 def test_repeats_add_up_exactly(saved, seed, weighted, directed):
     rng = random.Random(seed)
     rows = [(*rng.choices("abcd", k=2), rng.choice(["0.1", "0.2", "3", "1e-7", "0", "1200"])) for _ in range(25)]
@@ -196,6 +204,7 @@ def test_blank_and_missing_ends_are_counted(saved, noticed):
     assert "skipped 4 blank ends, the first on line 3" in notices
 
 
+@allowing("blank end")
 def test_a_file_in_which_everyone_is_missing(saved):
     with pytest.raises(InputError, match="no edges and no nodes"):
         read_network(saved("1 1\n"), missing=1)
@@ -223,10 +232,14 @@ def test_a_note_below_the_table_is_not_a_lone_node(saved, note):
         ("from,to\nNan,nan\n", "Nan nan"),
     ],
 )
+@allowing(
+    "saved as floats", "was taken as the header", "blank end", "self-loop", "'nan' was taken as a node", "kept apart"
+)
 def test_ids_saved_as_floats(saved, text, nodes):
     assert read_network(saved(text)).nodes.tolist() == nodes.split()
 
 
+@allowing("saved as floats")
 def test_float_ids_that_begin_late_in_a_large_file(saved, monkeypatch):
     monkeypatch.setattr(source, "BLOCK", 1 << 16)
     rows = [(first, second if first < 90_000 else f"{second}.0") for first, second in path_of(120_000)]
@@ -239,10 +252,10 @@ def test_float_ids_that_begin_late_in_a_large_file(saved, monkeypatch):
     [
         ("a,b\n1300123456789010000,1\n1300123456789020000,1\n", "lost digits"),
         ("a;b\n1,30012E+18;1\n", "lost digits"),
-        ("id,friend1,friend2\n1,2,0\n2,0,0\n", "--missing 0"),
+        ("id,friend1,friend2\n1,2,0\n2,0,0\n", "missing='0'"),
         ("a,b\n1,2\n2,3\n3,#REF!\n", "most nodes are numbers, but not '#REF!'"),
         ('from,to\na,"b, c"\nb,c\n', "'b, c' was taken as one name"),
-        ("boss,manager\nx,y\n", "taken as the header; if it is not, pass --no-header"),
+        ("boss,manager\nx,y\n", "taken as the header; if it is not, pass header=False"),
         ("a,b,c\nb,d,e\n", "column '3' was not used"),
     ],
 )
@@ -266,6 +279,7 @@ def test_a_plain_file_gets_no_notice(saved, noticed, text):
         ("wer wen\n1 a b\n2 b c\n", pairs("a-b b-c")),
     ],
 )
+@allowing("one cell short", "seems to hold times", "was not used", "edges join column", "was taken as the header")
 def test_row_names_from_r(saved, text, arcs):
     assert set(arcs_of(read_network(saved(text), directed=True))) == arcs
 
@@ -287,6 +301,7 @@ def test_the_command_says_what_it_read(command, saved, text, flags, said):
 
 @pytest.mark.parametrize("delimiter", [",", " ", "\t"])
 @pytest.mark.parametrize("odd", ["007", "1234567890", "-1", "1a", "0"])
+@allowing("most nodes are numbers")
 def test_blocks_of_integers_keep_what_is_no_plain_integer(saved, monkeypatch, delimiter, odd):
     monkeypatch.setattr(source, "BLOCK", 256)
     rows = [(str(first), str(second), first % 7) for first, second in path_of(900)]
@@ -296,6 +311,7 @@ def test_blocks_of_integers_keep_what_is_no_plain_integer(saved, monkeypatch, de
 
 
 @pytest.mark.parametrize("empty", ["\n", ",\n", " \n"])
+@allowing("most nodes are numbers")
 def test_many_empty_rows_keep_the_line_numbers(saved, monkeypatch, empty):
     monkeypatch.setattr(source, "BLOCK", 1 << 12)
     rows = "".join(f"{first},{second},1\n{empty}" for first, second in path_of(2000))

@@ -10,6 +10,7 @@ import pytest
 
 from knockon import InputError, read_network
 from knockon.files import source, text
+from tests.files.notices import allowing
 from tests.inputs import arcs_of, both_ways
 
 
@@ -193,10 +194,23 @@ RELATIONS = '*Vertices 3\n*Arcs :1 "likes"\n*Arcs :2 "trusts"\n*Arcs\n1: 1 2\n2:
         ("# friends\n1 2\n# work\n3 4\n", {}, both_ways(["12", "34"])),
     ],
 )
+@allowing(
+    "only edges mention",
+    "the first of the networks",
+    "taken as places",
+    "times are not used",
+    "seems to hold times",
+    "was taken as the header",
+    "merged",
+    "comment among the rows",
+    "only the first was read",
+    "changes over time",
+)
 def test_features(saved, content, options, arcs):
     assert arcs_of(read_network(saved(content), **options)) == arcs
 
 
+@allowing("bipartite")
 def test_konect_counts_each_side(saved):
     assert read_network(saved("% bip unweighted\n% 1 1 2\n1 1\n")).nodes.tolist() == ["L1", "R1", "R2"]
 
@@ -211,6 +225,7 @@ def test_konect_rows_may_widen_late(saved, monkeypatch):
 
 @pytest.mark.parametrize("declared", ["ISO-8859-2", "UTF-8"])
 @pytest.mark.parametrize("is_unicode", [False, True])
+@allowing("Windows-1252")
 def test_the_declared_encoding_applies_to_what_is_not_unicode(saved, declared, is_unicode):
     name, code_page = ("Łódź", "iso8859-2") if declared == "ISO-8859-2" else ("José", "cp1252")
     content = f'<?xml version="1.0" encoding="{declared}"?>' + graphml(f'<node id="{name}"/>')
@@ -231,8 +246,8 @@ def test_the_declared_encoding_applies_to_what_is_not_unicode(saved, declared, i
             "'x' is not a number",
         ),
         (graphml(AB), {"weight": "w"}, None, "no attribute 'w'"),
-        (graphml(AB), {"missing": "NA"}, None, "--missing does not apply"),
-        ("a,b\n", {"relation": "x"}, None, "--relation does not apply"),
+        (graphml(AB), {"missing": "NA"}, None, "`missing` does not apply"),
+        ("a,b\n", {"relation": "x"}, None, "`relation` does not apply"),
         (
             gexf(
                 '<edge source="a" target="b"><attvalue for="weight" value="1"/>'
@@ -246,18 +261,19 @@ def test_the_declared_encoding_applies_to_what_is_not_unicode(saved, declared, i
         (RELATIONS, {"relation": "hates"}, None, "the file has 'likes', 'trusts'"),
         ("*Partition p\n*Vertices 1\n1\n", {}, None, "holds no network"),
         ("*Vertices 3 1\n*Matrix\n1 0 1\n", {}, 2, "1 rows of 2 numbers"),
-        ("3 3\n2 3\n1 3\n1 2\n", {}, None, "--format metis or --format edges"),
+        ("3 3\n2 3\n1 3\n1 2\n", {}, None, "format='metis' or format='edges'"),
         ("3 1\n2\n3\n2\n", {"format": "metis"}, 2, "node 1 lists 2, which does not list it"),
         ("2 1\n2\n1\n1\n", {"format": "metis"}, 4, "more lines follow"),
         ("2 1 1\n2\n1 5\n", {"format": "metis"}, 2, "too few numbers"),
-        ("1 2 3\n2 3\n3\n", {}, 3, "--format adjlist"),
-        ("1 2 3 4\n2 3\n3 4\n", {}, 1, "--format adjlist"),
+        ("1 2 3\n2 3\n3\n", {}, 3, "format='adjlist'"),
+        ("1 2 3 4\n2 3\n3 4\n", {}, 1, "format='adjlist'"),
         (",E1,E2\na,1,0\nb,0,1\nc,1,1\n", {}, None, "two-mode table"),
         ("digraph {\na -> b\n}\n", {}, None, "DOT"),
         ("1 a\n2 b\n#\n1 2\n", {}, None, "Trivial Graph Format"),
         ("# 1\n2\n# 2\n3\n", {}, None, "LGL"),
     ],
 )
+@allowing("only edges mention", "was not used")
 def test_refusals(saved, content, options, line, cause):
     with pytest.raises(InputError, match=cause) as caught:
         read_network(saved(content), **options)
@@ -269,8 +285,8 @@ def test_refusals(saved, content, options, line, cause):
     [
         (graphml('<node id="a"/>' + AB), {}, "added 1 node that only edges mention, such as 'b'"),
         (graphml(NODES + "</graph><graph>"), {}, "only the first was read"),
-        (graphml(NODES), {"delimiter": ","}, "--delimiter does not apply to GraphML"),
-        ("1 2\n", {"sheet": 1}, "--sheet does not apply to a text file"),
+        (graphml(NODES), {"delimiter": ","}, "`delimiter` does not apply to GraphML"),
+        ("1 2\n", {"sheet": 1}, "`sheet` does not apply to a text file"),
         (gexf(AB, 'mode="dynamic"'), {}, "times are not used"),
         (RELATIONS, {}, "times are not used"),
         (PROJECT, {}, "the first of the networks 'one', 'two'"),

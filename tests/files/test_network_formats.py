@@ -11,6 +11,7 @@ import scipy.io
 from scipy import sparse
 
 from knockon import InputError, Notice, read_network
+from tests.files.notices import allowing, allowing_any, expecting
 from tests.inputs import arcs_of, both_ways
 
 WRITERS = [nx.write_gml, nx.write_graphml, nx.write_gexf, nx.write_pajek]
@@ -67,11 +68,27 @@ FILES = {
     "three weighted edges": ("1 2 5\n2 3 1\n3 1 2\n", "123", ["12", "23", "31"], False),
 }
 
+NOTICES = {
+    "konect bipartite": ["named L1, R1"],
+    "snap": ["a comment calls the network directed"],
+    "gml with repeats": ["merged 1 repeated edge"],
+    "numbered matrix": ["not symmetric"],
+    "matrix from R": ["one cell short"],
+    "matrix with R's column names": ["not named as the rows are"],
+    "edges whose first row could head a matrix": ["column '3' was not used"],
+    "edges from pandas": ["edges join column '0' to '1'"],
+    "edges from pandas, no index": ["taken as the header"],
+    "edges from numpy": ["saved as floats"],
+    "bare matrix": ["numbered from 0"],
+    "three weighted edges": ["column '3' was not used"],
+}
+
 
 @pytest.mark.parametrize("name", FILES)
 def test_formats_by_content(saved, name):
     text, nodes, edges, directed = FILES[name]
-    network = read_network(saved(text, "misnamed.gml"))
+    with expecting(NOTICES.get(name, [])):
+        network = read_network(saved(text, "misnamed.gml"))
     assert (network.nodes.tolist(), network.directed) == (list(nodes), directed)
     assert arcs_of(network) == (dict.fromkeys(map(tuple, edges), 1) if directed else both_ways(edges))
 
@@ -99,6 +116,7 @@ def test_files_that_scipy_writes(saved, form, rows):
 
 
 @pytest.mark.parametrize("names", [True, False])
+@allowing("numbered from 0", "not symmetric")
 def test_a_matrix_larger_than_the_sample(saved, names):
     matrix = np.roll(np.eye(320, dtype=int), 1, axis=1).astype(str).tolist()
     rows = [["", *map(str, range(320))]] + [[str(at), *row] for at, row in enumerate(matrix)] if names else matrix
@@ -113,6 +131,7 @@ def test_a_triangular_matrix_says_how_direction_was_taken(saved):
     assert set(arcs_of(read_network(path, directed=True))) == {("a", "b"), ("a", "c"), ("b", "c")}
 
 
+@allowing("'value' was not used")
 def test_gml_exponents_and_ids(saved):
     path = saved('graph [ node [ id 1 label "x 1e3" ] node [ id 2 label "b" ] edge [ source 1 target 2 value 1e-3 ] ]')
     assert arcs_of(read_network(path, weight="value")) == both_ways({("x 1e3", "b"): Fraction(1, 1000)})
@@ -138,9 +157,9 @@ def test_declared_direction_is_obeyed_unless_dropped(saved):
         ("graph [ " + "a [ " * 5000, 1, "never closed"),
         ("<graphml>\n<graph></graphml>", 2, "XML is broken"),
         ("2\n2 0\n0\n1\n1\n", 2, "one-sided"),
-        ("a -> b\n", None, "--source 1 --target 3"),
+        ("a -> b\n", None, "source=1, target=3"),
         ("nodedef>name VARCHAR\n", None, "GDF"),
-        ("0 1 5\n2 0 3\n1 2 0\n", None, "--format"),
+        ("0 1 5\n2 0 3\n1 2 0\n", None, "format='edges' or format='matrix'"),
         (",a,b,c\na,0,1,0\nb,1,0,0\nC,0,0,0\n", 4, "did you mean 'c'"),
     ],
     ids=lambda value: ascii(value)[-25:],
@@ -152,6 +171,7 @@ def test_refusals(saved, text, line, cause):
 
 
 @pytest.mark.parametrize("name", FILES)
+@allowing_any
 def test_damaged_files_give_a_network_or_an_input_error(saved, name):
     rng, words = random.Random(1), re.findall(r"\w+|\W", FILES[name][0])
     for _ in range(60):

@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from knockon import InputError, read_network, read_tree, walk
+from tests.files.notices import allowing
 from tests.inputs import arcs_of, both_ways
 
 
@@ -68,6 +69,7 @@ def test_a_doubtful_mark_stops_the_run(saved, weights):
         read_network(saved(table(";", weights)), weight="weight")
 
 
+@allowing("as other columns are")
 def test_a_tree_has_one_mark_too(saved):
     tree = read_tree(saved("node;parent;metres;share\na;;1.200;0,5\nb;a;950;1\n"))
     assert walk(tree, sum="metres").totals.tolist() == [1200, 2150]
@@ -90,11 +92,13 @@ def test_typed_cells_stay_typed(saved, content, decimal):
     assert weights_of(network) == [Fraction("1.234"), Fraction("0.5")]
 
 
+@allowing("counted as 0", "above the table")
 def test_typed_cells_of_a_tree(saved):
     rows = [["A title"], [], ["node", "parent", "km"], ["a", None, "n/a"], ["b", "a", 1.234], ["c", "b", "0,5"]]
     assert walk(read_tree(saved(workbook(rows))), sum="km").totals.tolist() == [0, 1.234, 1.734]
 
 
+@allowing("blank end")
 def test_nan_in_parquet_is_a_blank_end(saved):
     network = read_network(saved(parquet(source=[1e10, 2.0], target=[2.0, float("nan")])))
     assert (network.nodes.tolist(), network.edge_count) == (["2", "10000000000"], 1)
@@ -114,6 +118,7 @@ def test_a_matrix_that_pandas_saved_as_parquet(tmp_path):
     assert arcs_of(read_network(tmp_path / "matrix")) == both_ways(["ab", "bc", "cd", "de"])
 
 
+@allowing("read sheet")
 def test_a_far_cell_is_refused_only_in_the_sheet_that_is_read(saved):
     path = saved(workbook([["from", "to"], ["a", "b"]], notes={"A1": "x", "AZ700000": "y"}))
     assert read_network(path).edge_count == 1
@@ -140,12 +145,14 @@ def ods(gap):
     return stream.getvalue()
 
 
+@allowing("blank end")
 def test_a_far_cell_in_an_ods_file(saved):
     assert arcs_of(read_network(saved(ods(5)))) == both_ways(["ab"])
     with pytest.raises(InputError, match="sheet 'edges' reaches cell AZ700003, far from"):
         read_network(saved(ods(700_000)))
 
 
+@allowing("read sheet")
 def test_a_row_of_a_sheet_keeps_its_number(saved):
     cells = {"C4": "from", "D4": "to", "E4": "weight", "C6": "a", "D6": "b", "E6": "x"}
     with pytest.raises(InputError, match="line 6: the weight 'x'"):

@@ -12,6 +12,7 @@ import pytest
 
 from knockon import InputError, Notice, read_network
 from knockon.files import source
+from tests.files.notices import allowing
 from tests.inputs import arcs_of
 
 WESTERN = ["Ana", "José", "Zoë", "é", "ÉÈ", "1", "23", "O\u2019Brien", "€5", "«x»", "ß", "°C"]
@@ -24,6 +25,7 @@ def table(pairs):
 
 
 @pytest.mark.parametrize("encoding", [*UNICODE, "utf-16-le", "utf-16-be", "cp1252"])
+@allowing("Windows-1252")
 def test_short_tables_of_odd_names_keep_every_letter(saved, encoding):
     rng = random.Random(1)
     names = WESTERN + OTHERS if encoding in UNICODE else WESTERN
@@ -33,6 +35,7 @@ def test_short_tables_of_odd_names_keep_every_letter(saved, encoding):
 
 
 @pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
+@allowing("Windows-1252")
 def test_the_first_accent_may_come_late_and_anywhere_in_a_block(saved, monkeypatch, encoding):
     monkeypatch.setattr(source, "BLOCK", 64)
     last = "José" if encoding == "cp1252" else "José田中"

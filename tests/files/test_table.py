@@ -21,6 +21,7 @@ from knockon import InputError, Notice, read_network
 from knockon._kernels.text import scan_rows
 from knockon.files import source
 from knockon.files import text as texts
+from tests.files.notices import allowing, allowing_any, expecting
 from tests.inputs import arcs_of, both_ways
 
 CSV = "source,target,weight\nAna,José,0.5\nJosé,007,1.25\n007,7,1200\nNA,null,2\n"
@@ -97,14 +98,28 @@ FORMS = {
     "xlsx": workbook(),
     "parquet": parquet(),
 }
+NOTICES = {
+    "windows-1252": ["Windows-1252"],
+    "separate accent": ["joined to their letters"],
+    "title": ["above the table"],
+    "title in a cell": ["above the table"],
+    "title and no header": ["above the table"],
+    "export details": ["above the table"],
+    "comments": ["comment among the rows"],
+    "row numbers": ["edges join column 'a' to 'b'", "seems to hold times"],
+    "joined files": ["repeat of the header", "merged 4 repeated edges"],
+    "xlsx": ["read sheet 'edges'", "above the table"],
+}
 
 
 @pytest.mark.parametrize("form", FORMS)
 def test_saved_forms(saved, form):
-    assert arcs_of(read_network(saved(FORMS[form]), directed=True, weight="weight")) == ARCS
+    with expecting(["'NA' was taken as a node", *NOTICES.get(form, [])]):
+        assert arcs_of(read_network(saved(FORMS[form]), directed=True, weight="weight")) == ARCS
 
 
 @pytest.mark.parametrize("seed", range(24))
+@allowing("most nodes are numbers", "holds a line break", "among the rows")
 def test_long_files_read_alike_in_both_parsers_and_across_blocks(saved, monkeypatch, seed):
     monkeypatch.setattr(source, "BLOCK", 512)
     rng = random.Random(seed)
@@ -150,6 +165,17 @@ def test_long_files_read_alike_in_both_parsers_and_across_blocks(saved, monkeypa
         ("'=a,'-5\n'tis,b\n", [("=a", "-5"), ("'tis", "b")]),
     ],
 )
+@allowing(
+    "was taken as the header",
+    "was taken as data",
+    "'NA' was taken as a node",
+    "seems to hold times",
+    "was not used",
+    "most nodes are numbers",
+    "one cell short",
+    "above the table",
+    "among the rows",
+)
 def test_what_is_a_header_a_comment_and_a_label(saved, text, edges):
     assert arcs_of(read_network(saved(text))) == both_ways(edges)
 
@@ -158,7 +184,7 @@ def test_what_is_a_header_a_comment_and_a_label(saved, text, edges):
     ("text", "notice"),
     [
         (CSV, "'weight' was not used"),
-        ("quien,conoce\nAna,Bea\n", "taken as data; if it is not, pass --header"),
+        ("quien,conoce\nAna,Bea\n", "taken as data; if it is not, pass header=True"),
         ("Title\n" + CSV, "skipped 1 row above"),
         ("1 2\n# 2 3\n", "skipped 1 comment among the rows, the first on line 2"),
         ("Ana,Bea\nBea,ana\n", "'Ana' and 'ana' differ only"),
@@ -185,7 +211,7 @@ def test_notices(saved, text, notice):
         (CSV + "a,b,NaN\n", 6, "'NaN' is not a number"),
         (CSV + "a,b,\n", 6, "missing"),
         (CSV + "a,b,1e999999999\n", 6, "not a number"),
-        ("source;target;weight\na;b;1,200\n", 2, "--decimal"),
+        ("source;target;weight\na;b;1,200\n", 2, "read the file with decimal=',' or decimal='.'"),
         (CSV.encode() + "é,b,1\n".encode("cp1252"), 2, "this line is in UTF-8, but others are not"),
         (gzip.compress(CSV.encode())[:-9], None, "cut short"),
         (workbook()[:-40], None, "damaged"),
@@ -196,6 +222,7 @@ def test_notices(saved, text, notice):
     # A zip holds the time at which it was made, and every worker must give a test the same name.
     ids=lambda value: "bytes" if isinstance(value, bytes) else ascii(value)[-25:],
 )
+@allowing("'NA' was taken as a node")
 def test_refusals(saved, content, line, cause):
     with pytest.raises(InputError, match=cause) as caught:
         read_network(saved(content), weight=True)
@@ -226,6 +253,7 @@ def test_limits(saved, monkeypatch):
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=400)
 @given(content=st.binary(max_size=40) | st.text('ab01 ,;\t\n\n\n"#.%\r\0', max_size=40), weight=st.booleans())
+@allowing_any
 def test_any_bytes_give_a_network_or_an_input_error(saved, content, weight):
     with suppress(InputError):
         assert len(read_network(saved(content), weight=weight)) > 0

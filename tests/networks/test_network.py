@@ -12,6 +12,7 @@ from scipy import sparse
 
 from knockon import InputError, Network, Notice, spread
 from knockon._data.facade import record_of
+from tests.files.notices import allowing
 from tests.inputs import arcs_of, both_ways
 
 COLUMNS = {"Weight": [0.1, 2.0], "target": ["b", "c"], "source": ["a", "b"]}
@@ -49,6 +50,7 @@ def test_tables(table):
     ],
     ids=str,
 )
+@allowing("are two nodes")
 def test_labels_keep_their_type(labels):
     pairs = [labels[:2], labels[1:]]
     cascade = spread(iter(pairs), [labels[0]])
@@ -61,6 +63,7 @@ def test_integer_arrays(kind):
     assert arcs_of(Network.from_edges(np.array([[127, 125], [125, 124]], kind))) == both_ways([(127, 125), (125, 124)])
 
 
+@allowing("got a weight of 1", "merged")
 def test_networkx_keeps_direction_order_and_isolated_nodes():
     graph = nx.MultiDiGraph([("b", "a", {"cost": 2}), ("b", "a", {"cost": 3}), ("a", "b", {})])
     graph.add_node("alone")
@@ -136,6 +139,7 @@ def test_changing_the_input_afterwards_changes_nothing():
     assert arcs_of(network) == both_ways([(0, 1), (1, 2)])
 
 
+@allowing("self-loop", "merged")
 def test_threads_share_a_network():
     network = Network.from_edges(np.random.default_rng(1).integers(5000, size=(20_000, 2)))
 

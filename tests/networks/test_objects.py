@@ -11,6 +11,7 @@ import pyarrow as pa
 import pytest
 
 from knockon import InputError, Network, choose_seeds, rank, simulate, spread, walk
+from tests.files.notices import allowing
 from tests.inputs import arcs_of, both_ways
 
 MULTI = nx.MultiDiGraph([("a", "b", {"weight": 0.1}), ("a", "b", {"weight": 0.2}), ("b", "c", {"weight": 5})])
@@ -38,15 +39,18 @@ TABLE = nx.to_pandas_edgelist(MULTI)
     ],
     ids=lambda edges: type(edges).__name__,
 )
+@allowing("merged")
 def test_repeats_are_summed_from_any_object(edges, weight):
     assert arcs_of(Network.from_edges(edges, directed=True, weight=weight, repeats="sum")) == SUMS
 
 
+@allowing("taken as undirected")
 def test_a_key_is_no_weight():
     with pytest.raises(InputError, match="weight"):
         Network.from_edges(MULTI.edges(["a"], keys=True), weight=True)
 
 
+@allowing("was not used", "merged")
 def test_a_multigraph():
     assert arcs_of(Network.from_networkx(MULTI, weight=True, repeats="sum")) == SUMS
     assert arcs_of(Network.from_networkx(MULTI, reverse=True, repeats="sum")) == {("b", "a"): 2, ("c", "b"): 1}
@@ -54,6 +58,7 @@ def test_a_multigraph():
         Network.from_networkx(MULTI, repeats="mean")
 
 
+@allowing("share a name")
 def test_igraph_keeps_direction_order_and_isolated_nodes():
     graph = igraph.Graph(3, [(1, 0)], directed=True, edge_attrs={"cost": [0.5]})
     assert spread(graph, [1]).to_dict()["round"] == [1, 0, None]
@@ -72,6 +77,7 @@ def test_edges_of_a_graph_keep_lone_nodes_and_tell_of_a_lost_direction(noticed):
 
 
 @pytest.mark.parametrize("absent", [None, float("nan"), pd.NA, pd.NaT, ""], ids=repr)
+@allowing("unplayed")
 def test_an_absent_end_is_no_node(noticed, absent):
     rows = [("a", "b"), ("c", absent)]
     for edges in (rows, pd.DataFrame(rows, dtype=object), np.array(rows, object)):
@@ -81,6 +87,7 @@ def test_an_absent_end_is_no_node(noticed, absent):
     assert rank([*rows, ("b", "c")]).players.tolist() == ["a", "b", "c"]
 
 
+@allowing("edges join column", "blank end")
 def test_a_survey_whose_gaps_made_floats_of_the_ids():
     survey = pd.DataFrame({"id": [1, 2, 3], "friend1": [2, 4, None], "friend2": [-9, None, None]})
     network = Network.from_edges(survey, directed=True, missing=[-9])
@@ -115,6 +122,7 @@ def test_any_other_object_is_an_input_error(odd):
             make(odd)
 
 
+@allowing("was not used", "edges join column")
 def test_valid_rows_are_not_taken_for_a_matrix():
     rows = [(1, 2, 3, 0), (2, 3, 1, 0)]
     square = [*rows, (3, 4, 2, 1), (4, 5, 9, 1)]
@@ -133,6 +141,7 @@ def test_a_matrix_is_not_taken_for_rows(size):
             spread(form(matrix), [0])
 
 
+@allowing("self-loop")
 def test_weights_without_any_edge():
     network = Network.from_edges([(1, 1, 2), (2, 2, 3)], weight=True)
     assert spread(network, [1]).reached == simulate(network, [1]).mean == simulate(network, random_seeds=1).mean == 1

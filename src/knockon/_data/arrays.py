@@ -1,5 +1,6 @@
 """Array types, and small helpers between NumPy, Arrow and the kernels."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,7 +22,7 @@ def frozen(array: Array) -> Array:
     return array
 
 
-def objects(values: list[Any]) -> Array:
+def objects(values: Sequence[object]) -> Array:
     """A flat array of Python objects, even of tuples."""
     return np.fromiter(values, object, len(values))
 
@@ -31,19 +32,24 @@ def first_true(mask: Array) -> int | None:
 
 
 def chunks_of(column: pa.Array | pa.ChunkedArray) -> list[pa.Array]:
-    return [chunk for chunk in getattr(column, "chunks", [column]) if len(chunk)]
+    """The chunks that are not empty."""
+    chunks = column.chunks if isinstance(column, pa.ChunkedArray) else [column]
+    return [chunk for chunk in chunks if len(chunk)]
 
 
 def text_buffers(cells: pa.Array) -> tuple[Ids, Array]:
     """The offsets and bytes of a non-empty string array."""
     _, offsets, text = cells.buffers()
-    return np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset), np.frombuffer(text or b"", np.uint8)
+    skipped_bytes = cells.offset * np.dtype(np.int32).itemsize
+    return np.frombuffer(offsets, np.int32, len(cells) + 1, skipped_bytes), np.frombuffer(text or b"", np.uint8)
 
 
 def plain_integers(cells: pa.Array) -> Int64s | None:
     """The cells as integers, if printing those would give the same text."""
     values = np.empty(len(cells), np.int64)
-    return values if not len(cells) or numerals.parse_integers(*text_buffers(cells), values) else None
+    if len(cells) and not numerals.parse_integers(*text_buffers(cells), values):
+        return None
+    return values
 
 
 def group_edges(nodes: int, *lists: tuple[Ids, Ids], with_rows: bool = False) -> tuple[Int64s, Ids, Int64s]:

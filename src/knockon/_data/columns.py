@@ -17,37 +17,59 @@ Column: TypeAlias = pa.ChunkedArray | Array
 ColumnName: TypeAlias = str | int
 
 EXACT_FLOATS = 2**53  # up to here, a float holds every whole number
+ROW_NUMBER_NAMES = ("", "Unnamed: 0")  # as R and pandas head them
+_NUMERIC_KINDS = "iuf"  # NumPy's letters for signed, unsigned and floating types
+_ARROW_TYPES = {int: pa.int64(), str: pa.string(), float: pa.float64()}
+_MOST_LISTED_COLUMNS = 60
 
 
 def as_column(values: Any) -> Column:
     """A column from an iterable, or a NumPy, pandas, Polars or Arrow array. NaN, NA and NaT become None."""
     if hasattr(values, "columns") or getattr(values, "ndim", 1) > 1:
         raise InputError("expected one column of values, not a table; pick the column, as in table['node']")
-    if isinstance(values, np.ndarray) and values.ndim == 0:
-        values = values.reshape(1)
-    if isinstance(values, str | bytes) or not (isinstance(values, Iterable) or hasattr(values, "__arrow_c_stream__")):
-        values = [values]
     if isinstance(values, range):
-        values = np.arange(values.start, values.stop, values.step)
-    if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "iuf":
-        native = values.astype(values.dtype.newbyteorder("="), copy=False)
-        values = pa.array(native, from_pandas=True)
-    elif hasattr(values, "iloc"):  # pandas: a column of objects need not fit one Arrow type
-        values = pa.array(values) if values.dtype.kind in "iuf" else values.astype(object).where(values.notna(), None)
-    elif hasattr(values, "__arrow_c_stream__") and not isinstance(values, pa.ChunkedArray):
-        values = pa.chunked_array(values)
-    if isinstance(values, pa.Array | pa.ChunkedArray):
-        return _from_arrow(pa.chunked_array([values]) if isinstance(values, pa.Array) else values)
+        return _from_numpy(np.arange(values.start, values.stop, values.step))
+    if isinstance(values, np.ndarray):
+        return _from_numpy(np.atleast_1d(values))
+    if _is_one_value(values):
+        return _from_list([values])
+    if hasattr(values, "iloc"):
+        return _from_pandas(values)
+    if isinstance(values, pa.ChunkedArray):
+        return _from_arrow(values)
+    if isinstance(values, pa.Array):
+        return _from_arrow(_chunked(values))
+    if hasattr(values, "__arrow_c_stream__"):
+        return _from_arrow(pa.chunked_array(values))
     return _from_list(values.tolist() if hasattr(values, "tolist") else list(values))
+
+
+def _is_one_value(values: object) -> bool:
+    is_collection = isinstance(values, Iterable) or hasattr(values, "__arrow_c_stream__")
+    return isinstance(values, str | bytes) or not is_collection
+
+
+def _chunked(array: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray:
+    return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
+
+
+def _from_numpy(array: Array) -> Column:
+    if array.dtype.kind not in _NUMERIC_KINDS:
+        return _from_list(array.tolist())
+    native = array.astype(array.dtype.newbyteorder("="), copy=False)
+    return _from_arrow(_chunked(pa.array(native, from_pandas=True)))
+
+
+def _from_pandas(series: Any) -> Column:
+    if series.dtype.kind in _NUMERIC_KINDS:
+        return _from_arrow(_chunked(pa.array(series)))
+    # A column of objects need not fit one Arrow type.
+    return _from_list(series.astype(object).where(series.notna(), None).tolist())
 
 
 def _from_arrow(column: pa.ChunkedArray) -> Column:
     if pa.types.is_dictionary(column.type):
-        decoded = [_from_arrow(pa.chunked_array([chunk.dictionary])) for chunk in column.chunks]
-        if not decoded or any(isinstance(values, np.ndarray) for values in decoded):
-            return objects(column.to_pylist())
-        parts = (values.take(chunk.indices) for values, chunk in zip(decoded, column.chunks, strict=True))
-        return pa.chunked_array([chunk for part in parts for chunk in part.chunks])
+        return _from_categories(column)
     if pa.types.is_large_string(column.type) or pa.types.is_string_view(column.type):
         return pa.chunked_array([part for chunk in chunks_of(column) for part in as_strings(chunk)], pa.string())
     if pa.types.is_floating(column.type):
@@ -55,6 +77,14 @@ def _from_arrow(column: pa.ChunkedArray) -> Column:
     if pa.types.is_string(column.type) or pa.types.is_integer(column.type):
         return column
     return objects(column.to_pylist())
+
+
+def _from_categories(column: pa.ChunkedArray) -> Column:
+    categories = [_from_arrow(_chunked(chunk.dictionary)) for chunk in column.chunks]
+    if not categories or any(isinstance(values, np.ndarray) for values in categories):
+        return objects(column.to_pylist())
+    parts = (values.take(chunk.indices) for values, chunk in zip(categories, column.chunks, strict=True))
+    return pa.chunked_array([chunk for part in parts for chunk in part.chunks])
 
 
 def as_strings(texts: pa.Array) -> list[pa.Array]:
@@ -68,7 +98,8 @@ def as_strings(texts: pa.Array) -> list[pa.Array]:
     return [part for rows in halves for part in as_strings(texts.take(rows))]
 
 
-def _from_list(values: list[Any]) -> Column:
+def _from_list(values: Sequence[object]) -> Column:
+    """An Arrow column if the values are of one type that Arrow has, and fit it; else an array of the objects."""
     kinds = set(map(type, values))
     if any(issubclass(kind, np.generic) for kind in kinds):
         if len(kinds) == 1 and isinstance(values[0], np.number):
@@ -78,20 +109,20 @@ def _from_list(values: list[Any]) -> Column:
     if len(kinds) > 1 or not kinds <= {int, str, float, tuple}:
         values = [None if _is_absent(value) else value for value in values]
         kinds = set(map(type, values)) - {type(None)}
-    for kind, arrow_type in ((int, pa.int64()), (str, pa.string()), (float, pa.float64())):
+    for kind, arrow_type in _ARROW_TYPES.items():
         if kinds <= {kind}:
             try:
-                array = pa.array(values, arrow_type, from_pandas=kind is float)
+                return _chunked(pa.array(values, arrow_type, from_pandas=kind is float))
             except (OverflowError, UnicodeError, pa.ArrowInvalid):
                 break
-            return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
     return objects(values)
 
 
 def _is_absent(value: object) -> bool:
     """NaN, NaT and pandas' NA are the values that do not equal themselves."""
     same = value == value
-    return same is False or (same is value and same is not True)
+    is_na = same is value and value is not True  # comparing NA gives NA
+    return same is False or is_na
 
 
 def to_list(column: Column) -> list[Any]:
@@ -143,14 +174,15 @@ def column_index(names: Sequence[str], wanted: ColumnName, source: str | None = 
     """The column with this name, in any letter case, or else with this number, counted from 1."""
     text = str(wanted).strip()
     for simplified in (str, str.casefold, name_key):
-        matches = [at for at, name in enumerate(names) if simplified(name) == simplified(text) != ""]
+        key = simplified(text)
+        matches = [at for at, name in enumerate(names) if key and simplified(name) == key]
         if len(matches) > 1:
             raise InputError(f"{len(matches)} columns are called {text!r}; give the number of one instead", source)
         if matches:
             return matches[0]
     if text.isdecimal() and 1 <= int(text) <= len(names):
         return int(text) - 1
-    raise InputError(f"there is no column {text!r}; the columns are {listed(names, 60)}", source)
+    raise InputError(f"there is no column {text!r}; the columns are {listed(names, _MOST_LISTED_COLUMNS)}", source)
 
 
 def usual_column(names: Sequence[str], usual: Iterable[str], taken: Collection[int | None] = ()) -> int | None:
@@ -173,10 +205,11 @@ def column_pair(
             pair[side] = usual_column(names, usual[side], [*pair, *taken])
     by_name = None not in pair
     free = [at for at in range(len(names)) if at not in pair and at not in taken]
-    if len(names) > 2 and free and names[free[0]] in ("", "Unnamed: 0"):
-        del free[0]  # the row numbers that pandas and R write
+    if len(names) > 2 and free and names[free[0]] in ROW_NUMBER_NAMES:
+        del free[0]
     if len(free) < pair.count(None):
-        raise InputError(f"two columns are needed, but there is {f'only {listed(names)}' if names else 'none'}", source)
+        found = f"only {listed(names)}" if names else "none"
+        raise InputError(f"two columns are needed, but there is {found}", source)
     first, second = (free.pop(0) if index is None else index for index in pair)
     if first == second:
         raise InputError(f"column {names[first]!r} was chosen twice", source)

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,8 +16,13 @@ from knockon._data.origin import Origin
 from knockon._kernels import numerals
 from knockon._wording import counted
 
-LARGEST_SUM = 9 * 10**18
-_POWERS = 10 ** np.arange(19, dtype=np.int64)
+LARGEST_SUM = 9 * 10**18  # fits 64 bits
+_MOST_DIGITS = 18
+_POWERS = 10 ** np.arange(_MOST_DIGITS + 1, dtype=np.int64)
+_ROUGH_DIGITS = 9  # billions of numbers this long still add up within 64 bits
+_BEYOND_ANY_EXPONENT = 1000
+_LARGEST_FLOAT_POWER = 300
+_QUOTIENT_DIGITS = 40  # of a fraction such as 1/3: enough for the parser to see that it loses some
 _NUMBER = re.compile(r"([-+]?(?:\d{1,400}\.?\d{0,400}|\.\d{1,400})(?:[eE][-+]?\d{1,3})?) *(%|/ *(\d{1,400}))?")
 
 
@@ -40,17 +45,18 @@ class Decimals:
         Returns them, each group's exponent, and how many values had to be rounded, away from zero.
         """
         nonzero = self.digits != 0
-        used, exponents = groups[nonzero], self.exponents[nonzero]
-        magnitudes = exponents + np.searchsorted(_POWERS, np.abs(self.digits[nonzero]), "right").astype(np.int32)
-        finest, largest = np.full(count, 1000, np.int32), np.full(count, -1000, np.int32)
-        np.minimum.at(finest, used, exponents)
-        np.maximum.at(largest, used, magnitudes)
-        # A rough total in integers bounds each sum, and unlike one in floats it is the same in any order.
-        rough = np.zeros(count, np.int64)
-        np.add.at(rough, groups, np.abs(self._scaled(largest[groups] - 9)))
-        spare_digits = np.searchsorted(_POWERS, LARGEST_SUM // np.maximum(rough, 1), "right") - 1
-        units = np.maximum(np.minimum(finest, np.maximum(largest - 9, 0)), largest - 9 - spare_digits).astype(np.int32)
-        rounded = int(np.count_nonzero(exponents < units[used]))
+        used_groups = groups[nonzero]
+        exponents = self.exponents[nonzero]
+        lengths = np.searchsorted(_POWERS, np.abs(self.digits[nonzero]), "right").astype(np.int32)
+        finest = np.full(count, _BEYOND_ANY_EXPONENT, np.int32)
+        np.minimum.at(finest, used_groups, exponents)
+        magnitudes = np.full(count, -_BEYOND_ANY_EXPONENT, np.int32)
+        np.maximum.at(magnitudes, used_groups, exponents + lengths)
+
+        rough_units = magnitudes - _ROUGH_DIGITS
+        exact_units = np.minimum(finest, np.maximum(rough_units, 0))  # round numbers keep the unit 1 unless huge
+        units = np.maximum(exact_units, self._finest_safe_units(groups, rough_units)).astype(np.int32)
+        rounded = int(np.count_nonzero(exponents < units[used_groups]))
         return self._scaled(units[groups]), units, rounded
 
     def in_one_unit(self) -> tuple[Int64s, int, int]:
@@ -58,23 +64,48 @@ class Decimals:
         amounts, units, rounded = self.in_units(np.zeros(len(self), np.int32), 1)
         return amounts, int(units[0]), rounded
 
+    def _finest_safe_units(self, groups: Ids, rough_units: Array) -> Array:
+        """A rough total in integers bounds each sum, and unlike one in floats it is the same in any order."""
+        totals = np.zeros(len(rough_units), np.int64)
+        np.add.at(totals, groups, np.abs(self._scaled(rough_units[groups])))
+        spare_digits = np.searchsorted(_POWERS, LARGEST_SUM // np.maximum(totals, 1), "right") - 1
+        units: Array = rough_units - spare_digits
+        return units
+
     def _scaled(self, units: Array) -> Int64s:
+        """Each value as a whole number of 10**unit, rounded away from zero."""
         shift = self.exponents - units
-        size = np.abs(self.digits) * _POWERS[np.clip(shift, 0, 18)]
-        scaled: Int64s = np.sign(self.digits) * -(-size // _POWERS[np.clip(-shift, 0, 18)])
+        sizes = np.abs(self.digits) * _POWERS[np.clip(shift, 0, _MOST_DIGITS)]
+        sizes = _divided_up(sizes, _POWERS[np.clip(-shift, 0, _MOST_DIGITS)])
+        scaled: Int64s = np.sign(self.digits) * sizes
         return scaled
+
+
+@dataclass(frozen=True)
+class _Parse:
+    """`failed` is the first row that is no plain number. `shortened` counts those that lost digits."""
+
+    decimals: Decimals
+    failed: int | None
+    shortened: int
+
+
+def _divided_up(dividends: Int64s, divisors: Int64s) -> Int64s:
+    return -(-dividends // divisors)
 
 
 def to_floats(amounts: Array, exponents: Array | int) -> Array:
     """amounts × 10**exponents. Dividing by an exact power gives the nearest float to a short decimal."""
     powers = np.asarray(exponents, float)
     with np.errstate(over="ignore"):
-        halves = 10.0 ** np.clip(-powers, 0, 300), 10.0 ** np.maximum(-powers - 300, 0)
-        floats: Array = amounts.astype(float) * 10.0 ** np.maximum(powers, 0) / halves[0] / halves[1]
+        factor = 10.0 ** np.maximum(powers, 0)
+        divisor = 10.0 ** np.clip(-powers, 0, _LARGEST_FLOAT_POWER)
+        further_divisor = 10.0 ** np.maximum(-powers - _LARGEST_FLOAT_POWER, 0)  # both in one would overflow
+        floats: Array = amounts.astype(float) * factor / divisor / further_divisor
     return floats
 
 
-def exact(value: Any) -> Fraction | None:
+def exact(value: object) -> Fraction | None:
     """A number, or text such as 0.18, 18% or 1/2, as a fraction; None if it is neither.
 
     >>> exact("18%"), exact(0.18), exact("2/6"), exact("half")
@@ -82,49 +113,68 @@ def exact(value: Any) -> Fraction | None:
     """
     if isinstance(value, Fraction | int):
         return Fraction(value)
-    match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", str(value)).strip().replace("\u2212", "-"))
-    divisor = match and (100 if match[2] == "%" else int(match[3] or 1))
-    return Fraction(match[1]) / divisor if match and divisor else None
+    text = unicodedata.normalize("NFKC", str(value)).strip().replace("\N{MINUS SIGN}", "-")
+    match = _NUMBER.fullmatch(text)
+    if not match:
+        return None
+    number, suffix, denominator = match.groups()
+    divisor = 100 if suffix == "%" else int(denominator or 1)
+    return Fraction(number) / divisor if divisor else None
 
 
 def parse_decimals(column: Column, what: str, origin: Origin, *, signed: bool = False) -> Decimals:
     """Read a column exactly. A float counts as the shortest decimal that gives it back."""
     if isinstance(column, np.ndarray):
-        texts = pa.array([_plain(value) for value in column], pa.string())
+        parse = _parse_any_form(column)
     else:
         texts = column.cast(pa.string()).fill_null("")
-    parsed, failed, shortened = _parse(texts)
-    if failed >= 0 and not isinstance(column, np.ndarray):
-        parsed, failed, shortened = _parse(pa.array([_plain(value) for value in to_list(texts)], pa.string()))
-    if failed >= 0:
-        value = cell(column, failed)
-        absent = value in (None, "") or value != value
-        fault = "is missing or NaN" if absent else f"{value!r} is not a number, or is out of range"
-        raise origin.error(failed, f"the {what} {fault}; write it like 1 or 0.25")
-    if not signed and (row := first_true(parsed.digits < 0)) is not None:
-        raise origin.error(row, f"the {what} {cell(column, row)} is negative; it must be 0 or more")
-    if shortened:
-        origin.notify(f"{counted(shortened, what)} had more than 18 significant digits, and lost the rest")
-    return parsed
-
-
-def _plain(value: Any) -> str:
-    fraction = exact(value)
-    return "" if fraction is None else str(Context(40).divide(Decimal(fraction.numerator), fraction.denominator))
-
-
-def _parse(texts: pa.Array | pa.ChunkedArray) -> tuple[Decimals, int, int]:
-    parsed = Decimals(np.empty(len(texts), np.int64), np.empty(len(texts), np.int32))
-    start = shortened = 0
-    for chunk in chunks_of(texts):
-        rows = slice(start, start + len(chunk))
-        failed, lost = numerals.parse_decimals(*text_buffers(chunk), parsed.digits[rows], parsed.exponents[rows])
-        if failed >= 0:
-            return parsed, start + failed, shortened
-        start, shortened = rows.stop, shortened + lost
-    return parsed, -1, shortened
+        parse = _parse(texts)
+        if parse.failed is not None:
+            parse = _parse_any_form(to_list(texts))
+    if parse.failed is not None:
+        fault = _fault(cell(column, parse.failed))
+        raise origin.error(parse.failed, f"the {what} {fault}; write it like 1 or 0.25")
+    negative = None if signed else first_true(parse.decimals.digits < 0)
+    if negative is not None:
+        raise origin.error(negative, f"the {what} {cell(column, negative)} is negative; it must be 0 or more")
+    if parse.shortened:
+        shortened = counted(parse.shortened, what)
+        origin.notify(f"{shortened} had more than {_MOST_DIGITS} significant digits, and lost the rest")
+    return parse.decimals
 
 
 def are_plain_decimals(texts: pa.ChunkedArray) -> bool:
     """Whether every cell is a number such as -1.5e3."""
-    return _parse(texts)[1] < 0
+    return _parse(texts).failed is None
+
+
+def _fault(value: object) -> str:
+    if value in (None, "") or value != value:
+        return "is missing or NaN"
+    return f"{value!r} is not a number, or is out of range"
+
+
+def _parse_any_form(values: Iterable[object]) -> _Parse:
+    """The slow way, for whatever `exact` takes."""
+    return _parse(pa.array([_plain(value) for value in values], pa.string()))
+
+
+def _plain(value: object) -> str:
+    fraction = exact(value)
+    if fraction is None:
+        return ""
+    return str(Context(_QUOTIENT_DIGITS).divide(Decimal(fraction.numerator), fraction.denominator))
+
+
+def _parse(texts: pa.Array | pa.ChunkedArray) -> _Parse:
+    decimals = Decimals(np.empty(len(texts), np.int64), np.empty(len(texts), np.int32))
+    start = 0
+    shortened = 0
+    for chunk in chunks_of(texts):
+        rows = slice(start, start + len(chunk))
+        failed, lost = numerals.parse_decimals(*text_buffers(chunk), decimals.digits[rows], decimals.exponents[rows])
+        if failed >= 0:
+            return _Parse(decimals, start + failed, shortened)
+        start += len(chunk)
+        shortened += lost
+    return _Parse(decimals, None, shortened)

@@ -1,7 +1,7 @@
 """A whole table of input, from memory or from a file."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +21,7 @@ class Frame:
     """Named columns, converted only when they are used."""
 
     names: list[str]
-    _columns: list[Any]
+    _columns: Sequence[object]
     has_header: bool = True
     origin: Origin = field(default_factory=Origin)
     notation: Notation = field(default_factory=Notation)
@@ -42,20 +42,23 @@ class Frame:
     def numbers(self, index: int, what: str) -> tuple[Decimals, Array]:
         """A column of signed numbers, with 0 where a cell has no value; and which cells have one."""
         column = self.column(index)
-        rows = np.flatnonzero(filled := ~is_among(column, NO_VALUE))
-        column, origin = column.take(rows), self.origin.subset(rows)
+        filled = ~is_among(column, NO_VALUE)
+        rows = np.flatnonzero(filled)
+        cells = column.take(rows)
+        origin = self.origin.subset(rows)
         if origin.source:
-            column = self.notation.plain(column, index, origin)
-        parsed = parse_decimals(column, what, origin, signed=True)
+            cells = self.notation.plain(cells, index, origin)
+        parsed = parse_decimals(cells, what, origin, signed=True)
         numbers = Decimals(np.zeros(len(filled), np.int64), np.zeros(len(filled), np.int32))
-        numbers.digits[rows], numbers.exponents[rows] = parsed.digits, parsed.exponents
+        numbers.digits[rows] = parsed.digits
+        numbers.exponents[rows] = parsed.exponents
         return numbers, filled
 
 
 def is_among(column: Column, words: tuple[str, ...]) -> Array:
     """Which cells are None, NaN, or text that is one of these lower-case words."""
     if isinstance(column, np.ndarray):
-        return np.array([x is None or (isinstance(x, str) and x.lower() in words) for x in column], bool)
+        return np.array([cell is None or (isinstance(cell, str) and cell.lower() in words) for cell in column], bool)
     if is_text(column):
         return np.array(pc.is_in(pc.utf8_lower(column.fill_null("")), pa.array(words)), bool)
     return np.array(column.is_null(nan_is_null=True), bool)

@@ -18,6 +18,7 @@ from knockon.errors import InputError
 BLANK = -1  # the id of a cell that names nobody
 _STEP = 1 << 16  # cells at a time: their hashes stay in the processor's cache
 _TWO_THREADS = 1_000_000  # cells from which a second thread pays
+_WIDEST_SPAN = 4  # integers per cell up to which a bitmap beats hashing
 
 Texts = tuple[Ids, Array]  # offsets and bytes, as Arrow keeps strings
 
@@ -44,15 +45,17 @@ def intern(columns: Sequence[Column], *, as_text: bool = False) -> tuple[Labels,
 def intern_with_blanks(columns: Sequence[Column], *, as_text: bool = False) -> tuple[Labels, list[Ids]]:
     """`intern`, where a cell that is None or empty gets the id BLANK."""
     blanks = [blank_rows(column) for column in columns]
-    filled = [
-        column.take(np.delete(np.arange(len(column)), rows)) if len(rows) else column
-        for column, rows in zip(columns, blanks, strict=True)
-    ]
-    labels, ids = intern(filled, as_text=as_text)
-    return labels, [
-        np.insert(column, rows - np.arange(len(rows)), BLANK) if len(rows) else column
-        for column, rows in zip(ids, blanks, strict=True)
-    ]
+    labels, ids = intern(list(map(_without_rows, columns, blanks)), as_text=as_text)
+    return labels, list(map(_with_blanks_at, ids, blanks))
+
+
+def _without_rows(column: Column, rows: Array) -> Column:
+    return column.take(np.delete(np.arange(len(column)), rows)) if len(rows) else column
+
+
+def _with_blanks_at(ids: Ids, rows: Array) -> Ids:
+    """`rows` are where the blanks stand in the result."""
+    return np.insert(ids, rows - np.arange(len(rows)), BLANK) if len(rows) else ids
 
 
 def renamed(new_labels: Column, columns: Sequence[Ids]) -> tuple[Labels, list[Ids]]:
@@ -73,7 +76,7 @@ def without_labels(labels: Labels, unwanted: Ids, columns: Sequence[Ids]) -> tup
 def in_declared_order(labels: Labels, declared: Ids, *others: Ids) -> tuple[Labels, list[Ids]]:
     """Renumber so that the declared ids come first, as they were listed, and give the other columns anew."""
     position = np.arange(len(declared), len(declared) + len(labels))
-    position[declared[::-1]] = np.arange(len(declared))[::-1]
+    position[declared[::-1]] = np.arange(len(declared))[::-1]  # backwards, so that an id's first place stays
     order = np.argsort(position, kind="stable")
     return labels.take(order), _through(_ranks(order), others)
 
@@ -105,17 +108,21 @@ def _intern_integers(chunks: list[pa.Array]) -> tuple[pa.Array, Ids]:
     cells = sum(map(len, parts))
     low = min((int(part.min()) for part in parts), default=0)
     high = max((int(part.max()) for part in parts), default=-1)
-    if high - low > min(4 * cells, MAX_NODES):
+    if high - low > min(_WIDEST_SPAN * cells, MAX_NODES):
         return _intern_sparse_integers(chunks)
 
-    ids, filled = np.empty(cells, np.int32), 0
+    ids = np.empty(cells, np.int32)
+    filled = 0
     for part in parts:
         np.subtract(part, low, out=ids[filled : filled + len(part)], dtype=np.int64, casting="unsafe")
         filled += len(part)
-    table = np.zeros(2 * ((high - low) // 64 + 1), np.uint64)
+    words = (high - low) // 64 + 1
+    table = np.zeros(2 * words, np.uint64)
     interning.mark_present(ids, table)
-    present = np.flatnonzero(np.unpackbits(table[::2].astype("<u8").view(np.uint8), bitorder="little"))
-    if len(present) <= high - low:
+    bitmap = table[::2].astype("<u8").view(np.uint8)
+    present = np.flatnonzero(np.unpackbits(bitmap, bitorder="little"))
+    has_gaps = len(present) <= high - low
+    if has_gaps:
         interning.renumber(ids, table)
     return pa.array(present + low), ids
 
@@ -194,7 +201,8 @@ class _TextIndex:
     def __init__(self) -> None:
         self._key = secrets.randbits(64)
         self._slot_count = 1
-        self._offsets, self._text = np.zeros(1, np.int32), np.zeros(1, np.uint8)
+        self._offsets = np.zeros(1, np.int32)
+        self._text = np.zeros(1, np.uint8)
         self._table = interning.TextTable(np.zeros(self._slot_count, np.uint64), self._offsets, self._text)
 
     def add(self, offsets: Ids, text: Array, ids: Ids) -> None:

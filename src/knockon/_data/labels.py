@@ -1,6 +1,5 @@
 """The names of nodes, and their dense ids."""
 
-import difflib
 from functools import cached_property
 from typing import Any, SupportsInt
 
@@ -11,10 +10,14 @@ import pyarrow.compute as pc
 from knockon._data.arrays import Array, Ids, first_true, frozen, plain_integers, text_buffers
 from knockon._data.columns import Column, as_column, cell, first_missing, is_integer, is_text, to_list
 from knockon._data.origin import UNNUMBERED, Origin
+from knockon._data.suggestions import nearly_equal, similar
 from knockon.errors import InputError
 
 _LARGEST_DICT = 1_000_000  # past this many text labels, scanning them beats keeping a dict
 _SCANS_BEFORE_DICT = 10  # building the dict takes longer than this many scans, and a command needs only one or two
+_FEW_LOOKUPS = 50  # a column this many times shorter than the labels does not pay for hashing them all
+_WIDEST_SPAN = 4  # integers per label up to which a table by value is kept
+_ABSENT = -1
 
 
 class Labels:
@@ -30,7 +33,7 @@ class Labels:
     def __getitem__(self, index: SupportsInt) -> Any:
         return cell(self.values, int(index))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[type["Labels"], tuple[pa.Array | Array]]:
         return Labels, (self.values,)
 
     @cached_property
@@ -56,63 +59,51 @@ class Labels:
     def find(self, column: Column) -> Ids:
         """The id of each label in the column, or -1."""
         if is_integer(column) and self._table is not None and first_missing(column) is None:
-            # As unsigned numbers, those below the table lie past its end too, where it holds -1.
-            places = (np.asarray(column).astype(np.int64) - self._lowest).view(np.uint64)
-            ids: Ids = self._table[np.minimum(places, len(self._table) - 1)]
-            return ids
+            return self._find_in_table(column, self._table)
         if is_text(column) and self._numbers is not None and not pa.chunked_array(column).null_count:
-            numbers = plain_integers(pa.chunked_array(column).combine_chunks())
+            numbers = plain_integers(_in_one_piece(column))
             if numbers is not None:
                 return self._numbers.find(as_column(numbers))
-        self._searches += 1
-        prefers_scan = len(self) > _LARGEST_DICT or self._searches <= _SCANS_BEFORE_DICT
-        if is_text(self.values) and is_text(column) and prefers_scan and len(self) > 50 * len(column) > 0:
-            present = pc.indices_nonzero(pc.is_in(self.values, pa.chunked_array(column).combine_chunks())).to_numpy()
-            among_present = Labels(self.values.take(present)).find(column)
-            return np.append(present.astype(np.int32), np.int32(-1))[among_present]
-        alike = not isinstance(self.values, np.ndarray) and getattr(column, "type", None) == self.values.type
-        if alike and (50 * len(column) > len(self) or len(self) > _LARGEST_DICT):
-            return np.array(pc.index_in(column, self.values).fill_null(-1), np.int32)
-        try:
-            return np.fromiter((self._ids.get(label, -1) for label in to_list(column)), np.int32, len(column))
-        except TypeError as error:
-            raise InputError(f"a label must be hashable: {error}") from None
 
-    def require(self, labels: Any, what: str, within: str, origin: Origin = UNNUMBERED) -> Ids:
+        self._searches += 1
+        is_huge = len(self) > _LARGEST_DICT
+        prefers_scan = is_huge or self._searches <= _SCANS_BEFORE_DICT
+        if prefers_scan and is_text(self.values) and is_text(column) and 0 < _FEW_LOOKUPS * len(column) < len(self):
+            return self._find_by_scan(column)
+        if self._has_type_of(column) and (is_huge or _FEW_LOOKUPS * len(column) > len(self)):
+            return np.array(pc.index_in(column, self.values).fill_null(_ABSENT), np.int32)
+        return self._find_in_dict(column)
+
+    def require(self, labels: object, what: str, within: str, origin: Origin = UNNUMBERED) -> Ids:
         """The id of each of `labels`. An unknown one is an error that suggests the nearest."""
         if isinstance(labels, Located):
-            labels, origin = labels.column, labels.origin
+            return self.require(labels.column, what, within, labels.origin)
         column = as_column(labels)
-        if len(column) and type(cell(column, 0)) is bool and len(self) and type(self[0]) is not bool:
+        if self._is_mask(column):
             raise InputError(f"expected a list of {what}s, not of True and False; for a mask, pass nodes[mask]")
         ids = self.find(column)
-        if (row := first_true(ids < 0)) is not None:
+        unknown = np.flatnonzero(ids == _ABSENT)
+        if len(unknown):
+            row = int(unknown[0])
             label = cell(column, row)
-            others = int(np.count_nonzero(ids < 0)) - 1
-            also = f" (nor {'is' if others == 1 else 'are'} {others:,} more)" if others else ""
-            raise origin.error(row, f"{what} {label!r} is not in {within}{also}; {self.suggestion(label)}")
+            cause = f"{what} {label!r} is not in {within}{_nor_others(len(unknown) - 1)}"
+            raise origin.error(row, f"{cause}; {self.suggestion(label)}")
         return ids
 
-    def suggestion(self, label: Any) -> str:
+    def suggestion(self, label: object) -> str:
+        """What to tell someone who asked for this unknown label."""
         if not len(self):
             return "it is empty"
         text = str(label).strip().casefold()
         texts = pc.utf8_lower(self.as_text())
-        for same in (text, text.lstrip("0"), text.removesuffix(".0")):
-            if (index := pc.index(texts, same).as_py()) >= 0:
-                near = self[index]
-                kind = f" It is of type {type(near).__name__}." if type(near) is not type(label) else ""
-                return f"did you mean {near!r}?{kind}"
-        nearby = np.arange(len(self))
-        if len(self) > 20_000:
-            alike = pc.or_(pc.starts_with(texts, text[:3]), pc.ends_with(texts, text[-3:]))
-            nearby = pc.indices_nonzero(alike).to_numpy()[:20_000]
-        candidates = dict(zip(texts.take(nearby).to_pylist(), nearby, strict=True))
-        close = difflib.get_close_matches(text, candidates, 1) or [
-            other for other in candidates if text and text in other
-        ]
-        if close and not text.isdecimal():
-            return f"did you mean {self[candidates[close[0]]]!r}?"
+        twin = nearly_equal(text, texts)
+        if twin is not None:
+            question = f"did you mean {self[twin]!r}?"
+            kind = type(self[twin])
+            return question if kind is type(label) else f"{question} It is of type {kind.__name__}."
+        nearest = similar(text, texts)
+        if nearest is not None:
+            return f"did you mean {self[nearest]!r}?"
         return f"the labels run from {self[0]!r} to {self[len(self) - 1]!r}"
 
     def as_text(self) -> pa.Array:
@@ -120,8 +111,37 @@ class Labels:
             return pa.array([str(label).encode(errors="replace") for label in self.values], pa.string())
         return self.values.cast(pa.string())
 
+    def _is_mask(self, column: Column) -> bool:
+        if not len(column) or not len(self):
+            return False
+        return isinstance(cell(column, 0), bool) and not isinstance(self[0], bool)
+
+    def _has_type_of(self, column: Column) -> bool:
+        if isinstance(self.values, np.ndarray) or isinstance(column, np.ndarray):
+            return False
+        return bool(column.type == self.values.type)
+
+    def _find_in_table(self, column: Column, table: Ids) -> Ids:
+        # As unsigned numbers, those below the table lie past its end too, where it holds _ABSENT.
+        places = (np.asarray(column).astype(np.int64) - self._lowest).view(np.uint64)
+        ids: Ids = table[np.minimum(places, len(table) - 1)]
+        return ids
+
+    def _find_by_scan(self, column: Column) -> Ids:
+        """Hash the short column, and pass over the labels once."""
+        present = pc.indices_nonzero(pc.is_in(self.values, _in_one_piece(column))).to_numpy()
+        among_present = self.take(present).find(column)
+        ids: Ids = np.append(present.astype(np.int32), np.int32(_ABSENT))[among_present]  # _ABSENT indexes the end
+        return ids
+
+    def _find_in_dict(self, column: Column) -> Ids:
+        try:
+            return np.fromiter((self._ids.get(label, _ABSENT) for label in to_list(column)), np.int32, len(column))
+        except TypeError as error:
+            raise InputError(f"a label must be hashable: {error}") from None
+
     @cached_property
-    def _ids(self) -> dict[Any, int]:
+    def _ids(self) -> dict[object, int]:
         return {label: at for at, label in enumerate(to_list(self.values))}
 
     @cached_property
@@ -137,9 +157,12 @@ class Labels:
     @cached_property
     def _table(self) -> Ids | None:
         """The id of each integer from the lowest label on, unless the labels are other or far apart."""
-        if not is_integer(self.values) or not len(self) or int(self.array.max()) - self._lowest > 4 * len(self):
+        if not is_integer(self.values) or not len(self):
             return None
-        table = np.full(int(self.array.max()) - self._lowest + 2, -1, np.int32)
+        span = int(self.array.max()) - self._lowest
+        if span > _WIDEST_SPAN * len(self):
+            return None
+        table = np.full(span + 2, _ABSENT, np.int32)  # with one place past the highest label
         table[self.array - self._lowest] = np.arange(len(self))
         return table
 
@@ -157,3 +180,13 @@ def first_repeat(ids: Ids) -> int | None:
     repeated = np.ones(len(ids), bool)
     repeated[np.unique(ids, return_index=True)[1]] = False
     return first_true(repeated)
+
+
+def _in_one_piece(column: Column) -> pa.Array:
+    return pa.chunked_array(column).combine_chunks()
+
+
+def _nor_others(count: int) -> str:
+    if count == 0:
+        return ""
+    return " (nor is 1 more)" if count == 1 else f" (nor are {count:,} more)"

@@ -15,15 +15,23 @@ _KEPT_DIGITS = 15  # of a number in a spreadsheet
 
 def report_lookalikes(labels: Labels, origin: Origin) -> None:
     _report_rounded(labels, origin)
-    texts = labels.values
-    if len(labels) > _MOST_CHECKED or labels.are_numbers:
-        return
-    if (odd := first_true(np.asarray(pc.match_substring_regex(texts, r"[\x00-\x1f]")))) is not None:
+    if len(labels) <= _MOST_CHECKED and not labels.are_numbers:
+        _report_control_characters(labels, origin)
+        _report_lists(labels, origin)
+        _report_twins(labels, origin)
+
+
+def _report_control_characters(labels: Labels, origin: Origin) -> None:
+    odd = first_true(np.asarray(pc.match_substring_regex(labels.values, r"[\x00-\x1f]")))
+    if odd is not None:
         origin.notify(f"the label {labels[odd][:60]!r} holds a line break or control character; check its quotes")
-    _report_lists(labels, origin)
-    folded = pc.utf8_lower(pc.utf8_normalize(texts, "NFKC"))
+
+
+def _report_twins(labels: Labels, origin: Origin) -> None:
+    folded = pc.utf8_lower(pc.utf8_normalize(labels.values, "NFKC"))
     ids = pc.dictionary_encode(pc.replace_substring_regex(folded, r"\.0*$|\s", "")).indices.to_numpy()
-    if (twin := first_true(np.bincount(ids)[ids] > 1)) is not None:
+    twin = first_true(np.bincount(ids)[ids] > 1)
+    if twin is not None:
         first, second = (labels[at] for at in np.flatnonzero(ids == ids[twin])[:2])
         origin.notify(
             f"{first!r} and {second!r} differ only in letter case, spacing or punctuation, and are kept apart"

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from knockon._arguments import phrased
 from knockon._data.arrays import Array, first_true
 from knockon._data.decimals import are_plain_decimals
 from knockon._data.origin import Origin
@@ -20,7 +21,6 @@ _WITH_DECIMALS = {
 }
 _GAP = r"[ '\x{a0}\x{202f}]"  # what stands between thousands in French and Swiss tables
 _FIRST_CELLS = 1000  # nearly always enough to show the mark, which spares a scan of the rest
-_ADVICE = "pass --decimal ',' or --decimal '.'"
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,8 @@ class Notation:
             mark = self._settle_doubt(cells, origin)
         else:
             mark = fitting[0] if fitting else "."
-        if (row := misfits[mark]) is not None:
+        row = misfits[mark]
+        if row is not None:
             cause = f"{cells[row].as_py()!r} is not a number with the decimal mark {mark!r}"
             raise origin.error(row, f"{cause}; write it like 1200 or 0{mark}25")
         return pc.replace_substring(pc.replace_substring(cells, _OTHER[mark], ""), ",", ".")
@@ -78,20 +79,22 @@ class Notation:
         row = first_true(np.asarray(pc.match_substring(cells, "."))) if with_comma is None else with_comma
         if row is None:
             return "."
-        example, shown = cells[row].as_py(), self._shown_elsewhere
+        example = cells[row].as_py()
+        shown = self._shown_elsewhere
+        advice = _how_to_choose(",", ".")
         if with_comma is None and self.delimiter == "," and shown != ",":
             return "."
         if shown is not None:
-            origin.notify(f"{example} was read with the decimal mark {shown!r}, as other columns are; or {_ADVICE}")
+            origin.notify(f"{example} was read with the decimal mark {shown!r}, as other columns are; or {advice}")
             return shown
         if with_comma is not None:
-            raise origin.error(row, f"the comma in {example} could mark decimals or thousands; {_ADVICE}")
+            raise origin.error(row, f"the comma in {example} could mark decimals or thousands; {advice}")
         # Semicolons are the delimiter where the comma marks decimals, and there a point marks thousands.
         suggests_thousands = _suggests_thousands(cells)
         if suggests_thousands and self.delimiter == ";":
-            raise origin.error(row, f"the point in {example} could mark decimals or thousands; {_ADVICE}")
+            raise origin.error(row, f"the point in {example} could mark decimals or thousands; {advice}")
         if suggests_thousands or self.delimiter == ";":
-            origin.notify(f"the point in {example} was taken to mark decimals; for thousands, pass --decimal ','")
+            origin.notify(f"the point in {example} was taken to mark decimals; for thousands, {_how_to_choose(',')}")
         return "."
 
     @cached_property
@@ -104,6 +107,14 @@ class Notation:
             if any(_WITH_DECIMALS[mark].fullmatch(cell) and not re.match(_GROUPED[other], cell) for cell in cells)
         ]
         return marks[0] if len(marks) == 1 else None
+
+
+def _how_to_choose(*marks: str) -> str:
+    """In Python, a column may be parsed by `walk` or `rank`, long after the function that takes `decimal`."""
+    return phrased(
+        in_python="read the file with " + " or ".join(f"decimal={mark!r}" for mark in marks),
+        on_command_line="pass " + " or ".join(f"--decimal {mark!r}" for mark in marks),
+    )
 
 
 def _first_misfit(cells: pa.ChunkedArray, mark: str) -> int | None:

@@ -19,6 +19,7 @@ class Origin:
     numbered: bool = True
 
     def line(self, row: int) -> int | None:
+        """The row's line in a file, or its number before `subset` left others out."""
         for run in self.lines:
             if row < len(run):
                 return int(run[row])
@@ -26,13 +27,18 @@ class Origin:
         return None
 
     def place(self, row: int) -> str:
-        return f"line {self.line(row)}" if self.source else f"row {self.line(row) or row}"
+        """Such as "line 7" or "row 6"."""
+        line = self.line(row)
+        if self.source:
+            return f"line {line}"
+        return f"row {line or row}"
 
     def all_lines(self) -> Array:
         runs = [np.arange(run.start, run.stop) if isinstance(run, range) else run for run in self.lines]
         return np.concatenate(runs) if runs else np.arange(0)
 
     def without_first(self) -> "Origin":
+        """The origin of every row but the first. Unlike `subset`, it spells out no run."""
         first, *others = (run for run in self.lines if len(run))
         return Origin(self.source, [first[1:], *others], self.numbered)
 
@@ -42,12 +48,15 @@ class Origin:
         return Origin(self.source, [lines], self.numbered)
 
     def error(self, row: int | None, cause: str) -> InputError:
+        """An error about one row, or with None about them all."""
         if row is None or not self.numbered:
             return InputError(cause, self.source)
-        return InputError(cause, self.source, self.line(row)) if self.source else InputError(cause, self.place(row))
+        if self.source:
+            return InputError(cause, self.source, self.line(row))
+        return InputError(cause, self.place(row))
 
     def notify(self, message: str) -> None:
         notify(message, self.source)
 
 
-UNNUMBERED = Origin(numbered=False)
+UNNUMBERED = Origin(numbered=False)  # for input whose order means nothing to the user, such as a graph's edges

@@ -2,10 +2,10 @@
 
 import html
 import importlib
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any
+from types import ModuleType
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -15,13 +15,16 @@ from knockon._data.labels import Labels
 from knockon._wording import printable
 
 _NOTEBOOK_ROWS = 10
+_LARGEST_IN_FULL = 1e15  # beyond it, a float's last digits are noise
+
+ResultColumn: TypeAlias = Labels | Array | pa.Array
 
 
 class Result(ABC):
     """A table with the columns of the matching command. "Never" is null in every form of it."""
 
     @abstractmethod
-    def _columns(self) -> dict[str, Labels | Array | pa.Array]: ...
+    def _columns(self) -> dict[str, ResultColumn]: ...
 
     @abstractmethod
     def summary(self) -> str:
@@ -33,15 +36,13 @@ class Result(ABC):
     def _repr_html_(self) -> str:
         """The first rows, for Jupyter."""
         table = self.to_arrow()
-        rows = zip(*(column.to_pylist() for column in table.slice(0, _NOTEBOOK_ROWS).columns), strict=True)
-
-        def line(tag: str, cells: Iterable[Any]) -> str:
-            return "<tr>" + "".join(f"<{tag}>{_html(shown(cell))}</{tag}>" for cell in cells) + "</tr>"
-
-        body = "".join(line("td", row) for row in rows)
-        more = f" (the first {_NOTEBOOK_ROWS} of {len(table):,} rows)" if len(table) > _NOTEBOOK_ROWS else ""
-        head, caption = line("th", table.column_names), _html(self.summary() + more)
-        return f"<table><thead>{head}</thead><tbody>{body}</tbody></table><p>{caption}</p>"
+        first_rows = zip(*(column.to_pylist() for column in table.slice(0, _NOTEBOOK_ROWS).columns), strict=True)
+        head = _html_row("th", table.column_names)
+        body = "".join(_html_row("td", row) for row in first_rows)
+        caption = self.summary()
+        if len(table) > _NOTEBOOK_ROWS:
+            caption += f" (the first {_NOTEBOOK_ROWS} of {len(table):,} rows)"
+        return f"<table><thead>{head}</thead><tbody>{body}</tbody></table><p>{_html(caption)}</p>"
 
     def to_arrow(self) -> pa.Table:
         """An Arrow table. Labels other than integers or text become text."""
@@ -49,17 +50,14 @@ class Result(ABC):
 
     def to_dict(self) -> dict[str, list[Any]]:
         """A list for each column."""
-        return {
-            name: column.array.tolist() if isinstance(column, Labels) else _arrow(column).to_pylist()
-            for name, column in self._columns().items()
-        }
+        return {name: _list(column) for name, column in self._columns().items()}
 
     def to_pandas(self) -> Any:
         """A pandas DataFrame; whole numbers stay whole beside nulls."""
         pandas = _library("pandas")
         nullable = {pa.int32(): pandas.Int32Dtype(), pa.int64(): pandas.Int64Dtype()}
 
-        def series(column: Labels | Array | pa.Array) -> Any:
+        def series(column: ResultColumn) -> object:
             if isinstance(column, Labels):
                 return column.array
             array = _arrow(column)
@@ -79,18 +77,27 @@ class Counts(Result):
         self._summary = summary
         self._table = columns
 
-    def _columns(self) -> dict[str, Labels | Array | pa.Array]:
+    def _columns(self) -> dict[str, ResultColumn]:
         return dict(self._table)
 
     def summary(self) -> str:
         return self._summary
 
 
-def shown(value: Any) -> str:
+def shown(value: object) -> str:
     """A cell as people read it."""
-    if isinstance(value, float):
-        return re.sub(r"\.?0+$", "", f"{value:.4f}") if 1 <= abs(value) < 1e15 else f"{value:.4g}"
-    return "" if value is None else printable(str(value))
+    if value is None:
+        return ""
+    if not isinstance(value, float):
+        return printable(str(value))
+    if 1 <= abs(value) < _LARGEST_IN_FULL:
+        return f"{value:.4f}".rstrip("0").removesuffix(".")
+    return f"{value:.4g}"
+
+
+def _html_row(tag: str, cells: Iterable[object]) -> str:
+    elements = "".join(f"<{tag}>{_html(shown(cell))}</{tag}>" for cell in cells)
+    return f"<tr>{elements}</tr>"
 
 
 def _html(text: str) -> str:
@@ -98,13 +105,18 @@ def _html(text: str) -> str:
     return html.escape(text).replace("$", "<span>$</span>")
 
 
-def _arrow(column: Labels | Array | pa.Array) -> pa.Array:
+def _arrow(column: ResultColumn) -> pa.Array:
     if isinstance(column, Labels):
         return column.as_text() if isinstance(column.values, np.ndarray) else column.values
     return pa.array(column, from_pandas=True) if isinstance(column, np.ndarray) else column
 
 
-def _library(name: str) -> Any:
+def _list(column: ResultColumn) -> list[Any]:
+    values: list[Any] = column.array.tolist() if isinstance(column, Labels) else _arrow(column).to_pylist()
+    return values
+
+
+def _library(name: str) -> ModuleType:
     try:
         return importlib.import_module(name)
     except ImportError as error:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from knockon._data.arrays import Array
 from knockon._data.columns import as_column, cell
 from knockon._data.frame import Frame
 from knockon._wording import counted, described
@@ -33,21 +34,26 @@ def as_frame(rows: Any, what: str, *, are_columns_named: bool = False) -> Frame:
         rows = list(rows)
     frame = _named_columns(rows, what)
     if frame is None:
-        columns = list(rows.T) if isinstance(rows, np.ndarray) and rows.ndim == 2 else _transposed(rows, what)
-        if not are_columns_named and _is_matrix(columns, isinstance(rows, np.ndarray)):
-            shape = f"{len(columns[0])} by {len(columns)}"
-            advice = "transpose it, use Network.from_scipy, or name the columns to use"
-            raise InputError(f"expected {what}, not a matrix of {shape}; {advice}")
-        return Frame([str(number + 1) for number in range(len(columns))], columns, has_header=False)
+        return _numbered_columns(rows, what, are_columns_named)
     if not are_columns_named and hasattr(rows, "iloc") and _is_labelled_matrix(rows):
         raise InputError(f"expected {what}, but this is an adjacency matrix; Network.from_scipy takes one")
     return frame
 
 
+def _numbered_columns(rows: object, what: str, are_columns_named: bool) -> Frame:
+    columns = list(rows.T) if isinstance(rows, np.ndarray) and rows.ndim == 2 else _transposed(rows, what)
+    if not are_columns_named and _is_matrix(columns, isinstance(rows, np.ndarray)):
+        shape = f"{len(columns[0])} by {len(columns)}"
+        advice = "transpose it, use Network.from_scipy, or name the columns to use"
+        raise InputError(f"expected {what}, not a matrix of {shape}; {advice}")
+    return Frame([str(number + 1) for number in range(len(columns))], columns, has_header=False)
+
+
 def _named_columns(table: Any, what: str) -> Frame | None:
-    if hasattr(table, "iloc") and hasattr(table, "to_numpy") and table.ndim == 2:
+    """None unless this is a kind of table that has names for its columns."""
+    if hasattr(table, "iloc") and hasattr(table, "to_numpy") and table.ndim == 2:  # pandas
         return Frame(list(map(str, table.columns)), [table.iloc[:, at] for at in range(table.shape[1])])
-    if hasattr(table, "get_columns"):
+    if hasattr(table, "get_columns"):  # Polars
         return Frame(table.columns, table.get_columns())
     if isinstance(table, list) and table and getattr(table[0], "_fields", ())[:1] == ("Index",):
         return Frame(list(table[0]._fields[1:]), _transposed(table, what)[1:])  # pandas' itertuples
@@ -57,17 +63,23 @@ def _named_columns(table: Any, what: str) -> Frame | None:
         table = pa.table(table)
         return Frame(table.column_names, table.columns)
     if isinstance(table, Mapping) and not type(table).__name__.endswith("EdgeView"):
-        columns = [as_column(column) for column in table.values()]
-        names = list(table)
-        if len(set(map(len, columns))) > 1 or any(len(column) and cell(column, 0) in names for column in columns):
-            raise InputError(f"expected {what}, or a dict of equally long columns; not lists of neighbours")
-        return Frame(list(map(str, names)), columns)
+        return _dict_of_columns(table, what)
     return None
+
+
+def _dict_of_columns(table: Mapping[object, object], what: str) -> Frame:
+    names = list(table)
+    columns = [as_column(column) for column in table.values()]
+    is_ragged = len(set(map(len, columns))) > 1
+    if is_ragged or any(len(column) and cell(column, 0) in names for column in columns):
+        raise InputError(f"expected {what}, or a dict of equally long columns; not lists of neighbours")
+    return Frame(list(map(str, names)), columns)
 
 
 def _transposed(rows: Any, what: str) -> list[Any]:
     try:
-        listed = rows if isinstance(rows, list) else list(rows.edges if hasattr(rows, "adj") else rows)
+        iterable = rows.edges if hasattr(rows, "adj") else rows  # a NetworkX graph iterates over its nodes
+        listed = iterable if isinstance(iterable, list) else list(iterable)
     except TypeError:
         raise InputError(f"expected {what}, not {described(rows)}") from None
     try:
@@ -87,8 +99,11 @@ def _transposed(rows: Any, what: str) -> list[Any]:
 
 def _is_matrix(columns: Sequence[Any], is_array: bool) -> bool:
     """Whether these are an adjacency matrix, or all the sources in one row above all the targets in another."""
-    width, height = len(columns), len(columns[0]) if columns else 0
-    if width <= 3 or not 0 < height <= width or not all(isinstance(column[0], Number) for column in columns):
+    width = len(columns)
+    if width <= 3:
+        return False
+    height = len(columns[0])
+    if not 0 < height <= width or not all(isinstance(column[0], Number) for column in columns):
         return False
     if height == width:
         return looks_like_adjacency(np.array(columns, object))
@@ -99,13 +114,16 @@ def _is_labelled_matrix(table: Any) -> bool:
     """Whether a pandas table names its rows as it does its columns."""
     if len(table.columns) < 2 or not table.index.equals(table.columns):
         return False
-    has_default_names = list(table.columns) == list(range(len(table.columns)))
-    if not has_default_names or len(table.columns) > 3:
-        return not has_default_names or looks_like_adjacency(table.to_numpy(object))
-    return len(table.columns) == 3 and bool(table.equals(table.T)) and all(table.iat[at, at] == 0 for at in range(3))
+    size = len(table.columns)
+    has_default_names = list(table.columns) == list(range(size))
+    if not has_default_names:
+        return True
+    if size > 3:
+        return looks_like_adjacency(table.to_numpy(object))
+    return size == 3 and bool(table.equals(table.T)) and all(table.iat[at, at] == 0 for at in range(size))
 
 
-def looks_like_adjacency(square: Any) -> bool:
+def looks_like_adjacency(square: Array) -> bool:
     """Whether a square array is too wide for rows of edges, or is symmetric, binary or has no diagonal."""
     if len(square) > _WIDEST_ROW:
         return True

@@ -18,70 +18,116 @@ from knockon._wording import counted
 from knockon.errors import InputError
 from knockon.files.source import Source
 
+_NO_NODE = -1  # a root's parent
+_OPENING_COMMENTS = re.compile(r"\A(\s*#.*)+")
+_WRAPPED_WORD = re.compile(r"(?<=[^\s(),:;])\n([^\s(),:;]+)")  # some writers wrap lines in mid-word
+# Single quotes and comments are matched too, so that a double quote within them is left alone.
+_DOUBLE_QUOTED = re.compile(r"""'[^']*'|\[[^]]*]|"([^"]*)\"""")
+_ESCAPED_QUOTE = re.compile(r"[\\']'")
+
 
 @dataclass
 class _Node:
+    """`length` is None before the node's colon, and empty just after it."""
+
     parent: int
     line: int
     label: str = ""
     length: str | None = None
     is_inner: bool = False
 
+    @property
+    def is_root(self) -> bool:
+        return self.parent == _NO_NODE
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.is_inner and not self.label and self.length is None
+
+    @property
+    def length_cell(self) -> str:
+        """Only a root needs no length."""
+        if self.length:
+            return self.length
+        return "0" if self.is_root else ""
+
+
+class _Parser:
+    """Makes `nodes` of the tokens that it is given, one by one."""
+
+    def __init__(self, source: str) -> None:
+        self.nodes: list[_Node] = []
+        self._source = source
+        self._line = 1
+        self._current = _NO_NODE  # between trees
+
+    def take(self, kind: TokenType, text: str) -> None:
+        if kind not in (TokenType.WHITESPACE, TokenType.COMMENT):
+            self._step(kind, text)
+        self._line += text.count("\n")
+
+    def finish(self) -> None:
+        if self._current != _NO_NODE and not self.nodes[self._current].is_root:
+            raise InputError("the Newick tree is cut short: a bracket is never closed", self._source, self._line - 1)
+
+    def _step(self, kind: TokenType, text: str) -> None:
+        if self._current == _NO_NODE:
+            self._open_child_of(_NO_NODE)
+        node = self.nodes[self._current]
+        if kind == TokenType.OBRACE and node.is_blank:
+            node.is_inner = True
+            self._open_child_of(self._current)
+        elif kind == TokenType.COMMA and not node.is_root:
+            self._open_child_of(node.parent)
+        elif kind == TokenType.CBRACE or (kind == TokenType.SEMICOLON and node.is_root):
+            self._current = node.parent
+        elif kind == TokenType.COLON and node.length is None:
+            node.length = ""
+        elif kind == TokenType.WORD and node.length == "":
+            node.length = text
+            node.line = self._line
+        elif kind in (TokenType.WORD, TokenType.QWORD) and node.length is None:
+            word = text if kind == TokenType.WORD else _ESCAPED_QUOTE.sub("'", text[1:-1])
+            node.label = f"{node.label} {word}".strip()
+        else:
+            cause = f"unexpected {text[:40]!r} in Newick; check the brackets and commas"
+            raise InputError(cause, self._source, self._line)
+
+    def _open_child_of(self, parent: int) -> None:
+        self._current = len(self.nodes)
+        self.nodes.append(_Node(parent, self._line))
+
 
 def read_newick(source: Source) -> Frame:
     """Every tree of the file, with nodes in the order that they open."""
-    text = re.sub(r"\A(\s*#.*)+", lambda comments: "\n" * comments[0].count("\n"), source.text.read())
-    text = re.sub(r"(?<=[^\s(),:;])\n([^\s(),:;]+)", "\\1\n", text)  # some writers wrap lines in mid-word
-    nodes = _parse(re.sub(r"""'[^']*'|\[[^]]*]|"([^"]*)\"""", _single_quoted, text), source.name)
+    parser = _Parser(source.name)
+    for token in _tokens(_standard_form(source.text.read()), source.name):
+        parser.take(token.type, token.char)
+    parser.finish()
+    nodes = parser.nodes
     origin = Origin(source.name, [np.array([node.line for node in nodes], np.int64)])
     names = _distinct_names(nodes, origin)
-    parents = [names[node.parent] if node.parent >= 0 else "" for node in nodes]
-    lengths = [node.length or ("" if node.parent >= 0 else "0") for node in nodes]
+    parents = ["" if node.is_root else names[node.parent] for node in nodes]
+    lengths = [node.length_cell for node in nodes]
     return Frame(["node", "parent", "length"], [names, parents, lengths], origin=origin, notation=Notation(mark="."))
 
 
+def _standard_form(text: str) -> str:
+    """The text as the newick package can split it, with as many lines as before."""
+    text = _OPENING_COMMENTS.sub(lambda comments: "\n" * comments[0].count("\n"), text)
+    text = _WRAPPED_WORD.sub("\\1\n", text)
+    return _DOUBLE_QUOTED.sub(_single_quoted, text)
+
+
 def _single_quoted(match: re.Match[str]) -> str:
-    return match[0] if match[1] is None else "'" + match[1].replace("'", "''") + "'"
-
-
-def _parse(text: str, source: str) -> list[_Node]:
-    nodes: list[_Node] = []
-    current, line = -1, 1  # -1 is between trees
-    for token in _tokens(text, source):
-        kind = token.type
-        if kind not in (TokenType.WHITESPACE, TokenType.COMMENT):
-            if current < 0:
-                nodes.append(_Node(-1, line))
-                current = len(nodes) - 1
-            node = nodes[current]
-            fresh = not node.label and node.length is None
-            if kind == TokenType.OBRACE and fresh and not node.is_inner:
-                node.is_inner = True
-                nodes.append(_Node(current, line))
-                current = len(nodes) - 1
-            elif kind == TokenType.COMMA and node.parent >= 0:
-                nodes.append(_Node(node.parent, line))
-                current = len(nodes) - 1
-            elif kind == TokenType.CBRACE or (kind == TokenType.SEMICOLON and node.parent < 0):
-                current = node.parent
-            elif kind == TokenType.COLON and node.length is None:
-                node.length = ""
-            elif kind == TokenType.WORD and node.length == "":
-                node.length, node.line = token.char, line
-            elif kind in (TokenType.WORD, TokenType.QWORD) and node.length is None:
-                word = token.char if kind == TokenType.WORD else re.sub(r"[\\']'", "'", token.char[1:-1])
-                node.label = f"{node.label} {word}".strip()
-            else:
-                raise InputError(
-                    f"unexpected {token.char[:40]!r} in Newick; check the brackets and commas", source, line
-                )
-        line += token.char.count("\n")
-    if current >= 0 and nodes[current].parent >= 0:
-        raise InputError("the Newick tree is cut short: a bracket is never closed", source, line - 1)
-    return nodes
+    if match[1] is None:
+        return match[0]
+    escaped = match[1].replace("'", "''")
+    return f"'{escaped}'"
 
 
 def _tokens(text: str, source: str) -> NewickString:
+    """The package's errors give no place, so the lines are counted as it takes them."""
     last_line = 0
 
     def characters() -> Iterator[str]:
@@ -103,12 +149,14 @@ def _distinct_names(nodes: list[_Node], origin: Origin) -> list[str]:
     names = []
     for number, node in enumerate(nodes, 1):
         name = node.label
-        if not name or (uses if node.is_inner else leaf_uses)[name] > 1:
+        claims = uses[name] if node.is_inner else leaf_uses[name]
+        if not name or claims > 1:
             name = f"{name or 'node'}_{number}"
             while name in uses:
                 name += "_"
             uses[name] = 1
         names.append(name)
-    if renamed := [name for name, node in zip(names, nodes, strict=True) if name != node.label]:
+    renamed = [name for name, node in zip(names, nodes, strict=True) if name != node.label]
+    if renamed:
         origin.notify(f"named {counted(len(renamed), 'unnamed or repeated node')} by position, such as {renamed[0]!r}")
     return names

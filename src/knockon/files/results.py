@@ -12,9 +12,28 @@ from knockon.rankings.matches import LOSER_NAMES, WINNER_NAMES
 
 
 def read_results(path: FilePath, **options: Unpack[TableOptions]) -> Frame:
-    """Read a table of matches, to pass to `rank`. Cells are text, and errors can give their lines.
+    """Read a table of matches, to pass to `rank`.
 
-    `header`, `delimiter`, `decimal`, `encoding` and `sheet` overrule what the content suggests.
+    Parameters
+    ----------
+    path
+        A text table, a workbook, Parquet or JSON, which may be compressed. "-" stands for stdin.
+    **options
+        `header`, `delimiter`, `decimal`, `encoding` and `sheet`, as in `read_network`.
+
+    Returns
+    -------
+    table
+        Every column, as text. It remembers each row's line, so that an error from `rank` can give it.
+
+    Notes
+    -----
+    It takes time linear in the size of the file.
+
+    Examples
+    --------
+    >>> read_results("examples/cup.csv")
+    <table of round, winner, loser>
     """
     return load_results(path, (), checked(options))
 

@@ -48,7 +48,9 @@ class Source:
 
     def __init__(self, name: str, file: IO[bytes], decoding: Decoding, report: Report, stack: ExitStack) -> None:
         self.name = name
-        self._file, self._decoding, self._report = file, decoding, report
+        self._file = file
+        self._decoding = decoding
+        self._report = report
         self._start(stack.enter_context(xopen(file, "rb", threads=0)))
         self.container = Container.TEXT
         if self._first.startswith(_ZIP):
@@ -67,6 +69,11 @@ class Source:
     def head(self) -> str:
         """The start of the text, or nothing if this is not text."""
         return self.text.head if self.container is Container.TEXT else ""
+
+    def first_words(self) -> list[list[str]]:
+        """The words on each whole line of `head` that has any."""
+        whole_lines = self.head.split("\n")[:-1]
+        return [words for words in map(str.split, whole_lines) if words]
 
     def seekable(self) -> IO[bytes]:
         """All the bytes, from the start."""

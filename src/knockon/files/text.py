@@ -10,6 +10,7 @@ from itertools import chain
 
 import numpy as np
 
+from knockon._arguments import option
 from knockon._encoding import WINDOWS_1252, Decoder
 from knockon._notices import notify
 from knockon.errors import InputError
@@ -20,7 +21,8 @@ MAX_WHOLE = 1 << 31  # for formats that cannot be read in pieces
 
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
-_MOST_CONTROLS = 8  # in the first 1,024 characters of a text
+_MOST_CONTROLS = 8  # among the first characters of a text
+_FIRST_CHARACTERS = 1024
 _GARBLED_ACCENT = re.compile("Ã[¡-¿]")  # what Windows-1252 makes of á to ÿ in UTF-8
 _DOS_END_MARK = b"\x1a"
 
@@ -50,7 +52,7 @@ class Text:
         self._first = next(self._rest).removeprefix(codecs.BOM_UTF8)
         self.head = self._first[:HEAD].decode(errors="ignore")
         self.head_is_all = len(self._first) < HEAD
-        if len(_CONTROL_CHARACTER.findall(self.head[:1024].rstrip("\0"))) > _MOST_CONTROLS:
+        if len(_CONTROL_CHARACTER.findall(self.head[:_FIRST_CHARACTERS].rstrip("\0"))) > _MOST_CONTROLS:
             raise InputError("this is not text, a spreadsheet or Parquet; save it as CSV", name)
 
     def chunks(self) -> Iterator[bytes]:
@@ -87,7 +89,7 @@ class Text:
         except UnicodeError as error:
             cause = f"this is not text, or not valid {self._decoder.encoding} throughout"
             above = error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
-            advice = "save it as UTF-8, or name its --encoding"
+            advice = f"save it as UTF-8, or name its {option('encoding')}"
             raise InputError(f"{cause}; {advice}", self._name, self._line + above) from None
         yield line_ends.decode("", final=True).encode()
 
@@ -96,11 +98,12 @@ class Text:
         if self._is_encoding_named or self._decoder.encoding != WINDOWS_1252:
             return
         if garbled := _GARBLED_ACCENT.search(text):
-            cause = "this line is in UTF-8, but others are not; save it all as UTF-8, or name its --encoding"
+            cause = f"this line is in UTF-8, but others are not; save it all as UTF-8, or name its {option('encoding')}"
             raise InputError(cause, self._name, self._line + text.count("\n", 0, garbled.start()))
         if not self._told_of_guess:
             self._told_of_guess = True
-            notify("the text is not UTF-8, so it was read as Windows-1252; --encoding names another", self._name)
+            advice = f"{option('encoding')} names another"
+            notify(f"the text is not UTF-8, so it was read as Windows-1252; {advice}", self._name)
 
     def _tidy(self, block: bytes) -> bytes:
         if block.isascii():

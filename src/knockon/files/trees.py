@@ -1,14 +1,17 @@
 """Tree files: a table of nodes and parents, a list of edges, or Newick."""
 
 import re
-from typing import Any, Unpack
+from typing import Unpack
 
+from knockon._arguments import option
+from knockon._data.accepted import Nodes
 from knockon._data.columns import ColumnName
 from knockon._data.facade import record_of
+from knockon._data.frame import Frame
 from knockon._data.lookalikes import report_lookalikes
 from knockon.errors import InputError
 from knockon.files.options import FilePath, TableOptions, checked
-from knockon.files.source import open_source
+from knockon.files.source import Source, open_source
 from knockon.files.tables import open_table
 from knockon.files.tables.header import Expected
 from knockon.networks.building.heading import SOURCE_NAMES, TARGET_NAMES
@@ -23,23 +26,42 @@ def read_tree(
     *,
     node: ColumnName | None = None,
     parent: ColumnName | None = None,
-    root: Any = None,
+    root: Nodes | None = None,
     **options: Unpack[TableOptions],
 ) -> Tree:
-    """Read a table of nodes and parents, Newick, or with `root` a list of edges. Labels are text.
+    """Read a tree or a forest from a file. Labels are text.
 
-    `header`, `delimiter`, `decimal`, `encoding` and `sheet` overrule what the content suggests.
+    Parameters
+    ----------
+    path
+        A table of nodes and parents, a list of edges, or Newick. It may be compressed, and "-" stands for stdin.
+    node, parent
+        The two columns, by name or by number from 1. By default those with usual names, or else the first two.
+    root
+        The root, or a list with one for each tree. With it, the rows are edges in either direction.
+    **options
+        `header`, `delimiter`, `decimal`, `encoding` and `sheet`, as in `read_network`.
+
+    Returns
+    -------
+    Tree
+        It keeps the table's other columns, or Newick's "length", for `walk` to add up.
+
+    Notes
+    -----
+    It takes time linear in the size of the file, but for sorting the labels.
+
+    Examples
+    --------
+    >>> read_tree("examples/river.csv")
+    <Tree: 6 nodes, 1 root>
     """
     options = checked(options)
     with open_source(path, options.get("encoding")) as source:
-        if source.head.lstrip()[:6].upper() == "#NEXUS":
+        if source.head.lstrip().upper().startswith("#NEXUS"):
             raise InputError("NEXUS is not read; export the tree as Newick", source.name)
         if re.match(_NEWICK, source.head):
-            from knockon.files.newick import read_newick
-
-            if (node, parent, root) != (None, None, None):
-                raise InputError("--node, --parent and --root do not apply to Newick, which is rooted", source.name)
-            frame = read_newick(source)
+            frame = _newick_frame(source, node, parent, root)
         else:
             usual = (*NODE_NAMES, *PARENT_NAMES, *SOURCE_NAMES, *TARGET_NAMES)
             frame = open_table(source, Expected(usual, (node, parent)), options).frame()
@@ -51,3 +73,12 @@ def read_tree(
         tree = Tree.from_edges(frame, root, node=node, parent=parent)
     report_lookalikes(record_of(tree).labels, frame.origin)
     return tree
+
+
+def _newick_frame(source: Source, node: ColumnName | None, parent: ColumnName | None, root: Nodes | None) -> Frame:
+    from knockon.files.newick import read_newick
+
+    if node is not None or parent is not None or root is not None:
+        arguments = f"{option('node')}, {option('parent')} and {option('root')}"
+        raise InputError(f"{arguments} do not apply to Newick, which is rooted", source.name)
+    return read_newick(source)

@@ -6,6 +6,7 @@ from typing import Unpack
 
 import pyarrow as pa
 
+from knockon._arguments import option
 from knockon._data.columns import ColumnName, as_column, to_list
 from knockon._data.labels import Labels
 from knockon._data.lookalikes import report_lookalikes
@@ -44,15 +45,48 @@ def read_network(
     use_ids: bool = False,
     **options: Unpack[TableOptions],
 ) -> Network:
-    """Read an edge list, a survey, an adjacency table or a graph file, in time linear in its size.
+    """Read a network from an edge list, a survey, an adjacency table or a graph file. Labels are text.
 
-    Labels are text. A file that declares its direction is obeyed and any other is undirected, unless `directed`
-    says otherwise; `reverse` turns directed edges around. Columns go by name, or by number from 1, and `target` may
-    be a list of them. A cell that is empty or one of `missing` names nobody. Weights are used only if `weight` names
-    them or is True. Of repeated edges the largest weight is kept, or with `repeats="sum"` their sum, where an edge
-    without a weight counts 1. `relation` chooses one of a Pajek file's relations or networks, and `use_ids` names
-    nodes by id where the format also has labels. `format`, `header`, `delimiter`, `decimal`, `encoding` and `sheet`
-    overrule what the content suggests.
+    Parameters
+    ----------
+    path
+        The file, whose format is told from its content. It may be compressed, and "-" stands for stdin.
+    directed
+        By default, a file that declares its direction is obeyed, and a list of edges is undirected. True makes such a
+        list directed, and False drops any direction.
+    source, target
+        The columns of the ends, by name or by number from 1. `target` may be a list of columns, where each row names
+        several others.
+    weight
+        The column or attribute that holds the weights, or True for the usual one. Without it, weights are not used.
+    reverse
+        Whether to turn directed edges around.
+    repeats
+        With "max", a repeated edge keeps its largest weight. With "sum" it gets their sum, where an edge without a
+        weight counts 1.
+    missing
+        What a cell may hold to name nobody, such as "NA". An empty cell always does.
+    relation
+        The one relation or network to read from a Pajek file.
+    format
+        "edges", "matrix", "adjlist", "metis", "mtx", "pajek", "gml", "graphml", "gexf", "node-link" or "contest", to
+        overrule what the content suggests.
+    use_ids
+        Whether nodes go by their ids, in a format that also gives them labels.
+    **options
+        These overrule the guesses about a table. `header` says whether it has a row of column names. `delimiter` is
+        one character, "tab" or "space". `decimal` is "." or ",". `encoding` names the text's encoding. `sheet`
+        chooses a workbook's sheet, by name or by number from 1.
+
+    Notes
+    -----
+    It takes time linear in the size of the file, but for sorting the labels. A guess that could be wrong comes with a
+    `Notice`, and a doubt that would change the answer is an `InputError`.
+
+    Examples
+    --------
+    >>> read_network("examples/friends.csv")
+    <Network: 9 nodes, 14 edges>
     """
     request = Request(
         directed=directed,
@@ -81,7 +115,7 @@ def load_network(path: FilePath, request: Request) -> Loaded:
     if not len(edges.labels):
         raise edges.origin.error(None, "the file holds no edges and no nodes")
     if request.directed and not edges.directed:
-        edges.origin.notify("the file declares its edges undirected, so --directed was not applied")
+        edges.origin.notify(f"the file declares its edges undirected, so {option('directed', True)} was not applied")
     if request.directed is False:
         edges = replace(edges, directed=False)
     with progress("Building the network"):

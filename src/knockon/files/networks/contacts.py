@@ -21,7 +21,7 @@ def time_columns(table: Table) -> list[int]:
         return []
     columns = [list(map(_plain, table.first_cells(column))) for column in range(min(len(table.names), _FIRST_COLUMNS))]
     times = [at for at, cells in enumerate(columns) if all(map(_DATE_OR_CLOCK.fullmatch, cells))]
-    if times[:1] == [0] and len(times) == 1 and _are_numbers(columns[2]) and not _are_numbers(columns[1]):
+    if times == [0] and _are_numbers(columns[2]) and not _are_numbers(columns[1]):
         return []  # day, thing, amount
     if times:
         return times
@@ -51,9 +51,8 @@ def _opens_contacts(times: list[str], firsts: list[str], seconds: list[str]) -> 
         return are_alike and are_times_apart
     if not all(map(_WHOLE.fullmatch, ones | others)):
         return False
-    is_clock = _ticks(times, ones) or (
-        all(map(_UNIX_TIME.fullmatch, times)) and not any(map(_UNIX_TIME.fullmatch, ones))
-    )
+    are_unix_times = all(map(_UNIX_TIME.fullmatch, times)) and not any(map(_UNIX_TIME.fullmatch, ones))
+    is_clock = are_unix_times or _ticks(times, ones)
     if is_clock and (are_alike or _have_like_sizes(ones, others)):
         return True
     return are_times_apart and are_alike and shared >= _MANY_PEOPLE

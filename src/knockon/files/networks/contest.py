@@ -20,14 +20,15 @@ def rumor_edges(numbers: Numbers) -> tuple[Edges, Labels]:
     """The acquaintances, and the spreaders."""
     rumor = Rumor(numbers)
     labels = numbered(rumor.people, 1)
-    sources, targets = edge_sources(np.asarray(rumor.offsets)), np.asarray(rumor.targets)
+    sources = edge_sources(np.asarray(rumor.offsets))
+    targets = np.asarray(rumor.targets)
     edges = Edges(labels, sources, targets, origin=Origin(numbers.source)).take(np.flatnonzero(sources < targets))
     return edges, labels.take(np.asarray(rumor.spreaders))
 
 
 def _recognises(source: Source) -> bool:
     """It opens with a lone count, and each of that many lines then ends in 0."""
-    lines = [words for line in source.head.split("\n")[:-1] if (words := line.split())]
+    lines = source.first_words()
     if len(lines) < 2 or len(lines[0]) != 1 or not re.fullmatch(r"[1-9]\d{0,18}", lines[0][0]):
         return False
     return all(words[-1] == "0" and "0" not in words[:-1] for words in lines[1 : 1 + int(lines[0][0])])

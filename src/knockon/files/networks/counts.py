@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from knockon._arguments import option
 from knockon._data.columns import is_integer
 from knockon._data.interning import intern_with_blanks
 from knockon._data.origin import Origin
@@ -41,10 +42,12 @@ def declared_nodes(table: Table, ends: Sequence[pa.ChunkedArray], origin: Origin
     first = f"{origin.place(0)} ({' '.join(table.sample[0]).strip()})"
     if not are_counts:
         if is_doubtful:
-            origin.notify(f"{first} was taken as an edge; if it counts the nodes and edges, pass --header")
+            advice = f"if it counts the nodes and edges, pass {option('header', True)}"
+            origin.notify(f"{first} was taken as an edge; {advice}")
         return None
     check_declared(nodes, 2 * rows, table.source, origin.line(0))
-    origin.notify(f"{first} was taken as the counts of nodes and edges; if it is an edge, pass --no-header")
+    advice = f"if it is an edge, pass {option('header', False)}"
+    origin.notify(f"{first} was taken as the counts of nodes and edges; {advice}")
     if rows not in (edges, 2 * edges, edges / 2):
         origin.notify(f"the first line announces {counted(edges, 'edge')}, but the file holds {rows:,}")
     return range(0) if numbers is None else numbers
@@ -68,7 +71,8 @@ def _largest(ends: Sequence[pa.ChunkedArray]) -> float:
 
 def _numbering(ends: Sequence[pa.ChunkedArray], nodes: int) -> range | None:
     """The numbering of that many nodes, from 1 or else from 0, that the ends fit."""
-    largest, rows = _largest(ends), len(ends[0])
+    largest = _largest(ends)
+    rows = len(ends[0])
     most = _SPARSEST * (largest + 1) if rows > _FEW_ROWS else largest + rows - 1
     if not largest <= nodes <= most:
         return None

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from knockon._arguments import option, phrased
 from knockon._data.columns import first_missing
 from knockon._data.origin import Origin
 from knockon.errors import InputError
@@ -25,7 +26,8 @@ _RELATIONS = {"->", "--", "<->", "=>", "pp", "pd"}  # arrows, and Cytoscape's pr
 
 def read_edge_list(table: Table, request: Request) -> Listing:
     if not request.names_columns and _names_a_relation(table):
-        raise InputError("the middle column seems to name a relation; pass --source 1 --target 3", table.source)
+        arguments = phrased(in_python="source=1, target=3", on_command_line="--source 1 --target 3")
+        raise InputError(f"the middle column seems to name a relation; pass {arguments}", table.source)
     heading = Heading(table.names, table.has_header, table.first_cells, table.source, time_columns(table))
     chosen = choose_columns(heading, request)
     _refuse_lists_of_targets(table, chosen)
@@ -37,7 +39,8 @@ def read_edge_list(table: Table, request: Request) -> Listing:
     if not table.has_header and request.options.get("header") is None:
         nodes = declared_nodes(table, [column[1:] for column in columns[: len(chosen.ends)]], origin)
     if nodes is not None:
-        columns, origin = [column[1:] for column in columns], origin.without_first()
+        columns = [column[1:] for column in columns]
+        origin = origin.without_first()
     ends = columns[: len(chosen.ends)]
     if request.format is None and not request.names_columns and request.weight is None:
         _refuse_adjacency_list(table, ends[-1], origin)
@@ -48,7 +51,8 @@ def read_edge_list(table: Table, request: Request) -> Listing:
     edges = join_ends(labels, ids, weights, origin)
 
     if kinds is not None:
-        edges = edges.with_arrows(gephi.arrows(columns[-1], bool(request.directed), origin)[whole_rows(ids)])
+        one_way = gephi.arrows(columns[-1], bool(request.directed), origin)
+        edges = edges.with_arrows(one_way[whole_rows(ids)])
     else:
         _report_comment_on_direction(table, request, origin)
         edges = replace(edges, directed=bool(request.directed))
@@ -56,7 +60,7 @@ def read_edge_list(table: Table, request: Request) -> Listing:
 
 
 def choose_columns(heading: Heading, request: Request) -> EdgeColumns:
-    """Without a header, --weight weight means the column after the ends."""
+    """Without a header, the weight "weight" means the column after the ends."""
     is_unnamed = isinstance(request.weight, str) and request.weight.casefold() == "weight" and not heading.has_header
     return edge_columns(heading, request.source, request.target, True if is_unnamed else request.weight)
 
@@ -84,9 +88,11 @@ def _refuse_lists_of_targets(table: Table, chosen: EdgeColumns) -> None:
 def _refuse_adjacency_list(table: Table, targets: pa.ChunkedArray, origin: Origin) -> None:
     """Lines of one, two and three words may be lone nodes, edges and weighted edges, or lists of neighbours."""
     may_be_one = not table.has_header and table.notation.delimiter == SPACES and len(table.names) > 2
-    if may_be_one and (row := first_missing(targets)) is not None:
+    row = first_missing(targets) if may_be_one else None
+    if row is not None:
         cause = "this line holds a lone node, and others hold more than two"
-        raise origin.error(row, f"{cause}; pass --format adjlist if they list neighbours, or else --format edges")
+        advice = f"pass {option('format', 'adjlist')} if they list neighbours, or else {option('format', 'edges')}"
+        raise origin.error(row, f"{cause}; {advice}")
 
 
 def _without_dicts(weights: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -99,4 +105,5 @@ def _without_dicts(weights: pa.ChunkedArray) -> pa.ChunkedArray:
 def _report_comment_on_direction(table: Table, request: Request, origin: Origin) -> None:
     """SNAP calls a network directed even where it lists both directions of an undirected one."""
     if request.directed is None and any(re.match(r"#\s*directed", comment, re.I) for comment in table.comments):
-        origin.notify("a comment calls the network directed; it was taken as undirected, as --directed was not given")
+        reason = f"{option('directed', True)} was not given"
+        origin.notify(f"a comment calls the network directed; it was taken as undirected, as {reason}")

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from knockon._arguments import option
 from knockon._data.arrays import Array, Ids, first_true
 from knockon._data.columns import as_column, to_list
 from knockon._data.decimals import exact
@@ -59,7 +60,9 @@ def _is_among(labels: Labels, texts: Sequence[str]) -> Array:
 
 
 def _blanked(labels: Labels, ids: list[Ids], is_blank: Array) -> tuple[Labels, list[Ids]]:
-    return renamed(as_column(pc.if_else(is_blank, "", labels.values)), ids) if is_blank.any() else (labels, ids)
+    if not is_blank.any():
+        return labels, ids
+    return renamed(as_column(pc.if_else(is_blank, "", labels.values)), ids)
 
 
 def _without_nan(labels: Labels, ids: list[Ids]) -> tuple[Labels, list[Ids]]:
@@ -86,7 +89,8 @@ def _without_float_spellings(labels: Labels, ids: list[Ids], origin: Origin) -> 
     # Only a column of nothing but whole numbers is one of ids.
     is_id = _in_columns_of_only(is_whole | _is_among(labels, _LIKELY_MISSING), ids)
     is_float = is_id & (has_zeros | is_scientific)
-    if (example := first_true(is_float)) is None:
+    example = first_true(is_float)
+    if example is None:
         return labels, ids
     wholes = pc.replace_substring_regex(spelt.values, _ZERO_DECIMALS, "")
     origin.notify(f"ids that were saved as floats were read as whole numbers: {labels[example]} is {wholes[example]}")
@@ -121,7 +125,8 @@ def _report_likely_missing(labels: Labels, ids: list[Ids], origin: Origin) -> No
     else:
         label = first_true(_is_among(labels, _LIKELY_MISSING))
     if label is not None:
-        origin.notify(f"{labels[label]!r} was taken as a node; if it stands for nobody, pass --missing {labels[label]}")
+        text = labels[label]
+        origin.notify(f"{text!r} was taken as a node; if it stands for nobody, pass {option('missing', text)}")
 
 
 def _refuse_notes(labels: Labels, ids: list[Ids], origin: Origin) -> None:
@@ -136,13 +141,8 @@ def _refuse_notes(labels: Labels, ids: list[Ids], origin: Origin) -> None:
     if not is_linked.any():
         return
 
-    words = np.asarray(pc.count_substring(labels.values, " ")) + 1
-    is_unlike = _matches(labels, f"(?i)^({TOTAL.pattern})$") | (words > words[is_linked].max() + _SPARE_WORDS)
-    for trait in (r"[^\d.-]", *map(re.escape, _SEPARATORS)):
-        has_trait = _matches(labels, trait)
-        if not has_trait[is_linked].any():
-            is_unlike |= has_trait
-    if (note := first_true(is_unlike & ~is_linked & ~_is_among(labels, _LIKELY_MISSING))) is not None:
+    note = first_true(_unlike_the_linked(labels, is_linked) & ~is_linked & ~_is_among(labels, _LIKELY_MISSING))
+    if note is not None:
         row = int(np.any([column == note for column in ids], axis=0).argmax())
         end = "target" if ids[0][row] == note else "source"
         raise origin.error(
@@ -152,6 +152,18 @@ def _refuse_notes(labels: Labels, ids: list[Ids], origin: Origin) -> None:
         )
 
 
+def _unlike_the_linked(labels: Labels, is_linked: Array) -> Array:
+    """Which labels read like a total or a sentence, or hold a kind of character that no linked one does."""
+    words = np.asarray(pc.count_substring(labels.values, " ")) + 1
+    is_sentence = words > words[is_linked].max() + _SPARE_WORDS
+    is_unlike: Array = is_sentence | _matches(labels, f"(?i)^({TOTAL.pattern})$")
+    for trait in (r"[^\d.-]", *map(re.escape, _SEPARATORS)):
+        has_trait = _matches(labels, trait)
+        if not has_trait[is_linked].any():
+            is_unlike |= has_trait
+    return is_unlike
+
+
 def _report_text_among_numbers(labels: Labels, origin: Origin) -> None:
     """Such as a total, a second row of headings or a spreadsheet's #N/A."""
     if not labels[len(labels) // 2].isdecimal():
@@ -159,4 +171,5 @@ def _report_text_among_numbers(labels: Labels, origin: Origin) -> None:
     is_text = ~_matches(labels, r"^-?\d+$") & ~_is_among(labels, _LIKELY_MISSING)
     if 0 < is_text.mean() <= _FEW_STRAYS:
         strays = listed(labels.take(np.flatnonzero(is_text)).array[:3].tolist())
-        origin.notify(f"most nodes are numbers, but not {strays}; --missing leaves out a cell that names nobody")
+        advice = f"{option('missing')} leaves out a cell that names nobody"
+        origin.notify(f"most nodes are numbers, but not {strays}; {advice}")

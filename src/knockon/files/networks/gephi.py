@@ -37,6 +37,8 @@ def type_column(table: Table, taken: Collection[int | None]) -> int | None:
 def arrows(kinds: pa.ChunkedArray, default: bool, origin: Origin) -> Array:
     """Which rows are directed edges. An empty cell gets the default."""
     words = pc.utf8_lower(kinds)
-    if (row := first_true(~np.asarray(pc.is_in(words, pa.array(["", *_ONE_WAY, *_TWO_WAY]))))) is not None:
+    is_known = np.asarray(pc.is_in(words, pa.array(["", *_ONE_WAY, *_TWO_WAY])))
+    row = first_true(~is_known)
+    if row is not None:
         raise origin.error(row, f"the type {kinds[row].as_py()!r} is neither Directed nor Undirected")
     return np.asarray(pc.is_in(words, pa.array(["", *_ONE_WAY] if default else _ONE_WAY)))

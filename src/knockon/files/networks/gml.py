@@ -67,7 +67,8 @@ def _read(source: Source, request: Request) -> Listing:
 def _closed_lists(text: str, source: str) -> Iterator[_List]:
     """Each list as it closes, so that an inner one comes before the one around it."""
     open_lists = [_List("", 0, 1)]
-    line, counted_to = 1, 0
+    line = 1
+    counted_to = 0
     for step in _STEP.finditer(text):
         if step["key"] and step["value"] != "[":
             open_lists[-1].values[step["key"]] = step["value"]

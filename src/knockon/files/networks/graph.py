@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
-from knockon._data.decimals import parse_decimals
+from knockon._data.decimals import Decimals, parse_decimals
 from knockon._data.labels import Labels
 from knockon._data.origin import Origin
 from knockon._notices import notify
@@ -20,7 +19,7 @@ from knockon.networks.building.attributes import filled_weights, weight_attribut
 from knockon.networks.building.edges import Edges
 from knockon.networks.building.heading import WEIGHT_NAMES
 
-GRAPH_OPTIONS = ("weight", "use-ids")
+GRAPH_OPTIONS = ("weight", "use_ids")
 _EXACT_LENGTH = 16  # characters: a shorter decimal comes back from a double unchanged
 
 
@@ -28,7 +27,8 @@ class DeclaredGraph:
     """Takes nodes and edges in any order. Of the edges' attributes it keeps only what may be the weight."""
 
     def __init__(self, source: str, request: Request) -> None:
-        self._source, self._request = source, request
+        self._source = source
+        self._request = request
         self._composer = Composer(source)
         self._names: dict[str, str | None] = {}  # by id, in the order of declaration
         self._sources: list[str] = []
@@ -89,16 +89,19 @@ class DeclaredGraph:
             names = [self._composer.composed((self._names.get(id) or "").strip()) for id in numbers]
             labels = named(labels, names, origin)
 
-        weights = None
-        if self._lines and (name := weight_attribute(self._attributes, self._request.weight, origin)):
-            values = [_as_double(self._values[name].get(edge)) for edge in range(len(self._lines))]
-            column = filled_weights(values, _as_double(self._defaults.get(name)), name, origin)
-            weights = parse_decimals(column, "weight", origin)
-        edges = Edges(labels, sources, targets, weights, origin=origin)
         if not self._lines:
-            return replace(edges, directed=directed)
+            return Edges(labels, sources, targets, directed=directed, origin=origin)
+        edges = Edges(labels, sources, targets, self._weights(origin), origin=origin)
         one_way = np.array([directed if kind is None else kind for kind in self._one_way])
         return edges.with_arrows(one_way, keep_directed=directed)
+
+    def _weights(self, origin: Origin) -> Decimals | None:
+        name = weight_attribute(self._attributes, self._request.weight, origin)
+        if not name:
+            return None
+        values = [_as_double(self._values[name].get(edge)) for edge in range(len(self._lines))]
+        column = filled_weights(values, _as_double(self._defaults.get(name)), name, origin)
+        return parse_decimals(column, "weight", origin)
 
     def _numbered_nodes(self) -> dict[str, int]:
         """The declared nodes in their order, and then any that only an edge mentions."""

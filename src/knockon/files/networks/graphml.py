@@ -38,7 +38,8 @@ class _Reader(XmlReader):
             if tag == "NodeLabel" and self.path[self._ignored_depth - 2] == "node" and self._nodes:  # as yEd has it
                 self.take_text(partial(self._name_node, "label"))
         elif tag == "data":
-            self._start_data(parent, self._key_names.get(key := attributes.get("key", ""), key))
+            key = attributes.get("key", "")
+            self._start_data(parent, self._key_names.get(key, key))
         elif tag == "edge" and parent == "graph":
             self._start_edge(attributes)
         elif tag == "node" and parent == "graph":
@@ -47,8 +48,7 @@ class _Reader(XmlReader):
         elif tag == "graph":
             self._start_graph(attributes)
         elif tag == "key":
-            name = self._key_names[attributes.get("id", "")] = attributes.get("attr.name", attributes.get("id", ""))
-            self._edge_key = name if attributes.get("for", "all") in ("edge", "all") else None
+            self._start_key(attributes)
         elif tag == "default" and parent == "key" and self._edge_key is not None:
             self.take_text(partial(self.graph.set_default, self._edge_key))
             self._ignored_depth = len(self.path)
@@ -70,9 +70,16 @@ class _Reader(XmlReader):
         elif tag == "graph":
             self._defaults.pop()
 
+    def _start_key(self, attributes: dict[str, str]) -> None:
+        key = attributes.get("id", "")
+        name = attributes.get("attr.name", key)
+        self._key_names[key] = name
+        self._edge_key = name if attributes.get("for", "all") in ("edge", "all") else None
+
     def _start_graph(self, attributes: dict[str, str]) -> None:
         is_outer = not self._defaults
-        self.outer_graphs += is_outer
+        if is_outer:
+            self.outer_graphs += 1
         if self.outer_graphs > 1:
             self._ignored_depth = len(self.path)
             return
@@ -95,9 +102,11 @@ class _Reader(XmlReader):
         self._nodes[-1].names.setdefault(key, name)
 
     def _choice(self, attributes: dict[str, str], name: str, meanings: dict[str, bool], default: bool) -> bool:
-        if (value := attributes.get(name)) is None:
+        value = attributes.get(name)
+        if value is None:
             return default
-        if (meaning := meanings.get(value.strip().lower())) is None:
+        meaning = meanings.get(value.strip().lower())
+        if meaning is None:
             raise self.error(f"{name} is {value!r}, but must be {' or '.join(meanings)}")
         return meaning
 

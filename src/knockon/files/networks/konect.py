@@ -25,7 +25,7 @@ from knockon.networks.building.edges import Edges, join_ends, whole_rows
 from knockon.networks.building.heading import Heading
 
 WIDTH = 4
-_WEIGHT, _TIME = 2, 3
+_WEIGHT, _TIME = 2, 3  # columns
 # The first comment, which a few lines of titles may precede.
 _KIND = re.compile(r"(?:[^%\n]*+\n){0,9}+ *% *(sym|asym|bip)\b[ \t]*(\w*)", re.I)
 _COUNTS = re.compile(r"% *(\d{1,18})\s+(\d{1,18})\s+(\d{1,18})")

@@ -23,6 +23,7 @@ from knockon.files.options import SPACES
 from knockon.files.source import Source
 from knockon.files.tables.header import Expected
 from knockon.files.tables.layout import text_table
+from knockon.networks.building.advice import unused_values
 from knockon.networks.building.edges import Edges
 
 _BANNER = re.compile(
@@ -51,19 +52,24 @@ class _Opening:
         return self.field not in ("pattern", "complex")
 
     @property
+    def has_diagonal(self) -> bool:
+        return self.symmetry != "skew-symmetric"
+
+    @property
     def entries(self) -> int:
         if self.is_sparse:
             return self.listed_entries
         if self.symmetry == "general":
             return self.nodes**2
-        return self.nodes * (self.nodes + 1) // 2 - (self.nodes if self.symmetry == "skew-symmetric" else 0)
+        below_diagonal = self.nodes * (self.nodes - 1) // 2
+        return below_diagonal + self.nodes if self.has_diagonal else below_diagonal
 
     def dense_ends(self) -> tuple[Ids, Ids]:
         """The row and column of each entry of an array. Only the lower triangle of a symmetric one is listed."""
         if self.symmetry == "general":
             columns, rows = np.divmod(np.arange(self.entries), self.nodes)
         else:
-            columns, rows = np.triu_indices(self.nodes, int(self.symmetry == "skew-symmetric"))
+            columns, rows = np.triu_indices(self.nodes, 0 if self.has_diagonal else 1)
         return rows.astype(np.int32), columns.astype(np.int32)
 
 
@@ -88,17 +94,13 @@ def _read(source: Source, request: Request) -> Listing:
     if opening.is_sparse and len(filled) < opening.entries:
         origin.notify(f"{counted(opening.entries - len(filled), 'entry', 'entries')} of 0 made no edge")
     if request.weight is None:
-        origin.notify("the matrix's values were not used; pass --weight weight to use them")
+        origin.notify(unused_values("the matrix's"))
     return Listing(replace(edges, weights=values if request.weight else None).take(filled))
 
 
 def _parse_opening(block: bytes, source: str) -> _Opening:
     banner = _BANNER.match(block)
-    sizes = banner and _SIZES.match(block, banner.end())
-    is_square_triple = sizes and sizes[1] == sizes[2] and sizes[3]
-    commented = banner and _COMMENTED_SIZES.search(banner[0])
-    if commented and banner and banner[1].lower() == b"coordinate" and not is_square_triple:
-        sizes = commented
+    sizes = _find_sizes(block, banner) if banner else None
     if not banner or not sizes:
         example = "'%%MatrixMarket matrix coordinate pattern symmetric'"
         raise InputError(f"expected a banner such as {example}, then rows, columns and entries", source, 1)
@@ -110,12 +112,21 @@ def _parse_opening(block: bytes, source: str) -> _Opening:
     return _Opening(layout == "coordinate", field, symmetry, rows, entries, sizes.end(), line)
 
 
+def _find_sizes(block: bytes, banner: re.Match[bytes]) -> re.Match[bytes] | None:
+    """The line after the banner and its comments, unless that is an entry and the last comment holds the sizes."""
+    sizes = _SIZES.match(block, banner.end())
+    is_square_triple = sizes and sizes[1] == sizes[2] and sizes[3]
+    if is_square_triple or banner[1].lower() != b"coordinate":
+        return sizes
+    return _COMMENTED_SIZES.search(banner[0]) or sizes
+
+
 def _entries(
     first: bytes, rest: Iterator[bytes], opening: _Opening, source: str
 ) -> tuple[list[pa.ChunkedArray], Origin]:
     """The rows and columns of a sparse matrix's entries, and then any values."""
     ends = 2 if opening.is_sparse else 0
-    width = ends + opening.has_values
+    width = ends + 1 if opening.has_values else ends
     if not opening.entries and not first.strip():
         return [pa.chunked_array([], pa.int32())] * width, Origin(source)
     # Blank lines stand in for the opening, so that errors keep their line numbers.
@@ -124,7 +135,8 @@ def _entries(
     if len(table.names) < width:
         raise InputError(f"each entry of this matrix needs {width} numbers", source, opening.line + 1)
     columns, origin = table.read(range(width), labels=ends)
-    if (found := len(columns[0]) if columns else 0) != opening.entries:
+    found = len(columns[0]) if columns else 0
+    if found != opening.entries:
         cause = f"{counted(opening.entries, 'entry', 'entries')} announced, but {found:,} follow"
         raise InputError(cause, source, opening.line)
     if opening.has_values:

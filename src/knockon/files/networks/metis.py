@@ -13,7 +13,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knockon._data.arrays import Ids, first_true, plain_integers
+from knockon._arguments import option
+from knockon._data.arrays import Array, Ids, first_true, plain_integers
 from knockon._data.decimals import parse_decimals
 from knockon._data.origin import Origin
 from knockon._notices import notify
@@ -22,6 +23,7 @@ from knockon.errors import InputError
 from knockon.files.networks.numbering import check_declared, node_numbers, numbered
 from knockon.files.networks.request import Format, Listing, Request
 from knockon.files.source import Source
+from knockon.networks.building.advice import unused_values
 from knockon.networks.building.edges import Edges
 
 _COUNTS = re.compile(
@@ -67,7 +69,7 @@ def _recognises(source: Source) -> bool:
     has_pairs_only = degrees == {2} and lists.weights is None
     if fits and has_pairs_only and not is_named_so:
         cause = "this could be METIS, or an edge list below a line of counts"
-        raise InputError(f"{cause}; pass --format metis or --format edges", source.name)
+        raise InputError(f"{cause}; pass {option('format', 'metis')} or {option('format', 'edges')}", source.name)
     return fits
 
 
@@ -85,7 +87,8 @@ def _read(source: Source, request: Request) -> Listing:
     lists = _parse((block.decode() for block in source.text.blocks()), source.name)
     origin = lists.origin
     check_declared(lists.nodes, lists.listed_nodes, source.name, None)
-    if (entry := lists.first_one_sided(lists.nodes)) is not None:
+    entry = lists.first_one_sided(lists.nodes)
+    if entry is not None:
         node, neighbour = lists.sources[entry] + 1, lists.targets[entry] + 1
         raise origin.error(entry, f"node {node} lists {neighbour}, which does not list it; METIS needs both")
     once = np.flatnonzero(lists.sources <= lists.targets)
@@ -96,7 +99,7 @@ def _read(source: Source, request: Request) -> Listing:
     if request.weight and lists.weights is None:
         raise InputError("this METIS file has no weights on its edges", source.name)
     if request.weight is None and lists.weights is not None:
-        origin.notify("the edges' values were not used; pass --weight weight to use them")
+        origin.notify(unused_values("the edges'"))
     weights = parse_decimals(lists.weights, "weight", origin) if request.weight else None
     return Listing(Edges(numbered(lists.nodes, 1), lists.sources, lists.targets, weights, origin=origin).take(once))
 
@@ -104,37 +107,49 @@ def _read(source: Source, request: Request) -> Listing:
 def _parse(blocks: Iterable[str], source: str) -> _Lists:
     text = iter(blocks)
     first = next(text, "")
-    if not (counts := _COUNTS.match(first)):
+    counts = _COUNTS.match(first)
+    if not counts:
         raise InputError("a METIS file must start with its numbers of nodes and edges", source, 1)
     nodes = int(counts[1])
     has_sizes, has_node_weights, has_weights = (digit == "1" for digit in (counts[3] or "").zfill(3))
-    skipped = has_sizes + (int(counts[4] or 1) if has_node_weights else 0)
+    skipped = 1 if has_sizes else 0  # numbers on a line before its first neighbour
+    if has_node_weights:
+        skipped += int(counts[4] or 1)
     step = 2 if has_weights else 1
 
-    lines = pa.chunked_array([block.split("\n")[:-1] for block in (first[counts.end() :], *text)], pa.string())
-    is_list = np.asarray(pc.invert(pc.starts_with(lines, "%")))
-    line_numbers = counts[0].count("\n") + 1 + np.flatnonzero(is_list)
-    lines = pc.ascii_trim_whitespace(lines.filter(is_list))
-    words = pc.ascii_split_whitespace(pc.if_else(pc.equal(lines, ""), None, lines))
+    words, line_numbers = _words_by_line([first[counts.end() :], *text], counts[0].count("\n") + 1)
     lengths = np.asarray(pc.list_value_length(words).fill_null(0))
     filled = np.flatnonzero(lengths)
     listed_nodes = int(filled[-1]) + 1 if len(filled) else 0
     if listed_nodes > nodes:
         cause = f"{counted(nodes, 'node')} announced, but more lines follow"
         raise InputError(cause, source, int(line_numbers[filled[filled >= nodes][0]]))
-    if (odd := first_true((lengths[filled] < skipped) | ((lengths[filled] - skipped) % step != 0))) is not None:
+    list_lengths = lengths[filled] - skipped
+    odd = first_true((list_lengths < 0) | (list_lengths % step != 0))
+    if odd is not None:
         cause = f"this line has too few numbers for the code {counts[3]} on the first line"
         raise InputError(cause, source, int(line_numbers[filled[odd]]))
 
     owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-    places = np.arange(len(owners)) - (np.cumsum(lengths) - lengths)[owners] - skipped
+    list_starts = np.cumsum(lengths) - lengths + skipped
+    places = np.arange(len(owners)) - list_starts[owners]
     entries = np.flatnonzero((places >= 0) & (places % step == 0))
-    cells, origin = pc.list_flatten(words), Origin(source, [line_numbers[owners[entries]]])
+    origin = Origin(source, [line_numbers[owners[entries]]])
+    cells = pc.list_flatten(words)
     neighbours = cells.take(entries)
     numbers = plain_integers(neighbours.combine_chunks())
     targets = node_numbers(neighbours if numbers is None else pa.chunked_array([numbers]), nodes, origin)
     weights = cells.take(entries + 1) if has_weights else None
     return _Lists(nodes, int(counts[2]), listed_nodes, owners[entries], targets, weights, origin)
+
+
+def _words_by_line(blocks: list[str], first_line: int) -> tuple[pa.ChunkedArray, Array]:
+    """The words and the number of each line that is no comment. An empty line, a node without edges, gives null."""
+    lines = pa.chunked_array([block.split("\n")[:-1] for block in blocks], pa.string())
+    is_list = np.asarray(pc.invert(pc.starts_with(lines, "%")))
+    lines = pc.ascii_trim_whitespace(lines.filter(is_list))
+    words = pc.ascii_split_whitespace(pc.if_else(pc.equal(lines, ""), None, lines))
+    return words, first_line + np.flatnonzero(is_list)
 
 
 FORMAT = Format("METIS", _recognises, _read, ("weight",))

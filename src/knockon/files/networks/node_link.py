@@ -1,7 +1,6 @@
 """Node-link JSON, as NetworkX and D3 write it: an object with a list of nodes and a list of links or edges."""
 
 import re
-from typing import Any
 
 from knockon._notices import notify
 from knockon._wording import listed
@@ -20,7 +19,7 @@ _TARGET_KEYS = ("target", "to")
 _NO_LINE = 0  # the parser keeps no lines, and such files are mostly one
 
 
-Record = dict[str, Any]
+Record = dict[str, object]
 
 
 def _read(source: Source, request: Request) -> Listing:
@@ -32,7 +31,8 @@ def _read(source: Source, request: Request) -> Listing:
         raise InputError(f"this JSON has no 'links' or 'edges', but {found}; {advice}", source.name)
     nodes = _records(document.get("nodes", []), "nodes", source.name)
     links = _records(document.get("links", document.get("edges")), "links", source.name)
-    graph, composer = DeclaredGraph(source.name, request), Composer(source.name)
+    graph = DeclaredGraph(source.name, request)
+    composer = Composer(source.name)
 
     ids = [_text(node, _ID_KEYS, composer) for node in nodes]
     ends = [_text(link, keys, composer) for link in links for keys in (_SOURCE_KEYS, _TARGET_KEYS)]
@@ -59,7 +59,8 @@ def _read(source: Source, request: Request) -> Listing:
 
 
 def _is_directed(document: Record, default: bool) -> bool:
-    if isinstance(declared := document.get("directed"), bool):
+    declared = document.get("directed")
+    if isinstance(declared, bool):
         return declared
     options = document.get("options")  # where Graphology says it
     kind = options.get("type") if isinstance(options, dict) else None

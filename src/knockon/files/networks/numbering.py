@@ -12,6 +12,7 @@ from knockon._data.origin import Origin
 from knockon.errors import InputError
 
 MAX_UNLISTED_NODES = 10_000_000
+_MOST_DIGITS = 18  # that always fit 64 bits
 
 
 def numbered(count: int, first: int) -> Labels:
@@ -31,8 +32,11 @@ def node_numbers(cells: pa.ChunkedArray, nodes: int, origin: Origin) -> Ids:
         numbers = np.asarray(cells)
     else:
         texts = cells.to_pylist()
-        numbers = np.array([int(text) if text.isdecimal() and len(text) < 19 else 0 for text in texts], np.int64)
-    if (row := first_true((numbers < 1) | (numbers > nodes))) is not None:
+        numbers = np.array(
+            [int(text) if text.isdecimal() and len(text) <= _MOST_DIGITS else 0 for text in texts], np.int64
+        )
+    row = first_true((numbers < 1) | (numbers > nodes))
+    if row is not None:
         raise origin.error(row, f"{str(cells[row])!r} is not a node: they are numbered from 1 to {nodes}")
     ids: Ids = (numbers - 1).astype(np.int32)
     return ids

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knockon._arguments import option, phrased
 from knockon._data.columns import as_column
 from knockon._data.decimals import exact, parse_decimals
 from knockon._data.origin import Origin
@@ -22,6 +23,7 @@ from knockon.files.networks.numbering import check_declared, named, node_numbers
 from knockon.files.networks.request import Format, Listing, Request
 from knockon.files.source import Source
 from knockon.files.tables.dialect import is_numeral
+from knockon.networks.building.advice import unused_values
 from knockon.networks.building.edges import Edges
 
 _LINK_SECTIONS = ("arcs", "edges", "arcslist", "edgeslist", "matrix")
@@ -66,10 +68,12 @@ def _read(source: Source, request: Request) -> Listing:
     network = by_name or networks[0]
     if len(networks) > 1 and not by_name:
         titles = listed([one.name for one in networks])
-        notify(f"read the first of the networks {titles}; --relation NAME chooses another", source.name)
-    if not (sizes := _SIZES.match(network.vertices.rest)):
+        notify(f"read the first of the networks {titles}; {_relation_option()} chooses another", source.name)
+    sizes = _SIZES.match(network.vertices.rest)
+    if not sizes:
         raise InputError("*Vertices must be followed by their number", source.name, network.vertices.line)
-    nodes, first_mode = int(sizes[1]), int(sizes[2] or 0)
+    nodes = int(sizes[1])
+    first_mode = int(sizes[2] or 0)
     check_declared(nodes, len(text), source.name, network.vertices.line)
 
     links = [link for section in network.links for link in _links(section, nodes, first_mode, source.name)]
@@ -81,12 +85,16 @@ def _read(source: Source, request: Request) -> Listing:
     targets = node_numbers(as_column([link.target for link in links]), nodes, origin)
     values = [link.weight for link in links]
     if request.weight is None and any(exact(value) != 1 for value in set(values)):
-        origin.notify("the edges' values were not used; pass --weight weight to use them")
+        origin.notify(unused_values("the edges'"))
     weights = parse_decimals(as_column(values), "weight", origin) if request.weight else None
     names = _vertex_names(network.vertices, nodes, source.name)
     labels = named(numbered(nodes, 1), [] if request.use_ids else names, origin)
     edges = Edges(labels, sources, targets, weights, origin=origin)
     return Listing(edges.with_arrows(np.array([link.one_way for link in links], bool)))
+
+
+def _relation_option() -> str:
+    return phrased(in_python=option("relation"), on_command_line=option("relation", "NAME"))
 
 
 def _sections(text: str, source: str) -> list[_Section]:
@@ -95,7 +103,8 @@ def _sections(text: str, source: str) -> list[_Section]:
         first = content.lstrip()[:1]
         if first in ("", "%", "#"):
             continue
-        if first == "*" and (heading := _HEADING.fullmatch(content)):
+        heading = _HEADING.fullmatch(content) if first == "*" else None
+        if heading:
             sections.append(_Section(heading[1].lower(), heading[2], line))
         elif sections:
             sections[-1].body.append((line, content))
@@ -111,7 +120,8 @@ def _networks(sections: list[_Section], source: str) -> list[_Network]:
     for section in sections:
         if section.kind == "vertices" and previous.kind in ("", "network", "vertices", *_LINK_SECTIONS):
             name = previous.rest.strip('"') if previous.kind == "network" else ""
-            networks.append(current := _Network(name or f"network {len(networks) + 1}", section))
+            current = _Network(name or f"network {len(networks) + 1}", section)
+            networks.append(current)
         elif section.kind in _LINK_SECTIONS and current:
             current.links.append(section)
         elif section.kind in _LINK_SECTIONS:
@@ -159,8 +169,9 @@ def _links(section: _Section, nodes: int, first_mode: int, source: str) -> Itera
 def _matrix_links(section: _Section, nodes: int, first_mode: int, relation: str, source: str) -> Iterator[_Link]:
     """A two-mode matrix has a row for each node of the first mode, and a column for each of the others."""
     cells = [(line, word) for line, content in section.body for word in content.split()]
-    if odd := next((line for line, word in cells if not is_numeral(word)), None):
-        raise InputError("this line does not fit the section *Matrix", source, odd)
+    for line, word in cells:
+        if not is_numeral(word):
+            raise InputError("this line does not fit the section *Matrix", source, line)
     is_two_mode = 0 < first_mode < nodes and len(cells) == first_mode * (nodes - first_mode)
     skipped_columns = first_mode if is_two_mode else 0
     if not is_two_mode and (not nodes or len(cells) % nodes**2):
@@ -176,12 +187,13 @@ def _of_relation(links: list[_Link], network: _Network, wanted: str | None, sour
     """The links of the relation with this name or number, or else all."""
     names = {link.relation: link.relation for link in links if link.relation}
     for section in network.links:
-        if (declared := _RELATION.match(section.rest)) and (declared[2].strip() or declared[1] not in names):
-            names[declared[1]] = declared[2].strip() or declared[1]
+        if declared := _RELATION.match(section.rest):
+            number = declared[1]
+            names[number] = declared[2].strip() or names.get(number, number)
     shown = listed(list(names.values()))
     if wanted is None:
         if len(names) > 1:
-            notify(f"the relations {shown} were merged into one network; --relation NAME reads only one", source)
+            notify(f"the relations {shown} were merged into one network; {_relation_option()} reads only one", source)
         return links
     numbers = [number for number, name in names.items() if name.casefold() == wanted.casefold()] or [wanted]
     if numbers[0] not in names:
@@ -189,4 +201,4 @@ def _of_relation(links: list[_Link], network: _Network, wanted: str | None, sour
     return [link for link in links if link.relation in numbers]
 
 
-FORMAT = Format("Pajek", lambda source: bool(_SIGNATURE.match(source.head)), _read, ("weight", "use-ids", "relation"))
+FORMAT = Format("Pajek", lambda source: bool(_SIGNATURE.match(source.head)), _read, ("weight", "use_ids", "relation"))

@@ -1,5 +1,6 @@
 """Networks in tables: an edge list, KONECT's kind of one, or an adjacency table."""
 
+from knockon._arguments import option, phrased
 from knockon._data.columns import name_key
 from knockon.errors import InputError
 from knockon.files.networks import konect
@@ -26,7 +27,8 @@ def _read_edges(source: Source, request: Request) -> Listing:
         return Listing(read_matrix(table, request), title=ADJACENCY_TABLE.title)
     if may_guess and is_incidence_table(table):
         cause = "this looks like a two-mode table of 0 and 1, which is not read"
-        raise InputError(f"{cause}; list its pairs one on each row, or pass --format edges if it does", source.name)
+        advice = f"list its pairs one on each row, or pass {option('format', 'edges')} if it does"
+        raise InputError(f"{cause}; {advice}", source.name)
     return read_edge_list(table, request)
 
 
@@ -35,12 +37,13 @@ def _read_matrix(source: Source, request: Request) -> Listing:
 
 
 def _open(source: Source, request: Request, width: int | None = None) -> Table:
+    list_formats = phrased(in_python="format='adjlist' or 'metis'", on_command_line="--format adjlist or metis")
     expected = Expected(
         usual=(*SOURCE_NAMES, *TARGET_NAMES, *WEIGHT_NAMES),
         given=[name for name in (request.source, *request.target, request.weight) if isinstance(name, str)],
         is_header=_is_header,
         width=width,
-        advice="; if each line lists a node's neighbours, pass --format adjlist or metis",
+        advice=f"; if each line lists a node's neighbours, pass {list_formats}",
     )
     return open_table(source, expected, request.options)
 

@@ -2,6 +2,7 @@
 
 import re
 
+from knockon._arguments import option
 from knockon.errors import InputError
 from knockon.files.source import Source
 from knockon.files.tables.dialect import is_numeral
@@ -26,7 +27,7 @@ def refuse_unread_format(source: Source) -> None:
     if name is None and _is_lgl(source):
         name = "LGL"
     if name is not None:
-        way_out = "export GraphML, GML or an edge list, or pass --format edges if it is one"
+        way_out = f"export GraphML, GML or an edge list, or pass {option('format', 'edges')} if it is one"
         raise InputError(f"this looks like {name}, which is not read; {way_out}", source.name)
 
 
@@ -34,12 +35,11 @@ def _is_lgl(source: Source) -> bool:
     """In LGL, a line "# node" is followed by that node's neighbours, one on each line and perhaps with a weight."""
     if not source.head.startswith("# "):
         return False
-    lines = [words for line in source.head.split("\n")[:-1] if (words := line.split())]
+    lines = source.first_words()
     headings = [words[1:] for words in lines if words[0] == "#"]
     rows = [words for words in lines if words[0] != "#"]
-    if any(len(words) != 1 for words in headings) or not all(
-        len(row) <= 2 and all(map(is_numeral, row[1:])) for row in rows
-    ):
+    are_neighbours = all(len(row) <= 2 and all(map(is_numeral, row[1:])) for row in rows)
+    if not are_neighbours or any(len(words) != 1 for words in headings):
         return False
     nodes = {words[0] for words in headings}
     are_headings_nodes = any(row[0] in nodes for row in rows) or all(map(str.isdecimal, nodes))

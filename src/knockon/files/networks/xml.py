@@ -63,15 +63,20 @@ class XmlReader(ABC):
         self._parser.CharacterDataHandler = self._text.append
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
-        tag, parent = name.rpartition(":")[2], self.path[-1]
+        tag = name.rpartition(":")[2]
+        parent = self.path[-1]
         self.path.append(tag)
         self.start(tag, parent, attributes)
 
     def _end(self, name: str) -> None:
-        if self._text_taker is not None and self._text_taker[0] == len(self.path):
-            self._text_taker[1]("".join(self._text))
-            self._text_taker = self._parser.CharacterDataHandler = None
-        self.end(self.path.pop(), self.path[-1])
+        if self._text_taker is not None:
+            depth, taker = self._text_taker
+            if depth == len(self.path):
+                taker("".join(self._text))
+                self._text_taker = None
+                self._parser.CharacterDataHandler = None
+        tag = self.path.pop()
+        self.end(tag, self.path[-1])
 
     def _refuse_entity(self, name: str, *_: object) -> None:
         raise self.error(f"the XML defines the entity {name!r}, and entities are not expanded; write out its text")

@@ -1,5 +1,6 @@
 """The one table reader: delimited text, JSON records, spreadsheets and Parquet, as named columns of text."""
 
+from knockon._arguments import option
 from knockon._notices import notify
 from knockon.files.options import TableOptions
 from knockon.files.source import Container, Source
@@ -30,4 +31,4 @@ def open_table(source: Source, expected: Expected, options: TableOptions) -> Tab
 def report_unused(options: TableOptions, names: list[str], kind: str, source: str) -> None:
     for name in names:
         if options.get(name) is not None:
-            notify(f"--{name} does not apply to {kind}, and was not used", source)
+            notify(f"{option(name)} does not apply to {kind}, and was not used", source)

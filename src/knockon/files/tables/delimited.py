@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from knockon._arguments import option
 from knockon._data.arrays import Array
 from knockon._kernels.text import scan_rows
 from knockon.errors import InputError
@@ -37,10 +38,11 @@ class Lines:
     """
 
     def __init__(self, name: str, blocks: Iterator[bytes], dialect: Dialect, line: int) -> None:
-        self.name, self.dialect = name, dialect
+        self.name = name
+        self.dialect = dialect
         self.comments: list[tuple[int, str]] = []
         holds = "a space" if dialect.delimiter == SPACES else repr(dialect.delimiter)
-        self.advice = f"; quote a value that holds {holds}, or name the --delimiter"
+        self.advice = f"; quote a value that holds {holds}, or name the {option('delimiter')}"
         self._blocks = blocks
         self._pending = io.BytesIO()
         self._line = line
@@ -48,7 +50,10 @@ class Lines:
 
     def rows(self, most: int | None = None) -> Iterator[Row]:
         """The rows left in the current block, or the next `most` rows."""
-        while most != 0 and (text := self._next_line(onward=most is not None)):
+        while most != 0:
+            text = self._next_line(onward=most is not None)
+            if not text:
+                return
             line = self._line - 1
             if self.dialect.is_comment(text):
                 self.comments.append((line, text.strip()))
@@ -59,7 +64,8 @@ class Lines:
                 raise InputError(f"a quote is never closed, or a cell is too long: {error}", self.name, line) from None
             if any(cells):
                 yield line, cells
-                most = most and most - 1
+                if most is not None:
+                    most -= 1
             else:
                 self._skip_empty_rows()
 
@@ -77,7 +83,8 @@ class Lines:
         if not line and onward:
             self._pending = io.BytesIO(next(self._blocks, b""))
             line = self._pending.readline()
-        self._line += bool(line)
+        if line:
+            self._line += 1
         return line.decode()
 
     def _continuation(self, line: int) -> Iterator[str]:
@@ -121,11 +128,15 @@ class Lines:
 
 def open_lines(name: str, blocks: Iterator[bytes], delimiter: str | None) -> Lines:
     """Lines in the dialect that the first of them show. `delimiter` overrules it."""
-    first, line = next(blocks, b""), 1
+    first = next(blocks, b"")
+    line = 1
     while first and _BLANK_LINES.fullmatch(first):
-        first, line = next(blocks, b""), line + count_lines(first)
+        line += count_lines(first)
+        first = next(blocks, b"")
     if declared := _DECLARED_DELIMITER.match(first):
-        first, line, delimiter = first[declared.end() :], line + 1, delimiter or declared[1].decode()
+        delimiter = delimiter or declared[1].decode()
+        first = first[declared.end() :]
+        line += 1
     head = [text.decode() for text in first.lstrip(b"\n").split(b"\n", 2 * SAMPLE_ROWS)[:-1]]
     return Lines(name, chain([first], blocks), sniff(head, delimiter), line)
 
@@ -141,7 +152,7 @@ def to_batch(rows: list[Row], width: int, name: str, advice: str) -> Batch:
 
 
 def _parse_integers(block: bytes, lines: int, width: int, delimiter: str) -> list[pa.ChunkedArray] | None:
-    if 2 * lines * width > len(block):
+    if 2 * lines * width > len(block):  # each cell takes a digit and a delimiter
         return None
     # Arrow's allocator can hand this memory back to the system before the network is built.
     columns = np.frombuffer(pa.allocate_buffer(4 * width * lines), np.int32).reshape(width, lines)
@@ -151,6 +162,7 @@ def _parse_integers(block: bytes, lines: int, width: int, delimiter: str) -> lis
 
 
 def _parse_words(block: bytes, width: int) -> list[pa.ChunkedArray] | None:
+    """Single blanks are tried first. An empty cell shows a run of them, and then all runs are squeezed."""
     if any(mark in block for mark in b'"#{\0\xa0'):
         return None
     block = block.replace(b"\t", b" ")

@@ -5,13 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from types import ModuleType
 
 from knockon.files.options import SPACES
 from knockon.files.text import MAX_LINE
 
 BLANKS = " \t\n\0\xa0"
-_SNIFFED_LINES, _SNIFFED_LENGTH = 200, 10_000
+_SNIFFED_LINES = 200
+_SNIFFED_LENGTH = 10_000  # characters of each
+_SPARE_TITLES = 3  # lines without the delimiter that do not count against it
 _PLAIN_COMMENT = re.compile(r" *(?:[#%](?:[ #%=*!-]|$)|// |```)")
 _NUMERAL = re.compile(r"[-+]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d+)?%?|\d+/\d+|[-+]?(?:nan|inf|infinity)", re.I)
 # A quote inside quotes is doubled, or has a backslash before it as R's write.table has it.
@@ -22,7 +24,7 @@ _ATTRIBUTES = re.compile(r"[ \t]\{(?:['\"].*)?\}[ \t]*$")
 _WEIGHT = re.compile(r"['\"]weight['\"]: *(?:np\.\w+\()?([^,)}]+)")
 
 
-def _own_csv_module() -> Any:
+def _own_csv_module() -> ModuleType:
     """A second instance of the standard parser, since its limit on a cell's length is shared by all its users."""
     spec = importlib.util.find_spec("_csv")
     assert spec is not None
@@ -67,11 +69,13 @@ class Dialect:
 
 def _words(line: str) -> list[str]:
     # NetworkX ends each edge with a dict of its attributes.
-    if line.rstrip().endswith("}") and (attributes := _ATTRIBUTES.search(line)):
+    attributes = _ATTRIBUTES.search(line) if line.rstrip().endswith("}") else None
+    if attributes:
         return _words(line[: attributes.start()]) + _WEIGHT.findall(attributes[0])[:1]
     if '"' in line:
         return [(bare or re.sub(r'["\\]"', '"', quoted)).strip(BLANKS) for quoted, bare in _WORD.findall(line)]
-    return [word for word in re.sub(r"[ \t]#(?: .*)?$", "", line).replace("\t", " ").strip(BLANKS).split(" ") if word]
+    uncommented = re.sub(r"[ \t]#(?: .*)?$", "", line)
+    return [word for word in uncommented.replace("\t", " ").strip(BLANKS).split(" ") if word]
 
 
 def sniff(lines: Sequence[str], delimiter: str | None) -> Dialect:
@@ -95,15 +99,17 @@ def _delimiter(lines: Sequence[str]) -> str:
     # What stands within quotes says nothing of the delimiter.
     lines = [_QUOTED.sub('"x"', line[:_SNIFFED_LENGTH]) for line in lines[:_SNIFFED_LINES]]
     words = [_words(line) for line in lines]
-    best, most = SPACES, 0
+    best = SPACES
+    most_alike = 0
     for delimiter in "\t;,|":
         rows = [Dialect(delimiter).split(line) for line in lines]
         widths = Counter(len(row) for row in rows if len(row) > 1)
-        if not widths or 2 * widths.total() < len(rows) - min(3, len(rows) // 2):
+        if not widths or 2 * widths.total() < len(rows) - min(_SPARE_TITLES, len(rows) // 2):
             continue
         width, alike = widths.most_common(1)[0]
-        if alike > most and not _is_spaced(delimiter, width, rows, words):
-            best, most = delimiter, alike
+        if alike > most_alike and not _is_spaced(delimiter, width, rows, words):
+            best = delimiter
+            most_alike = alike
     return best
 
 
@@ -114,7 +120,7 @@ def _is_spaced(delimiter: str, width: int, rows: list[list[str]], words: list[li
         with_comma = [row for row in words if any("," in word for word in row)]
         return inside_numbers and all(len(row) > width and "," not in row[0] + row[1] for row in with_comma)
     if delimiter == "\t":
-        body = slice(min(1, len(rows) - 1), None)
+        body = slice(1 if len(rows) > 1 else 0, None)  # the first of several rows may be a header
         numeric = all(is_numeral(word) for row in words[body] for word in row)
         return numeric and any(" " in cell and not _MILLIONS.fullmatch(cell) for row in rows[body] for cell in row)
     return False

@@ -129,7 +129,8 @@ def _judge(row: list[str], body: Sequence[list[str]], expected: Expected, stands
     if is_wordy:
         return True, Evidence.WORDS
     is_above_row_names = {*map(len, body)} == {len(row) + 1} and not any(is_numeral(cells[-1]) for cells in body)
-    return is_over_numbers or is_above_row_names, Evidence.WEAK if body else Evidence.PLAIN
+    evidence = Evidence.WEAK if body else Evidence.PLAIN
+    return is_over_numbers or is_above_row_names, evidence
 
 
 def _heads_years(row: list[str], body: Sequence[list[str]]) -> bool:
@@ -152,7 +153,9 @@ def _is_wordy(row: list[str]) -> bool:
 
     def is_name(cell: str) -> bool:
         words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", cell)]
-        long_words = [word for word in words if len(word) > 1] or (words if cell[-1:].isdigit() else [])
+        long_words = [word for word in words if len(word) > 1]
+        if not long_words and cell[-1:].isdigit():
+            long_words = words  # as in V1
         return bool(long_words) and all(word in _WORDS or word.removesuffix("s") in _WORDS for word in long_words)
 
     return sum(map(is_name, row)) >= max(2, len(row) / 2) or [cell.lower() for cell in row[:2]] == ["u", "v"]

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from knockon._arguments import option
 from knockon._data.arrays import chunks_of, text_buffers
 from knockon._data.columns import is_text
 from knockon._data.notation import Notation
@@ -19,7 +20,7 @@ from knockon.errors import InputError
 from knockon.files.options import SPACES, TableOptions
 from knockon.files.tables.delimited import Lines, Row, open_lines, to_batch
 from knockon.files.tables.dialect import Dialect, is_numeral
-from knockon.files.tables.header import Evidence, Expected, find_start
+from knockon.files.tables.header import Evidence, Expected, Start, find_start
 from knockon.files.tables.table import SAMPLE_ROWS, Batch, Table
 
 _UNIT = re.compile(r"-*|\([^\d,]*\)|\[[^\d,]*\]")
@@ -28,7 +29,8 @@ _UNIT = re.compile(r"-*|\([^\d,]*\)|\[[^\d,]*\]")
 def text_table(name: str, blocks: Iterator[bytes], expected: Expected, options: TableOptions) -> Table:
     lines = open_lines(name, blocks, options.get("delimiter"))
     rows = list(lines.rows(SAMPLE_ROWS))
-    header = None if not rows or options.get("header") is False else _commented_header(lines, rows[0], expected)
+    may_have_header = bool(rows) and options.get("header") is not False
+    header = _commented_header(lines, rows[0], expected) if may_have_header else None
     if header is None:
         return table_from_rows(name, rows, expected, options, lines)
     return table_from_rows(name, [header, *rows], expected, options | {"header": True}, lines)
@@ -42,38 +44,62 @@ def table_from_rows(
         raise InputError("the file is empty, or holds only comments", name)
     start = find_start([cells for _, cells in rows[:SAMPLE_ROWS]], expected, options.get("header"))
     if start.first:
-        notify(f"skipped {counted(start.first, 'row')} above the table, from {rows[0][1][0][:40]!r}", name)
+        _, title = rows[0]
+        notify(f"skipped {counted(start.first, 'row')} above the table, from {title[0][:40]!r}", name)
     top_line, top = rows[start.first]
     body = rows[start.first + 1 :] if start.is_header else rows[start.first :]
     if start.is_header:
         names = _column_names(top, body, rest, name)
-        if len(body) > 1 and all(map(_UNIT.fullmatch, body[0][1])):
-            notify(f"skipped line {body.pop(0)[0]}, which gives units", name)
+        body = _without_units(body, name)
     else:
         width = expected.width or _headless_width([cells for _, cells in body[:SAMPLE_ROWS]])
         names = [str(number + 1) for number in range(width)]
         if rest:
             rest.advice += expected.advice
+    sample = [cells for _, cells in body[:SAMPLE_ROWS]]
     # A row of numbers that equals a header of numbers is data.
-    may_repeat_header = start.is_header and not all(map(is_numeral, [*top, *(body[0][1] if body else [])]))
+    may_repeat_header = start.is_header and not all(map(is_numeral, chain(top, *sample[:1])))
 
     def batches(columns: Sequence[int]) -> Iterator[Batch]:
         held = to_batch(body, len(names), name, rest.advice if rest else "")
         for batch in chain([held], rest.batches(len(names)) if rest else []):
-            batch = _without_repeats_of(names, batch, name) if may_repeat_header and batch.is_text else batch
+            if may_repeat_header and batch.is_text:
+                batch = _without_repeats_of(names, batch, name)
             yield replace(batch, columns=[_unguarded(batch.columns[column]) for column in columns])
-        if rest and (inside := [line for line, text in rest.comments if line > top_line and text != "```"]):
-            notify(f"skipped {counted(len(inside), 'comment')} among the rows, the first on line {inside[0]}", name)
+        if rest:
+            _report_comments_below(top_line, rest)
 
-    sample = [cells for _, cells in body[:SAMPLE_ROWS]]
     notation = Notation(options.get("decimal"), rest.dialect.delimiter if rest else None, sample)
     table = Table(name, names, start.is_header, sample, notation, batches)
     if rest:
         table.comments = [text for line, text in rest.comments if line <= top_line]
     if start.evidence is not Evidence.PLAIN:
-        taken, flag = ("the header", "--no-header") if start.is_header else ("data", "--header")
-        table.doubt = f"line {top_line} ({', '.join(top[:3])[:80]}) was taken as {taken}; if it is not, pass {flag}"
+        table.doubt = _doubt_about(rows[start.first], start)
     return table
+
+
+def _without_units(body: list[Row], source: str) -> list[Row]:
+    """Some tables have a row such as "(km)" below the header."""
+    if len(body) < 2:
+        return body
+    line, cells = body[0]
+    if not all(map(_UNIT.fullmatch, cells)):
+        return body
+    notify(f"skipped line {line}, which gives units", source)
+    return body[1:]
+
+
+def _report_comments_below(top_line: int, lines: Lines) -> None:
+    inside = [line for line, text in lines.comments if line > top_line and text != "```"]
+    if inside:
+        notify(f"skipped {counted(len(inside), 'comment')} among the rows, the first on line {inside[0]}", lines.name)
+
+
+def _doubt_about(top: Row, start: Start) -> str:
+    line, cells = top
+    shown = ", ".join(cells[:3])[:80]
+    taken = "the header" if start.is_header else "data"
+    return f"line {line} ({shown}) was taken as {taken}; if it is not, pass {option('header', not start.is_header)}"
 
 
 def _commented_header(lines: Lines, first: Row, expected: Expected) -> Row | None:
@@ -88,7 +114,8 @@ def _commented_header(lines: Lines, first: Row, expected: Expected) -> Row | Non
     if not cells:
         return None
     start = find_start([cells, first_cells], expected, None)
-    return (line, cells) if start.first == 0 and start.is_header and start.evidence is not Evidence.WEAK else None
+    is_header = start.first == 0 and start.is_header and start.evidence is not Evidence.WEAK
+    return (line, cells) if is_header else None
 
 
 def _column_names(top: list[str], body: list[Row], rest: Lines | None, source: str) -> list[str]:
@@ -119,12 +146,17 @@ def _filled_width(cells: list[str]) -> int:
 def _headless_width(rows: list[list[str]]) -> int:
     """The widest row where the extra cells could be optional, else the usual one, so that the odd row is refused."""
     widths = Counter(map(_filled_width, rows))
-    usual, widest = widths.most_common(1)[0][0], max(widths)
+    usual, _ = widths.most_common(1)[0]
+    widest = max(widths)
     may_open_with_counts = len(rows) > 2 and len(rows[0]) == 2 and all(map(str.isdecimal, rows[0]))
-    if len(set(map(len, rows[1:] if may_open_with_counts else rows))) == 1:
+    body = rows[1:] if may_open_with_counts else rows
+    if len(set(map(len, body))) == 1:
         return widest
     has_optional_weights = widest == 3 and all(is_numeral(cell) for cells in rows for cell in cells[2:3] if cell)
-    return widest if has_optional_weights or widest == 2 else min(usual, max(min(widths), 2))
+    if has_optional_weights or widest == 2:
+        return widest
+    narrowest = max(min(widths), 2)
+    return min(usual, narrowest)
 
 
 def _without_repeats_of(names: list[str], batch: Batch, source: str) -> Batch:

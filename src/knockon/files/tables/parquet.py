@@ -29,13 +29,15 @@ def open_parquet(source: Source, options: TableOptions) -> Table:
         raise InputError("the Parquet file has no columns", source.name)
     if texts and texts[-1] == names[:-1][:SAMPLE_ROWS]:
         # pandas stores a matrix's row names last. Elsewhere they come first.
-        names, texts = [names[-1], *names[:-1]], [texts[-1], *texts[:-1]]
+        names = [names[-1], *names[:-1]]
+        texts = [texts[-1], *texts[:-1]]
     sample = [list(row) for row in zip(*texts, strict=True)]
     typed = {at for at, name in enumerate(names) if _is_number(types[name])}
     written = [[cell for at, cell in enumerate(row) if at not in typed] for row in sample]
 
     def batches(columns: Sequence[int]) -> Iterator[Batch]:
-        wanted, row = [names[column] for column in columns], 1
+        wanted = [names[column] for column in columns]
+        row = 1
         with _refusing(source.name):
             for batch in file.iter_batches(_BATCH_ROWS, columns=list(dict.fromkeys(wanted))):
                 cells = [_as_text(batch[name]) for name in wanted]

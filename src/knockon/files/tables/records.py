@@ -57,19 +57,22 @@ def open_records(source: Source, expected: Expected, options: TableOptions) -> T
 
 def _items(text: str, source: str) -> Iterator[tuple[int, object]]:
     """Each item of the list, or each value where they stand one on a line, with the line on which it starts."""
-    line, counted_to = 1, 0
+    line = 1
+    counted_to = 0
     with decoding(source) as decoder:
-        for start, item in _list_items(text, decoder) if _LIST.match(text) else _values(text, decoder):
+        items = _list_items(text, decoder) if _LIST.match(text) else _values(text, decoder)
+        for start, item in items:
             line += text.count("\n", counted_to, start)
             counted_to = start
             yield line, item
 
 
 def _values(text: str, decoder: json.JSONDecoder) -> Iterator[tuple[int, object]]:
-    end = 0
-    while (start := _after_space(text, end)) < len(text):
+    start = _after_space(text, 0)
+    while start < len(text):
         value, end = decoder.raw_decode(text, start)
         yield start, value
+        start = _after_space(text, end)
 
 
 def _list_items(text: str, decoder: json.JSONDecoder) -> Iterator[tuple[int, object]]:
@@ -82,7 +85,8 @@ def _list_items(text: str, decoder: json.JSONDecoder) -> Iterator[tuple[int, obj
             start = _after_space(text, start + 1)
         elif not text.startswith("]", start):
             raise json.JSONDecodeError("Expecting ',' or ']'", text, end)
-    if (rest := _after_space(text, start + 1)) < len(text):
+    rest = _after_space(text, start + 1)
+    if rest < len(text):
         raise json.JSONDecodeError("Extra data", text, rest)
 
 

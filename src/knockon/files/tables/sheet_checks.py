@@ -23,7 +23,8 @@ _SPARE_PER_USED = 4  # more are allowed in a large table, which may have a gap a
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*+(?<!/)>(?!\s*</)')
 _ERROR_CELL = re.compile(rb'<c r="(\w+)"[^>]* t="e"[^>]*>.{0,999}?<v>(#[^<]*)')
-_WORKBOOK, _LINKS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
+_WORKBOOK = "xl/workbook.xml"
+_LINKS = "xl/_rels/workbook.xml.rels"
 _ODS_CONTENT = "content.xml"
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
@@ -46,7 +47,8 @@ def check_sheet(stream: IO[bytes], name: str, source: str) -> None:
         path = _sheet_path(archive, name, source)
         sheet = archive.read(path) if path in archive.namelist() else b""
     _check_xlsx_sheet(sheet, name, source)
-    if b't="e"' in sheet and (cell := _ERROR_CELL.search(sheet)):
+    cell = _ERROR_CELL.search(sheet) if b't="e"' in sheet else None
+    if cell:
         where, error = (part.decode(errors="replace") for part in cell.groups())
         notify(f"cells with errors were read as empty; the first is {where}, with {error}", source)
 
@@ -91,7 +93,8 @@ def _check_ods_sheets(content: IO[bytes], source: str) -> None:
     for _, element in ElementTree.iterparse(content):
         if element.tag == f"{_ODS}table-row":
             these_rows = range(next_row, next_row + int(element.get(f"{_ODS}number-rows-repeated", 1)))
-            next_row, next_column = these_rows.stop, 1
+            next_row = these_rows.stop
+            next_column = 1
             for cell in element:
                 these_columns = range(next_column, next_column + int(cell.get(f"{_ODS}number-columns-repeated", 1)))
                 next_column = these_columns.stop
@@ -101,7 +104,9 @@ def _check_ods_sheets(content: IO[bytes], source: str) -> None:
             element.clear()
         elif element.tag == f"{_ODS}table":
             _check_extent(rows, columns, element.get(f"{_ODS}name", ""), source)
-            rows, columns, next_row = set(), set(), 1
+            rows.clear()
+            columns.clear()
+            next_row = 1
 
 
 def _check_extent(rows: set[range], columns: set[range], name: str, source: str) -> None:

@@ -83,12 +83,14 @@ class Table:
     def frame(self) -> Frame:
         """Read every column, once."""
         columns, origin = self.read(range(len(self.names)))
-        if (rows := len(columns[0])) and TOTAL.fullmatch(columns[0][-1].as_py()):
+        rows = len(columns[0])
+        if rows and TOTAL.fullmatch(columns[0][-1].as_py()):
             origin.notify(f"{origin.place(rows - 1)} looks like a row of totals, but was read as data")
         return Frame(self.names, columns, self.has_header, origin, self.notation)
 
 
 def _compact(cells: pa.Array) -> pa.Array:
+    """The cells as the narrowest integers that stand for their text, if any do."""
     values = plain_integers(cells) if is_text(cells) else None
     if values is None:
         return cells
@@ -96,6 +98,7 @@ def _compact(cells: pa.Array) -> pa.Array:
 
 
 def _joined(chunks: list[pa.Array]) -> pa.ChunkedArray:
+    """One column, of the widest type among the chunks."""
     kinds = {chunk.type for chunk in chunks}
     kind = next((kind for kind in (pa.string(), pa.int64(), pa.int32()) if kind in kinds), pa.string())
     return pa.chunked_array([chunk.cast(kind) for chunk in chunks], kind)

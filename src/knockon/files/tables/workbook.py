@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
+from knockon._arguments import option
 from knockon._data.columns import EXACT_FLOATS
 from knockon._data.notation import Notation
 from knockon._notices import notify
@@ -64,12 +65,13 @@ def _read_sheet(source: Source, wanted: str | int | None) -> _Cells:
     try:
         workbook = CalamineWorkbook.from_filelike(stream)
         names = workbook.sheet_names
-        for name in names if wanted is None else [_sheet_name(names, str(wanted), source.name)]:
+        candidates = names if wanted is None else [_sheet_name(names, str(wanted), source.name)]
+        for name in candidates:
             check_sheet(stream, name, source.name)
             cells = _Cells(workbook.get_sheet_by_name(name), source.name)
             if cells.rows:
                 if wanted is None and len(names) > 1:
-                    notify(f"read sheet {name!r} of {listed(names)}; --sheet chooses another", source.name)
+                    notify(f"read sheet {name!r} of {listed(names)}; {option('sheet')} chooses another", source.name)
                 return cells
     except CalamineError as error:
         raise InputError(f"the spreadsheet cannot be read: {error}", source.name) from None
@@ -78,7 +80,8 @@ def _read_sheet(source: Source, wanted: str | int | None) -> _Cells:
 
 def _sheet_name(names: list[str], wanted: str, source: str) -> str:
     numbered = {str(number): name for number, name in enumerate(names, 1)}
-    if name := (numbered | {name.casefold(): name for name in names}).get(wanted.casefold()):
+    by_key = numbered | {name.casefold(): name for name in names}
+    if name := by_key.get(wanted.casefold()):
         return name
     raise InputError(f"there is no sheet {wanted!r}; the sheets are {listed(names)}", source)
 

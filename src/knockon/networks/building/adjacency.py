@@ -1,6 +1,5 @@
 """The one gate that turns listed edges into a Graph."""
 
-from dataclasses import replace
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
@@ -26,22 +25,27 @@ def check_repeats(repeats: object) -> None:
 def to_graph(edges: Edges, repeats: Repeats) -> Graph:
     """Merge repeats, drop self-loops, and scale each node's incoming weights to whole numbers."""
     check_repeats(repeats)
-    if repeats == "sum" and edges.weights is None:
+    if edges.weights is not None:
+        return _weighted_graph(edges, edges.weights, repeats)
+    if repeats == "sum":
         count = len(edges.sources)
-        edges = replace(edges, weights=Decimals(np.ones(count, np.int64), np.zeros(count, np.int32)))
+        ones = Decimals(np.ones(count, np.int64), np.zeros(count, np.int32))
+        return _weighted_graph(edges, ones, repeats)
+    return _unweighted_graph(edges)
+
+
+def _unweighted_graph(edges: Edges) -> Graph:
+    offsets, targets, _ = _grouped(edges, with_rows=False)
+    no_weights = Decimals(np.empty(0, np.int64), np.empty(0, np.int32))
+    targets = _simplified(edges, offsets, targets, no_weights, "max")
+    totals = _in_degrees(targets, len(edges.labels)) if edges.directed else np.diff(offsets)
+    return Graph(Lists(offsets, targets, no_weights.digits), totals, None, edges.directed)
+
+
+def _weighted_graph(edges: Edges, listed_weights: Decimals, repeats: Repeats) -> Graph:
     nodes = len(edges.labels)
-    lists = [(edges.sources, edges.targets)]
-    if not edges.directed:
-        lists.append((edges.targets, edges.sources))
-    offsets, targets, rows = group_edges(nodes, *lists, with_rows=edges.weights is not None)
-
-    if edges.weights is None:
-        no_weights = Decimals(np.empty(0, np.int64), np.empty(0, np.int32))
-        targets = _simplified(edges, offsets, targets, no_weights, repeats)
-        totals = _in_degrees(targets, nodes) if edges.directed else np.diff(offsets)
-        return Graph(Lists(offsets, targets, no_weights.digits), totals, None, edges.directed)
-
-    weights = edges.weights.take(rows)
+    offsets, targets, rows = _grouped(edges, with_rows=True)
+    weights = listed_weights.take(rows)
     if repeats == "sum":
         # Only weights in one unit can be added, and a self-loop's weight must have no say in that unit.
         weights.digits[edge_sources(offsets) == targets] = 0
@@ -54,6 +58,14 @@ def to_graph(edges: Edges, repeats: Repeats) -> Graph:
     totals = np.zeros(nodes, np.int64)
     np.add.at(totals, targets, amounts)
     return Graph(Lists(offsets, targets, amounts), totals, units, edges.directed)
+
+
+def _grouped(edges: Edges, *, with_rows: bool) -> tuple[Int64s, Ids, Int64s]:
+    """By source, with an undirected edge listed at both of its ends."""
+    lists = [(edges.sources, edges.targets)]
+    if not edges.directed:
+        lists.append((edges.targets, edges.sources))
+    return group_edges(len(edges.labels), *lists, with_rows=with_rows)
 
 
 def _simplified(edges: Edges, offsets: Int64s, targets: Ids, weights: Decimals, repeats: Repeats) -> Ids:
@@ -69,7 +81,7 @@ def _simplified(edges: Edges, offsets: Int64s, targets: Ids, weights: Decimals, 
         if repeats == "sum":
             message += ", and added up their weights"
         elif conflicts:
-            message += "; where their weights differ, the largest is kept, unless you pass --repeats sum"
+            message += f"; where their weights differ, the largest is kept, unless you pass {option('repeats', 'sum')}"
         edges.origin.notify(message)
     return targets[: offsets[-1]]
 

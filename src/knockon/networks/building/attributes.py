@@ -2,34 +2,43 @@
 
 from collections.abc import Collection, Sequence
 
+from knockon._arguments import option
 from knockon._data.columns import Column, ColumnName, as_column
 from knockon._data.origin import Origin
 from knockon._wording import counted, listed
+from knockon.networks.building.advice import in_call
 from knockon.networks.building.heading import WEIGHT_NAMES
 
 
-def weight_attribute(attributes: Collection[str], weight: ColumnName | bool | None, origin: Origin) -> str | None:
+def weight_attribute(
+    attributes: Collection[str], weight: ColumnName | bool | None, origin: Origin, constructor: str | None = None
+) -> str | None:
     """The attribute that `weight` names, in any letter case. True takes one with a usual name."""
     by_key = {name.casefold(): name for name in sorted(attributes)}
     usual = next((by_key[name] for name in WEIGHT_NAMES if name in by_key), None)
+    if weight is None and usual:
+        argument = in_call(option("weight", usual), constructor)
+        origin.notify(f"edge attribute {usual!r} was not used; pass {argument} if it holds weights")
     if not weight:
-        if weight is None and usual:
-            origin.notify(f"edge attribute {usual!r} was not used; pass --weight {usual} if it holds weights")
         return None
-    asked = str(weight)
-    name = usual if weight is True else asked if asked in attributes else by_key.get(asked.casefold())
+    if weight is True:
+        name = usual
+    elif str(weight) in attributes:
+        name = str(weight)
+    else:
+        name = by_key.get(str(weight).casefold())
     if name is None:
         wanted = "that looks like weights" if weight is True else repr(weight)
-        raise origin.error(
-            None, f"the edges have no attribute {wanted}; they have {listed(sorted(attributes)) or 'none'}"
-        )
+        found = listed(sorted(attributes)) or "none"
+        raise origin.error(None, f"the edges have no attribute {wanted}; they have {found}")
     return name
 
 
 def filled_weights(values: Sequence[object], default: object, name: str, origin: Origin) -> Column:
     """Each edge's value, where None stands for the attribute's default, or else for 1 as it does in NetworkX."""
-    if default is None and (bare := sum(value is None for value in values)):
-        origin.notify(f"{counted(bare, 'edge')} without {name!r} got a weight of 1")
     if default is None:
+        bare = sum(value is None for value in values)
+        if bare:
+            origin.notify(f"{counted(bare, 'edge')} without {name!r} got a weight of 1")
         default = "1" if any(isinstance(value, str) for value in values) else 1
     return as_column([default if value is None else value for value in values])

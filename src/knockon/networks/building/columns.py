@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from knockon._data.columns import ColumnName, column_pair, name_key, usual_column
+from knockon._arguments import option, phrased
+from knockon._data.columns import ROW_NUMBER_NAMES, ColumnName, column_pair, name_key, usual_column
 from knockon._notices import notify
 from knockon.errors import InputError
 from knockon.networks.building.heading import (
-    ROW_NUMBER_NAMES,
     SOURCE_NAMES,
     TARGET_NAMES,
     USUAL_PAIRS,
@@ -52,20 +52,22 @@ def edge_columns(
     weights = {asked_weight, likely_weight} - {None}
     leading_times = _leading_times(heading, len(weights))
     ends = _ends(heading, source, target_list(target), [*weights, *leading_times])
-    if repeated := [column for column in ends if [*ends, asked_weight].count(column) > 1]:
-        raise InputError(f"column {names[repeated[0]]!r} was chosen twice", heading.file)
+    chosen = [*ends, asked_weight]
+    for column in ends:
+        if chosen.count(column) > 1:
+            raise InputError(f"column {names[column]!r} was chosen twice", heading.file)
 
-    unused = [column for column in range(len(names)) if column not in (*ends, asked_weight)]
+    unused = [column for column in range(len(names)) if column not in chosen]
     if not heading.has_header:
         after_ends = 2 + sum(column in unused for column in leading_times)
         likely_weight = after_ends if after_ends in unused else None
-    if weight is True:
-        if likely_weight is None:
-            raise InputError("no column looks like weights; name one with --weight COL", heading.file)
-        asked_weight = likely_weight
-    unused = [column for column in unused if column != asked_weight]
+    if weight is True and likely_weight is None:
+        argument = phrased(in_python=option("weight"), on_command_line=option("weight", "COL"))
+        raise InputError(f"no column looks like weights; name one with {argument}", heading.file)
+    weight_column = likely_weight if weight is True else asked_weight
+    unused = [column for column in unused if column != weight_column]
     _report_unused(heading, unused, likely_weight if weight is None else None)
-    return EdgeColumns(ends[0], ends[1:], asked_weight)
+    return EdgeColumns(ends[0], ends[1:], weight_column)
 
 
 def _report_unused(heading: Heading, unused: list[int], likely_weight: int | None) -> None:
@@ -75,7 +77,8 @@ def _report_unused(heading: Heading, unused: list[int], likely_weight: int | Non
         notify(f"{seems}, which are not used: every edge is there from the start", heading.file)
     if likely_weight in unused and likely_weight not in times:
         name = heading.names[likely_weight]
-        notify(f"column {name!r} was not used; pass --weight {name} if it holds weights", heading.file)
+        argument = heading.in_call(option("weight", name))
+        notify(f"column {name!r} was not used; pass {argument} if it holds weights", heading.file)
 
 
 def _leading_times(heading: Heading, reserved: int) -> list[int]:
@@ -85,7 +88,8 @@ def _leading_times(heading: Heading, reserved: int) -> list[int]:
         if heading.holds_times(column):
             times.append(column)
         elif name not in ROW_NUMBER_NAMES:
-            return times if len(heading.names) - column - reserved >= 2 else []
+            left_for_people = len(heading.names) - column - reserved
+            return times if left_for_people >= 2 else []
     return []
 
 
@@ -94,19 +98,23 @@ def _ends(
 ) -> tuple[int, ...]:
     """The source column and then the target columns, with a notice if that took a guess."""
     if len(targets) > 1:
-        named, is_guess = [heading.index(target) for target in targets], False
-    else:
-        first, second, by_name = _pair(heading, source, targets[0] if targets else None, taken)
-        named = [] if targets else find_nominations(heading, (first, second), by_name, taken)
-        has_choice = len(heading.names) > 2 and (heading.has_header or heading.holds_times(0))
-        is_guess = bool(named) or (has_choice and not by_name)
-    if named:
-        first = respondent_column(heading, named, taken) if source is None else heading.index(source)
-    ends = first, *(named or [second])
-    if is_guess:
+        return _survey_ends(heading, source, [heading.index(target) for target in targets], taken)
+    first, second, by_name = _pair(heading, source, targets[0] if targets else None, taken)
+    nominations = [] if targets else find_nominations(heading, (first, second), by_name, taken)
+    ends = _survey_ends(heading, source, nominations, taken) if nominations else (first, second)
+    has_choice = len(heading.names) > 2 and (heading.has_header or heading.holds_times(0))
+    if nominations or (has_choice and not by_name):
         joined = f"{heading.quoted(ends[:1])} to {heading.quoted(ends[1:])}"
-        notify(f"edges join column {joined}; --source and --target choose other columns", heading.file)
+        arguments = heading.in_call(f"{option('source')} and {option('target')}")
+        notify(f"edges join column {joined}; {arguments} choose other columns", heading.file)
     return ends
+
+
+def _survey_ends(
+    heading: Heading, source: ColumnName | None, nominations: list[int], taken: list[int | None]
+) -> tuple[int, ...]:
+    respondent = respondent_column(heading, nominations, taken) if source is None else heading.index(source)
+    return respondent, *nominations
 
 
 def _pair(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from knockon._data.columns import ColumnName, column_index, name_key
 from knockon._wording import listed
+from knockon.networks.building.advice import FROM_EDGES, in_call
 
 SOURCE_NAMES = ("source", "from", "src", "sourceid", "fromid", "fromnodeid", "fromnode", "sourcenode", "sender")
 TARGET_NAMES = ("target", "to", "dst", "targetid", "toid", "tonodeid", "tonode", "targetnode", "receiver")
@@ -19,7 +20,6 @@ USUAL_PAIRS = (
     ("u", "v"),
     ("i", "j"),
 )
-ROW_NUMBER_NAMES = ("", "Unnamed: 0")  # as R and pandas head them
 
 
 @dataclass(frozen=True)
@@ -43,5 +43,10 @@ class Heading:
         cells = (cell for column in columns for cell in self.first_cells(column))
         return {str(cell).removesuffix(".0") for cell in cells if cell not in (None, "")}
 
+    def in_call(self, arguments: str) -> str:
+        """Arguments for a message, with where to pass them if the table is not from a file."""
+        return in_call(arguments, None if self.file else FROM_EDGES)
+
     def quoted(self, columns: Sequence[int]) -> str:
+        """The columns for a message: by name if they have names, else by number."""
         return listed([self.names[column] if self.has_header else column + 1 for column in columns])

@@ -5,12 +5,14 @@ They are known by their methods, so that none of those libraries needs to be ins
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any, TypeGuard
 
 import numpy as np
 import pyarrow as pa
 
-from knockon._data.accepted import IGraph, NetworkXGraph, SparseMatrix
+from knockon._data.accepted import IGraph, NetworkXGraph, Nodes, Numbers, SparseMatrix
+from knockon._data.arrays import Array
 from knockon._data.columns import (
     Column,
     ColumnName,
@@ -21,7 +23,7 @@ from knockon._data.columns import (
     to_list,
     whole_floats,
 )
-from knockon._data.decimals import parse_decimals
+from knockon._data.decimals import Decimals, parse_decimals
 from knockon._data.frame import Frame
 from knockon._data.interning import in_declared_order, intern_with_blanks, without_labels
 from knockon._data.labels import Labels
@@ -29,10 +31,12 @@ from knockon._data.origin import UNNUMBERED, Origin
 from knockon._data.rows import as_frame
 from knockon._wording import counted, described
 from knockon.errors import InputError
+from knockon.networks.building.advice import FROM_EDGES
 from knockon.networks.building.attributes import filled_weights, weight_attribute
 from knockon.networks.building.columns import Targets, edge_columns
-from knockon.networks.building.edges import Edges, from_matrix, join_ends
+from knockon.networks.building.edges import Edges, join_ends
 from knockon.networks.building.heading import SOURCE_NAMES, TARGET_NAMES, Heading
+from knockon.networks.building.matrices import from_matrix
 
 _FIRST_CELLS = 300  # enough to tell which column holds the respondents
 
@@ -54,90 +58,137 @@ def is_edge_view(edges: object) -> bool:
     return type(edges).__module__.startswith("networkx") and type(edges).__name__.endswith(("EdgeView", "EdgeDataView"))
 
 
-def has_direction(edges: Any) -> bool:
+def has_direction(edges: object) -> bool:
     """Whether this is a directed graph, or a view of the edges of one."""
     if is_networkx(edges) or is_igraph(edges):
         return bool(edges.is_directed())
     return is_edge_view(edges) and type(edges).__name__.startswith(("Out", "In"))
 
 
-def table_edges(edges: Any, source: ColumnName | None, target: Targets, weight: Any, nodes: Any, missing: Any) -> Edges:
+def table_edges(
+    edges: object,
+    source: ColumnName | None,
+    target: Targets,
+    weight: ColumnName | bool | Numbers | None,
+    nodes: Nodes | None,
+    missing: Nodes,
+) -> Edges:
     """Undirected edges from rows or a table. `weight` is a column, or one number for each row."""
+    rows, own_nodes = _rows_and_nodes(edges)
+    if nodes is None:
+        nodes = own_nodes
+    if weight is None or isinstance(weight, ColumnName):
+        ends, weights = _ends_and_weights(rows, source, target, weight)
+    else:
+        ends, _ = _ends_and_weights(rows, source, target, False)
+        weights = as_column(weight)
+    return _joined(ends, weights, nodes, missing, Origin())
+
+
+def _rows_and_nodes(edges: object) -> tuple[object, Nodes | None]:
+    """A graph's edges as rows, with its nodes if the rows alone might lose some. Anything else stays as it is."""
     if is_igraph(edges):
         labels = _igraph_labels(edges)
-        nodes = labels.array if nodes is None else nodes
-        edges = [(labels[edge.source], labels[edge.target], edge.attributes()) for edge in edges.es]
-    elif is_networkx(edges):
+        return [(labels[edge.source], labels[edge.target], edge.attributes()) for edge in edges.es], labels.array
+    if is_networkx(edges):
         has_lone_nodes = any(not degree for _, degree in edges.degree)
-        nodes = list(edges) if nodes is None and has_lone_nodes else nodes
-        edges = edges.edges(data=True)
-    elif hasattr(edges, "reset_index") and (source, target) == (None, None) and _has_end_in_index(edges):
-        edges = edges.reset_index(allow_duplicates=True)
-    is_apart = weight is not None and not isinstance(weight, ColumnName)
-    column_weight = False if is_apart else weight
-    if source is None and target is None and _carries_attributes(edges := _listed(edges, weight)):
-        ends = [as_column([edge[end] for edge in edges]) for end in (0, 1)]
-        weights = _attribute_weights([edge[-1] for edge in edges], {}, column_weight)
-    else:
-        frame = as_frame(edges, "pairs of nodes", are_columns_named=(source, target) != (None, None))
-        chosen = edge_columns(_heading(frame), source, target, column_weight)
-        ends = [frame.column(column) for column in chosen.ends]
-        weights = None if chosen.weight is None else frame.column(chosen.weight)
-    return _joined(ends, as_column(weight) if is_apart else weights, nodes, missing, Origin())
+        return edges.edges(data=True), list(edges) if has_lone_nodes else None
+    return edges, None
 
 
-def networkx_edges(graph: Any, weight: str | bool | None) -> Edges:
+def _ends_and_weights(
+    rows: Any, source: ColumnName | None, target: Targets, weight: ColumnName | bool | None
+) -> tuple[list[Column], Column | None]:
+    are_columns_named = source is not None or target is not None
+    if not are_columns_named:
+        if hasattr(rows, "reset_index") and _has_end_in_index(rows):
+            rows = rows.reset_index(allow_duplicates=True)
+        elif is_edge_view(rows):
+            rows = _view_as_rows(rows, weight)
+        if _carries_attributes(rows):
+            return _first_two_columns(rows), _attribute_weights([row[-1] for row in rows], {}, weight, FROM_EDGES)
+    frame = as_frame(rows, "pairs of nodes", are_columns_named=are_columns_named)
+    chosen = edge_columns(_heading(frame), source, target, weight)
+    ends = [frame.column(column) for column in chosen.ends]
+    return ends, None if chosen.weight is None else frame.column(chosen.weight)
+
+
+def _first_two_columns(rows: Sequence[Sequence[object]]) -> list[Column]:
+    return [as_column([row[end] for row in rows]) for end in (0, 1)]
+
+
+def networkx_edges(graph: object, weight: str | bool | None) -> Edges:
     if not is_networkx(graph):
         raise InputError(f"expected a NetworkX graph, not {described(graph)}")
     rows = list(graph.edges(data=True))
-    weights = _attribute_weights([data for *_, data in rows], graph.graph.get("edge_default") or {}, weight)
-    ends = [as_column([row[end] for row in rows]) for end in (0, 1)]
-    return replace(_joined(ends, weights, list(graph), (), UNNUMBERED), directed=graph.is_directed())
+    defaults = graph.graph.get("edge_default") or {}
+    weights = _attribute_weights([data for *_, data in rows], defaults, weight, "Network.from_networkx")
+    edges = _joined(_first_two_columns(rows), weights, list(graph), (), UNNUMBERED)
+    return replace(edges, directed=graph.is_directed())
 
 
-def igraph_edges(graph: Any, weight: str | bool | None) -> Edges:
+def igraph_edges(graph: object, weight: str | bool | None) -> Edges:
     if not is_igraph(graph):
         raise InputError(f"expected an igraph graph, not {described(graph)}")
     sources, targets = np.array(graph.get_edgelist(), np.int32).reshape(-1, 2).T.copy()
-    weights = None
-    if len(sources) and (name := weight_attribute(graph.es.attribute_names(), weight, UNNUMBERED)):
-        weights = parse_decimals(filled_weights(graph.es[name], None, name, UNNUMBERED), "weight", Origin())
+    weights = _igraph_weights(graph, weight) if len(sources) else None
     return Edges(_igraph_labels(graph), sources, targets, weights, graph.is_directed(), UNNUMBERED)
 
 
-def matrix_edges(matrix: Any, nodes: Any, directed: bool | None, weight: bool | None) -> Edges:
+def _igraph_weights(graph: IGraph, weight: str | bool | None) -> Decimals | None:
+    name = weight_attribute(graph.es.attribute_names(), weight, UNNUMBERED, "Network.from_igraph")
+    if not name:
+        return None
+    return parse_decimals(filled_weights(graph.es[name], None, name, UNNUMBERED), "weight", Origin())
+
+
+def matrix_edges(matrix: Any, nodes: Nodes | None, directed: bool | None, weight: bool | None) -> Edges:
+    size = _side_of_square(matrix)
+    if nodes is None and hasattr(matrix, "iloc"):
+        nodes = matrix.index
+        if set(matrix.index) == set(matrix.columns):
+            matrix = matrix[matrix.index]  # the columns in the order of the rows
+    rows, columns, values = _stored_entries(matrix)
+    labels = _distinct_labels(range(size) if nodes is None else nodes, size)
+    if labels is None:
+        raise InputError(f"nodes must hold {counted(size, 'distinct label')}, one for each row")
+    parsed = parse_decimals(as_column(values), "entry", UNNUMBERED, signed=not weight)
+    entries = Edges(labels, rows.astype(np.int32), columns.astype(np.int32), parsed, origin=UNNUMBERED)
+    return from_matrix(entries, directed, weight, "Network.from_scipy")
+
+
+def _side_of_square(matrix: Any) -> int:
     try:
         shape = np.shape(matrix)
     except ValueError:
         raise InputError("the matrix must be square, but its rows differ in length") from None
     if len(shape) != 2 or shape[0] != shape[1]:
         raise InputError(f"the matrix must be square, but its shape is {shape}")
-    if nodes is None and hasattr(matrix, "iloc"):
-        nodes, matrix = matrix.index, matrix[matrix.index] if set(matrix.index) == set(matrix.columns) else matrix
+    return int(shape[0])
+
+
+def _stored_entries(matrix: Any) -> tuple[Array, Array, Array]:
+    """Rows, columns and values."""
     if hasattr(matrix, "tocoo"):
         entries = matrix.tocoo(copy=True)
         entries.sum_duplicates()
-        rows, columns, values = entries.row, entries.col, entries.data
-    else:
-        rows, columns = np.nonzero(matrix := np.asarray(matrix))
-        values = matrix[rows, columns]
-    labels = _distinct_labels(range(shape[0]) if nodes is None else nodes, shape[0])
-    if labels is None:
-        raise InputError(f"nodes must hold {counted(shape[0], 'distinct label')}, one for each row")
-    parsed = parse_decimals(as_column(values), "entry", UNNUMBERED, signed=not weight)
-    return from_matrix(labels, rows.astype(np.int32), columns.astype(np.int32), parsed, UNNUMBERED, directed, weight)
+        return entries.row, entries.col, entries.data
+    dense = np.asarray(matrix)
+    rows, columns = np.nonzero(dense)
+    return rows, columns, dense[rows, columns]
 
 
-def _distinct_labels(nodes: Any, count: int) -> Labels | None:
+def _distinct_labels(nodes: Nodes, count: int) -> Labels | None:
     """The labels in their order, if they tell `count` nodes apart."""
     labels, (ids,) = intern_with_blanks([as_column(nodes)])
     return labels.take(ids) if len(labels) == len(ids) == count else None
 
 
-def _igraph_labels(graph: Any) -> Labels:
-    count = graph.vcount()
+def _igraph_labels(graph: IGraph) -> Labels:
+    count = len(graph.vs)
     if "name" in graph.vs.attribute_names():
-        if (names := _distinct_labels(graph.vs["name"], count)) is not None:
+        names = _distinct_labels(graph.vs["name"], count)
+        if names is not None:
             return names
         UNNUMBERED.notify("some vertices share a name or have none, so all go by their numbers")
     return Labels(pa.array(np.arange(count)))
@@ -148,24 +199,23 @@ def _has_end_in_index(table: Any) -> bool:
     return table.ndim == 2 and not keys.isdisjoint([*SOURCE_NAMES, *TARGET_NAMES])
 
 
-def _listed(edges: Any, weight: Any) -> Any:
-    """A NetworkX view as rows in which a multigraph's key cannot pass for a weight. Anything else stays as it is."""
-    if not is_edge_view(edges):
-        return edges
+def _view_as_rows(edges: Any, weight: ColumnName | bool | None) -> Sequence[Sequence[object]]:
+    """A NetworkX view as rows in which a multigraph's key cannot pass for a weight."""
     if hasattr(edges, "data"):  # a view without data, which can still give it
         return list(edges.data())
     rows = list(edges)
     has_keys = getattr(edges, "keys", False)
     if not rows or _carries_attributes(rows):
         return rows
-    if len(rows[0]) == (3 if has_keys else 2):
+    width_without_data = 3 if has_keys else 2
+    if len(rows[0]) == width_without_data:
         return [row[:2] for row in rows]
     # The view holds one attribute, and not its name.
-    name = str(weight) if isinstance(weight, ColumnName) and not isinstance(weight, bool) else "weight"
+    name = "weight" if weight is None or isinstance(weight, bool) else str(weight)
     return [(row[0], row[1], {name: row[-1]}) for row in rows]
 
 
-def _carries_attributes(edges: Any) -> bool:
+def _carries_attributes(edges: object) -> bool:
     """Whether each edge ends in a dict of its attributes, as in NetworkX."""
     if not isinstance(edges, list) or not edges:
         return False
@@ -173,10 +223,13 @@ def _carries_attributes(edges: Any) -> bool:
 
 
 def _attribute_weights(
-    attributes: Sequence[Mapping[Any, Any]], defaults: Mapping[str, Any], weight: ColumnName | bool | None
+    attributes: Sequence[Mapping[object, object]],
+    defaults: Mapping[str, object],
+    weight: ColumnName | bool | None,
+    constructor: str,
 ) -> Column | None:
-    keys = {str(key): key for data in (defaults, *attributes) for key in data}
-    name = weight_attribute(keys, weight, UNNUMBERED) if attributes else None
+    keys = {str(key): key for key in chain(defaults, *attributes)}
+    name = weight_attribute(keys, weight, UNNUMBERED, constructor) if attributes else None
     if name is None:
         return None
     return filled_weights([data.get(keys[name]) for data in attributes], defaults.get(name), name, UNNUMBERED)
@@ -190,7 +243,7 @@ def _heading(frame: Frame) -> Heading:
     return Heading(frame.names, frame.has_header and not is_numbered, first_cells)
 
 
-def _joined(ends: list[Column], weights: Column | None, nodes: Any, missing: Any, origin: Origin) -> Edges:
+def _joined(ends: list[Column], weights: Column | None, nodes: Nodes | None, missing: Nodes, origin: Origin) -> Edges:
     """`nodes` fixes the order, and may add isolated ones."""
     if weights is not None and len(weights) != len(ends[0]):
         raise origin.error(None, f"got {counted(len(weights), 'weight')} for {counted(len(ends[0]), 'edge')}")
@@ -204,7 +257,8 @@ def _joined(ends: list[Column], weights: Column | None, nodes: Any, missing: Any
             raise origin.error(None, "a node has no label: it is None, NaN or empty")
         labels, ids = intern_with_blanks([declared, *ends])
         labels, ids = in_declared_order(labels, *ids)
-    if len(nobodies := as_column(missing)):
+    nobodies = as_column(missing)
+    if len(nobodies):
         labels, ids = without_labels(labels, labels.find(nobodies), ids)
     if isinstance(labels.values, np.ndarray):
         _report_numbers_as_text(labels, origin)

@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from knockon._data.columns import name_key
+from knockon._arguments import option, phrased
+from knockon._data.columns import ROW_NUMBER_NAMES, name_key
 from knockon.errors import InputError
-from knockon.networks.building.heading import ROW_NUMBER_NAMES, SOURCE_NAMES, Heading
+from knockon.networks.building.heading import SOURCE_NAMES, Heading
 
 _RESPONDENT_NAMES = (
     *SOURCE_NAMES,
@@ -60,11 +61,13 @@ def respondent_column(heading: Heading, named: Sequence[int], taken: Collection[
     """The column that holds the same people as the `named` columns do, and preferably has a usual name."""
     free = [column for column in range(len(heading.names)) if column not in (*named, *taken)]
     if not free:
-        raise InputError("no column is left for those who name the targets; choose one with --source", heading.file)
+        advice = f"choose one with {heading.in_call(option('source'))}"
+        raise InputError(f"no column is left for those who name the targets; {advice}", heading.file)
     nominated = heading.people(*named)
 
     def fitness(column: int) -> tuple[bool, int, bool, bool]:
-        name, shared = heading.names[column], len(heading.people(column) & nominated)
+        name = heading.names[column]
+        shared = len(heading.people(column) & nominated)
         is_usual = name_key(name) in _RESPONDENT_NAMES
         return is_usual and shared > 0, shared, is_usual, name not in ROW_NUMBER_NAMES
 
@@ -90,8 +93,8 @@ def _name_more_people(heading: Heading, named: list[int], pair: tuple[int, int],
 def _two_readings(heading: Heading, first: int, family: list[int]) -> InputError:
     are_names_distinct = len(set(heading.names)) == len(heading.names)
     one, other = (heading.names[column] if are_names_distinct else column + 1 for column in family)
-    return InputError(
-        f"columns {heading.quoted(family)} may be an edge's two ends, or two whom {heading.quoted([first])} names; "
-        f"pass --source {one} --target {other}, or --target {one} --target {other}",
-        heading.file,
-    )
+    comma = phrased(in_python=", ", on_command_line=" ")
+    as_ends = option("source", one) + comma + option("target", other)
+    as_nominations = option("target", [one, other])
+    cause = f"columns {heading.quoted(family)} may be an edge's two ends, or two whom {heading.quoted([first])} names"
+    return InputError(f"{cause}; pass {as_ends}, or {heading.in_call(as_nominations)}", heading.file)

@@ -1,0 +1,35 @@
+"""Finding the label that someone meant. Both functions take lower-case text, and give a place among `texts`."""
+
+import difflib
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_MOST_COMPARED = 20_000  # difflib is too slow for more
+_SHARED_LETTERS = 3  # at either end, which pick those to compare among more
+
+
+def nearly_equal(text: str, texts: pa.Array) -> int | None:
+    """The same text, or the same number without its leading zeros or its ".0"."""
+    for spelling in (text, text.lstrip("0"), text.removesuffix(".0")):
+        place: int = pc.index(texts, spelling).as_py()
+        if place >= 0:
+            return place
+    return None
+
+
+def similar(text: str, texts: pa.Array) -> int | None:
+    """The closest spelling, or else the first text that holds this one. Numbers that look alike are unrelated."""
+    if text.isdecimal():
+        return None
+    places = np.arange(len(texts))
+    if len(texts) > _MOST_COMPARED:
+        starts_alike = pc.starts_with(texts, text[:_SHARED_LETTERS])
+        ends_alike = pc.ends_with(texts, text[-_SHARED_LETTERS:])
+        places = pc.indices_nonzero(pc.or_(starts_alike, ends_alike)).to_numpy()[:_MOST_COMPARED]
+    candidates = dict(zip(texts.take(places).to_pylist(), places, strict=True))
+    close = difflib.get_close_matches(text, candidates, 1)
+    if text and not close:
+        close = [other for other in candidates if text in other]
+    return int(candidates[close[0]]) if close else None
