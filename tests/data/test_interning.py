@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 
 from knockon import InputError
 from knockon._data import columns, interning
+from knockon._data.arrays import text_buffers
 from knockon._data.columns import as_column, to_list
-from knockon._kernels.interning import TextTable
+from knockon._kernels.interning import TextTable, hash_cells, sort_keys
 
 # Few letters and a choice of long prefixes make texts that differ only after a word or two.
 TEXTS = st.builds(str.__add__, st.sampled_from(["", "prefix__", "prefix__longer__"]), st.text("ab\0é", max_size=10))
@@ -74,3 +75,22 @@ def test_what_is_absent_is_no_label(label, absent):
 
 def test_nan_in_arrow_is_absent():
     assert to_list(as_column(pl.Series([1.5, float("nan")]))) == [1.5, None]
+
+
+def test_texts_that_differ_in_any_one_byte_differ_in_hash_and_in_id():
+    cells = pa.array(["a" * at + "b" + "a" * (29 - at) for at in range(30)])
+    hashes = np.empty(len(cells), np.uint64)
+    hash_cells(*text_buffers(cells), 12345, hashes)
+    assert len(set(hashes)) == len(cells)
+
+    table = TextTable(np.zeros(64, np.uint64), np.zeros(64, np.int32), np.zeros(2000, np.uint8))
+    ids = np.empty(len(cells), np.int32)
+    assert table.add(*text_buffers(cells), np.zeros_like(hashes), ids)
+    assert ids.tolist() == list(range(len(cells)))
+
+
+def test_sort_keys_order_texts_past_a_shared_prefix():
+    cells = pa.array([f"https://example.org/{name}" for name in ["", "a", "ab", "b"]])
+    keys = np.empty(len(cells), np.uint64)
+    sort_keys(*text_buffers(cells), keys)
+    assert keys.tolist() == sorted(set(keys.tolist()))

@@ -271,3 +271,8 @@ def test_the_integer_scanner_takes_just_what_printing_gives_back(seed):
     text = "".join(",".join(row) + "\n" for row in cells).encode()
     assert scan_rows(text, ord(","), rows, columns.ravel()) == (flaw is None)
     assert flaw is not None or columns.T.astype(str).tolist() == cells
+
+
+@pytest.mark.parametrize("text", [b"1.5\n2,3\n", b"1;2\n3;4\n", b"1\n2,3,4\n"])
+def test_the_integer_scanner_needs_each_separator_in_its_place(text):
+    assert not scan_rows(text, ord(","), 2, np.zeros(4, np.int32))
