@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from knockon import InputError, solve
+from knockon import InputError, explain, solve
 from tests.inputs import knockout_text, random_winners
 from tests.oracles import bouts, ranks_attained
 
@@ -89,3 +89,9 @@ def test_wrong_input(text, at, cause):
     with pytest.raises(InputError, match=cause) as caught:
         solve("knockout", text)
     assert caught.value.line == at
+
+
+def test_a_long_story_says_how_to_ask_by_keyword_or_by_flag(command, saved):
+    text = knockout_text(random_winners(0, 5), range(1, 33))
+    assert explain("knockout", text).endswith("12 questions. To ask about one player, pass why='CASE:PLAYER'.\n")
+    assert command("solve", "knockout", saved(text), "--explain").out.endswith("pass --why CASE:PLAYER.\n")

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from knockon import InputError, solve
+from knockon import InputError, explain, solve
 from knockon.practice.shapes import SHAPES, generated
 from tests.inputs import slowdown_text
 from tests.oracles import walk_to_the_root
@@ -89,3 +89,10 @@ def test_wrong_input(text, at, cause):
     with pytest.raises(InputError, match=cause) as caught:
         solve("slowdown", text)
     assert caught.value.line == at
+
+
+def test_a_long_story_says_how_to_ask_by_keyword_or_by_flag(command, saved):
+    pastures = range(1, 41)
+    text = slowdown_text(list(itertools.pairwise(pastures)), pastures)
+    assert explain("slowdown", text).endswith("pass why=COW.\n")
+    assert command("solve", "slowdown", saved(text), "--explain").out.endswith("pass --why COW.\n")

@@ -1,4 +1,5 @@
 import itertools
+import pickle
 import random
 from statistics import mean
 
@@ -10,6 +11,9 @@ import pytest
 from knockon import InputError, Notice, rank, read_results
 from tests.inputs import random_winners
 from tests.oracles import bouts, ranks_attained
+
+# For tests whose results are drawn at random, and so often leave several players unbeaten.
+may_have_several_unbeaten = pytest.mark.filterwarnings("ignore:.*players are unbeaten:knockon.Notice")
 
 
 def by_player(ranking, *columns):
@@ -26,6 +30,7 @@ def check_against_enumeration(results):
     }
 
 
+@may_have_several_unbeaten
 def test_every_set_of_results_among_four():
     possible = list(itertools.combinations(range(4), 2))
     for count in range(1, 7):
@@ -34,6 +39,7 @@ def test_every_set_of_results_among_four():
 
 
 @pytest.mark.parametrize("seed", range(60))
+@may_have_several_unbeaten
 def test_random_results_against_enumeration(seed):
     rng = random.Random(seed)
     players = rng.sample("abcdefg", 7)
@@ -43,6 +49,7 @@ def test_random_results_against_enumeration(seed):
 
 @pytest.mark.parametrize(("size", "backward"), [(8, 3), (60, 0), (60, 8), (1100, 0), (1100, 30)])
 @pytest.mark.parametrize("seed", range(3))
+@may_have_several_unbeaten
 def test_bounds_agree_with_networkx_across_batches_and_cycles(seed, size, backward):
     rng = random.Random(seed)
     results = [sorted(rng.sample(range(size), 2), reverse=at < backward) for at in range(2 * size)]
@@ -60,11 +67,13 @@ def test_a_long_chain_and_a_long_cycle():
         rank([*chain, (99_999, 0)])
 
 
-def test_a_cycle_is_shown_with_its_lines_and_the_way_out(saved):
-    with pytest.raises(
-        InputError, match=r"A beat B \(line 3\), B beat C \(line 5\), C beat A \(line 4\).*--cycles tie"
-    ):
-        rank(read_results(saved("winner,loser\nA,D\nA,B\nC,A\nB,C\n")))
+def test_a_cycle_is_shown_with_its_lines_and_the_way_out(command, saved):
+    path = saved("winner,loser\nA,D\nA,B\nC,A\nB,C\n")
+    cycle = r"A beat B \(line 3\), B beat C \(line 5\), C beat A \(line 4\)"
+    with pytest.raises(InputError, match=f"{cycle}.*`where`.*`by`.*cycles='tie'"):
+        rank(read_results(path))
+    with pytest.raises(InputError, match=f"{cycle}.*--where.*--by.*--cycles tie"):
+        command("rank", path)
 
 
 def test_several_unbeaten_players_get_a_notice():
@@ -95,7 +104,8 @@ def test_scores_tie_breaks_draws_filters_and_events(command, saved):
 
 def test_a_column_that_names_the_winner():
     table = pd.DataFrame({"p1": ["A", "B", "A"], "p2": ["B", "C", "C"], "won": ["B", "draw", None]})
-    ranking = rank(table, sides=("p1", "p2"), winner="won")
+    with pytest.warns(Notice, match="2 players are unbeaten"), pytest.warns(Notice, match="1 draw and 1 unplayed row"):
+        ranking = rank(table, sides=("p1", "p2"), winner="won")
     assert by_player(ranking, "best", "worst") == {"B": (1, 2), "C": (1, 3), "A": (2, 3)}
 
 
@@ -108,9 +118,11 @@ def test_a_column_that_names_the_winner():
         ("winner,loser\nA,BYE\n", {}, "no results"),
         ("home,away,h,a\nA,B,1,\n", {"sides": (1, 2), "scores": ("h", "a")}, "line 2: only one side"),
         ("home,away,h,a\nA,B,1,0\nA,C,w/o,0\n", {"sides": (1, 2), "scores": ("h", "a")}, "line 3: the score 'w/o'"),
-        ("winner,loser\nA,B\n", {"scores": (1, 2)}, "needs --sides"),
+        ("winner,loser\nA,B\n", {"scores": (1, 2)}, "`scores` needs `sides`"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*was taken as the header:knockon.Notice")
+@pytest.mark.filterwarnings("ignore:.*skipped 1 unplayed row:knockon.Notice")
 def test_refusals(saved, text, options, cause):
     with pytest.raises(InputError, match=cause):
         rank(read_results(saved(text)), **options)
@@ -122,7 +134,7 @@ def places(matches):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_places_whatever_the_order_and_the_names_of_rounds(seed):
+def test_places_whatever_the_order_and_the_names_of_rounds(noticed, seed):
     rng = random.Random(seed)
     names = rng.sample(["uno", "dos", "tres", "cuatro"], 4)
     played = zip([3] * 8 + [2] * 4 + [1] * 2 + [0], bouts(random_winners(seed, 4)), strict=True)
@@ -135,7 +147,8 @@ def test_places_whatever_the_order_and_the_names_of_rounds(seed):
     if any(loser == played[0][1] and stage == 2 for stage, _, loser in played):  # else nothing orders the first round
         assert places(rng.sample(matches, len(matches))) == expected
     else:
-        assert places(matches) in (expected, dict.fromkeys(expected))
+        found, notices = noticed(places, matches)
+        assert found == (dict.fromkeys(expected) if "the places cannot be told" in notices else expected)
 
 
 @pytest.mark.parametrize(
@@ -175,3 +188,19 @@ def test_one_column_of_scores_and_a_filter_on_floats():
 )
 def test_one_column_of_scores_beside_columns_headed_by_numbers(table, sides):
     assert by_player(rank(table, sides=sides, scores="score"), "best", "worst") == {"A": (1, 1), "B": (2, 2)}
+
+
+def test_one_column_of_scores_by_its_number():
+    assert rank([("A", "B", "0-1")], sides=(1, 2), scores=3).players.tolist() == ["B", "A"]
+
+
+def test_who_won_is_asked_by_keyword_or_by_flag(command, saved):
+    with pytest.raises(InputError, match="with `winner` and `loser` or with `sides` and `scores`"):
+        rank({"home": ["A"], "away": ["B"]})
+    with pytest.raises(InputError, match="with --winner COL --loser COL or with --sides A,B --scores A,B"):
+        command("rank", saved("home,away\nA,B\n"))
+
+
+def test_a_ranking_survives_pickling():
+    ranking = rank([(1, 2), (2, 3), (3, 1)], cycles="tie")
+    assert pickle.loads(pickle.dumps(ranking)).why(1) == ranking.why(1)

@@ -51,19 +51,21 @@ def test_a_deep_chain():
 
 
 @pytest.mark.parametrize(
-    "rows",
+    ("rows", "notice"),
     [
-        {1: None, 2: 1},
-        [(1, 0), (2, 1)],
-        [(1, -1), (2, 1), (2, 1)],
-        [(1, ""), (2, 1)],
-        [(1, 1), (2, 1)],
-        pd.DataFrame({"parent": [None, 1], "node": [1, 2]}),
-        {"node": [1, 2], "parent": [float("nan"), 1]},
+        ({1: None, 2: 1}, ""),
+        ([(1, 0), (2, 1)], ""),
+        ([(1, -1), (2, 1), (2, 1)], "merged 1 repeated row"),
+        ([(1, ""), (2, 1)], ""),
+        ([(1, 1), (2, 1)], "1 node with itself as parent became a root"),
+        (pd.DataFrame({"parent": [None, 1], "node": [1, 2]}), ""),
+        ({"node": [1, 2], "parent": [float("nan"), 1]}, ""),
     ],
 )
-def test_ways_to_mark_a_root(rows):
-    assert parents_of(Tree.from_parents(rows)) == {1: None, 2: 1}
+def test_ways_to_mark_a_root(noticed, rows, notice):
+    tree, notices = noticed(Tree.from_parents, rows)
+    assert parents_of(tree) == {1: None, 2: 1}
+    assert notices == notice
 
 
 def test_a_marker_that_names_a_node_is_that_node():
@@ -76,17 +78,26 @@ def test_marks_from_a_dict_and_edges_from_networkx():
 
 
 @pytest.mark.parametrize(
-    ("text", "options"),
+    ("text", "options", "remarks"),
     [
-        ("node,parent,km\na,,0.1\nb,a,0.2\nc,b,\n", {}),
-        ("Rivers\n\nKM;Parent;Node\n0,2;a;b\n0,1;NA;a\nNA;b;c\n".encode("utf-16"), {}),
-        ("up,down,km\na,-1,.1\nb,a,2e-1\nc,b,0\n", {"node": "up", "parent": "down"}),
-        ("from,to,km\nsea,a,0.1\nb,a,0.2\na,b,0.2\nb,c,0\n", {"root": "sea"}),
+        ("node,parent,km\na,,0.1\nb,a,0.2\nc,b,\n", {}, ["1 node with no 'km'"]),
+        (
+            "Rivers\n\nKM;Parent;Node\n0,2;a;b\n0,1;NA;a\nNA;b;c\n".encode("utf-16"),
+            {},
+            ["skipped 1 row above", "1 node with no 'km'"],
+        ),
+        ("up,down,km\na,-1,.1\nb,a,2e-1\nc,b,0\n", {"node": "up", "parent": "down"}, []),
+        (
+            "from,to,km\nsea,a,0.1\nb,a,0.2\na,b,0.2\nb,c,0\n",
+            {"root": "sea"},
+            ["took 'from' as the node", "merged 1 repeated edge"],
+        ),
     ],
 )
-def test_an_own_column_adds_up_exactly(saved, text, options):
-    result = totals(walk(read_tree(saved(text), **options), sum="km"))
+def test_an_own_column_adds_up_exactly(saved, noticed, text, options, remarks):
+    result, notices = noticed(lambda: totals(walk(read_tree(saved(text), **options), sum="km")))
     assert [result[node] for node in "abc"] == [0.1, 0.3, 0.3]
+    assert all(remark in notice for remark, notice in zip(remarks, notices.splitlines(), strict=True))
 
 
 @pytest.mark.parametrize("text", ["1\n2 1\n3 2\n", "1,\n2,1\n3,2\n", ",node,parent\n0,1,\n1,2,1.0\n2,3,2.0\n"])
@@ -111,7 +122,8 @@ def test_newick_wrapped_in_mid_word(saved):
 
 
 def test_deep_newick(saved):
-    tree = read_tree(saved("(" * 5000 + "tip" + ":1)" * 5000 + ";"))
+    with pytest.warns(Notice, match="named 5,000 unnamed"):
+        tree = read_tree(saved("(" * 5000 + "tip" + ":1)" * 5000 + ";"))
     assert totals(walk(tree, sum="length"))["tip"] == 5000
 
 
@@ -133,6 +145,7 @@ def test_deep_newick(saved):
         ("node,parent\n", None, None, "no nodes"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*was taken as data:knockon.Notice")
 def test_what_is_no_tree(saved, text, root, line, cause):
     with pytest.raises(InputError, match=cause) as caught:
         read_tree(saved(text), root=root)
@@ -188,4 +201,25 @@ def test_a_spreadsheets_error_cell_is_noticed(tmp_path):
 
 
 def test_a_root_with_a_text_label_may_be_its_own_parent():
-    assert Tree.from_parents([("a", "a"), ("b", "a")]).parents.tolist() == [-1, 0]
+    with pytest.warns(Notice, match="became a root"):
+        assert Tree.from_parents([("a", "a"), ("b", "a")]).parents.tolist() == [-1, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "root", "in_python", "on_command_line"),
+    [
+        ("node,parent\na,b\n", None, "pass `root` or use Tree.from_edges", "for a list of edges, pass --root"),
+        ("node,parent\na,b\nc,d\n", "a", "give `root` a list with one for", "give --root once for each tree"),
+    ],
+)
+def test_advice_names_the_keyword_or_the_flag(command, saved, text, root, in_python, on_command_line):
+    with pytest.raises(InputError, match=in_python):
+        read_tree(saved(text), root=root)
+    flags = [] if root is None else ["--root", root]
+    with pytest.raises(InputError, match=on_command_line):
+        command("walk", saved(text), "--sum", 1, *flags)
+
+
+def test_a_walk_survives_pickling():
+    result = walk({1: None, 2: 1}, [1, 2])
+    assert pickle.loads(pickle.dumps(result)).to_dict() == {"node": [1, 2], "passed": [0, 1]}

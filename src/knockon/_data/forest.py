@@ -1,11 +1,19 @@
 """A rooted forest over ids, as the forest kernels take it."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from knockon._data.arrays import Ids, frozen
 from knockon._kernels import forest
+
+
+class Layout(NamedTuple):
+    """Each node's place in preorder, and the size of its subtree, which takes the places from there on."""
+
+    starts: Ids
+    sizes: Ids
 
 
 class Forest:
@@ -16,11 +24,10 @@ class Forest:
         self.order = frozen(order[: len(parents)])
 
     @cached_property
-    def layout(self) -> tuple[Ids, Ids]:
-        """Each node's place in preorder, and the size of its subtree."""
+    def layout(self) -> Layout:
         starts, sizes = np.empty((2, len(self.parents)), np.int32)
         forest.lay_out(self.parents, self.order, starts, sizes)
-        return frozen(starts), frozen(sizes)
+        return Layout(frozen(starts), frozen(sizes))
 
     def path(self, node: int) -> list[int]:
         """The nodes from the root down to this one."""
@@ -32,6 +39,7 @@ class Forest:
 
 def rooted(ends: Ids, roots: Ids, nodes: int) -> Forest | None:
     """The forest with these edges, in either direction; None unless they form one with a root in each tree."""
-    parents, order = np.empty(nodes, np.int32), np.empty(nodes + 1, np.int32)
-    is_forest = forest.root_edges(ends.ravel(), roots, np.zeros(nodes, np.uint64), parents, order)
+    parents = np.empty(nodes, np.int32)
+    order = np.empty(nodes + 1, np.int32)  # the kernel needs a spare entry
+    is_forest = forest.root_edges(ends.ravel(), roots, parents, order)
     return Forest(parents, order) if is_forest else None

@@ -11,35 +11,47 @@ def play_bouts(winners: ConstI32s, parents: I32s, order: I32s) -> tuple[int, int
     with its two players, or (-1, 0, 0).
     """
     players: i64 = len(parents)
+    first_round: i64 = players // 2
     wrong: i64 = -1
     left: i32 = 0
     right: i32 = 0
     bout: i64
+    feeder: i64
+    winner: i32
+    loser: i32
     with cython.nogil:
         for bout in range(players - 1):
             poll(bout)
-            if 2 * bout < players:
-                left, right = 2 * bout + 1, 2 * bout + 2
+            if bout < first_round:
+                left = 2 * bout + 1
+                right = left + 1
             else:
-                left, right = winners[2 * bout - players], winners[2 * bout + 1 - players]
-            if winners[bout] != left and winners[bout] != right:
+                feeder = 2 * (bout - first_round)  # the first of the two bouts whose winners meet here
+                left = winners[feeder]
+                right = winners[feeder + 1]
+            winner = winners[bout]
+            if winner != left and winner != right:
                 wrong = bout
                 break
-            order[bout] = (left ^ right ^ winners[bout]) - 1
-            parents[order[bout]] = winners[bout] - 1
+            loser = left ^ right ^ winner  # the other of the two, without a branch that nothing could predict
+            order[bout] = loser - 1
+            parents[loser - 1] = winner - 1
     if wrong >= 0:
         return wrong, left, right
-    order[players - 1] = winners[players - 2] - 1
-    parents[order[players - 1]] = -1
+    champion: i32 = winners[players - 2]
+    order[players - 1] = champion - 1
+    parents[champion - 1] = -1
     return -1, 0, 0
 
 
 def gather_answers(asked: ConstI32s, best: ConstI32s, worst: ConstI32s, answers: I32s) -> None:
     """Write player, best, worst for each asked player, who must be in range."""
     at: i64
+    player: i32
     with cython.nogil:
         for at in range(len(asked)):
             poll(at)
-            answers[3 * at] = asked[at]
-            answers[3 * at + 1] = best[asked[at] - 1]
-            answers[3 * at + 2] = worst[asked[at] - 1]
+            player = asked[at]
+            answers[3 * at] = player
+            answers[3 * at + 1] = best[player - 1]
+            answers[3 * at + 2] = worst[player - 1]

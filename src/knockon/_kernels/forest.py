@@ -1,7 +1,11 @@
 """Rooted forests without recursion or adjacency lists.
 
 A forest is `parents` (-1 for a root) with an `order` that lists every node before its parent.
-Every function is linear, except `count_passed`.
+Every function is linear, except `count_passed`, which uses the tree of Fenwick, "A new data structure for cumulative
+frequency tables" (1994).
+
+Queues grow without a branch, which the processor could not predict: a node is always written past the tail, and the
+tail moves on only if the node belongs there. So `order` needs a spare entry while it is filled.
 """
 
 import cython
@@ -19,53 +23,97 @@ from cython.cimports.knockon._kernels._c import (
     u64,
 )
 
+from knockon._kernels import buffers
 
-def root_edges(ends: ConstI32s, roots: ConstI32s, links: U64s, parents: I32s, order: I32s) -> bool:
-    """Root the edges (ends[0], ends[1]), (ends[2], ends[3]), ... by peeling leaves.
+# An arrival misses the cache twice: for its subtree's range, and then for that range's sums. Each is fetched this
+# many arrivals before the next is needed.
+_LEAD = cython.declare(i64, 8)
+# Reading a Fenwick tree clears an index's low bits one by one. These masks give two stops on other cache lines.
+_NEAR_STOP = cython.declare(i64, ~15)
+_FAR_STOP = cython.declare(i64, ~63)
 
-    `links` is zeroed scratch. It holds each node's degree in its low half and the sum of its neighbours in its
-    high half, so a leaf's link names its parent. `order` has a spare entry, and `roots` are distinct.
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _link_to(neighbour: u64) -> u64:
+    """One edge's part of a link, which sums a node's neighbours in its high half and counts them in its low half."""
+    return neighbour << 32 | 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _degree(link: u64) -> u64:
+    low_half: u64 = 0xFFFFFFFF
+    return link & low_half
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _only_neighbour(link: u64) -> i64:
+    return link >> 32
+
+
+def root_edges(ends: ConstI32s, roots: ConstI32s, parents: I32s, order: I32s) -> bool:
+    """Root the edges (ends[0], ends[1]), (ends[2], ends[3]), ... by peeling leaves. `roots` are distinct.
+
     Returns whether the edges form a forest with exactly one root in each tree.
     """
-    nodes: i64 = len(parents)
-    degree_bits: u64 = 0xFFFFFFFF
-    head: i64 = 0
-    tail: i64 = 0
+    edges: i64 = len(ends) // 2
+    peeled: i64
     at: i64
-    node: i64
-    parent: i64
-    if len(ends) // 2 + len(roots) != nodes:
+    if edges + len(roots) != len(parents):
         return False
+    links: U64s = buffers.uint64s(len(parents))
     with cython.nogil:
-        for at in range(len(ends)):
+        for at in range(edges):
             poll(at)
-            links[ends[at]] += cython.cast(u64, ends[at ^ 1]) << 32 | 1
+            links[ends[2 * at]] += _link_to(ends[2 * at + 1])
+            links[ends[2 * at + 1]] += _link_to(ends[2 * at])
         for at in range(len(roots)):
-            links[roots[at]] += 2  # never a leaf
-        for node in range(nodes):
-            order[tail] = node
-            tail += links[node] & degree_bits == 1
-        while head < tail:
-            poll(head)
-            node = order[head]
-            if links[node] & degree_bits == 0:
-                break  # the last node of a tree without a root
-            parent = links[node] >> 32
-            parents[node] = parent
-            links[parent] -= cython.cast(u64, node) << 32 | 1
-            order[tail] = parent
-            tail += links[parent] & degree_bits == 1
-            head += 1
-    if head + len(roots) != nodes:
+            links[roots[at]] += 2  # to its degree, so that a root never becomes a leaf
+        peeled = _peel_leaves(links, parents, order)
+    if peeled != edges:
         return False
     for at in range(len(roots)):
         parents[roots[at]] = -1
-        order[head + at] = roots[at]
+        order[edges + at] = roots[at]
     return True
 
 
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
+def _peel_leaves(links: U64s, parents: I32s, order: I32s) -> i64:
+    """Take off leaves, each as the child of its only neighbour, until none is left. Returns how many there were."""
+    head: i64 = 0
+    tail: i64 = 0
+    node: i64
+    parent: i64
+    for node in range(len(links)):
+        order[tail] = node
+        tail += _degree(links[node]) == 1
+    while head < tail:
+        poll(head)
+        node = order[head]
+        if _degree(links[node]) == 0:
+            break  # the last node of a tree without a root
+        parent = _only_neighbour(links[node])
+        parents[node] = parent
+        links[parent] -= _link_to(node)
+        order[tail] = parent
+        tail += _degree(links[parent]) == 1
+        head += 1
+    return head
+
+
 def order_parents(parents: ConstI32s, children: I32s, order: I32s) -> int:
-    """Fill `order`, which has a spare entry, and return its length: short of the nodes if some form a cycle.
+    """Fill `order`, and return its length, which is short of the nodes if some form a cycle.
 
     `children` starts as zeros, and ends non-zero for exactly the nodes of cycles.
     """
@@ -181,60 +229,76 @@ def rank_bounds(parents: ConstI32s, order: ConstI32s, best: I32s, worst: I32s) -
     players: i64 = len(parents)
     at: i64
     player: i32
+    below: i32
     with cython.nogil:
         for at in range(players):
             worst[at] = players
+        # Upwards, a player and all below them lift the worst rank of the one who beat them.
         for at in range(players):
             poll(at)
             player = order[at]
             if parents[player] >= 0:
-                worst[parents[player]] -= players - worst[player] + 1
+                below = players - worst[player]
+                worst[parents[player]] -= below + 1
         for at in range(players - 1, -1, -1):
             poll(at)
             player = order[at]
             best[player] = best[parents[player]] + 1 if parents[player] >= 0 else 1
 
 
-def count_passed(
-    starts: ConstI32s, sizes: ConstI32s, arrivals: ConstI32s, weights: ConstI64s, sums: I64s, passed: I64s
-) -> None:
+def count_passed(starts: ConstI32s, sizes: ConstI32s, arrivals: ConstI32s, weights: ConstI64s, passed: I64s) -> None:
     """For each arrival, total the weight of the earlier ones on its path from the root. O(log nodes) each.
 
-    An arrival stands on the path of its whole subtree, which is a range of the preorder: a Fenwick tree adds to
-    the range and reads one point. `sums` is zeroed scratch of nodes + 1. Empty `weights` count 1 each.
+    An arrival stands on the path of its whole subtree, which is a range of the preorder: a Fenwick tree, indexed
+    from 1, adds to the range and reads one point. Empty `weights` count 1 each.
     """
-    weighted: cython.bint = len(weights) > 0
+    sums: I64s = buffers.int64s(len(starts) + 1)
+    is_weighted: cython.bint = len(weights) > 0
     count: i64 = len(arrivals)
-    limit: i64 = len(sums)
-    index: i64
-    first: i64
-    past: i64
     at: i64
-    total: i64
+    node: i32
+    first: i64
     weight: i64
     with cython.nogil:
-        for index in range(count):
-            poll(index)
-            if index + 16 < count:
-                prefetch(cython.address(starts[arrivals[index + 16]]))
-                prefetch(cython.address(sizes[arrivals[index + 16]]))
-                at = starts[arrivals[index + 8]] + 1
-                prefetch(cython.address(sums[at]))
-                prefetch(cython.address(sums[at & -16]))
-                prefetch(cython.address(sums[at & -64]))
-            first = starts[arrivals[index]] + 1
-            past = first + sizes[arrivals[index]]
-            total = 0
-            at = first
-            while at:
-                total += sums[at]
-                at &= at - 1
-            passed[index] = total
-            # The two updates cancel from where their paths meet, which for a small subtree is at once.
-            weight = weights[index] if weighted else 1
-            while first < past:
-                sums[first] += weight
-                first += first & -first
-            while past < min(first, limit):
-                sums[past] -= weight
-                past += past & -past
+        for at in range(count):
+            poll(at)
+            if at + 2 * _LEAD < count:
+                node = arrivals[at + 2 * _LEAD]
+                prefetch(cython.address(starts[node]))
+                prefetch(cython.address(sizes[node]))
+                first = starts[arrivals[at + _LEAD]] + 1
+                prefetch(cython.address(sums[first]))
+                prefetch(cython.address(sums[first & _NEAR_STOP]))
+                prefetch(cython.address(sums[first & _FAR_STOP]))
+            node = arrivals[at]
+            first = starts[node] + 1
+            weight = weights[at] if is_weighted else 1
+            passed[at] = _read_point(sums, first)
+            _add_to_range(sums, first, first + sizes[node], weight)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1, check=True)  # a total may be -1 too
+def _read_point(sums: I64s, index: i64) -> i64:
+    total: i64 = 0
+    while index:
+        total += sums[index]
+        index &= index - 1
+    return total
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1)
+def _add_to_range(sums: I64s, first: i64, past: i64, weight: i64) -> i32:
+    """Add from `first` on, and take away from `past` on. The two cancel once their paths meet, which is often soon."""
+    while first < past:
+        sums[first] += weight
+        first += first & -first
+    while past < min(first, len(sums)):
+        sums[past] -= weight
+        past += past & -past
+    return 0

@@ -7,6 +7,7 @@ from knockon.errors import InputError
 
 MAX_ROUNDS = 30
 _OPENING = b"Player "
+# What follows each of a sentence's three numbers: the player, the best rank and the worst.
 _GAPS = (b" can be ranked as high as ", b" or as low as ", b".\n" + _OPENING)
 
 
@@ -16,55 +17,73 @@ class Case:
     def __init__(self, numbers: Numbers, start: int) -> None:
         rounds = numbers.one(start, "the number of rounds", 1, MAX_ROUNDS)
         players = 1 << rounds
-        self.winners = numbers.values[start + 1 : start + players]
-        announced = f"{counted(players - 1, 'winner')} for {counted(rounds, 'round')}"
-        if len(self.winners) < players - 1:
-            raise numbers.cut_short(f"expected {announced}, found {len(self.winners):,}")
-        _expect_line(numbers, start + 1, players - 1, announced)
-        self.parents, self._order = buffers.int32s(players), buffers.int32s(players)
+        winners_start = start + 1
+        self.winners = _read_winners(numbers, winners_start, rounds)
+        self.parents = buffers.int32s(players)
+        self._order = buffers.int32s(players)
         bout, left, right = bracket.play_bouts(self.winners, self.parents, self._order)
         if bout >= 0:
-            raise numbers.error(
-                start + 1 + bout,
-                f"winner {self.winners[bout]} was not in bout {bout + 1}, which is between {left} and {right}",
-            )
-        count = numbers.one(start + players, "the number of players asked about", 0)
-        self.end = start + players + 1 + count
-        if self.end <= len(numbers):
-            _expect_line(numbers, start + players, count + 1, f"the count and {counted(count, 'player')}")
-        self.asked = numbers.ids(start + players + 1, count, "player", players)
-
-    def bounds(self) -> tuple[memoryview, memoryview]:
-        """Every player's best and worst rank."""
-        best, worst = buffers.int32s(len(self.parents)), buffers.int32s(len(self.parents))
-        forest.rank_bounds(self.parents, self._order, best, worst)
-        return best, worst
+            cause = f"winner {self.winners[bout]} was not in bout {bout + 1}, which is between {left} and {right}"
+            raise numbers.error(winners_start + bout, cause)
+        questions_start = winners_start + len(self.winners)
+        self.asked = _read_questions(numbers, questions_start, players)
+        self.end = questions_start + 1 + len(self.asked)
 
     def sentences(self) -> bytes:
-        answers = buffers.int32s(3 * len(self.asked))
-        bracket.gather_answers(self.asked, *self.bounds(), answers)
-        return (_OPENING + formatted(answers, *_GAPS))[: -len(_OPENING)]
+        best = buffers.int32s(len(self.parents))
+        worst = buffers.int32s(len(self.parents))
+        forest.rank_bounds(self.parents, self._order, best, worst)
+        answers = buffers.int32s(len(_GAPS) * len(self.asked))
+        bracket.gather_answers(self.asked, best, worst, answers)
+        # Each sentence ends with the opening of the next, which the last one does not need.
+        return (_OPENING + formatted(answers, *_GAPS)).removesuffix(_OPENING)
+
+
+def _read_winners(numbers: Numbers, start: int, rounds: int) -> memoryview:
+    bouts = (1 << rounds) - 1
+    winners = numbers.values[start : start + bouts]
+    announced = f"{counted(bouts, 'winner')} for {counted(rounds, 'round')}"
+    if len(winners) < bouts:
+        raise numbers.cut_short(f"expected {announced}, found {len(winners):,}")
+    _expect_line(numbers, start, bouts, announced)
+    return winners
+
+
+def _read_questions(numbers: Numbers, start: int, players: int) -> memoryview:
+    """The players who are asked about, whose count is at `start`."""
+    count = numbers.one(start, "the number of players asked about", 0)
+    if start + 1 + count <= len(numbers):
+        _expect_line(numbers, start, 1 + count, f"the count and {counted(count, 'player')}")
+    return numbers.ids(start + 1, count, "player", players)
 
 
 def read_cases(numbers: Numbers) -> list[Case]:
     """The cases, whether a count leads them, a 0 follows them, or the file just ends."""
-    if len(numbers) < 2 or numbers.line_end(0) != 1 or numbers.line_end(1) != 2:
+    opens_with_two_lone_numbers = len(numbers) >= 2 and numbers.line_end(0) == 1 and numbers.line_end(1) == 2
+    if not opens_with_two_lone_numbers:
         return _uncounted_cases(numbers)
-    # Two lone numbers are a count and the first rounds, or else a bracket of two players and its winner.
+    if numbers.values[0] != 1:
+        return _counted_cases(numbers)
+    # The first 1 may count the cases, or be the rounds of a bracket of two players, whose winner comes next.
     try:
         return _counted_cases(numbers)
     except InputError as error:
-        if numbers.values[0] != 1:
-            raise
-        faults = {"the count of cases": error}
+        as_count = error
     try:
         return _uncounted_cases(numbers)
     except InputError as error:
-        faults["the number of rounds"] = error
-    # Lead with the reading that got further.
-    (meaning, fault), (other_meaning, other) = sorted(faults.items(), key=lambda item: -(item[1].line or 0))
+        as_rounds = error
+    raise _neither_reading(as_count, as_rounds)
+
+
+def _neither_reading(as_count: InputError, as_rounds: InputError) -> InputError:
+    """One error for both readings of a first 1, led by the one that got further."""
+    readings = [("the count of cases", as_count), ("the number of rounds", as_rounds)]
+    if (as_rounds.line or 0) > (as_count.line or 0):
+        readings.reverse()
+    (meaning, fault), (other_meaning, other) = readings
     fault.cause += f" (taking the first 1 as {meaning}; as {other_meaning}, line {other.line}: {other.cause})"
-    raise fault
+    return fault
 
 
 def _counted_cases(numbers: Numbers) -> list[Case]:

@@ -11,29 +11,43 @@ class Slowdown:
 
     def __init__(self, numbers: Numbers) -> None:
         cows = numbers.one(0, "the number of pastures", 1)
-        if len(numbers) < 3 * cows - 1:
-            raise numbers.cut_short(
-                f"line {numbers.line(0)} announces {counted(cows, 'pasture')}, which needs "
-                f"{counted(cows - 1, 'edge')} and {counted(cows, 'destination')} "
-                f"({counted(3 * cows - 2, 'number')}), but only {len(numbers) - 1:,} came after it"
-            )
-        ends = numbers.ids(1, 2 * cows - 2, "pasture", cows)
-        self.parents, self._order = buffers.int32s(cows + 1), buffers.int32s(cows + 2)
-        roots = buffers.int32s(2)
-        roots[1] = 1
-        if not forest.root_edges(ends, roots, buffers.uint64s(cows + 1), self.parents, self._order):
+        end_count = 2 * (cows - 1)
+        destinations_start = 1 + end_count
+        input_end = destinations_start + cows
+        if len(numbers) < input_end:
+            raise _too_short(numbers, cows, input_end - 1)
+        ends = numbers.ids(1, end_count, "pasture", cows)
+        self.parents = buffers.int32s(cows + 1)
+        self._order = buffers.int32s(cows + 2)  # the kernel needs a spare entry
+        if not forest.root_edges(ends, _roots(), self.parents, self._order):
             raise _no_tree(numbers, ends, cows)
-        self.destinations = numbers.ids(2 * cows - 1, cows, "pasture", cows)
-        numbers.expect_end(3 * cows - 1, "the last destination")
+        self.destinations = numbers.ids(destinations_start, cows, "pasture", cows)
+        numbers.expect_end(input_end, "the last destination")
 
     def passed(self) -> memoryview:
         """The number of cows that each one passes."""
-        nodes = len(self.parents)
-        starts, sizes = buffers.int32s(nodes), buffers.int32s(nodes)
+        starts = buffers.int32s(len(self.parents))
+        sizes = buffers.int32s(len(self.parents))
         forest.lay_out(self.parents, self._order, starts, sizes)
-        passed, no_weights = buffers.int64s(len(self.destinations)), buffers.int64s(0)
-        forest.count_passed(starts, sizes, self.destinations, no_weights, buffers.int64s(nodes + 1), passed)
+        no_weights = buffers.int64s(0)
+        passed = buffers.int64s(len(self.destinations))
+        forest.count_passed(starts, sizes, self.destinations, no_weights, passed)
         return passed
+
+
+def _roots() -> memoryview:
+    """Node 0 and pasture 1."""
+    roots = buffers.int32s(2)
+    roots[1] = 1
+    return roots
+
+
+def _too_short(numbers: Numbers, cows: int, needed: int) -> InputError:
+    return numbers.cut_short(
+        f"line {numbers.line(0)} announces {counted(cows, 'pasture')}, which needs "
+        f"{counted(cows - 1, 'edge')} and {counted(cows, 'destination')} "
+        f"({counted(needed, 'number')}), but only {len(numbers) - 1:,} came after it"
+    )
 
 
 def _no_tree(numbers: Numbers, ends: memoryview, cows: int) -> InputError:

@@ -4,6 +4,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+from knockon._data.facade import record_of
 from knockon._extras import missing_extra
 from knockon._notices import notify
 from knockon.errors import InputError
@@ -77,7 +78,7 @@ def _picture(result: Result) -> Picture:
         return NetworkPicture(result) if 0 < len(result.rounds) <= MOST_NODES else AdoptionPicture(result)
     if isinstance(result, Simulation):
         return SizesPicture(result)
-    if isinstance(result, Walk) and len(result._tree):
+    if isinstance(result, Walk) and len(record_of(result).tree):
         return TreePicture(result)
     if isinstance(result, Ranking):
         return RankingPicture(result)

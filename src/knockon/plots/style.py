@@ -1,5 +1,6 @@
 """The look that all pictures share."""
 
+import math
 from functools import cache
 from typing import Any, Protocol
 
@@ -11,17 +12,26 @@ from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.lines import Line2D
 from matplotlib.textpath import TextToPath
 from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.typing import ColorType
 
 from knockon._data.arrays import Array
 from knockon._data.results import shown
 
 # Okabe and Ito's blue and vermilion, and viridis without its two ends: all safe for colour-blind readers.
-BLUE, PALE_BLUE, RED, INK, GREY = "#0072B2", "#A6CEE8", "#D55E00", "#222222", "#B5B5B5"
+BLUE = "#0072B2"
+PALE_BLUE = "#A6CEE8"
+RED = "#D55E00"
+INK = "#222222"
+GREY = "#B5B5B5"
 SCALE = ListedColormap(colormaps["viridis"](np.linspace(0.12, 0.92, 256)))
+
 FONT_SIZE = 8.0
+POINTS_PER_INCH = 72
 _FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Arial Unicode MS", "Microsoft YaHei", "Noto Sans")
 _LONGEST_LABEL = 32
-_MOST_KEYS = 8
+_MOST_KEYS = 8  # more distinct values than this get a colour bar
+_KEYS_PER_ROW = 6
+_LONE_SHADE = 0.4  # where on the scale a value lies if it is the only one
 
 
 class Picture(Protocol):
@@ -37,6 +47,7 @@ def _fonts() -> list[str]:
 
 
 def settings() -> Any:
+    """Matplotlib's rcParams. Labels are never typeset, and an SVG file keeps them as text, under fixed ids."""
     return {
         "font.family": [*_fonts(), "sans-serif"],
         "font.size": 9,
@@ -47,28 +58,31 @@ def settings() -> Any:
         "text.usetex": False,
         "svg.fonttype": "none",
         "svg.hashsalt": "knockon",
-        "pdf.fonttype": 42,
+        "pdf.fonttype": 42,  # TrueType
     }
 
 
-def label(value: Any) -> str:
-    text = shown(value) if not isinstance(value, float) else str(value)
+def label(value: object) -> str:
+    """A name, cut to a length that fits. A float is a name too, and so is not rounded."""
+    text = str(value) if isinstance(value, float) else shown(value)
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
 
 
 def width_of(text: str) -> float:
     """In points, at FONT_SIZE."""
     font = font_manager.FontProperties(family=_fonts(), size=FONT_SIZE)
-    return float(TextToPath().get_text_width_height_descent(text, font, False)[0])
+    width, _, _ = TextToPath().get_text_width_height_descent(text, font, ismath=False)
+    return float(width)
 
 
 def points_of(ax: Axes) -> tuple[float, float]:
     """The width and height that the axes will have, once the figure has made room for what they hold so far."""
-    figure: Any = ax.figure.figure
-    if figure.get_layout_engine():
-        figure.get_layout_engine().execute(figure)
+    figure = ax.figure.figure  # the whole figure, even if the axes are in a subfigure
+    engine = figure.get_layout_engine()
+    if engine is not None:
+        engine.execute(figure)
     box = ax.get_window_extent()
-    return box.width * 72 / figure.dpi, box.height * 72 / figure.dpi
+    return box.width * POINTS_PER_INCH / figure.dpi, box.height * POINTS_PER_INCH / figure.dpi
 
 
 def tidy(ax: Axes, x: str, y: str) -> None:
@@ -80,28 +94,41 @@ def tidy(ax: Axes, x: str, y: str) -> None:
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))
 
 
-def key(text: str, marker: str, face: Any, edge: Any = INK) -> Line2D:
+def key(text: str, marker: str, face: ColorType, edge: ColorType = INK) -> Line2D:
+    """An entry for a legend."""
     return Line2D([], [], ls="", marker=marker, markersize=7, mfc=face, mec=edge, mew=0.7, label=text)
 
 
 def colour_scale(ax: Axes, values: Array, title: str, keys: list[Line2D], after: int = 0) -> Array:
     """Each value's colour. A few distinct values join the legend after that many `keys`; more get a colour bar."""
     distinct = np.unique(values)
-    if len(distinct) <= _MOST_KEYS:
-        palette = SCALE(np.linspace(0, 1, len(distinct)) if len(distinct) > 1 else np.full(len(distinct), 0.4))
-        named = [
-            key(f"{title} {shown(value)}", "o", colour)
-            for value, colour in zip(distinct.tolist(), palette, strict=True)
-        ]
-        keys, colours = keys[:after] + named + keys[after:], palette[np.searchsorted(distinct, values)]
-    else:
-        scale = ScalarMappable(Normalize(distinct[0], distinct[-1]), SCALE)
-        ticks = MaxNLocator(6, integer=values.dtype.kind == "i")
-        ax.figure.colorbar(scale, ax=ax, label=title, ticks=ticks, shrink=0.6, aspect=30)
-        colours = scale.to_rgba(values)
-    if keys:
-        columns = -(-len(keys) // -(-len(keys) // 6))
-        ax.legend(
-            handles=keys, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=columns, handletextpad=0.1, columnspacing=1
-        )
-    return np.asarray(colours)
+    if len(distinct) > _MOST_KEYS:
+        colours = _add_colour_bar(ax, values, title)
+        _add_legend(ax, keys)
+        return colours
+    shades = np.array([_LONE_SHADE]) if len(distinct) == 1 else np.linspace(0, 1, len(distinct))
+    palette = SCALE(shades)
+    value_keys = [
+        key(f"{title} {shown(value)}", "o", colour) for value, colour in zip(distinct.tolist(), palette, strict=True)
+    ]
+    _add_legend(ax, [*keys[:after], *value_keys, *keys[after:]])
+    return np.asarray(palette[np.searchsorted(distinct, values)])
+
+
+def _add_colour_bar(ax: Axes, values: Array, title: str) -> Array:
+    """Returns each value's colour."""
+    scale = ScalarMappable(Normalize(values.min(), values.max()), SCALE)
+    ticks = MaxNLocator(6, integer=values.dtype.kind == "i")
+    ax.figure.colorbar(scale, ax=ax, label=title, ticks=ticks, shrink=0.6, aspect=30)
+    return np.asarray(scale.to_rgba(values))
+
+
+def _add_legend(ax: Axes, keys: list[Line2D]) -> None:
+    """Below the axes, in rows of even length."""
+    if not keys:
+        return
+    rows = math.ceil(len(keys) / _KEYS_PER_ROW)
+    columns = math.ceil(len(keys) / rows)
+    ax.legend(
+        handles=keys, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=columns, handletextpad=0.1, columnspacing=1
+    )

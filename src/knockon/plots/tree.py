@@ -1,4 +1,6 @@
-"""A tree from left to right, coloured by its totals."""
+"""A tree from left to right, coloured by its totals. Lengths are in points, unless their names say otherwise."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -6,100 +8,228 @@ from matplotlib.collections import LineCollection
 
 from knockon._data.arrays import Array
 from knockon._data.facade import record_of
+from knockon._data.forest import Forest
 from knockon._data.prose import joined
 from knockon._data.results import shown
-from knockon.plots.style import FONT_SIZE, GREY, INK, RED, colour_scale, key, label, points_of, width_of
-from knockon.trees.walking import Walk
+from knockon.plots.style import (
+    FONT_SIZE,
+    GREY,
+    INK,
+    POINTS_PER_INCH,
+    RED,
+    colour_scale,
+    key,
+    label,
+    points_of,
+    width_of,
+)
+from knockon.trees.walking import Walk, WalkRecord
 
 _MOST_NODES = 10_000
 _MOST_LABELLED = 150
 _MOST_MARKS = 100
-_ROW = 17.0  # points
+_MOST_TOTALS = 3  # in the label of a node with many arrivals
+_MANY_ARRIVALS = 300  # from here on, their dots are tiny
+_FEW_ROWS = 30  # up to here, a tree without labels needs only a low figure
+
+_ROW = 17.0
+_TIP_ROW = 0.7 * _ROW  # a label beside a leaf needs less height than one above a branch
+_TIGHTEST_ROW = 0.85 * _ROW  # in less than this, the labels above branches shrink
+_SMALLEST_SCALE = 0.5  # shrunk further, they could not be read
+_BRANCH_PADDING = 14
+_TIP_PADDING = 8
+_WIDEST_LABELLED = 10 * POINTS_PER_INCH
+_MOST_TIP_SHARE = 0.6  # of the width
+
+_LEFT_MARGIN = 0.01  # as a share of the tree's width
+_RIGHT_MARGIN = 0.02
+_HEADROOM = 0.4  # in rows, for the labels above the top one
+
+_FAINT = (0.75, 0.75, 0.75, 0.75)
+_WHITE = (1.0, 1.0, 1.0, 1.0)
+
+
+@dataclass(frozen=True)
+class _Outline:
+    """The nodes to draw, in preorder. Each leaf has a row, and other nodes are midway between their leaves."""
+
+    nodes: Array
+    parents: Array  # as positions in `nodes`, or -1
+    depths: Array  # 1 for a root
+    y: Array
+    leaves: Array  # as positions in `nodes`
+
+    @property
+    def rows(self) -> int:
+        return len(self.leaves)
+
+
+def _outline(shape: Forest) -> _Outline:
+    starts, sizes = shape.layout
+    # A parent's subtree is larger than its child's, so the largest ones form a forest of their own.
+    kept = np.argsort(-sizes, kind="stable")[:_MOST_NODES]
+    nodes = kept[np.argsort(starts[kept])]
+    position = np.full(len(sizes) + 1, -1)  # a root's parent, -1, indexes the spare entry and so stays -1
+    position[nodes] = np.arange(len(nodes))
+    parents = position[shape.parents[nodes]]
+
+    depths = np.ones(len(nodes), int)
+    for node, parent in enumerate(parents):
+        if parent >= 0:
+            depths[node] = depths[parent] + 1
+
+    is_leaf = ~np.isin(np.arange(len(nodes)), parents)
+    leaves_before = np.append(0, np.cumsum(is_leaf))
+    subtree_ends = np.searchsorted(starts[nodes], starts[nodes] + sizes[nodes])
+    first_rows = leaves_before[:-1]
+    last_rows = leaves_before[subtree_ends] - 1
+    return _Outline(nodes, parents, depths, y=(first_rows + last_rows) / 2, leaves=np.flatnonzero(is_leaf))
 
 
 class TreePicture:
+    """Labels go on every branch if they fit, else beside the leaves alone. A large tree has none."""
+
     def __init__(self, walk: Walk) -> None:
-        self._walk, shape = walk, record_of(walk._tree).forest
-        starts, sizes = shape.layout
-        # A parent's subtree is larger than its child's, so the largest ones form a forest of their own.
-        kept = np.argsort(-sizes, kind="stable")[:_MOST_NODES]
-        self._nodes = nodes = kept[np.argsort(starts[kept])]
-        position = np.full(len(sizes) + 1, -1)
-        position[nodes] = np.arange(len(nodes))
-        self._parents = position[shape.parents[nodes]]
-        self._x = np.zeros(len(nodes))
-        for node, parent in enumerate(self._parents):
-            self._x[node] = 1 + (self._x[parent] if parent >= 0 else 0)
-        leaves = np.append(0, np.cumsum(~np.isin(np.arange(len(nodes)), self._parents)))
-        ends = np.searchsorted(starts[nodes], starts[nodes] + sizes[nodes])
-        self._y, self._rows = (leaves[:-1] + leaves[ends] - 1) / 2, int(leaves[-1])
-
-        self._names = [self._name(node) for node in nodes] if len(nodes) <= _MOST_LABELLED else []
-        widths = np.zeros(int(self._x.max()) + 1)
-        np.maximum.at(widths, self._x[: len(self._names)].astype(int), [width_of(name) + 14 for name in self._names])
-        self._tips: dict[int, str] = {}
-        if self._names and widths.sum() <= 10 * 72:
-            self._x = np.cumsum(widths)[self._x.astype(int)]
-            self.inches = (max(6.5, widths.sum() / 72 + 1.2), max(2.6, self._rows * _ROW / 72 + 1.1))
-        elif self._names:  # too deep for a label on every branch, but the leaves have room beside them
-            self._tips = {node: self._names[node] for node in np.flatnonzero(np.diff(leaves)).tolist()}
-            self._names, self.inches = [], (7.5, max(2.6, self._rows * 0.7 * _ROW / 72 + 1.1))
+        self._walk = record_of(walk)
+        self._outline = _outline(self._walk.tree.forest)
+        self._x = self._outline.depths.astype(float)
+        self._branch_labels: list[str] = []
+        self._tip_labels: list[str] = []
+        if len(self._outline.nodes) <= _MOST_LABELLED:
+            self.inches = self._make_room_for_labels()
         else:
-            self.inches = (7.5, 6.5 if self._rows > 30 else 3.5)
+            self.inches = (7.5, 3.5 if self._outline.rows <= _FEW_ROWS else 6.5)
 
-    def _name(self, node: int) -> str:
-        walk = self._walk
-        totals = walk.totals[[node] if walk._arrivals is None else walk._arrivals == node]
-        name = label(record_of(walk._tree).labels[node])
-        verb = "" if walk._arrivals is None else "passed "
-        return f"{name}: {verb}{joined(list(map(shown, totals[:3].tolist())), len(totals))}" if len(totals) else name
+    def _make_room_for_labels(self) -> tuple[float, float]:
+        """Choose the labels and widen the levels to hold them. Returns the figure's size in inches."""
+        outline = self._outline
+        labels = [_node_label(self._walk, node) for node in outline.nodes]
+        level_widths = np.zeros(outline.depths.max() + 1)
+        np.maximum.at(level_widths, outline.depths, [width_of(text) + _BRANCH_PADDING for text in labels])
+        width = level_widths.sum()
+        if width > _WIDEST_LABELLED:
+            self._tip_labels = [labels[leaf] for leaf in outline.leaves]
+            return 7.5, _inches_high(outline.rows * _TIP_ROW)
+        self._branch_labels = labels
+        self._x = np.cumsum(level_widths)[outline.depths]
+        return _inches_wide(width), _inches_high(outline.rows * _ROW)
 
     def draw(self, ax: Axes) -> None:
-        walk, x, y, nodes = self._walk, self._x, self._y, self._nodes
-        values, marked = np.zeros(len(walk._tree), walk.totals.dtype), np.zeros(len(nodes), bool)
-        if walk._arrivals is None:
-            values, coloured = walk.totals, np.ones(len(nodes), bool)
-            marked = walk._weights[nodes] != 0
-            marked &= marked.sum() <= min(_MOST_MARKS, len(nodes) / 2)
-            title, measure = "Total on the path from the root", "total"
-        else:
-            values[walk._arrivals], coloured = walk.totals, np.isin(nodes, walk._arrivals)
-            title, measure = "What each arrival passed on its way from the root", "passed"
-        part = f", for the {len(nodes):,} main nodes of {len(values):,}" if len(nodes) < len(values) else ""
         ax.set_axis_off()
-        ax.set_title(title + part)
-        keys = [key("mark", "^", RED)] * bool(marked.any()) + [key("no arrival", "o", "white", GREY)] * (
-            not coloured.all()
-        )
-        colours = np.full((len(nodes), 4), 0.75)
-        colours[coloured] = colour_scale(ax, values[nodes[coloured]], measure, keys)
+        ax.set_title(self._title())
+        is_marked = self._marks()
+        totals, has_total = self._totals()
+        colours = self._colour_nodes(ax, totals, has_total, is_marked)
 
-        parents = np.where(self._parents >= 0, self._parents, np.arange(len(nodes)))
-        fork = np.where(self._parents >= 0, x[parents], 0)
-        ax.set(xlim=(-0.01 * x.max(), 1.02 * x.max()), ylim=(self._rows - 0.5, -0.9))
+        right = (1 + _RIGHT_MARGIN) * self._x.max()
+        left = -_LEFT_MARGIN * self._x.max()
+        ax.set(xlim=(left, right), ylim=(self._outline.rows - 0.5, -0.5 - _HEADROOM))
         width, height = points_of(ax)
-        scale = min(1.0, width / (1.03 * x.max()), height / (self._rows + 0.4) / (0.85 * _ROW))
-        labelled = bool(self._names) and scale > 0.5
-        if self._tips:
-            size = min(FONT_SIZE, 0.8 * height / (self._rows + 0.4))
-            room = min(0.6, (max(map(width_of, self._tips.values())) * size / FONT_SIZE + 8) / width)
-            ax.set_xlim(right=1.02 * x.max() / (1 - room))
-            for node, name in self._tips.items():
-                ax.annotate(
-                    name, (x[node], y[node]), (4, 0), textcoords="offset points", va="center_baseline", size=size
-                )
-        elbows = _elbows(fork, y[parents], x, y)
-        thickness = 0.9 if labelled else float(np.clip(0.55 * height / self._rows, 0.35, 1.5))
-        ax.add_collection(LineCollection(elbows, colors=GREY if labelled else colours, linewidths=thickness, zorder=1))
-        if labelled:
-            colours[~coloured] = 1
-            ax.scatter(x, y, 45 * scale, colours, edgecolors=INK, linewidths=0.5, zorder=2, clip_on=False)
-            for name, place in zip(self._names, zip(x, y, strict=True), strict=True):
-                ax.annotate(name, place, (-5, 2), textcoords="offset points", ha="right", size=FONT_SIZE * scale)
-        elif walk._arrivals is not None:
-            ax.scatter(x[coloured], y[coloured], 14 if coloured.sum() < 300 else 2, colours[coloured], zorder=2)
-        ax.scatter(x[marked], y[marked], 28, RED, marker="^", edgecolors="white", linewidths=0.4, zorder=3)
+        row_height = height / (self._outline.rows + _HEADROOM)
+        scale = min(1.0, width / (right - left), row_height / _TIGHTEST_ROW)
+
+        if self._tip_labels:
+            self._label_tips(ax, width, height)
+        if self._branch_labels and scale > _SMALLEST_SCALE:
+            colours[~has_total] = _WHITE
+            self._draw_labelled(ax, colours, scale)
+        else:
+            self._draw_plain(ax, colours, has_total, height)
+        x, y = self._x[is_marked], self._outline.y[is_marked]
+        ax.scatter(x, y, s=28, c=RED, marker="^", edgecolors="white", linewidths=0.4, zorder=3)
+
+    def _title(self) -> str:
+        if self._walk.arrivals is None:
+            title = "Total on the path from the root"
+        else:
+            title = "What each arrival passed on its way from the root"
+        drawn = len(self._outline.nodes)
+        if drawn < len(self._walk.tree):
+            title += f", for the {drawn:,} main nodes of {len(self._walk.tree):,}"
+        return title
+
+    def _marks(self) -> Array:
+        """Which of the drawn nodes show a mark: none, if there are too many to stand out."""
+        is_marked: Array = self._walk.is_marked[self._outline.nodes]
+        if is_marked.sum() > min(_MOST_MARKS, len(is_marked) / 2):
+            return np.zeros(len(is_marked), bool)
+        return is_marked
+
+    def _totals(self) -> tuple[Array, Array]:
+        """Each drawn node's total, or that of its last arrival; and whether it has one."""
+        walk = self._walk
+        nodes = self._outline.nodes
+        if walk.arrivals is None:
+            return walk.totals[nodes], np.ones(len(nodes), bool)
+        totals = np.zeros(len(walk.tree), walk.totals.dtype)
+        totals[walk.arrivals] = walk.totals
+        return totals[nodes], np.isin(nodes, walk.arrivals)
+
+    def _colour_nodes(self, ax: Axes, totals: Array, has_total: Array, is_marked: Array) -> Array:
+        """Each drawn node's colour. The legend or colour bar that explains them goes on the axes."""
+        keys = []
+        if is_marked.any():
+            keys.append(key("mark", "^", RED))
+        if not has_total.all():
+            keys.append(key("no arrival", "o", "white", GREY))
+        measure = "total" if self._walk.arrivals is None else "passed"
+        colours = np.full((len(totals), len(_FAINT)), _FAINT)
+        colours[has_total] = colour_scale(ax, totals[has_total], measure, keys)
+        return colours
+
+    def _label_tips(self, ax: Axes, width: float, height: float) -> None:
+        size = min(FONT_SIZE, 0.8 * height / (self._outline.rows + _HEADROOM))
+        longest = max(map(width_of, self._tip_labels)) * size / FONT_SIZE
+        share = min(_MOST_TIP_SHARE, (longest + _TIP_PADDING) / width)
+        _, right = ax.get_xlim()
+        ax.set_xlim(right=right / (1 - share))
+        for leaf, text in zip(self._outline.leaves, self._tip_labels, strict=True):
+            place = (self._x[leaf], self._outline.y[leaf])
+            ax.annotate(text, place, xytext=(4, 0), textcoords="offset points", va="center_baseline", size=size)
+
+    def _draw_labelled(self, ax: Axes, colours: Array, scale: float) -> None:
+        """Grey branches, each with its label and a coloured dot."""
+        x, y = self._x, self._outline.y
+        ax.add_collection(LineCollection(self._branches(), colors=GREY, linewidths=0.9, zorder=1))
+        ax.scatter(x, y, s=45 * scale, c=colours, edgecolors=INK, linewidths=0.5, zorder=2, clip_on=False)
+        for node, text in enumerate(self._branch_labels):
+            place = (x[node], y[node])
+            ax.annotate(text, place, xytext=(-5, 2), textcoords="offset points", ha="right", size=FONT_SIZE * scale)
+
+    def _draw_plain(self, ax: Axes, colours: Array, has_total: Array, height: float) -> None:
+        """Coloured branches, with dots for arrivals alone."""
+        thickness = float(np.clip(0.55 * height / self._outline.rows, 0.35, 1.5))
+        ax.add_collection(LineCollection(self._branches(), colors=colours, linewidths=thickness, zorder=1))
+        if self._walk.arrivals is not None:
+            area = 14 if has_total.sum() < _MANY_ARRIVALS else 2
+            ax.scatter(self._x[has_total], self._outline.y[has_total], s=area, c=colours[has_total], zorder=2)
+
+    def _branches(self) -> list[Array]:
+        """For each node, a line from its parent along to its row and then across. A root's starts at the left edge."""
+        x, y = self._x, self._outline.y
+        parents = self._outline.parents
+        fork_x = np.where(parents >= 0, x[parents], 0)
+        fork_y = np.where(parents >= 0, y[parents], y)
+        corners = [np.column_stack(corner) for corner in ((fork_x, fork_y), (fork_x, y), (x, y))]
+        return list(np.stack(corners, axis=1))
 
 
-def _elbows(start_x: Array, start_y: Array, end_x: Array, end_y: Array) -> list[Array]:
-    return list(np.stack([[start_x, start_y], [start_x, end_y], [end_x, end_y]]).transpose(2, 0, 1))
+def _node_label(walk: WalkRecord, node: int) -> str:
+    name = label(walk.tree.labels[node])
+    if walk.arrivals is None:
+        return f"{name}: {shown(walk.totals[node].item())}"
+    passed = walk.totals[walk.arrivals == node].tolist()
+    if not passed:
+        return name
+    first_few = [shown(total) for total in passed[:_MOST_TOTALS]]
+    return f"{name}: passed {joined(first_few, len(passed))}"
+
+
+def _inches_wide(tree_width: float) -> float:
+    """With room for a colour bar, and at least for the title."""
+    return max(6.5, tree_width / POINTS_PER_INCH + 1.2)
+
+
+def _inches_high(tree_height: float) -> float:
+    """With room for the title and the legend, and at least for a colour bar."""
+    return max(2.6, tree_height / POINTS_PER_INCH + 1.1)

@@ -1,7 +1,8 @@
 """One event's results as a graph, and the bounds that they put on each player's rank."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,15 @@ from knockon._kernels import cascade, forest, reach
 from knockon._progress import progress
 
 _NO_WEIGHTS = np.empty(0, np.int64)
+_EXPECTED_DECIMALS = 12  # so that 5.2 does not show as 5.199999999999999
+
+
+class Bounds(NamedTuple):
+    """Each player's ranks. `expected` is NaN unless the results reduce to a forest."""
+
+    best: Array
+    worst: Array
+    expected: Array
 
 
 @dataclass(frozen=True)
@@ -27,89 +37,118 @@ class Event:
     name: object = None
 
     @cached_property
-    def _wins(self) -> tuple[Int64s, Ids, Int64s]:
-        return group_edges(len(self.players), (self.winners, self.losers), with_rows=True)
-
-    @cached_property
     def blocks(self) -> Ids:
         """Players who beat each other in a cycle share a block. Nobody beat a player of an earlier block."""
-        size = len(self.players)
-        blocks, lows, path, waiting = np.zeros((4, size), np.int32)
-        reach.find_blocks(*self._wins[:2], blocks, lows, np.zeros(size, np.int64), path, waiting)
-        return np.asarray(blocks)
+        blocks = np.zeros(len(self.players), np.int32)
+        reach.BlockFinder(*self._wins).fill(blocks)
+        return blocks
 
     @cached_property
     def forest(self) -> Forest | None:
         """The results as a forest, if they are one once those that follow from others are left out."""
-        size = len(self.players)
-        losses = np.bincount(self.losers, minlength=size).astype(np.int32)
-        order, depths = self._search(np.flatnonzero(losses == 0), losses)
-        if len(order) < size:
-            return None
+        losses = self.count_losses()
+        top_down, depths = self._search(np.flatnonzero(losses == 0), losses)
+        if len(top_down) < len(self.players):
+            return None  # the others are in a cycle, or below one
         # Only the deepest of those who beat a player can be their parent, and the others must lie above that one.
-        direct = depths[self.winners] + 1 == depths[self.losers]
-        parents = np.full(size, -1, np.int32)
-        parents[self.losers[direct]] = self.winners[direct]
-        shape = Forest(parents, order[::-1].copy())
+        is_direct = depths[self.winners] + 1 == depths[self.losers]
+        parents = np.full(len(self.players), -1, np.int32)
+        parents[self.losers[is_direct]] = self.winners[is_direct]
+        shape = Forest(parents, top_down[::-1].copy())
         starts, sizes = shape.layout
-        below = starts[self.losers] - starts[self.winners]
-        return shape if ((below > 0) & (below < sizes[self.winners])).all() else None
+        gaps = starts[self.losers] - starts[self.winners]
+        is_in_winners_subtree = (gaps > 0) & (gaps < sizes[self.winners])
+        return shape if is_in_winners_subtree.all() else None
 
     @cached_property
-    def bounds(self) -> tuple[Array, Array, Array]:
-        """Each player's best, worst and expected rank; the last is NaN unless the results form a forest."""
+    def bounds(self) -> Bounds:
+        if self.forest is not None:
+            return _forest_bounds(self.forest)
         size = len(self.players)
-        expected = np.full(size, np.nan)
-        if shape := self.forest:
-            best, worst = np.empty((2, size), np.int32)
-            forest.rank_bounds(shape.parents, shape.order, best, worst)
-            forest.expected_ranks(shape.parents, shape.order, shape.layout[1], expected)
-            return best, worst, expected.round(12)  # so that 5.2 does not show as 5.199999999999999
         upside_down = self.blocks.max() - self.blocks
         above = _count_above(self.blocks, self.winners, self.losers)
         below = _count_above(upside_down, self.losers, self.winners)
-        return 1 + above, size - below, expected
+        return Bounds(best=1 + above, worst=size - below, expected=np.full(size, np.nan))
+
+    def count_losses(self) -> Ids:
+        return np.bincount(self.losers, minlength=len(self.players)).astype(np.int32)
+
+    def reversed(self) -> "Event":
+        """The event in which every result went the other way."""
+        return replace(self, winners=self.losers, losers=self.winners)
 
     def cycle(self) -> list[int]:
         """The results of one cycle, in order; none if there is no cycle."""
-        row = None if self.forest else first_true(self.blocks[self.winners] == self.blocks[self.losers])
-        return [] if row is None else [row, *self._chain(self.losers[row], self.winners[row])]
+        if self.forest is not None:
+            return []
+        row = first_true(self.blocks[self.winners] == self.blocks[self.losers])
+        if row is None:
+            return []
+        return [row, *self._chain(self.losers[row], self.winners[row])]
 
     def reached_by(self, top: int) -> Int64s:
         """For each player below `top`, the last result of a shortest chain of wins down to them; else -1."""
-        steps = self._search(np.array([top]), np.ones(len(self.players), np.int32))[1]
-        onward = np.flatnonzero((steps[self.winners] >= 0) & (steps[self.winners] + 1 == steps[self.losers]))[::-1]
+        _, steps = self._search(np.array([top]), np.ones(len(self.players), np.int32))
+        winner_steps = steps[self.winners]
+        is_onward = (winner_steps >= 0) & (winner_steps + 1 == steps[self.losers])
+        onward = np.flatnonzero(is_onward)[::-1]  # backwards, so that the earliest result is written last
         rows = np.full(len(self.players), -1)
         rows[self.losers[onward]] = onward
         return rows
 
-    def _chain(self, top: int, bottom: int) -> list[int]:
-        reached_by = self.reached_by(top)
-        rows: list[int] = []
-        while bottom != top:
-            rows.append(int(reached_by[bottom]))
-            bottom = self.winners[rows[-1]]
-        return rows[::-1]
-
     def result(self, row: int) -> str:
+        """One result in words, with its place in the input."""
         place = f" ({self.origin.place(row)})" if self.origin.numbered else ""
         return f"{self.players[self.winners[row]]} beat {self.players[self.losers[row]]}{place}"
 
+    @cached_property
+    def _wins(self) -> tuple[Int64s, Ids]:
+        """Whom each player beat, as offsets and targets."""
+        offsets, targets, _ = group_edges(len(self.players), (self.winners, self.losers))
+        return offsets, targets
+
+    def _chain(self, top: int, bottom: int) -> list[int]:
+        """The results of a shortest chain of wins from `top` down to `bottom`."""
+        reached_by = self.reached_by(top)
+        rows = []
+        player = bottom
+        while player != top:
+            row = int(reached_by[player])
+            rows.append(row)
+            player = self.winners[row]
+        return rows[::-1]
+
     def _search(self, first: Array, needed: Ids) -> tuple[Ids, Ids]:
-        """The cascade from `first` down the wins: who joins, in order, and at which step."""
-        queue, steps = np.empty(len(needed) + 1, np.int32), np.empty(len(needed), np.int32)
+        """Go down the wins from `first`. A player joins once `needed` of those who beat them have; it is used up.
+
+        Returns those who join, in order, and each player's step, or -1.
+        """
+        offsets, targets = self._wins
+        queue = np.empty(len(self.players) + 1, np.int32)
         queue[: len(first)] = first
-        return queue[: cascade.spread(*self._wins[:2], _NO_WEIGHTS, needed, queue, len(first), steps)], steps
+        steps = np.empty(len(self.players), np.int32)
+        joined = cascade.spread(offsets, targets, _NO_WEIGHTS, needed, queue, len(first), steps)
+        return queue[:joined], steps
+
+
+def _forest_bounds(shape: Forest) -> Bounds:
+    best, worst = np.empty((2, len(shape.parents)), np.int32)
+    forest.rank_bounds(shape.parents, shape.order, best, worst)
+    expected = np.empty(len(shape.parents))
+    forest.expected_ranks(shape.parents, shape.order, shape.layout.sizes, expected)
+    return Bounds(best, worst, expected.round(_EXPECTED_DECIMALS))
 
 
 def _count_above(blocks: Ids, winners: Ids, losers: Ids) -> Array:
     """How many players outside each one's block lead to them. O(players × results / 64), in linear memory."""
-    across = blocks[winners] != blocks[losers]
     sizes = np.bincount(blocks)
-    offsets, targets, _ = group_edges(len(sizes), (blocks[winners[across]], blocks[losers[across]]))
-    in_order, bits, above = np.sort(blocks), np.zeros(8 * len(sizes), np.uint64), -sizes.astype(np.int64)
+    is_across = blocks[winners] != blocks[losers]
+    offsets, targets, _ = group_edges(len(sizes), (blocks[winners[is_across]], blocks[losers[is_across]]))
+    counter = reach.AncestorCounter(offsets, targets, np.sort(blocks))
+    in_or_above = np.zeros(len(sizes), np.int64)
     with progress("Ranking", len(blocks)) as report:
         for first in range(0, len(blocks), reach.BATCH):
-            reach.count_above(offsets, targets, in_order, first, bits, above)
+            counter.add_batch(first, in_or_above)
             report(first)
+    above = in_or_above - sizes
     return np.asarray(above[blocks])

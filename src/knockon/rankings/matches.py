@@ -1,166 +1,172 @@
 """From a table of matches to events: which rows count, and who won each."""
 
-import difflib
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow.compute as pc
 
+from knockon._arguments import option, phrased
 from knockon._data.arrays import Array, Ids, first_true
-from knockon._data.columns import Column, ColumnName, cell, column_pair, first_missing, to_list
-from knockon._data.decimals import Decimals
-from knockon._data.frame import NO_VALUE, Frame, is_among
+from knockon._data.columns import Column, ColumnName, column_pair, first_missing, to_list
+from knockon._data.frame import Frame, is_among
 from knockon._data.interning import intern
 from knockon._data.labels import Labels
 from knockon._data.lookalikes import report_lookalikes
+from knockon._data.origin import Origin
 from knockon._wording import counted, listed
 from knockon.errors import InputError
 from knockon.rankings.event import Event
+from knockon.rankings.outcomes import (
+    NOBODY,
+    Outcomes,
+    Pair,
+    outcomes_by_name,
+    outcomes_by_position,
+    outcomes_by_score,
+    pair_indices,
+)
 
-Pair = Sequence[ColumnName]
 WINNER_NAMES = ("winner", "winnername", "winningteam", "winnerteam", "wteam", "winnerid", "ganador")
 LOSER_NAMES = ("loser", "losername", "losingteam", "loserteam", "lteam", "loserid", "perdedor")
-_NOBODY = ("", "-", "bye", "(bye)", "tbd", "tba")
-_DRAWN = ("draw", "tie", "drawn", "tied")
+_LIKE_NOBODY = r"(?i)^(n/?a|bye.?\d+)$"  # such as NA or Bye 2, which could yet be names
+_SHOWN_COLUMNS = 60
 
 
-def filtered(frame: Frame, where: Mapping[ColumnName, Any]) -> Frame:
-    """The rows in which each named column holds its value, or one of its list of values."""
-    for name, wanted in where.items():
-        texts = list(map(_as_typed, to_list(frame.column(frame.index(name)))))
-        values = list(map(_as_typed, wanted if isinstance(wanted, list | tuple | set) else [wanted]))
-        present = dict.fromkeys(texts)
-        for value in values:
-            if value not in present:
-                near = difflib.get_close_matches(value, list(present)[:5000], 5)
-                found = listed(list(dict.fromkeys([*near, *present])), 40) or "none"
-                raise frame.origin.error(None, f"no row left has {name}={value}; its values are {found}")
-        frame = frame.take(np.flatnonzero([text in values for text in texts]))
-    return frame
+@dataclass(frozen=True)
+class MatchColumns:
+    """The columns that tell who won, as `rank` was given them."""
+
+    winner: ColumnName | None
+    loser: ColumnName | None
+    sides: Pair | None
+    scores: Sequence[Pair]
+
+    @property
+    def are_named(self) -> bool:
+        return any(column is not None for column in (self.winner, self.loser, self.sides))
 
 
-def _as_typed(value: Any) -> str:
-    return str(value) if isinstance(value, str) else str(value).removesuffix(".0").removesuffix(" 00:00:00")
+@dataclass(frozen=True)
+class Matches:
+    """The rows that were played. Of a draw, `winners` and `losers` hold just the two sides."""
+
+    frame: Frame
+    players: Labels
+    winners: Ids
+    losers: Ids
+    is_decided: Array
 
 
-def read_matches(
-    frame: Frame, winner: ColumnName | None, loser: ColumnName | None, sides: Pair | None, scores: Sequence[Pair]
-) -> tuple[Frame, Labels, Ids, Ids, Array]:
-    """The rows that were played; their players; each row's winner and loser; and which rows were not drawn."""
-    if sides is None and scores:
-        raise InputError("--scores needs --sides, the columns of the two who scored")
-    if sides is not None and (loser is not None or bool(scores) == (winner is not None)):
-        raise InputError("--sides needs either --scores, or --winner for a column that names one of the two")
-    first, second = _winner_and_loser(frame, winner, loser) if sides is None else _indices(frame, sides)
-    columns = [frame.column(first), frame.column(second)]
-    played = ~is_among(columns[0], _NOBODY) & ~is_among(columns[1], _NOBODY)
-    if sides is None:
-        played &= ~is_among(columns[0], _DRAWN)
-        leads = np.ones(len(played), np.int64)
-    else:
-        leads = (
-            _leads_by_score(frame, scores, played) if winner is None else _leads_by_name(frame, winner, columns, played)
-        )
-
-    skipped = {"draw": played & (leads == 0), "unplayed row": ~played}
-    if counts := [counted(int(rows.sum()), kind) for kind, rows in skipped.items() if rows.any()]:
-        frame.origin.notify(f"skipped {' and '.join(counts)}")
-    if not played.all():
-        rows = np.flatnonzero(played)
-        frame, columns, leads = frame.take(rows), [column.take(rows) for column in columns], leads[rows]
+def read_matches(frame: Frame, columns: MatchColumns) -> Matches:
+    _check_columns(columns)
+    sides = [frame.column(index) for index in _side_indices(frame, columns)]
+    outcomes = _outcomes(frame, columns, sides)
+    _notify_skipped(outcomes, frame.origin)
+    leads = outcomes.leads
+    if not outcomes.is_played.all():
+        rows = np.flatnonzero(outcomes.is_played)
+        frame = frame.take(rows)
+        sides = [side.take(rows) for side in sides]
+        leads = leads[rows]
     if not len(leads):
         raise frame.origin.error(None, "there are no results to rank")
-    players, (one, other) = intern(columns)
+
+    players, (firsts, seconds) = intern(sides)
     if frame.origin.source:
-        report_lookalikes(players, frame.origin)
-        if (
-            odd := first_true(np.asarray(pc.match_substring_regex(players.values, r"(?i)^(n/?a|bye.?\d+)$")))
-        ) is not None:
-            frame.origin.notify(f"{players[odd]!r} was ranked as a player; leave the cell empty if nobody played")
-    if (row := first_true(one == other)) is not None:
-        raise frame.origin.error(row, f"{players[one[row]]!r} is on both sides; two players need two names")
-    return frame, players, np.where(leads < 0, other, one), np.where(leads < 0, one, other), leads != 0
+        _notify_doubtful_names(players, frame.origin)
+    row = first_true(firsts == seconds)
+    if row is not None:
+        raise frame.origin.error(row, f"{players[firsts[row]]!r} is on both sides; two players need two names")
+    winners = np.where(leads < 0, seconds, firsts)
+    losers = np.where(leads < 0, firsts, seconds)
+    return Matches(frame, players, winners, losers, is_decided=leads != 0)
 
 
-def _winner_and_loser(frame: Frame, winner: ColumnName | None, loser: ColumnName | None) -> tuple[int, int]:
-    first, second, by_name = column_pair(frame.names, (winner, loser), (WINNER_NAMES, LOSER_NAMES), frame.origin.source)
-    if not by_name and (len(frame.names) > 2 or (frame.has_header and winner is None and loser is None)):
-        raise frame.origin.error(
-            None,
-            "say who won, with --winner COL --loser COL or with --sides A,B --scores A,B; "
-            f"the columns are {listed(frame.names, 60)}",
+def _check_columns(columns: MatchColumns) -> None:
+    has_scores = bool(columns.scores)
+    has_winner = columns.winner is not None
+    if columns.sides is None:
+        if has_scores:
+            raise InputError(f"{option('scores')} needs {option('sides')}, the columns of the two who scored")
+    elif columns.loser is not None or has_scores == has_winner:
+        either = f"{option('scores')}, or {option('winner')} for a column that names one of the two"
+        raise InputError(f"{option('sides')} needs either {either}")
+
+
+def _side_indices(frame: Frame, columns: MatchColumns) -> tuple[int, int]:
+    """The columns of the two sides, or else of the winners and the losers."""
+    if columns.sides is not None:
+        return pair_indices(frame, columns.sides)
+    wanted = (columns.winner, columns.loser)
+    winner, loser, by_name = column_pair(frame.names, wanted, (WINNER_NAMES, LOSER_NAMES), frame.origin.source)
+    # Two columns under other headings could as well be home and away.
+    has_unknown_headings = frame.has_header and not columns.are_named
+    if not by_name and (len(frame.names) > 2 or has_unknown_headings):
+        ways = phrased(
+            in_python="with `winner` and `loser` or with `sides` and `scores`",
+            on_command_line="with --winner COL --loser COL or with --sides A,B --scores A,B",
         )
-    return first, second
+        raise frame.origin.error(None, f"say who won, {ways}; the columns are {listed(frame.names, _SHOWN_COLUMNS)}")
+    return winner, loser
 
 
-def _indices(frame: Frame, pair: Pair) -> tuple[int, int]:
-    if isinstance(pair, str) or len(pair) != 2:
-        raise InputError(f"sides and scores each name two columns, not {pair!r}")
-    return column_pair(frame.names, (pair[0], pair[1]), ((), ()), frame.origin.source)[:2]
+def _outcomes(frame: Frame, columns: MatchColumns, sides: Sequence[Column]) -> Outcomes:
+    has_sides = ~is_among(sides[0], NOBODY) & ~is_among(sides[1], NOBODY)
+    if columns.sides is None:
+        return outcomes_by_position(sides[0], has_sides)
+    if columns.winner is None:
+        return outcomes_by_score(frame, columns.scores, has_sides)
+    return outcomes_by_name(frame, columns.winner, sides, has_sides)
 
 
-def _leads_by_score(frame: Frame, scores: Sequence[Pair], played: Array) -> Array:
-    """1 where the first side won, -1 where the second did and 0 for a draw. Rows with no score leave `played`."""
-    leads = np.zeros(len(played), np.int64)
-    for level, pair in enumerate(scores):
-        rows = np.flatnonzero(played & (leads == 0))
-        tied = frame.take(rows)
-        if len(pair) == 1:
-            tied, pair = _split_scores(tied, pair[0]), (1, 2)
-        (one, has_one), (other, has_other) = (tied.numbers(index, "score") for index in _indices(tied, pair))
-        if (row := first_true(has_one != has_other)) is not None:
-            raise tied.origin.error(row, "only one side has a score; fill in the other, or empty both")
-        both = Decimals(np.append(one.digits, other.digits), np.append(one.exponents, other.exponents))
-        amounts = both.in_units(np.tile(np.arange(len(rows), dtype=np.int32), 2), len(rows))[0]
-        leads[rows] = np.sign(amounts[: len(rows)] - amounts[len(rows) :])
-        if level == 0:
-            played[rows] = has_one
-    return leads
+def _notify_skipped(outcomes: Outcomes, origin: Origin) -> None:
+    skipped = {"draw": outcomes.is_played & (outcomes.leads == 0), "unplayed row": ~outcomes.is_played}
+    counts = [counted(int(rows.sum()), kind) for kind, rows in skipped.items() if rows.any()]
+    if counts:
+        origin.notify(f"skipped {' and '.join(counts)}")
 
 
-def _split_scores(frame: Frame, name: ColumnName) -> Frame:
-    """Two columns from one that holds scores such as 2-1."""
-    column = frame.column(frame.index(name))
-    found = [re.fullmatch(r"(\d+) *[-–:] *(\d+)", str(score)) for score in to_list(column)]
-    if (row := first_true(np.array([not match for match in found], bool) & ~is_among(column, NO_VALUE))) is not None:
-        raise frame.origin.error(row, f"the score {cell(column, row)!r} is not like 2-1; empty it if nobody played")
-    return Frame(
-        ["1", "2"], [[match[side] if match else "" for match in found] for side in (1, 2)], origin=frame.origin
-    )
+def _notify_doubtful_names(players: Labels, origin: Origin) -> None:
+    report_lookalikes(players, origin)
+    doubtful = first_true(np.asarray(pc.match_substring_regex(players.values, _LIKE_NOBODY)))
+    if doubtful is not None:
+        origin.notify(f"{players[doubtful]!r} was ranked as a player; leave the cell empty if nobody played")
 
 
-def _leads_by_name(frame: Frame, winner: ColumnName, sides: list[Column], played: Array) -> Array:
-    named = frame.column(frame.index(winner))
-    leads = np.array(
-        [(name == one) - (name == other) for name, one, other in zip(*map(to_list, (named, *sides)), strict=True)]
-    )
-    played &= (leads != 0) | ~is_among(named, (*_NOBODY, *NO_VALUE))
-    if (row := first_true(played & (leads == 0) & ~is_among(named, _DRAWN))) is not None:
-        raise frame.origin.error(row, f"the winner {cell(named, row)!r} is neither of the two sides, nor 'draw'")
-    return leads
-
-
-def split_events(
-    matches: tuple[Frame, Labels, Ids, Ids, Array], by: ColumnName | None, round: ColumnName | None
-) -> Iterator[tuple[Event, Array]]:
+def split_events(matches: Matches, by: ColumnName | None, round: ColumnName | None) -> Iterator[tuple[Event, Array]]:
     """Each event, with the ids of its players among all. Someone who only drew is still one of the field."""
-    frame, players, winners, losers, decided = matches
-    rounds = None if round is None else to_list(frame.column(frame.index(round)))
-    groups: list[tuple[object, Array]] = [(None, np.arange(len(decided)))]
-    if by is not None:
-        column = frame.column(frame.index(by))
-        if (row := first_missing(column)) is not None:
-            raise frame.origin.error(row, f"{by!r} is empty, so this result belongs to no event")
-        names, (ids,) = intern([column])
-        parts = np.split(np.argsort(ids, kind="stable"), np.cumsum(np.bincount(ids))[:-1])
-        groups = list(zip(names.array.tolist(), parts, strict=True))
-    local = np.empty(len(players), np.int32)
-    for name, rows in groups:
-        field = np.arange(len(players)) if by is None else np.union1d(winners[rows], losers[rows])
-        local[field] = np.arange(len(field))
-        rows = rows[decided[rows]]
-        named = None if rounds is None else ["" if rounds[row] is None else str(rounds[row]) for row in rows]
-        origin = frame.origin.subset(rows)
-        yield Event(players.take(field), local[winners[rows]], local[losers[rows]], origin, named, name), field
+    rounds = None if round is None else _round_names(matches.frame, round)
+    id_in_event = np.empty(len(matches.players), np.int32)
+    for name, rows, field in _groups(matches, by):
+        id_in_event[field] = np.arange(len(field))
+        decided = rows[matches.is_decided[rows]]
+        event = Event(
+            players=matches.players.take(field),
+            winners=id_in_event[matches.winners[decided]],
+            losers=id_in_event[matches.losers[decided]],
+            origin=matches.frame.origin.subset(decided),
+            rounds=None if rounds is None else [rounds[row] for row in decided],
+            name=name,
+        )
+        yield event, field
+
+
+def _round_names(frame: Frame, column: ColumnName) -> list[str]:
+    return ["" if name is None else str(name) for name in to_list(frame.column(frame.index(column)))]
+
+
+def _groups(matches: Matches, by: ColumnName | None) -> Iterator[tuple[object, Array, Array]]:
+    """The name, the rows and the players of each event."""
+    if by is None:
+        yield None, np.arange(len(matches.winners)), np.arange(len(matches.players))
+        return
+    column = matches.frame.column(matches.frame.index(by))
+    row = first_missing(column)
+    if row is not None:
+        raise matches.frame.origin.error(row, f"{by!r} is empty, so this result belongs to no event")
+    names, (ids,) = intern([column])
+    event_ends = np.cumsum(np.bincount(ids))
+    rows_by_event = np.split(np.argsort(ids, kind="stable"), event_ends[:-1])
+    for name, rows in zip(names.array.tolist(), rows_by_event, strict=True):
+        yield name, rows, np.union1d(matches.winners[rows], matches.losers[rows])

@@ -1,174 +1,212 @@
 """The best, worst and expected rank of each player."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 import pyarrow as pa
 
-from knockon._data.arrays import Array, frozen
+from knockon._arguments import option
+from knockon._data.accepted import NetworkXGraph, Node, Rows
+from knockon._data.arrays import Array
 from knockon._data.columns import ColumnName, as_column
+from knockon._data.facade import Facade
+from knockon._data.frame import Frame
 from knockon._data.interning import intern
 from knockon._data.labels import Labels
-from knockon._data.origin import Origin
 from knockon._data.results import Result
 from knockon._data.rows import as_frame
-from knockon._wording import counted, listed
+from knockon._wording import counted
 from knockon.errors import InputError
 from knockon.rankings.event import Event
-from knockon.rankings.matches import Pair, filtered, read_matches, split_events
-from knockon.rankings.places import NoPlacesError, places
-from knockon.rankings.why import Standing, explain_player
+from knockon.rankings.filtering import Conditions, filtered
+from knockon.rankings.matches import MatchColumns, read_matches
+from knockon.rankings.outcomes import Pair
+from knockon.rankings.record import NO_PLACE, RankingRecord, rank_events
+from knockon.rankings.standing import standing_of
+from knockon.rankings.why import explain_player
 
-_SHOWN_EVENTS = 5
-_SHOWN_RESULTS = 12
 
-
-class Ranking(Result):
+class Ranking(Facade[RankingRecord], Result):
     """A row for each player of each event, from the top down. Its arrays are aligned with `players`."""
-
-    def __init__(self, events: list[Event], by: str | None, players: Labels, columns: dict[str, Array]) -> None:
-        self._events, self._by = events, by
-        event_ids = np.repeat(np.arange(len(events)), [len(event.players) for event in events])
-        order = np.lexsort((columns["worst"], columns["best"], columns.get("place", event_ids), event_ids))
-        self._players, self._event_ids = players.take(order), event_ids
-        self._table = {name: frozen(column[order]) for name, column in columns.items()}
 
     @property
     def players(self) -> Array:
-        return self._players.array
+        """The players' labels. One who is in several events has a row in each."""
+        return self._record.players.array
 
     @property
     def best(self) -> Array:
-        return self._table["best"]
+        """The best rank that a valid ranking gives each player, where 1 is the top."""
+        return self._record.best
 
     @property
     def worst(self) -> Array:
-        return self._table["worst"]
+        """The worst rank that a valid ranking gives each player."""
+        return self._record.worst
 
     @property
     def expected(self) -> Array:
         """The mean rank over all valid rankings; NaN unless the event's results reduce to a forest."""
-        return self._table["expected"]
+        return self._record.expected
 
     @property
     def places(self) -> Array | None:
         """The official places, if a round column was named; -1 where they cannot be told."""
-        return self._table.get("place")
+        return self._record.places
 
-    def why(self, player: Any) -> str:
-        """In words, who must stand above and below this player, and a ranking that attains each bound."""
+    def why(self, player: Node) -> str:
+        """In words, who must stand above and below a player, and a ranking that attains each bound.
+
+        Parameters
+        ----------
+        player
+            One of `players`. Each of their events gets a paragraph.
+
+        Notes
+        -----
+        It takes time linear in the results, but for sorting the players.
+
+        Examples
+        --------
+        >>> print(rank([("Ana", "Bea")]).why("Bea"), end="")
+        Bea can rank as high as 2 or as low as 2, of 2.
+        1 player must stand above:
+          Ana beat Bea (row 0)
+        Nobody must stand below.
+        A valid ranking with Bea at 2:
+          1. Ana, 2. Bea
+        """
         return "\n".join(explain_player(event, index) for event, index in self._entries(player))
 
-    def attaining(self, player: Any) -> tuple[list[Any], list[Any]]:
-        """Two valid rankings of all players, which give this one their best and their worst rank."""
-        (event, index), *others = self._entries(player)
-        if others:
-            raise InputError(f"{player!r} is in {len(others) + 1} events; rank one of them alone")
-        best, worst = (event.players.take(order).array.tolist() for order in Standing(event, index).rankings())
-        return best, worst
+    def attaining(self, player: Node) -> tuple[list[Node], list[Node]]:
+        """Two valid rankings of all players, which give one of them their best and their worst rank.
 
-    def _entries(self, player: Any) -> list[tuple[Event, int]]:
-        intern([as_column(self._players.values)])[0].require([player], "player", "the results")
-        found = ((event, int(event.players.find(as_column([player]))[0])) for event in self._events)
-        return [(event, index) for event, index in found if index >= 0]
+        Parameters
+        ----------
+        player
+            One of `players`, who is in only one event.
+
+        Returns
+        -------
+        best, worst
+            The players of that event, from the top down.
+
+        Notes
+        -----
+        It takes time linear in the results, but for sorting the players.
+
+        Examples
+        --------
+        >>> rank([("Ana", "Bea"), ("Ana", "Cruz")]).attaining("Bea")
+        (['Ana', 'Bea', 'Cruz'], ['Ana', 'Cruz', 'Bea'])
+        """
+        entries = self._entries(player)
+        if len(entries) > 1:
+            raise InputError(f"{player!r} is in {len(entries)} events; rank one of them alone")
+        event, index = entries[0]
+        standing = standing_of(event, index)
+        best = event.players.take(standing.best_ranking())
+        worst = event.players.take(standing.worst_ranking())
+        return best.array.tolist(), worst.array.tolist()
 
     def summary(self) -> str:
-        results = counted(sum(len(event.winners) for event in self._events), "result")
-        fixed = int(np.count_nonzero(self.best == self.worst))
-        field = counted(len(self.best), "player") if self._by is None else counted(len(self._events), "event")
-        return f"{field}, {results}; {counted(fixed, 'rank is', 'ranks are')} certain"
+        """The result in one line."""
+        events = self._record.events
+        if self._record.event_column is None:
+            field = counted(len(self.best), "player")
+        else:
+            field = counted(len(events), "event")
+        results = sum(len(event.winners) for event in events)
+        certain = int(np.count_nonzero(self.best == self.worst))
+        return f"{field}, {counted(results, 'result')}; {counted(certain, 'rank is', 'ranks are')} certain"
+
+    def _entries(self, player: Node) -> list[tuple[Event, int]]:
+        """Each event that the player is in, with their id there. An unknown player is an error."""
+        everyone, _ = intern([as_column(self._record.players.values)])
+        everyone.require([player], "player", "the results")
+        wanted = as_column([player])
+        found = ((event, int(event.players.find(wanted)[0])) for event in self._record.events)
+        return [(event, index) for event, index in found if index >= 0]
 
     def _columns(self) -> dict[str, Labels | Array | pa.Array]:
-        columns: dict[str, Labels | Array | pa.Array] = {"player": self._players, **self._table}
-        if self.places is not None:
-            columns["place"] = pa.array(self.places, mask=self.places < 0)
-        if self._by is None:
+        record = self._record
+        columns = {"player": record.players, "best": record.best, "worst": record.worst, "expected": record.expected}
+        if record.places is not None:
+            columns["place"] = pa.array(record.places, mask=record.places == NO_PLACE)
+        if record.event_column is None:
             return columns
-        names, (ids,) = intern([as_column([event.name for event in self._events])])
-        return {"event" if self._by in columns else self._by: names.take(ids[self._event_ids]), **columns}
+        heading = "event" if record.event_column in columns else record.event_column
+        names, (name_ids,) = intern([as_column([event.name for event in record.events])])
+        return {heading: names.take(name_ids[record.event_ids]), **columns}
 
 
 def rank(
-    results: Any,
+    results: Rows | Frame | NetworkXGraph,
     *,
     winner: ColumnName | None = None,
     loser: ColumnName | None = None,
     sides: Pair | None = None,
-    scores: Pair | Sequence[Pair] = (),
+    scores: ColumnName | Pair | Sequence[Pair] = (),
     round: ColumnName | None = None,
-    where: Mapping[ColumnName, Any] | None = None,
+    where: Conditions | None = None,
     by: ColumnName | None = None,
     cycles: str = "error",
 ) -> Ranking:
     """The best and worst rank of each player, over all rankings that put every winner above their loser.
 
-    `results` is (winner, loser) pairs, a table, or what `knockon.read_results` gives. A table has `winner` and
-    `loser` columns, or two `sides` with a pair of `scores`; of several pairs, each breaks the ties of the one before.
-    `where` maps columns to the value, or list of values, that a row must have. `by` ranks each event apart.
-    `round` adds official places. A cycle is an error, unless `cycles="tie"` gives its members one shared range.
+    Parameters
+    ----------
+    results
+        (winner, loser) pairs, a pandas, Polars or Arrow table, or what `knockon.read_results` gives. Draws and
+        unplayed rows are skipped with a `Notice`.
+    winner, loser
+        The columns of the winners and the losers, by name or by number from 1. By default, those with usual names.
+    sides
+        The columns of the two who met. Then either `scores` says who won, or `winner` names one of the two.
+    scores
+        The columns of the two sides' scores, or one column with scores like "2-1". In a list of such pairs, each
+        breaks the ties of the one before.
+    round
+        The column of rounds, which adds the official places.
+    where
+        For each of some columns, the value or list of values that a row must have.
+    by
+        A column that names events, each of which is ranked apart.
+    cycles
+        With "error", a cycle of wins is refused. With "tie", its members share one range.
 
-    Linear where the results reduce to a forest, and otherwise O(players × results / 64) in linear memory.
+    Returns
+    -------
+    Ranking
+        A row for each player of each event.
 
+    Notes
+    -----
+    But for sorting the players, it takes linear time where the results reduce to a forest. Other results take
+    O(players × results / 64) time, in linear memory.
+
+    Examples
+    --------
     >>> ranking = rank([("Ana", "Bea"), ("Ana", "Cruz")])
     >>> ranking.best.tolist(), ranking.worst.tolist(), ranking.expected.tolist()
     ([1, 2, 2], [1, 3, 3], [1.0, 2.5, 2.5])
+    >>> games = {"home": ["Ana", "Bea"], "away": ["Bea", "Cruz"], "score": ["0-1", "0-2"]}
+    >>> rank(games, sides=("home", "away"), scores="score").players.tolist()
+    ['Cruz', 'Bea', 'Ana']
     """
     if cycles not in ("error", "tie"):
-        raise InputError(f"cycles must be 'error' or 'tie', not {cycles!r}")
-    are_columns_named = any(column is not None for column in (winner, loser, sides))
-    frame = filtered(as_frame(results, "(winner, loser) pairs", are_columns_named=are_columns_named), where or {})
-    given: Any = [scores] if isinstance(scores, str) else scores
-    pairs = [given] if given and isinstance(given[0], ColumnName) else given
-    matches = read_matches(frame, winner, loser, sides, pairs)
-    events, fields = zip(*split_events(matches, by, round), strict=True)
-    if cycles == "error":
-        for event in events:
-            _refuse_cycle(event)
-    bounds = zip(*(event.bounds for event in events), strict=True)
-    columns = dict(zip(("best", "worst", "expected"), map(np.concatenate, bounds), strict=True))
-    _notify_events(frame.origin, {event.name: _unbeaten(event) for event in events})
-    if round is not None:
-        found, reasons = zip(*map(_places, events), strict=True)
-        columns["place"] = np.concatenate(found)
-        _notify_events(frame.origin, dict(zip((event.name for event in events), reasons, strict=True)))
-    by_name = None if by is None else frame.names[frame.index(by)]
-    return Ranking(list(events), by_name, matches[1].take(np.concatenate(fields)), columns)
+        raise InputError(f"{option('cycles')} must be 'error' or 'tie', not {cycles!r}")
+    columns = MatchColumns(winner, loser, sides, _score_pairs(scores))
+    frame = as_frame(results, "(winner, loser) pairs", are_columns_named=columns.are_named)
+    matches = read_matches(filtered(frame, where or {}), columns)
+    return Ranking(rank_events(matches, by=by, round=round, allows_cycles=cycles == "tie"))
 
 
-def _refuse_cycle(event: Event) -> None:
-    if rows := event.cycle():
-        shown = ", ".join(map(event.result, rows[:_SHOWN_RESULTS]))
-        more = f" and {len(rows) - _SHOWN_RESULTS:,} more" if len(rows) > _SHOWN_RESULTS else ""
-        raise event.origin.error(
-            None,
-            f"{_within(event.name)}no ranking fits this cycle: {shown}{more}. Keep one stage with --where, part the "
-            "events with --by, or pass --cycles tie to give a cycle's members one shared range",
-        )
-
-
-def _unbeaten(event: Event) -> str:
-    ids = np.flatnonzero(np.bincount(event.losers, minlength=len(event.players)) == 0)
-    if len(ids) < 2:
-        return ""
-    names = listed(event.players.take(ids).array.tolist(), 4)
-    return f"{len(ids):,} players are unbeaten ({names}); a result may be missing or a name misspelt"
-
-
-def _places(event: Event) -> tuple[Array, str]:
-    try:
-        return places(event), ""
-    except NoPlacesError as reason:
-        return np.full(len(event.players), -1, np.int32), f"the places cannot be told: {reason}"
-
-
-def _notify_events(origin: Origin, messages: dict[object, str]) -> None:
-    names = [name for name, message in messages.items() if message]
-    for name in names[:_SHOWN_EVENTS]:
-        origin.notify(_within(name) + messages[name])
-    if rest := names[_SHOWN_EVENTS:]:
-        origin.notify(f"the same goes for {listed(rest)}")
-
-
-def _within(name: object) -> str:
-    return "" if name is None else f"in {name!r}, "
+def _score_pairs(scores: ColumnName | Pair | Sequence[Pair]) -> Sequence[Pair]:
+    """A list of pairs, from one column, one pair or such a list."""
+    if isinstance(scores, ColumnName):
+        return [[scores]]
+    if scores and isinstance(scores[0], ColumnName):
+        return [cast(Pair, scores)]
+    return cast(Sequence[Pair], scores)

@@ -1,64 +1,66 @@
-"""Why a player's bounds are what they are."""
+"""Why a player's bounds are what they are, in words."""
 
-from dataclasses import replace
-
-import numpy as np
+from collections.abc import Iterator
 
 from knockon._data.arrays import Array
 from knockon._data.prose import joined, page, wrapped
 from knockon._wording import counted
 from knockon.rankings.event import Event
+from knockon.rankings.standing import Standing, standing_of
 
-_MOST_RESULTS = 130
+_MOST_RESULTS = 130  # enough to cite every match of a draw of 128
 _LONGEST_RANKING = 1024
 
 
-class Standing:
-    """Who must stand above and below one player, nearest first, with the result that puts each there."""
-
-    def __init__(self, event: Event, player: int) -> None:
-        self._blocks, self._player = event.blocks, player
-        level = event.blocks == event.blocks[player]
-        self.tied = np.flatnonzero(level & (np.arange(len(level)) != player))
-        upward = replace(event, winners=event.losers, losers=event.winners).reached_by(player)
-        downward = event.reached_by(player)
-        top_down = np.argsort(event.blocks, kind="stable")
-        self.above = top_down[((upward >= 0) & ~level)[top_down]][::-1]
-        self.below = top_down[((downward >= 0) & ~level)[top_down]]
-        self.results_above, self.results_below = upward[self.above], downward[self.below]
-        self.results_among = np.union1d(upward[self.tied], downward[self.tied])
-
-    def rankings(self) -> tuple[Array, Array]:
-        """The player right after all who must stand above, and right before all who must stand below."""
-        best, worst = np.full(len(self._blocks), 3), np.zeros(len(self._blocks), int)
-        best[self.above], best[self._player], best[self.tied] = 0, 1, 2
-        worst[self.tied], worst[self._player], worst[self.below] = 1, 2, 3
-        return np.lexsort((self._blocks, best)), np.lexsort((self._blocks, worst))
-
-
 def explain_player(event: Event, player: int) -> str:
-    standing, name, size = Standing(event, player), event.players[player], len(event.players)
-    best, worst = (int(bound[player]) for bound in event.bounds[:2])
+    standing = standing_of(event, player)
+    return page(
+        [
+            _opening(event, player),
+            *_side(event, "above", standing.results_above),
+            *_side(event, "below", standing.results_below),
+            *_cycle(event, standing),
+            *_rankings(event, standing),
+        ]
+    )
+
+
+def _opening(event: Event, player: int) -> str:
     within = "" if event.name is None else f"In {event.name}, "
-    lines = [f"{within}{name} can rank as high as {best:,} or as low as {worst:,}, of {size:,}."]
-    for side, rows in (("above", standing.results_above), ("below", standing.results_below)):
-        if not len(rows):
-            lines.append(f"Nobody must stand {side}.")
-            continue
-        lines.append(f"{counted(len(rows), 'player')} must stand {side}:")
-        lines += _cited(event, rows)
+    bounds = f"as high as {event.bounds.best[player]:,} or as low as {event.bounds.worst[player]:,}"
+    return f"{within}{event.players[player]} can rank {bounds}, of {len(event.players):,}."
+
+
+def _side(event: Event, side: str, rows: Array) -> Iterator[str]:
+    if len(rows):
+        yield f"{counted(len(rows), 'player')} must stand {side}:"
+        yield from _cited(event, rows)
+    else:
+        yield f"Nobody must stand {side}."
+
+
+def _cycle(event: Event, standing: Standing) -> Iterator[str]:
     if len(standing.tied):
         tied = joined(event.players.take(standing.tied).array.tolist())
-        lines.append(f"Wins run in a cycle with {tied}, so among them any order counts:")
-        lines += _cited(event, standing.results_among)
-    if size > _LONGEST_RANKING:
-        return page([*lines, "Full rankings are too long to show; in Python, `attaining` gives them."])
-    for bound, order in dict(zip((best, worst), standing.rankings(), strict=True)).items():
-        lines.append(f"A valid ranking with {name} at {bound:,}:")
-        lines += wrapped([f"{at}. {event.players[other]}" for at, other in enumerate(order, 1)])
-    return page(lines)
+        yield f"Wins run in a cycle with {tied}, so among them any order counts:"
+        yield from _cited(event, standing.results_among)
 
 
-def _cited(event: Event, rows: Array) -> list[str]:
-    more = [f"  and {len(rows) - _MOST_RESULTS:,} more"] * (len(rows) > _MOST_RESULTS)
-    return [*(f"  {event.result(row)}" for row in rows[:_MOST_RESULTS]), *more]
+def _rankings(event: Event, standing: Standing) -> Iterator[str]:
+    if len(event.players) > _LONGEST_RANKING:
+        yield "Full rankings are too long to show; in Python, `attaining` gives them."
+        return
+    name = event.players[standing.player]
+    best = int(event.bounds.best[standing.player])
+    worst = int(event.bounds.worst[standing.player])
+    rankings = {best: standing.best_ranking(), worst: standing.worst_ranking()}  # just one, if the rank is certain
+    for bound, order in rankings.items():
+        yield f"A valid ranking with {name} at {bound:,}:"
+        yield from wrapped([f"{rank}. {event.players[other]}" for rank, other in enumerate(order, 1)])
+
+
+def _cited(event: Event, rows: Array) -> Iterator[str]:
+    for row in rows[:_MOST_RESULTS]:
+        yield f"  {event.result(row)}"
+    if len(rows) > _MOST_RESULTS:
+        yield f"  and {len(rows) - _MOST_RESULTS:,} more"

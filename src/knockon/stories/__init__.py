@@ -15,8 +15,26 @@ _STORIES: dict[str, type[Story]] = {"rumor": RumorStory, "slowdown": SlowdownSto
 def explain(problem: str, data: str | bytes, why: int | str | None = None) -> str:
     r"""Tell the story of a contest input's answer; for a large input, a summary.
 
-    `why` asks about one person, cow or player, and "2:5" about player 5 of knockout's second case.
+    Parameters
+    ----------
+    problem
+        "rumor", "slowdown" or "knockout".
+    data
+        The input itself, as `solve` takes it.
+    why
+        The number of one person, cow or player to ask about. "2:5" is player 5 of knockout's second case.
 
+    Returns
+    -------
+    str
+        Lines of text, each with its line end.
+
+    Notes
+    -----
+    It solves the whole input, and then takes about linear time for each of the few items that it tells of.
+
+    Examples
+    --------
     >>> print(explain("slowdown", "2\n1 2\n1\n2\n", why=2), end="")
     Cow 2 walks 1 -> 2 and slows down 1 time, for cow 1 in pasture 1.
     """
@@ -24,5 +42,8 @@ def explain(problem: str, data: str | bytes, why: int | str | None = None) -> st
 
 
 def read_story(problem: str, data: bytes, source: str | None, why: int | str | None) -> Story:
+    """Validate an input, which errors will call `source`, for its story to be told or drawn."""
     check_problem(problem)
-    return _STORIES[problem](Numbers(io.BytesIO(data), source), None if why is None else str(why))
+    numbers = Numbers(io.BytesIO(data), source)
+    question = None if why is None else str(why)
+    return _STORIES[problem](numbers, question)

@@ -1,0 +1,97 @@
+"""Laying out an event as a bracket. The final is at x = 0, earlier rounds are to its right, and y counts rows."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from knockon._data.arrays import Array
+from knockon._data.columns import is_integer
+from knockon._data.forest import Forest
+from knockon.rankings.event import Event
+from knockon.rankings.places import third_place_row
+
+_STUB = 0.6  # in rounds: the champion's line out of the final, and the lines into the earliest round
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """The players from top to bottom, and the line of each side into each match."""
+
+    players: list[int]
+    winning_lines: list[Array]
+    losing_lines: list[Array]
+    x_limits: tuple[float, float]
+
+
+class _Side(NamedTuple):
+    """One player's way into the match at (x, match_y)."""
+
+    x: int
+    y: float
+    match_y: float
+    has_won_before: bool
+    wins: bool
+
+    def line(self, names_x: float) -> Array:
+        start = self.x + 1 if self.has_won_before else names_x
+        return np.array([[start, self.y], [self.x, self.y], [self.x, self.match_y]])
+
+
+def bracket_of(event: Event, places: Array | None) -> Bracket | None:
+    """None unless all but one player lost exactly once, leaving aside a match for third place."""
+    third = third_place_row(event)
+    if third is not None:
+        event = replace(event, winners=np.delete(event.winners, third), losers=np.delete(event.losers, third))
+    shape = event.forest
+    if shape is None or len(event.winners) != len(event.players) - 1:
+        return None
+    unbeaten = np.flatnonzero(shape.parents < 0)
+    if len(unbeaten) != 1:
+        return None
+    draw = _Draw(_victims(shape, places), keeps_numbers=is_integer(event.players.values))
+    return draw.bracket(champion=int(unbeaten[0]))
+
+
+def _victims(shape: Forest, places: Array | None) -> list[list[int]]:
+    """Whom each player beat, in the order of play: by their places, or else the one who beat fewer first."""
+    sizes = shape.layout.sizes
+    earliest_first = np.argsort(sizes, kind="stable") if places is None else np.lexsort((sizes, -places))
+    victims: list[list[int]] = [[] for _ in sizes]
+    for player in earliest_first.tolist():
+        winner = shape.parents[player]
+        if winner >= 0:
+            victims[winner].append(player)
+    return victims
+
+
+class _Draw:
+    """Gives out rows from the top down. Numbered players keep their order; otherwise a winner is above their loser."""
+
+    def __init__(self, victims: list[list[int]], keeps_numbers: bool) -> None:
+        self._victims = victims
+        self._keeps_numbers = keeps_numbers
+        self._players: list[int] = []
+        self._sides: list[_Side] = []
+
+    def bracket(self, champion: int) -> Bracket:
+        final_y = self._place(champion, len(self._victims[champion]), x=0)
+        names_x = max(side.x for side in self._sides) + _STUB
+        champions_line = np.array([[-_STUB, final_y], [0, final_y]])
+        winning_lines = [side.line(names_x) for side in self._sides if side.wins]
+        losing_lines = [side.line(names_x) for side in self._sides if not side.wins]
+        return Bracket(self._players, [*winning_lines, champions_line], losing_lines, x_limits=(-_STUB, names_x))
+
+    def _place(self, player: int, wins: int, x: int) -> float:
+        """Lay out a player's first `wins` matches, the last of them at `x`. Returns the y at which they leave it."""
+        if wins == 0:
+            self._players.append(player)
+            return len(self._players) - 1
+        loser = self._victims[player][wins - 1]
+        earlier_wins = {player: wins - 1, loser: len(self._victims[loser])}
+        top_down = sorted(earlier_wins) if self._keeps_numbers else list(earlier_wins)
+        ys = {side: self._place(side, earlier_wins[side], x + 1) for side in top_down}
+        match_y = (ys[player] + ys[loser]) / 2
+        for side, y in ys.items():
+            self._sides.append(_Side(x, y, match_y, has_won_before=earlier_wins[side] > 0, wins=side == player))
+        return match_y

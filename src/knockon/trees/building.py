@@ -1,0 +1,189 @@
+"""From a table of parents or of edges to a forest, or to an error that says why it is none."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knockon._arguments import phrased
+from knockon._data.accepted import Node
+from knockon._data.arrays import Array, Ids, first_true
+from knockon._data.columns import Column, as_column, cell, first_missing, is_integer, is_text, whole_floats
+from knockon._data.forest import Forest, rooted
+from knockon._data.frame import NO_VALUE, Frame, is_among
+from knockon._data.interning import in_declared_order, intern
+from knockon._data.labels import Labels
+from knockon._data.origin import Origin
+from knockon._kernels import forest
+from knockon._wording import counted, listed
+from knockon.errors import InputError
+
+# A spreadsheet's #N/A is a look-up that failed, and so no sign of a root.
+_ROOT_MARKS = (*(mark for mark in NO_VALUE if mark != "#n/a"), "0", "-1", "-999", "-9999", "0.0", "-1.0")
+
+
+@dataclass(frozen=True)
+class LabelledForest:
+    """`frame` is the table that the tree came from. `row_nodes` says which node each of its rows describes."""
+
+    labels: Labels
+    forest: Forest
+    frame: Frame
+    row_nodes: Ids
+    node_column: str
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+
+def forest_from_parents(frame: Frame, node_index: int, parent_index: int) -> LabelledForest:
+    """From the columns with these indices. The nodes keep the order of their rows."""
+    origin = frame.origin
+    node_column = frame.column(node_index)
+    parent_column = frame.column(parent_index)
+    _require_filled(node_column, origin)
+    labels, (ids,) = intern([node_column])
+    labels, (row_nodes,) = in_declared_order(labels, ids, ids)
+    row_parents = _parent_ids(labels, row_nodes, parent_column, origin)
+
+    parents, clash = by_node(row_parents, row_nodes, len(labels))
+    if clash is not None:
+        earlier = _first_row(row_nodes, row_nodes[clash])
+        both = f"{cell(parent_column, earlier)!r} ({origin.place(earlier)}) and {cell(parent_column, clash)!r}"
+        raise origin.error(clash, f"node {cell(node_column, clash)!r} has two parents, {both}; a tree allows one")
+    if len(labels) < len(row_nodes):
+        origin.notify(f"merged {counted(len(row_nodes) - len(labels), 'repeated row')}")
+
+    children_left = np.zeros(len(labels), np.int32)
+    order = np.empty(len(labels) + 1, np.int32)  # the kernel needs a spare entry
+    if forest.order_parents(parents, children_left, order) < len(labels):
+        raise _cycle_error(labels, parents, int(children_left.argmax()), row_nodes, origin)
+    return LabelledForest(labels, Forest(parents, order), frame, row_nodes, frame.names[node_index])
+
+
+def forest_from_edges(frame: Frame, first_index: int, second_index: int, roots: Iterable[Node]) -> LabelledForest:
+    """From the columns with these indices. A row describes the end of its edge that is further from the root."""
+    columns = [frame.column(first_index), frame.column(second_index)]
+    for column in columns:
+        _require_filled(column, frame.origin)
+    if len(columns[0]):
+        labels, (firsts, seconds) = intern(columns)
+    else:  # without edges, the roots are all the nodes
+        labels, _ = intern([as_column(roots)])
+        firsts = seconds = np.empty(0, np.int32)
+    root_ids = np.unique(labels.require(roots, "root", "the tree"))
+    ends = np.column_stack([firsts, seconds])
+    shape = rooted(ends, root_ids, len(labels))
+    if shape is None:
+        shape = _rooted_without_repeats(labels, ends, root_ids, frame.origin)
+    row_nodes = np.where(shape.parents[firsts] == seconds, firsts, seconds)
+    return LabelledForest(labels, shape, frame, row_nodes, frame.names[first_index])
+
+
+def by_node(row_values: Array, row_nodes: Ids, nodes: int) -> tuple[Array, int | None]:
+    """Each node's value in its first row, or 0 if it has no row; and the first row that disagrees, if any."""
+    values = np.zeros(nodes, row_values.dtype)
+    values[row_nodes[::-1]] = row_values[::-1]  # backwards, as the last write stays
+    return values, first_true(values[row_nodes] != row_values)
+
+
+def _first_row(row_nodes: Ids, node: int) -> int:
+    return int((row_nodes == node).argmax())
+
+
+def _require_filled(nodes: Column, origin: Origin) -> None:
+    row = first_missing(nodes)
+    if row is not None:
+        raise origin.error(row, "the node is missing; fill it in or remove the row")
+
+
+def _parent_ids(labels: Labels, row_nodes: Ids, parents: Column, origin: Origin) -> Ids:
+    """The id of each row's parent, or -1 for a root."""
+    parents = _without_decimal_points(parents, labels)
+    ids = labels.find(parents)
+    root_rows = np.flatnonzero(ids < 0)
+    stray = first_true(~_are_root_marks(parents.take(root_rows)))
+    if stray is not None:
+        row = int(root_rows[stray])
+        raise origin.error(row, _unknown_parent(labels, labels[row_nodes[row]], cell(parents, row)))
+    if len(root_rows):
+        return ids
+    is_own_parent = ids == row_nodes
+    if is_own_parent.any():
+        origin.notify(f"{counted(int(is_own_parent.sum()), 'node')} with itself as parent became a root")
+    return np.where(is_own_parent, np.int32(-1), ids)
+
+
+def _without_decimal_points(parents: Column, labels: Labels) -> Column:
+    """An empty cell makes pandas turn a column of whole numbers into floats, in memory and in the files it saves."""
+    if is_text(parents) and labels.are_numbers:
+        return pc.replace_substring_regex(parents, r"^(\d+)\.0$", r"\1")
+    if is_integer(labels.values):
+        return whole_floats(parents)
+    return parents
+
+
+def _are_root_marks(cells: Column) -> Array:
+    if isinstance(cells, np.ndarray):
+        texts = as_column([None if value is None else str(value) for value in cells])
+    else:
+        texts = pa.chunked_array(cells).cast(pa.string())
+    return is_among(texts, _ROOT_MARKS)
+
+
+def _unknown_parent(labels: Labels, node: object, parent: object) -> str:
+    for_edges = phrased(in_python="pass `root` or use Tree.from_edges", on_command_line="pass --root")
+    return (
+        f"the parent {parent!r} of node {node!r} is not a node; {labels.suggestion(parent)} "
+        f"(a root needs a row with an empty parent; for a list of edges, {for_edges})"
+    )
+
+
+def _cycle_error(labels: Labels, parents: Ids, node: int, row_nodes: Ids, origin: Origin) -> InputError:
+    """`node` lies on a cycle."""
+    others = []
+    ancestor = int(parents[node])
+    while ancestor != node:
+        others.append(ancestor)
+        ancestor = int(parents[ancestor])
+    cause = f"node {labels[node]!r} is its own ancestor"
+    if others:
+        cause += f", through {listed(labels.take(np.array(others)).array.tolist())}"
+    return origin.error(_first_row(row_nodes, node), f"{cause}; a tree has no cycle, so mend one of the parents")
+
+
+def _rooted_without_repeats(labels: Labels, ends: Ids, roots: Ids, origin: Origin) -> Forest:
+    """Finding repeated edges takes a sort, so it waits until the edges as given have failed to be a forest."""
+    keys = ends.min(axis=1).astype(np.int64) * len(labels) + ends.max(axis=1)
+    _, first_rows = np.unique(keys, return_index=True)
+    rows = np.sort(first_rows)
+    shape = rooted(ends[rows], roots, len(labels))
+    if shape is None:
+        raise _no_forest_error(labels, ends[rows], roots, origin.subset(rows))
+    origin.notify(f"merged {counted(len(ends) - len(rows), 'repeated edge')}")
+    return shape
+
+
+def _no_forest_error(labels: Labels, ends: Ids, roots: Ids, origin: Origin) -> InputError:
+    # With the roots joined first, an edge that connects two of their trees closes a cycle too.
+    between_roots = np.column_stack([roots[:-1], roots[1:]])
+    leaders = np.empty(len(labels), np.int32)
+    closing = forest.find_closing_edge(np.concatenate([between_roots, ends]).ravel(), leaders)
+    if closing >= 0:
+        row = closing - len(between_roots)
+        first, second = (labels[end] for end in ends[row])
+        fault = "closes a cycle" if len(roots) == 1 else "closes a cycle, or joins the trees of two roots"
+        return origin.error(row, f"the edge between {first!r} and {second!r} {fault}; a tree has no such edge")
+    trees = _last_leaders(leaders)
+    row = int(np.isin(trees[ends[:, 0]], trees[roots], invert=True).argmax())
+    advice = phrased(in_python="give `root` a list with one", on_command_line="give --root once")
+    return origin.error(row, f"node {labels[ends[row, 0]]!r} is not connected to a root; {advice} for each tree")
+
+
+def _last_leaders(leaders: Ids) -> Ids:
+    """Where each node's chain of leaders ends, which is the same for all the nodes of one tree."""
+    while (leaders[leaders] != leaders).any():
+        leaders = leaders[leaders]
+    return leaders

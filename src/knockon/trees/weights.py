@@ -1,0 +1,74 @@
+"""What stands on a tree's nodes, as whole numbers that add up exactly."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from knockon._data.accepted import Nodes, Numbers, NumbersByNode
+from knockon._data.arrays import Array, Ids, Int64s
+from knockon._data.columns import ColumnName, as_column
+from knockon._data.decimals import Decimals, parse_decimals, to_floats
+from knockon._data.labels import Labels, Located
+from knockon._data.origin import Origin
+from knockon._wording import counted
+from knockon.errors import InputError
+from knockon.trees.building import LabelledForest, by_node
+
+Places: TypeAlias = Nodes | NumbersByNode | Located
+Weights: TypeAlias = Numbers | NumbersByNode
+
+
+@dataclass(frozen=True)
+class WeightedNodes:
+    """Entry i puts a weight of amounts[i] × 10**exponent on nodes[i]. Nodes may repeat."""
+
+    nodes: Ids
+    amounts: Int64s
+    exponent: int = 0
+
+    def as_numbers(self, amounts: Int64s) -> Array:
+        """What these amounts, or sums of them, stand for."""
+        return to_floats(amounts, self.exponent) if self.exponent else amounts
+
+
+def listed_weights(labels: Labels, nodes: Places, weights: Weights | None) -> WeightedNodes:
+    """From a list of arrivals or marks. Without weights, each counts 1."""
+    if isinstance(nodes, Mapping) and weights is None:
+        weights = nodes
+        nodes = list(nodes)
+    origin = nodes.origin if isinstance(nodes, Located) else Origin()
+    ids = labels.require(nodes, "node", "the tree", origin)
+    if weights is None:
+        return WeightedNodes(ids, np.ones(len(ids), np.int64))
+    if isinstance(weights, Mapping):
+        column = as_column([weights.get(node) for node in labels.array[ids].tolist()])
+    else:
+        column = as_column(weights)
+    if len(column) != len(ids):
+        raise InputError(f"got {counted(len(column), 'weight')} for {counted(len(ids), 'node')}")
+    amounts, exponent = _in_one_unit(parse_decimals(column, "weight", origin, signed=True), origin)
+    return WeightedNodes(ids, amounts, exponent)
+
+
+def column_weights(tree: LabelledForest, name: ColumnName) -> WeightedNodes:
+    """From a column of the tree's own table. An empty cell counts 0."""
+    origin = tree.frame.origin
+    numbers, is_filled = tree.frame.numbers(tree.frame.index(name), "value")
+    empty = int(np.count_nonzero(~is_filled))
+    if empty:
+        origin.notify(f"{counted(empty, 'node')} with no {name!r} counted as 0")
+    row_amounts, exponent = _in_one_unit(numbers, origin)
+    amounts, clash = by_node(row_amounts, tree.row_nodes, len(tree))
+    if clash is not None:
+        node = tree.labels[tree.row_nodes[clash]]
+        raise origin.error(clash, f"node {node!r} has a second value of {name!r}; keep one")
+    return WeightedNodes(np.arange(len(tree), dtype=np.int32), amounts, exponent)
+
+
+def _in_one_unit(numbers: Decimals, origin: Origin) -> tuple[Int64s, int]:
+    amounts, exponent, rounded = numbers.in_one_unit()
+    if rounded:
+        origin.notify(f"rounded {counted(rounded, 'value')} to a multiple of 1e{exponent}, as sums keep 18 digits")
+    return amounts, exponent
