@@ -3,7 +3,7 @@
 import os
 import sys
 
-from knockon.cli.streams import discard, say, steady_outputs
+from knockon.cli.streams import BAD_INPUT, INTERRUPTED, discard, say, steady_outputs
 from knockon.contest import PROBLEMS
 from knockon.errors import InputError
 
@@ -23,28 +23,43 @@ def main() -> int:
         return 0
     except OSError as error:
         discard(sys.stdout)
-        return _fail(error.strerror if error.strerror and not error.filename else str(error))
+        return _fail(_cause(error))
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED
     return status
 
 
 def _dispatch(arguments: list[str]) -> int:
     # Importing click takes longer than solving a contest input, so plain `solve` goes without it.
     match arguments:
-        case ["solve", problem, *rest] if problem in PROBLEMS and len(rest) <= 1:
-            path = rest[0] if rest else "-"
-            if path == "-" or not path.startswith("-"):
-                from knockon.cli.plain_solve import print_answer
-
-                print_answer(problem, path)
-                return 0
+        case ["solve", problem] if problem in PROBLEMS:
+            return _solve(problem, "-")
+        case ["solve", problem, path] if problem in PROBLEMS and not _is_option(path):
+            return _solve(problem, path)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads slows NumPy's import
     from knockon.cli.app import run
 
     return run(arguments)
 
 
+def _is_option(word: str) -> bool:
+    return word.startswith("-") and word != "-"
+
+
+def _solve(problem: str, path: str) -> int:
+    from knockon.cli.plain_solve import print_answer
+
+    print_answer(problem, path)
+    return 0
+
+
+def _cause(error: OSError) -> str:
+    """The system's words without their error number, unless that would lose the name of a file."""
+    if error.strerror and not error.filename:
+        return error.strerror
+    return str(error)
+
+
 def _fail(message: str) -> int:
     say(f"knockon: {message}")
-    return 2
+    return BAD_INPUT

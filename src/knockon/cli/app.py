@@ -13,7 +13,7 @@ from knockon.cli.rank import rank
 from knockon.cli.simulate import simulate
 from knockon.cli.solve import solve
 from knockon.cli.spread import spread
-from knockon.cli.streams import say
+from knockon.cli.streams import BAD_INPUT, say
 from knockon.cli.walk import walk
 
 
@@ -44,8 +44,14 @@ def run(arguments: list[str]) -> int:
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.ClickException as error:
-        error.show(usage := io.StringIO())
-        for line in usage.getvalue().splitlines():
-            say(line)
-        return 2
+        _show_usage_error(error)
+        return BAD_INPUT
     return 0
+
+
+def _show_usage_error(error: click.ClickException) -> None:
+    """Through `say`, which survives a broken stderr and spells out control characters."""
+    text = io.StringIO()
+    error.show(text)
+    for line in text.getvalue().splitlines():
+        say(line)

@@ -1,95 +1,114 @@
-"""From option values to the library's arguments. Commands import this late, as it loads NumPy and Arrow."""
+"""From a network command's options to the library's arguments. It loads NumPy and Arrow, so commands import it late."""
 
 import csv
-from typing import Any, cast
+from dataclasses import dataclass
 
 import click
-import numpy as np
 
-from knockon._data.columns import as_column, name_key, to_list
-from knockon._data.decimals import exact
+from knockon import Network
+from knockon._data.accepted import Nodes
+from knockon._data.columns import as_column
 from knockon._data.facade import record_of
-from knockon._data.frame import is_among
-from knockon._data.labels import Labels, Located
-from knockon._notices import notify
-from knockon.cli.options import TABLE_FLAGS, Flags, at_most_one, check_files, typed_label
+from knockon._data.labels import Labels
+from knockon.cli.options import BlockedOptions, NetworkOptions, OutputOptions, RuleOptions, SeedOptions, typed_label
+from knockon.cli.paths import check_files
 from knockon.cli.streams import say
-from knockon.files.networks import load_network
+from knockon.files.networks import Loaded, load_network
 from knockon.files.networks.request import Request
 from knockon.files.node_lists import Wanted, read_node_list
-from knockon.files.options import TableOptions, checked
+from knockon.files.options import TableOptions
+from knockon.files.thresholds import read_thresholds
 from knockon.networks.rule import PerNode
 
-
-def table_options(flags: Flags) -> TableOptions:
-    return checked(cast(TableOptions, {name: flags[name] for name in TABLE_FLAGS}))
+_NOBODY_BLOCKED = BlockedOptions(blocked=(), blocked_file=None)
 
 
+@dataclass(frozen=True)
 class NetworkInputs:
-    """A network file, with whichever of the seed, blocked and rule options the command has."""
+    """Each field is the library's argument of the same name."""
 
-    def __init__(self, path: str, flags: Flags) -> None:
-        self._flags = flags
-        if "seeds" in flags:
-            at_most_one(flags, "seeds", "seeds_file", "top")
-        at_most_one(flags, "threshold", "count", "thresholds")
-        files = [flags.get(name) for name in ("seeds_file", "blocked_file", "thresholds")]
-        check_files([path, *files], flags)
-        self._table_options = table_options(flags)
-        names = ("directed", "source", "target", "weight", "reverse", "repeats", "relation", "format", "use_ids")
-        missing = tuple(map(typed_label, flags["missing"]))
-        request = Request(**{name: flags[name] for name in names}, missing=missing, options=self._table_options)
-        loaded = load_network(path, request)
-        say(loaded.summary)
-        self.network, self._spreaders = loaded.network, loaded.spreaders
-        self._labels = record_of(self.network).labels
-
-    def seeds(self) -> Any:
-        flags = self._flags
-        if flags["top"] is not None:
-            return record_of(self.network).top(flags["top"]).values
-        if flags["seeds_file"] is not None:
-            return read_node_list(flags["seeds_file"], self._labels, Wanted(), self._table_options).nodes
-        if flags["seeds"]:
-            return _split(flags["seeds"], self._labels)
-        if self._spreaders is None:
-            raise click.UsageError("say who starts the rumour: --seeds A,B or --seeds-file FILE or --top K")
-        return self._spreaders.values
-
-    def blocked(self) -> Any:
-        if at_most_one(self._flags, "blocked", "blocked_file") == "blocked_file":
-            return read_node_list(self._flags["blocked_file"], self._labels, Wanted(), self._table_options).nodes
-        return _split(self._flags["blocked"], self._labels)
-
-    def rule(self) -> dict[str, Any]:
-        rule = {name: self._flags[name] for name in ("threshold", "count", "more_than")}
-        if (path := self._flags["thresholds"]) is None:
-            return rule
-        wanted = Wanted(value_names=("threshold", "thresholds", "count", "share", "value"), needs_values=True)
-        listed = read_node_list(path, self._labels, wanted, self._table_options)
-        assert listed.values is not None
-        rows = np.flatnonzero(~is_among(listed.values, ("",)))
-        nodes, values = (
-            Located(listed.nodes.column.take(rows), listed.nodes.origin.subset(rows)),
-            listed.values.take(rows),
-        )
-        if "%" in listed.value_name:
-            values = as_column([text.removesuffix("%") + "%" for text in values.to_pylist()])
-        are_counts = name_key(listed.value_name) == "count"
-        if name_key(listed.value_name) not in ("count", "share"):
-            distinct = [exact(text) for text in set(to_list(values))]
-            whole = [value for value in distinct if value is not None and value.denominator == 1]
-            if are_counts := len(whole) == len(distinct) and max(whole, default=0) > 1:
-                notify("the values are whole numbers, some above 1, so they were taken as counts", path)
-        return rule | {"count" if are_counts else "threshold": PerNode(nodes, values)}
+    network: Network
+    seeds: Nodes | None
+    blocked: Nodes
+    threshold: str | PerNode | None
+    count: str | PerNode | None
 
 
-def _split(values: tuple[str, ...], known: Labels) -> Any:
+def read_inputs(
+    path: str,
+    reading: NetworkOptions,
+    rule: RuleOptions,
+    output: OutputOptions,
+    seeds: SeedOptions | None = None,
+    blocked: BlockedOptions = _NOBODY_BLOCKED,
+) -> NetworkInputs:
+    """Read a network and the files about its nodes, once it is sure that the output will replace none of them."""
+    seeds_file = None if seeds is None else seeds.seeds_file
+    check_files([path, seeds_file, blocked.blocked_file, rule.thresholds], output.files)
+
+    request = _request(reading)
+    loaded = load_network(path, request)
+    say(loaded.summary)
+
+    labels = record_of(loaded.network).labels
+    seed_nodes = None if seeds is None else _seeds(seeds, loaded, request.options)
+    blocked_nodes = _nodes(blocked.blocked, blocked.blocked_file, labels, request.options)
+    threshold, count = _threshold_and_count(rule, labels, request.options)
+    return NetworkInputs(loaded.network, seed_nodes, blocked_nodes, threshold, count)
+
+
+def _request(reading: NetworkOptions) -> Request:
+    return Request(
+        directed=reading.directed,
+        source=reading.source,
+        target=reading.target,
+        weight=reading.weight,
+        reverse=reading.reverse,
+        repeats=reading.repeats,
+        missing=tuple(map(typed_label, reading.missing)),
+        relation=reading.relation,
+        format=reading.format,
+        use_ids=reading.use_ids,
+        options=reading.layout.for_readers(),
+    )
+
+
+def _seeds(seeds: SeedOptions, loaded: Loaded, layout: TableOptions) -> Nodes:
+    network = record_of(loaded.network)
+    if seeds.top is not None:
+        return network.top(seeds.top).values
+    if seeds.seeds or seeds.seeds_file is not None:
+        return _nodes(seeds.seeds, seeds.seeds_file, network.labels, layout)
+    if loaded.spreaders is None:
+        raise click.UsageError("say who starts the rumour: --seeds A,B or --seeds-file FILE or --top K")
+    return loaded.spreaders.values
+
+
+def _nodes(typed: tuple[str, ...], file: str | None, known: Labels, layout: TableOptions) -> Nodes:
+    """The nodes in the file if there is one, and otherwise those that were typed."""
+    if file is not None:
+        return read_node_list(file, known, Wanted(), layout).nodes
+    return [label for text in typed for label in _split(typed_label(text), known) if label]
+
+
+def _split(text: str, known: Labels) -> list[str]:
     """Labels from A,B. One that holds a comma may be quoted, or given alone."""
-    labels: list[str] = []
-    for value in map(typed_label, values):
-        if "," not in value or np.all(known.find(as_column([value])) >= 0):
-            labels.append(value)
-        else:
-            labels += [label.strip() for row in csv.reader(value.splitlines(), skipinitialspace=True) for label in row]
-    return [label for label in labels if label]
+    if "," not in text or _is_known(text, known):
+        return [text]
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    return [label.strip() for row in rows for label in row]
+
+
+def _is_known(label: str, known: Labels) -> bool:
+    return bool(known.find(as_column([label]))[0] >= 0)
+
+
+def _threshold_and_count(
+    rule: RuleOptions, known: Labels, layout: TableOptions
+) -> tuple[str | PerNode | None, str | PerNode | None]:
+    if rule.thresholds is None:
+        return rule.threshold, rule.count
+    own = read_thresholds(rule.thresholds, known, layout)
+    if own.are_counts:
+        return None, own.per_node
+    return own.per_node, None

@@ -1,143 +1,189 @@
-"""Options that several commands share."""
+"""The groups of options that several commands share. `groups.py` says how a group works."""
 
-import os
 import unicodedata
-from collections.abc import Callable
-from importlib.util import find_spec
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Literal
 
 import click
+from click import option
 
-from knockon._extras import missing_extra
-from knockon._streams import STDIN, input_name
-from knockon._wording import listed
-from knockon.errors import InputError
-
-Command = TypeVar("Command", bound=Callable[..., Any])
-Flags = dict[str, Any]
-
-
-def group(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def apply(command: Command) -> Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return apply
-
-
-def output_path(*extensions: str) -> Callable[[click.Context, click.Parameter, str | None], Path | None]:
-    """A check that a file can be written, made before the work rather than after it."""
-
-    def check(context: click.Context, parameter: click.Parameter, value: str | None) -> Path | None:
-        if value is None or (value == "-" and ".csv" in extensions):
-            return None
-        path = Path(value)
-        if extensions and path.suffix.lower() not in extensions:
-            raise InputError(f"the extension chooses the format, and must be one of {listed(extensions)}", value)
-        if not path.parent.is_dir():
-            raise InputError("cannot be written: there is no such folder", value)
-        return path
-
-    return check
+from knockon.cli.groups import at_most_one, gathered
+from knockon.cli.paths import picture_path, table_path
+from knockon.files.options import TableOptions, checked
 
 
 def typed_label(text: str) -> str:
+    """A label from the command line, in the form that the readers give to those in files."""
     return unicodedata.normalize("NFC", text.strip())
 
 
-def check_files(inputs: list[str | None], flags: Flags) -> None:
-    if inputs.count("-") > 1:
-        raise click.UsageError("only one file can come from stdin")
-    existing = [path for path in (flags.get("output"), flags.get("plot")) if path and path.exists()]
-    for name in filter(None, inputs):
-        if any(_is_same_file(name, path) for path in existing):
-            cause = "this is an input, and would be lost; choose another name for the output"
-            raise InputError(cause, input_name(name))
+@dataclass(frozen=True)
+class LayoutOptions:
+    """What a table's content may leave open."""
+
+    header: Annotated[
+        bool | None, option("--header/--no-header", default=None, help="Whether the first row names the columns.")
+    ]
+    delimiter: Annotated[
+        str | None, option("--delimiter", metavar="CHAR", help="What separates cells: a character, 'tab' or 'space'.")
+    ]
+    decimal: Annotated[str | None, option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")]
+    encoding: Annotated[
+        str | None, option("--encoding", metavar="NAME", help="For text that is not Unicode or Windows-1252.")
+    ]
+    sheet: Annotated[str | None, option("--sheet", metavar="NAME", help="Which sheet of a workbook to read.")]
+
+    def for_readers(self) -> TableOptions:
+        given = TableOptions(
+            header=self.header, delimiter=self.delimiter, decimal=self.decimal, encoding=self.encoding, sheet=self.sheet
+        )
+        return checked(given)
 
 
-def _is_same_file(name: str, path: Path) -> bool:
-    try:
-        return os.path.samestat(os.stat(STDIN if name == "-" else name), path.stat())
-    except OSError:
-        return False  # reading the input will say what is wrong with it
+@dataclass(frozen=True)
+class NetworkOptions:
+    """How to read a network's file."""
+
+    directed: Annotated[
+        bool | None,
+        option("--directed/--undirected", default=None, help="Whether an edge a,b means only that a influences b."),
+    ]
+    source: Annotated[
+        str | None, option("--source", metavar="COL", help="The column where edges start, by name or number.")
+    ]
+    target: Annotated[
+        tuple[str, ...],
+        option("--target", metavar="COL", multiple=True, help="The column where they end. Repeat it for a survey."),
+    ]
+    reverse: Annotated[
+        bool, option("--reverse", is_flag=True, help="Turn directed edges around: those who are named influence.")
+    ]
+    weight: Annotated[
+        str | None, option("--weight", metavar="COL", help="Use weights, from this column or edge attribute.")
+    ]
+    repeats: Annotated[
+        Literal["max", "sum"],
+        option(
+            "--repeats",
+            type=click.Choice(["max", "sum"]),
+            default="max",
+            help="Keep the largest weight of repeated edges (default), or add them up. An edge without one weighs 1.",
+        ),
+    ]
+    missing: Annotated[
+        tuple[str, ...],
+        option("--missing", metavar="TEXT", multiple=True, help="A cell that names nobody, such as NA. Repeatable."),
+    ]
+    relation: Annotated[
+        str | None, option("--relation", metavar="NAME", help="Which relation or network of a Pajek file to read.")
+    ]
+    format: Annotated[
+        str | None,
+        option("--format", metavar="NAME", help="Overrule detection, with edges, matrix, adjlist, metis or another."),
+    ]
+    use_ids: Annotated[
+        bool, option("--use-ids", is_flag=True, help="Name nodes by id, where the file also has labels.")
+    ]
+    layout: LayoutOptions
 
 
-def at_most_one(flags: Flags, *names: str) -> str | None:
-    """Which of some exclusive options was given."""
-    given = [name for name in names if flags[name] not in (None, ())]
-    if len(given) > 1:
-        raise click.UsageError(" and ".join("--" + name.replace("_", "-") for name in given) + " exclude each other")
-    return given[0] if given else None
+@dataclass(frozen=True)
+class SeedOptions:
+    """Who starts the rumour."""
+
+    seeds: Annotated[
+        tuple[str, ...], option("--seeds", metavar="A,B", multiple=True, help="Who believes at the start.")
+    ]
+    seeds_file: Annotated[
+        str | None, option("--seeds-file", metavar="FILE", help="The same, from a list or a table with a node column.")
+    ]
+    top: Annotated[
+        int | None,
+        option("--top", metavar="K", type=click.IntRange(0), help="Start from the K nodes of highest degree."),
+    ]
+
+    def __post_init__(self) -> None:
+        at_most_one(seeds=self.seeds, seeds_file=self.seeds_file, top=self.top)
 
 
-output = click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    callback=output_path(".csv", ".tsv", ".json", ".parquet"),
-    help="Write the table to a .csv, .tsv, .json or .parquet file.",
-)
+@dataclass(frozen=True)
+class BlockedOptions:
+    """Who never believes it."""
+
+    blocked: Annotated[
+        tuple[str, ...],
+        option("--blocked", metavar="A,B", multiple=True, help="Who never believes, but still counts as a neighbour."),
+    ]
+    blocked_file: Annotated[str | None, option("--blocked-file", metavar="FILE", help="The same, from a file.")]
+
+    def __post_init__(self) -> None:
+        at_most_one(blocked=self.blocked, blocked_file=self.blocked_file)
 
 
-def _picture_path(context: click.Context, parameter: click.Parameter, value: str | None) -> Path | None:
-    if value is not None and not (find_spec("matplotlib") and find_spec("scipy")):
-        raise missing_extra("plot", "drawing")
-    return output_path(".png", ".svg", ".pdf")(context, parameter, value)
+@dataclass(frozen=True)
+class RuleOptions:
+    """How much support a node needs."""
+
+    threshold: Annotated[
+        str | None,
+        option("--threshold", metavar="SHARE", help="The share of neighbours needed: 1/2 (default), 0.18 or 18%."),
+    ]
+    count: Annotated[
+        str | None, option("--count", metavar="K", help="Need K believing neighbours instead, or that much weight.")
+    ]
+    thresholds: Annotated[
+        str | None,
+        option("--thresholds", metavar="FILE", help="Each node's own value: columns node and threshold, or count."),
+    ]
+    more_than: Annotated[bool, option("--more-than", is_flag=True, help="A tie is not enough.")]
+
+    def __post_init__(self) -> None:
+        at_most_one(threshold=self.threshold, count=self.count, thresholds=self.thresholds)
 
 
-plot = click.option("--plot", metavar="FILE", callback=_picture_path, help="Draw it too, as .png, .svg or .pdf.")
+@dataclass(frozen=True)
+class RandomnessOptions:
+    """How random work is done."""
 
-TABLE_FLAGS = ("header", "delimiter", "decimal", "encoding", "sheet")
-table = group(
-    click.option("--header/--no-header", default=None, help="Whether the first row names the columns."),
-    click.option("--delimiter", metavar="CHAR", help="What separates cells: a character, 'tab' or 'space'."),
-    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
-    click.option("--encoding", metavar="NAME", help="For text that is not Unicode or Windows-1252."),
-    click.option("--sheet", metavar="NAME", help="Which sheet of a workbook to read."),
-)
+    rng: Annotated[
+        int | None, option("--rng", metavar="N", type=click.IntRange(0), help="The random seed, to repeat a result.")
+    ]
+    jobs: Annotated[
+        int | None,
+        option("--jobs", metavar="N", type=click.IntRange(1), help="How many threads.  [default: every core]"),
+    ]
 
-network = group(
-    click.option("--directed/--undirected", default=None, help="Whether an edge a,b means only that a influences b."),
-    click.option("--source", metavar="COL", help="The column where edges start, by name or number."),
-    click.option("--target", metavar="COL", multiple=True, help="The column where they end. Repeat it for a survey."),
-    click.option("--reverse", is_flag=True, help="Turn directed edges around: those who are named influence."),
-    click.option("--weight", metavar="COL", help="Use weights, from this column or edge attribute."),
-    click.option(
-        "--repeats",
-        type=click.Choice(["max", "sum"]),
-        default="max",
-        help="Keep the largest weight of repeated edges (default), or add them up. An edge without one weighs 1.",
-    ),
-    click.option("--missing", metavar="TEXT", multiple=True, help="A cell that names nobody, such as NA. Repeatable."),
-    click.option("--relation", metavar="NAME", help="Which relation or network of a Pajek file to read."),
-    click.option("--format", metavar="NAME", help="Overrule detection, with edges, matrix, adjlist, metis or another."),
-    click.option("--use-ids", is_flag=True, help="Name nodes by id, where the file also has labels."),
-    table,
-)
 
-seeds = group(
-    click.option("--seeds", metavar="A,B", multiple=True, help="Who believes at the start."),
-    click.option("--seeds-file", metavar="FILE", help="The same, from a list or a table with a node column."),
-    click.option("--top", metavar="K", type=click.IntRange(0), help="Start from the K nodes of highest degree."),
-)
+plot = option("--plot", metavar="FILE", callback=picture_path, help="Draw it too, as .png, .svg or .pdf.")
 
-blocked = group(
-    click.option(
-        "--blocked", metavar="A,B", multiple=True, help="Who never believes, but still counts as a neighbour."
-    ),
-    click.option("--blocked-file", metavar="FILE", help="The same, from a file."),
-)
 
-rule = group(
-    click.option("--threshold", metavar="SHARE", help="The share of neighbours needed: 1/2 (default), 0.18 or 18%."),
-    click.option("--count", metavar="K", help="Need K believing neighbours instead, or that much weight."),
-    click.option("--thresholds", metavar="FILE", help="Each node's own value: columns node and threshold, or count."),
-    click.option("--more-than", is_flag=True, help="A tie is not enough."),
-)
+@dataclass(frozen=True)
+class OutputOptions:
+    """The files to write."""
 
-randomness = group(
-    click.option("--rng", metavar="N", type=click.IntRange(0), help="The random seed, to repeat a result."),
-    click.option("--jobs", metavar="N", type=click.IntRange(1), help="How many threads.  [default: every core]"),
-)
+    plot: Annotated[Path | None, plot]
+    table_file: Annotated[
+        Path | None,
+        option(
+            "-o",
+            "--output",
+            "table_file",
+            metavar="FILE",
+            callback=table_path,
+            help="Write the table to a .csv, .tsv, .json or .parquet file.",
+        ),
+    ]
+
+    @property
+    def files(self) -> list[Path | None]:
+        return [self.table_file, self.plot]
+
+
+layout = gathered("layout", LayoutOptions)
+reading = gathered("reading", NetworkOptions)
+seeds = gathered("seeds", SeedOptions)
+blocked = gathered("blocked", BlockedOptions)
+rule = gathered("rule", RuleOptions)
+randomness = gathered("randomness", RandomnessOptions)
+output = gathered("output", OutputOptions)

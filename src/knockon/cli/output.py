@@ -2,13 +2,13 @@
 
 import sys
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeAlias
 
 from knockon import _progress
 from knockon._wording import printable
-from knockon.cli.options import typed_label
+from knockon.cli.options import OutputOptions
 from knockon.cli.plain_solve import write_answer
 from knockon.cli.streams import say
 from knockon.errors import Notice
@@ -16,9 +16,12 @@ from knockon.errors import Notice
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from knockon import Blockers, Cascade, Ranking, SeedSet, Simulation, Walk
     from knockon._data.results import Result
 
-SHOWN_ROWS = 200
+    Answer: TypeAlias = Cascade | Simulation | SeedSet | Blockers | Walk | Ranking
+
+SHOWN_ROWS = 200  # on a terminal, where more would only scroll away
 
 
 @contextmanager
@@ -32,7 +35,7 @@ def reporting() -> Iterator[None]:
         yield
 
 
-def _show_notice(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+def _show_notice(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
     # The libraries' own warnings are for programmers, who ask for them with -W or PYTHONWARNINGS.
     if issubclass(category, Notice) or sys.warnoptions:
         say(f"note: {message}")
@@ -49,36 +52,45 @@ def _bar(title: str, total: float | None) -> Iterator[_progress.Report]:
         yield lambda done: bar.update(task, completed=done)
 
 
-def emit(result: "Result", flags: Mapping[str, Any], table_of: "Result | None" = None) -> None:
-    """Write what the options ask for, then the summary. The table is that of `table_of`, if given.
+def emit(result: "Answer", output: OutputOptions, *, table: "Result | None" = None, story: str | None = None) -> None:
+    """Write the files that were asked for, print the result, and end with its summary.
 
-    It goes to the output file; else, unless an explanation takes its place, to the terminal or as CSV.
+    `table` takes the place of the result's own table. The table is printed unless it goes to a file, or there is a
+    `story` to print instead.
     """
-    from knockon.files.writer import write_delimited, write_table
+    from knockon.files.writer import write_table
 
-    explain = getattr(result, "why", None)
-    story = None if flags.get("why") is None or explain is None else explain(typed_label(flags["why"]))
-    if flags.get("plot"):
+    if table is None:
+        table = result
+    if output.plot is not None:
         from knockon.plots.drawing import save_plot
 
-        save_plot(result, flags["plot"])
-    if flags["output"] is not None:
-        write_table((table_of or result).to_arrow(), flags["output"])
+        save_plot(result, output.plot)
+    if output.table_file is not None:
+        write_table(table.to_arrow(), output.table_file)
     if story is not None:
         tell(story)
-    elif flags["output"] is None and sys.stdout.isatty():
-        _show((table_of or result).to_arrow())
-    elif flags["output"] is None:
-        write_delimited((table_of or result).to_arrow(), sys.stdout.buffer)
+    elif output.table_file is None:
+        _print_table(table.to_arrow())
     sys.stdout.flush()
     say(result.summary())
 
 
 def tell(story: str) -> None:
+    """Print text on stdout, as UTF-8 in any locale."""
     write_answer(memoryview(story.encode(errors="replace")))
 
 
-def _show(table: "pa.Table") -> None:
+def _print_table(table: "pa.Table") -> None:
+    from knockon.files.writer import write_delimited
+
+    if sys.stdout.isatty():
+        _show_on_terminal(table)
+    else:
+        write_delimited(table, sys.stdout.buffer)
+
+
+def _show_on_terminal(table: "pa.Table") -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -88,10 +100,10 @@ def _show(table: "pa.Table") -> None:
 
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False)
     for field in table.schema:
-        grid.add_column(
-            Text(printable(field.name)), justify="left" if field.type == "string" else "right", overflow="fold"
-        )
-    for row in zip(*(column.to_pylist() for column in table.slice(0, SHOWN_ROWS).columns), strict=True):
+        heading = Text(printable(field.name))
+        grid.add_column(heading, justify="left" if field.type == "string" else "right", overflow="fold")
+    columns = [column.to_pylist() for column in table.slice(0, SHOWN_ROWS).columns]
+    for row in zip(*columns, strict=True):
         grid.add_row(*(Text(shown(value)) for value in row))
     Console(highlight=False).print(grid)
     if len(table) > SHOWN_ROWS:

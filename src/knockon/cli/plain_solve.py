@@ -19,22 +19,27 @@ def print_answer(problem: str, path: str) -> None:
     # Cython's runtime swallows a Ctrl-C that falls within its own import of this, so that is done first.
     import collections.abc  # noqa: F401
 
-    write_answer(with_input(path, lambda stream, source: solve_stream(problem, stream, source)))
+    answer = _with_input(path, lambda stream: solve_stream(problem, stream, input_name(path)))
+    write_answer(answer)
 
 
-def with_input(path: str, read: "Callable[[BinaryIO, str], T]") -> "T":
-    """Call `read` with the stream and the name of `path`, where "-" is stdin."""
-    source = input_name(path)
+def read_input(path: str) -> bytes:
+    return _with_input(path, lambda stream: stream.read())
+
+
+def _with_input(path: str, read: "Callable[[BinaryIO], T]") -> "T":
+    """Call `read` with the stream of `path`, where "-" is stdin. A context manager would cost an import."""
     try:
         with open_input(path) as stream:
             if stream.isatty():
                 finish = "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D"
                 say(f"Waiting for input: type or paste it, then press {finish}.")
-            return read(stream, source)
+            return read(stream)
     except OSError as error:
-        raise unreadable(source, error) from None
+        raise unreadable(input_name(path), error) from None
 
 
 def write_answer(answer: memoryview) -> None:
     while answer:  # an unbuffered stdout may take only a part
-        answer = answer[sys.stdout.buffer.write(answer) :]
+        written = sys.stdout.buffer.write(answer)
+        answer = answer[written:]

@@ -1,28 +1,42 @@
 """`knockon practice`."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
 import click
 
-from knockon.cli import options
+import knockon
+from knockon._streams import input_name
+from knockon.cli.groups import gathered
 from knockon.cli.output import tell
-from knockon.cli.plain_solve import with_input
-from knockon.cli.streams import say
+from knockon.cli.paths import any_path, check_files
+from knockon.cli.plain_solve import read_input
+from knockon.cli.streams import CHECK_FAILED, say
 from knockon.contest import PROBLEMS
 
+_FRAMINGS = ["eof", "zero", "count"]  # spelt out again, since importing knockon.practice would load NumPy
+
+
+@dataclass(frozen=True)
+class InputOptions:
+    """Which inputs to generate."""
+
+    rng: Annotated[int, click.option("--rng", metavar="N", type=int, default=0, help="The random seed.  [default: 0]")]
+    framing: Annotated[
+        str,
+        click.option(
+            "--framing",
+            type=click.Choice([*_FRAMINGS, "all"]),
+            default="eof",
+            help="How knockout's input ends: it just does (default), a final 0, or a count on top. Over many inputs, "
+            "'all' takes each in turn.",
+        ),
+    ]
+
+
+_inputs = gathered("inputs", InputOptions)
 _problem = click.argument("problem", type=click.Choice(PROBLEMS))
-_FRAMINGS = ["eof", "zero", "count"]
-_inputs = options.group(
-    click.option("--rng", metavar="N", type=int, default=0, help="The random seed.  [default: 0]"),
-    click.option(
-        "--framing",
-        type=click.Choice([*_FRAMINGS, "all"]),
-        default="eof",
-        help="How knockout's input ends: it just does (default), a final 0, or a count on top. Over many inputs, "
-        "'all' takes each in turn.",
-    ),
-)
 
 
 @click.group()
@@ -40,9 +54,7 @@ def practice() -> None:
 @_problem
 def solution(problem: str) -> None:
     """Print a short, stand-alone Python solution."""
-    from knockon.practice import solution
-
-    tell(solution(problem))
+    tell(knockon.practice.solution(problem))
 
 
 @practice.command()
@@ -52,7 +64,9 @@ def solution(problem: str) -> None:
 @click.option("--size", metavar="N", type=int, help="How many people, pastures or players.  [default: 8]")
 @click.option("--list", "list_shapes", is_flag=True, help="List the shapes, and the mistakes that they catch.")
 @_inputs
-def generate(problem: str, folder: str | None, list_shapes: bool, **flags: Any) -> None:
+def generate(
+    problem: str, folder: str | None, shape: str | None, size: int | None, list_shapes: bool, inputs: InputOptions
+) -> None:
     """Print a valid input, or fill FOLDER with a suite of .in and .out pairs.
 
     \b
@@ -60,20 +74,22 @@ def generate(problem: str, folder: str | None, list_shapes: bool, **flags: Any) 
       knockon practice generate slowdown --shape path --size 100000
       knockon practice generate rumor tests/
     """
-    from knockon import practice
-    from knockon.practice.shapes import SHAPES
+    from knockon.practice.shapes import SHAPES, USUAL_SHAPE, USUAL_SIZE
 
-    given = {name: value for name, value in flags.items() if value is not None}
     if list_shapes:
         tell("".join(f"{name:12} {make.__doc__}\n" for name, make in SHAPES[problem].items()))
     elif folder is None:
-        tell(practice.generate(problem, **given).decode())
-    elif "shape" in given or "size" in given:
+        shape = USUAL_SHAPE if shape is None else shape
+        size = USUAL_SIZE if size is None else size
+        text = knockon.practice.generate(problem, shape, size, rng=inputs.rng, framing=inputs.framing)
+        tell(text.decode())
+    elif shape is not None or size is not None:
         raise click.UsageError(
             "a FOLDER gets every shape and size; for one input, leave it out and redirect the output"
         )
     else:
-        say(f"wrote {len(practice.generate_suite(problem, folder, **given))} pairs of files to {folder}")
+        paths = knockon.practice.generate_suite(problem, folder, rng=inputs.rng, framing=inputs.framing)
+        say(f"wrote {len(paths)} pairs of files to {folder}")
 
 
 @practice.command()
@@ -84,18 +100,25 @@ def validate(problem: str, file: str, framing: str | None) -> None:
     """Check a test file strictly against the statement's limits and layout."""
     from knockon.practice.validation import check_strictly
 
-    with_input(file, lambda stream, source: check_strictly(problem, stream.read(), source, framing))
+    check_strictly(problem, read_input(file), input_name(file), framing)
     say(f"{file} is a valid {problem} input")
 
 
 @practice.command()
 @_problem
 @click.argument("command", nargs=-1, required=True)
-@click.option("--save", metavar="FILE", callback=options.output_path(), help="Write the failing input here.")
+@click.option("--save", metavar="FILE", callback=any_path, help="Write the failing input here.")
 @click.option("--exact", is_flag=True, help="Compare bytes, not words.")
 @click.option("--time-limit", metavar="S", type=float, help="CPU seconds for one input.  [default: the judge's]")
 @_inputs
-def check(problem: str, command: tuple[str, ...], save: Path | None, **flags: Any) -> None:
+def check(
+    problem: str,
+    command: tuple[str, ...],
+    save: Path | None,
+    exact: bool,
+    time_limit: float | None,
+    inputs: InputOptions,
+) -> None:
     """Run your program on many inputs, and show a small one that breaks it.
 
     Put -- before COMMAND. It runs without a shell and with your rights: this is no sandbox. Exits with 0 if it is
@@ -105,15 +128,18 @@ def check(problem: str, command: tuple[str, ...], save: Path | None, **flags: An
     Example:
       knockon practice check slowdown --save failing.in -- ./a.out
     """
-    from knockon import practice
     from knockon.files.writer import replacing
 
-    options.check_files([word for word in command if word != "-"], {"output": save})
-    result = practice.check(problem, command, **flags)
+    # Any word of the command may name a file, such as the solution's source.
+    check_files([word for word in command if word != "-"], [save])
+    result = knockon.practice.check(
+        problem, command, exact=exact, time_limit=time_limit, rng=inputs.rng, framing=inputs.framing
+    )
     tell(str(result))
-    if result.input is not None:
-        if save is not None:
-            with replacing(save) as stream:
-                stream.write(result.input)
-            say(f"saved the input to {save}")
-        raise click.exceptions.Exit(1)
+    if result.input is None:
+        return
+    if save is not None:
+        with replacing(save) as stream:
+            stream.write(result.input)
+        say(f"saved the input to {save}")
+    raise click.exceptions.Exit(CHECK_FAILED)

@@ -1,11 +1,14 @@
 """`knockon rank`."""
 
-from typing import Any
+from typing import Literal
 
 import click
 
+import knockon
 from knockon.cli import options
+from knockon.cli.options import LayoutOptions, OutputOptions, typed_label
 from knockon.cli.output import emit
+from knockon.cli.paths import check_files
 
 
 @click.command()
@@ -26,10 +29,22 @@ from knockon.cli.output import emit
     help="Stop at a cycle of wins (default), or give its members one shared range.",
 )
 @click.option("--why", metavar="PLAYER", help="Explain one player's bounds instead, with a ranking for each.")
-@options.plot
 @options.output
-@options.table
-def rank(results: str, **flags: Any) -> None:
+@options.layout
+def rank(
+    results: str,
+    winner: str | None,
+    loser: str | None,
+    sides: str | None,
+    scores: tuple[str, ...],
+    round: str | None,
+    where: tuple[str, ...],
+    by: tuple[str, ...],
+    cycles: Literal["error", "tie"],
+    why: str | None,
+    output: OutputOptions,
+    layout: LayoutOptions,
+) -> None:
     """Find the best and worst rank that results allow.
 
     RESULTS is a table of matches; - is stdin. A valid ranking puts every winner above their loser. Prints each
@@ -40,25 +55,39 @@ def rank(results: str, **flags: Any) -> None:
       knockon rank examples/cup.csv --round round
       knockon rank games.csv --sides home,away --scores home_goals,away_goals --by season
     """
-    from knockon.cli.inputs import table_options
     from knockon.files.results import load_results
-    from knockon.rankings import ranking
 
-    options.check_files([results], flags)
-    if len(flags["by"]) > 1:
+    check_files([results], output.files)
+    if len(by) > 1:
         raise click.UsageError("--by takes one column; fix the others with --where")
-    where: dict[str | int, list[str]] = {}
-    for condition in flags["where"]:
+    kept_values = _kept_values(where)
+    side_columns = None if sides is None else _columns(sides)
+
+    matches = load_results(results, side_columns or (winner, loser), layout.for_readers())
+    ranking = knockon.rank(
+        matches,
+        winner=winner,
+        loser=loser,
+        sides=side_columns,
+        scores=[_columns(text) for text in scores],
+        round=round,
+        where=kept_values,
+        by=by[0] if by else None,
+        cycles=cycles,
+    )
+    story = None if why is None else ranking.why(typed_label(why))
+    emit(ranking, output, story=story)
+
+
+def _kept_values(conditions: tuple[str, ...]) -> dict[str | int, list[str]]:
+    """The values that each column may have, from conditions like COL=VALUE."""
+    kept: dict[str | int, list[str]] = {}
+    for condition in conditions:
         column, equals, value = condition.partition("=")
         if not equals:
             raise click.UsageError(f"--where takes COL=VALUE, not {condition!r}")
-        where.setdefault(column.strip(), []).append(options.typed_label(value))
-    sides, scores = flags["sides"] and _columns(flags["sides"]), [_columns(text) for text in flags["scores"]]
-    plain: dict[str, Any] = {name: flags[name] for name in ("winner", "loser", "round", "cycles")} | {
-        "by": next(iter(flags["by"]), None)
-    }
-    frame = load_results(results, sides or (flags["winner"], flags["loser"]), table_options(flags))
-    emit(ranking.rank(frame, sides=sides, scores=scores, where=where, **plain), flags)
+        kept.setdefault(column.strip(), []).append(typed_label(value))
+    return kept
 
 
 def _columns(text: str) -> list[str]:

@@ -1,10 +1,18 @@
 """`knockon simulate`."""
 
-from typing import Any
-
 import click
 
+import knockon
 from knockon.cli import options
+from knockon.cli.groups import at_most_one
+from knockon.cli.options import (
+    BlockedOptions,
+    NetworkOptions,
+    OutputOptions,
+    RandomnessOptions,
+    RuleOptions,
+    SeedOptions,
+)
 from knockon.cli.output import emit
 
 
@@ -18,10 +26,21 @@ from knockon.cli.output import emit
 @options.randomness
 @click.option("--cluster", metavar="ADDRESS", help="Run on the trusted Dask cluster with this scheduler.")
 @click.option("--sizes", is_flag=True, help="Print size and runs instead of a row per node.")
-@options.plot
 @options.output
-@options.network
-def simulate(network: str, sizes: bool, **flags: Any) -> None:
+@options.reading
+def simulate(
+    network: str,
+    seeds: SeedOptions,
+    random_seeds: int | None,
+    rule: RuleOptions,
+    blocked: BlockedOptions,
+    runs: int,
+    randomness: RandomnessOptions,
+    cluster: str | None,
+    sizes: bool,
+    output: OutputOptions,
+    reading: NetworkOptions,
+) -> None:
     """Run many random cascades.
 
     From given seeds, every run draws each node's threshold uniformly (the linear threshold model). With
@@ -33,12 +52,22 @@ def simulate(network: str, sizes: bool, **flags: Any) -> None:
       knockon simulate examples/friends.csv --seeds Ana --runs 10000 --rng 1
       knockon simulate examples/friends.csv --random-seeds 1 --threshold 1/3 --sizes
     """
-    from knockon.cli.inputs import NetworkInputs
-    from knockon.networks import simulation
+    from knockon.cli.inputs import read_inputs
 
-    options.at_most_one(flags, "seeds", "seeds_file", "top", "random_seeds")
-    given = NetworkInputs(network, flags)
-    seeds = given.seeds() if flags["random_seeds"] is None else None
-    plain = {name: flags[name] for name in ("random_seeds", "runs", "rng", "jobs", "cluster")}
-    result = simulation.simulate(given.network, seeds, blocked=given.blocked(), **plain, **given.rule())
-    emit(result, flags, result.sizes() if sizes else None)
+    at_most_one(seeds=seeds.seeds, seeds_file=seeds.seeds_file, top=seeds.top, random_seeds=random_seeds)
+    fixed_seeds = seeds if random_seeds is None else None
+    given = read_inputs(network, reading, rule, output, fixed_seeds, blocked)
+    simulation = knockon.simulate(
+        given.network,
+        given.seeds,
+        random_seeds=random_seeds,
+        blocked=given.blocked,
+        threshold=given.threshold,
+        count=given.count,
+        more_than=rule.more_than,
+        runs=runs,
+        rng=randomness.rng,
+        jobs=randomness.jobs,
+        cluster=cluster,
+    )
+    emit(simulation, output, table=simulation.sizes() if sizes else None)

@@ -5,9 +5,11 @@ from pathlib import Path
 
 import click
 
+from knockon._streams import input_name
 from knockon.cli import options
 from knockon.cli.output import tell
-from knockon.cli.plain_solve import print_answer, with_input, write_answer
+from knockon.cli.paths import check_files
+from knockon.cli.plain_solve import print_answer, read_input, write_answer
 from knockon.contest import PROBLEMS, solve_stream
 
 
@@ -39,20 +41,23 @@ def solve(problem: str, file: str, explain: bool, why: str | None, plot: Path | 
       $ printf '2\\n1 3 1\\n1 3\\n' | knockon solve knockout
       Player 3 can be ranked as high as 2 or as low as 3.
     """
-    if not explain and why is None and plot is None:
+    wants_words = explain or why is not None
+    if not wants_words and plot is None:
         print_answer(problem, file)
         return
     from knockon.stories import read_story
 
-    options.check_files([file], {"plot": plot})
-    data, source = with_input(file, lambda stream, source: (stream.read(), source))
+    check_files([file], [plot])
+    data = read_input(file)
+    source = input_name(file)
     story = read_story(problem, data, source, why)
-    text = story.text() if explain or why is not None else None
+    # The words come before the picture, so that a question without an answer leaves no file behind.
+    words = story.text() if wants_words else None
     if plot is not None:
         from knockon.plots.drawing import save_plot
 
         save_plot(story.picture(), plot)
-    if text is None:
+    if words is None:
         write_answer(solve_stream(problem, io.BytesIO(data), source))
     else:
-        tell(text)
+        tell(words)

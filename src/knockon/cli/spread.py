@@ -1,10 +1,10 @@
 """`knockon spread`."""
 
-from typing import Any
-
 import click
 
+import knockon
 from knockon.cli import options
+from knockon.cli.options import BlockedOptions, NetworkOptions, OutputOptions, RuleOptions, SeedOptions, typed_label
 from knockon.cli.output import emit
 
 
@@ -15,10 +15,18 @@ from knockon.cli.output import emit
 @options.blocked
 @click.option("--by-round", is_flag=True, help="Print round, new and total instead of a row per node.")
 @click.option("--why", metavar="NODE", help="Explain one node instead: who tipped it, or how far short it fell.")
-@options.plot
 @options.output
-@options.network
-def spread(network: str, by_round: bool, **flags: Any) -> None:
+@options.reading
+def spread(
+    network: str,
+    seeds: SeedOptions,
+    rule: RuleOptions,
+    blocked: BlockedOptions,
+    by_round: bool,
+    why: str | None,
+    output: OutputOptions,
+    reading: NetworkOptions,
+) -> None:
     """Find who comes to believe a rumour, and when.
 
     NETWORK is an edge list, an adjacency table or a graph file; - is stdin. Prints each node's round (empty for
@@ -29,9 +37,17 @@ def spread(network: str, by_round: bool, **flags: Any) -> None:
       knockon spread examples/friends.csv --seeds Ana,Bea
       knockon spread examples/friends.csv --top 2 --threshold 1/3 --by-round
     """
-    from knockon.cli.inputs import NetworkInputs
-    from knockon.networks import cascade
+    from knockon.cli.inputs import read_inputs
 
-    given = NetworkInputs(network, flags)
-    result = cascade.spread(given.network, given.seeds(), blocked=given.blocked(), **given.rule())
-    emit(result, flags, result.by_round() if by_round else None)
+    given = read_inputs(network, reading, rule, output, seeds, blocked)
+    cascade = knockon.spread(
+        given.network,
+        given.seeds,
+        blocked=given.blocked,
+        threshold=given.threshold,
+        count=given.count,
+        more_than=rule.more_than,
+    )
+    table = cascade.by_round() if by_round else None
+    story = None if why is None else cascade.why(typed_label(why))
+    emit(cascade, output, table=table, story=story)

@@ -1,4 +1,4 @@
-"""Standard output and error that survive being closed, full or non-blocking."""
+"""What the caller sees: exit statuses, and a stdout and stderr that survive being closed, full or non-blocking."""
 
 import errno
 import io
@@ -14,8 +14,15 @@ if TYPE_CHECKING:
 
     from _typeshed import ReadableBuffer
 
+# Exit statuses, beside 0 for success.
+CHECK_FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130  # as shells report Ctrl-C: 128 and the number of SIGINT
+
 
 class _ClosedStdout(io.FileIO):
+    """It fails only when written to, since a command with an output file has no need of stdout."""
+
     def write(self, buffer: "ReadableBuffer", /) -> int:
         raise OSError(errno.EBADF, "stdout is closed, so the result has nowhere to go; open it, or pass -o FILE")
 
@@ -26,7 +33,8 @@ def steady_outputs() -> None:
         sys.stdout = io.TextIOWrapper(_ClosedStdout(os.devnull, "w"), "utf-8", write_through=True)
     if sys.stderr is None:
         sys.stderr = io.TextIOWrapper(io.FileIO(os.devnull, "w"), "utf-8", "backslashreplace")
-    sys.stdout, sys.stderr = _waiting(sys.stdout), _waiting(sys.stderr)
+    sys.stdout = _waiting(sys.stdout)
+    sys.stderr = _waiting(sys.stderr)
 
 
 def say(message: str) -> None:
@@ -43,6 +51,7 @@ def discard(stream: "TextIO") -> None:
 
 
 def _waiting(stream: "TextIO") -> "TextIO":
+    """The stream, or if it is non-blocking, one like it that waits until it can write."""
     is_standard = stream in (sys.__stdout__, sys.__stderr__)
     if os.name != "posix" or not is_standard or os.get_blocking(stream.fileno()):
         return stream

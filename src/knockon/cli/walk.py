@@ -1,12 +1,13 @@
 """`knockon walk`."""
 
-from typing import Any
-
 import click
 
-from knockon._data.facade import record_of
+import knockon
 from knockon.cli import options
+from knockon.cli.groups import at_most_one
+from knockon.cli.options import LayoutOptions, OutputOptions, typed_label
 from knockon.cli.output import emit
+from knockon.cli.paths import check_files
 
 
 @click.command()
@@ -19,10 +20,21 @@ from knockon.cli.output import emit
 @click.option("--node", metavar="COL", help="The tree's column of nodes, by name or number.")
 @click.option("--parent", metavar="COL", help="The tree's column of parents.")
 @click.option("--root", metavar="NODE", multiple=True, help="Read TREE as edges, rooted here. Repeat it for a forest.")
-@options.plot
 @options.output
-@options.table
-def walk(tree: str, **flags: Any) -> None:
+@options.layout
+def walk(
+    tree: str,
+    arrivals: str | None,
+    marks: str | None,
+    sum: str | None,
+    at: str | None,
+    weight: str | None,
+    node: str | None,
+    parent: str | None,
+    root: tuple[str, ...],
+    output: OutputOptions,
+    layout: LayoutOptions,
+) -> None:
     """Total what stands on the paths from a tree's root.
 
     TREE is a table of nodes and parents, a list of edges with --root, or Newick; - is stdin. A path includes both
@@ -33,25 +45,23 @@ def walk(tree: str, **flags: Any) -> None:
       knockon walk examples/river.csv --arrivals examples/dams.csv
       knockon walk examples/river.csv --sum km
     """
-    from knockon._data.columns import name_key
-    from knockon.cli.inputs import table_options
-    from knockon.files.node_lists import NODE_NAMES, Wanted, read_node_list
-    from knockon.files.trees import read_tree
-    from knockon.trees import walking
+    from knockon.files.arrivals import read_arrivals
 
-    mode = options.at_most_one(flags, "arrivals", "marks", "sum")
-    if mode is None:
+    at_most_one(arrivals=arrivals, marks=marks, sum=sum)
+    if arrivals is None and marks is None and sum is None:
         raise click.UsageError("say what to total: --arrivals FILE or --marks FILE or --sum COL")
-    options.at_most_one(flags, "sum", "weight")
-    options.check_files([tree, flags["arrivals"], flags["marks"]], flags)
-    roots = [options.typed_label(root) for root in flags["root"]] or None
-    read = read_tree(tree, node=flags["node"], parent=flags["parent"], root=roots, **table_options(flags))
-    arguments = {mode: flags[mode]}
-    if mode != "sum":
-        own_name = [] if record_of(read).node_column.isdecimal() else [name_key(record_of(read).node_column)]
-        node_names = [*own_name, *NODE_NAMES, "destination", "arrival", "arrivals", "mark", "marks"]
-        weight_names, advice = ("weight", "amount", "count", "value"), "; --at and --weight choose the columns"
-        wanted = Wanted(node_names, weight_names, flags["at"], flags["weight"], advice=advice)
-        listed = read_node_list(flags[mode], record_of(read).labels, wanted, table_options(flags))
-        arguments = {mode: listed.nodes, "weights": listed.values}
-    emit(walking.walk(read, **arguments), flags)
+    at_most_one(sum=sum, weight=weight)
+    check_files([tree, arrivals, marks], output.files)
+
+    table_options = layout.for_readers()
+    roots = [typed_label(label) for label in root]
+    loaded = knockon.read_tree(tree, node=node, parent=parent, root=roots or None, **table_options)
+    if arrivals is not None:
+        listed = read_arrivals(arrivals, loaded, table_options, at=at, weight=weight)
+        totals = knockon.walk(loaded, arrivals=listed.nodes, weights=listed.values)
+    elif marks is not None:
+        listed = read_arrivals(marks, loaded, table_options, at=at, weight=weight)
+        totals = knockon.walk(loaded, marks=listed.nodes, weights=listed.values)
+    else:
+        totals = knockon.walk(loaded, sum=sum)
+    emit(totals, output)

@@ -27,11 +27,15 @@ from knockon.files.tables.table import Table
 
 NODE_NAMES = ("node", "nodes", "nodeid", "seed", "seeds", "id", "label", "name", "vertex", "person", "user")
 _WHOLE_LINES = "\x1f"  # as a delimiter: none that occurs
+_PLAIN_DELIMITER = re.compile(r"[,;\t]")  # unlike a space, which many names hold
 
 
 @dataclass(frozen=True)
 class Wanted:
-    """The columns to look for: those that the user named, or else those with the usual names."""
+    """The columns to look for: `node` and `value` if the user named them, or else those with the usual names.
+
+    Without `value_names`, no values are read. `advice` says how to choose other columns, if some go unused.
+    """
 
     node_names: Sequence[str] = NODE_NAMES
     value_names: Sequence[str] = ()
@@ -40,12 +44,36 @@ class Wanted:
     needs_values: bool = False
     advice: str = ""
 
+    @property
+    def names_columns(self) -> bool:
+        return self.node is not None or self.value is not None
+
+    @property
+    def expected(self) -> Expected:
+        """The names by which a header is known."""
+        given = [name for name in (self.node, self.value) if isinstance(name, str) and not name.isdecimal()]
+        return Expected([*self.node_names, *self.value_names, *map(name_key, given)], short=True)
+
 
 @dataclass(frozen=True)
 class NodeList:
+    """The nodes, and their values as text if the file has any, from the column headed `value_name`."""
+
     nodes: Located
     values: pa.ChunkedArray | None = None
     value_name: str = ""
+
+
+@dataclass(frozen=True)
+class _Text:
+    """A text file, kept whole so that it can be split in more than one way."""
+
+    name: str
+    blocks: list[bytes]
+    expected: Expected
+
+    def table(self, options: TableOptions) -> Table:
+        return text_table(self.name, iter(self.blocks), self.expected, options)
 
 
 def read_node_list(path: FilePath, known: Labels, wanted: Wanted, main: TableOptions) -> NodeList:
@@ -63,73 +91,139 @@ def read_node_list(path: FilePath, known: Labels, wanted: Wanted, main: TableOpt
 
 
 def _read(path: FilePath, known: Labels, wanted: Wanted, main: TableOptions) -> NodeList:
-    named = [name_key(name) for name in (wanted.node, wanted.value) if isinstance(name, str) and not name.isdecimal()]
-    expected = Expected([*wanted.node_names, *wanted.value_names, *named], short=True)
     options: TableOptions = {"decimal": main.get("decimal")}
     with open_source(path, code_page=main.get("encoding")) as source:
         if source.container is not Container.TEXT or holds_records(source.head):
-            return _from_table(open_table(source, expected, options), known, wanted)
-        blocks = list(source.text.blocks())
-    table = text_table(source.name, iter(blocks), expected, options)
-    if not table.has_header and len(table.sample) > 1 and known.are_numbers and table.sample[0][0][:1].isalpha():
-        notify(f"{table.sample[0][0]!r} on top was taken as a heading, since the nodes are numbers", source.name)
-        table = text_table(source.name, iter(blocks), expected, options | {"header": True})
-    if wanted.node is not None or wanted.value is not None or (table.has_header and len(table.names) > 1):
+            return _from_table(open_table(source, wanted.expected, options), known, wanted)
+        text = _Text(source.name, list(source.text.blocks()), wanted.expected)
+    return _from_text(text, known, wanted, options)
+
+
+def _from_text(text: _Text, known: Labels, wanted: Wanted, options: TableOptions) -> NodeList:
+    """Text may be a table, a node on each line, or a node in every cell."""
+    table = text.table(options)
+    if _has_word_above_numbers(table, known):
+        notify(f"{table.sample[0][0]!r} on top was taken as a heading, since the nodes are numbers", text.name)
+        table = text.table(options | {"header": True})
+    has_named_columns = table.has_header and len(table.names) > 1
+    if has_named_columns or wanted.names_columns:
         return _from_table(table, known, wanted)
 
-    lines = text_table(source.name, iter(blocks), expected, {"delimiter": _WHOLE_LINES, "header": table.has_header})
-    whole, firsts = (_count_known([row[0] for row in one.sample], known) for one in (lines, table))
-    if table.has_header:
-        table = lines if lines.names == table.names else table
-    elif whole >= firsts and (whole or not re.search(r"[,;\t]", lines.sample[0][0])):
-        table = lines
-    else:
-        cells = [cell for row in table.sample for cell in row if cell]
-        if not wanted.value_names or (max(map(len, table.sample)) > 2 and _count_known(cells, known) == len(cells)):
-            return NodeList(_every_cell(source.name, blocks))
+    lines = text.table({"delimiter": _WHOLE_LINES, "header": table.has_header})
+    if _is_node_per_line(lines, table, known):
+        return _from_table(lines, known, wanted)
+    if _is_node_per_cell(table, known, wanted):
+        return NodeList(_every_cell(text))
     return _from_table(table, known, wanted)
+
+
+def _has_word_above_numbers(table: Table, known: Labels) -> bool:
+    if table.has_header or len(table.sample) < 2 or not known.are_numbers:
+        return False
+    top_cell = table.sample[0][0]
+    return top_cell[:1].isalpha()
+
+
+def _is_node_per_line(lines: Table, table: Table, known: Labels) -> bool:
+    """Whether the text makes more sense as whole `lines` than split into the cells of `table`."""
+    if table.has_header:
+        return lines.names == table.names
+    known_lines = _count_known(lines.first_cells(0), known)
+    known_first_cells = _count_known(table.first_cells(0), known)
+    if known_lines or known_first_cells:
+        return known_lines >= known_first_cells
+    return not _PLAIN_DELIMITER.search(lines.sample[0][0])
+
+
+def _is_node_per_cell(table: Table, known: Labels, wanted: Wanted) -> bool:
+    if table.has_header:
+        return False
+    if not wanted.value_names:
+        return True
+    # Two cells may be a node and its value, even where the value is a label too.
+    if max(map(len, table.sample)) <= 2:
+        return False
+    cells = [cell for row in table.sample for cell in row if cell]
+    return _count_known(cells, known) == len(cells)
 
 
 def _count_known(cells: list[str], known: Labels) -> int:
     return int(np.count_nonzero(known.find(as_column(cells)) >= 0))
 
 
-def _every_cell(name: str, blocks: list[bytes]) -> Located:
+def _every_cell(text: _Text) -> Located:
     """A list with several nodes on a line, where the lines may differ in length."""
-    lines, cells = zip(*open_lines(name, iter(blocks), None).rows(sys.maxsize), strict=True)
-    rows = [list(filter(None, row)) for row in cells]
-    if len(rows) > 1 and len(set(map(len, rows))) == 1 < len(rows[0]):
-        notify("every cell was taken as a node; if only one column holds nodes, head it 'node'", name)
-    origin = Origin(name, [np.repeat(lines, list(map(len, rows)))])
-    return Located(as_column(list(chain(*rows))), origin)
+    numbered_rows = list(open_lines(text.name, iter(text.blocks), None).rows(sys.maxsize))
+    line_numbers = [number for number, _ in numbered_rows]
+    rows = [[cell for cell in cells if cell] for _, cells in numbered_rows]
+    widths = [len(row) for row in rows]
+    looks_like_table = len(rows) > 1 and len(set(widths)) == 1 and widths[0] > 1
+    if looks_like_table:
+        notify("every cell was taken as a node; if only one column holds nodes, head it 'node'", text.name)
+    origin = Origin(text.name, [np.repeat(line_numbers, widths)])
+    return Located(as_column(list(chain.from_iterable(rows))), origin)
 
 
 def _from_table(table: Table, known: Labels, wanted: Wanted) -> NodeList:
-    names, source = table.names, table.source
-    nodes, values = (
-        None if name is None else column_index(names, name, source) for name in (wanted.node, wanted.value)
-    )
-    values = usual_column(names, wanted.value_names, [nodes]) if values is None else values
-    nodes = usual_column(names, wanted.node_names, [values]) if nodes is None else nodes
-    others = [at for at in range(len(names)) if at not in (nodes, values)]
-    # pandas and R save their row labels under an empty heading: those are the nodes only if nothing else can be.
-    if len(others) > (nodes is None) + (values is None and wanted.needs_values):
-        others = [at for at in others if names[at]] or others[:1] * (nodes is None)
+    node_column, value_column = _choose_columns(table, wanted)
+    if table.has_header and len(table.names) == 1 and _count_known(table.names, known):
+        message = f"{table.names[0]!r} on top was taken as a heading, not as a node; list it again to mean it"
+        notify(message, table.source)
+    if value_column is None:
+        (nodes,), origin = table.read([node_column])
+        return NodeList(Located(nodes, origin))
+    (nodes, cells), origin = table.read([node_column, value_column])
+    values = table.notation.plain(cells, value_column, origin)
+    return NodeList(Located(nodes, origin), values, table.names[value_column])
+
+
+def _choose_columns(table: Table, wanted: Wanted) -> tuple[int, int | None]:
+    """The columns of the nodes and of the values: by name where possible, and otherwise from those left over."""
+    names = table.names
+    nodes, values = _columns_by_name(table, wanted)
+    spare = _spare_columns(names, nodes, values, wanted)
     if nodes is None:
-        if not others:
-            raise InputError(f"no column holds nodes; there is only {listed(names)}", source)
-        nodes = others.pop(0)
-    if wanted.value_names and values is None and len(others) == 1 and (wanted.needs_values or not table.has_header):
-        values = others.pop()
-        notify(f"column {names[values]!r} was taken as each node's {wanted.value_names[0]}", source)
+        if not spare:
+            raise InputError(f"no column holds nodes; there is only {listed(names)}", table.source)
+        nodes = spare.pop(0)
+
+    # Under a header, an optional value must have one of its names.
+    may_guess_values = wanted.needs_values or not table.has_header
+    if values is None and wanted.value_names and may_guess_values and len(spare) == 1:
+        values = spare.pop()
+        notify(f"column {names[values]!r} was taken as each node's {wanted.value_names[0]}", table.source)
     if values is None and wanted.needs_values:
-        raise InputError(f"a column called {wanted.value_names[0]!r} is needed; there is {listed(names)}", source)
-    if others:
-        unused = listed([names[at] for at in others])
-        notify(f"took every row's {names[nodes]!r} as a node, and did not use {unused}{wanted.advice}", source)
-    if table.has_header and len(names) == 1 and _count_known(names, known):
-        notify(f"{names[0]!r} on top was taken as a heading, not as a node; list it again to mean it", source)
-    columns, origin = table.read([nodes] if values is None else [nodes, values])
+        raise InputError(f"a column called {wanted.value_names[0]!r} is needed; there is {listed(names)}", table.source)
+
+    if spare:
+        unused = listed([names[column] for column in spare])
+        message = f"took every row's {names[nodes]!r} as a node, and did not use {unused}"
+        notify(f"{message}; {wanted.advice}" if wanted.advice else message, table.source)
+    return nodes, values
+
+
+def _columns_by_name(table: Table, wanted: Wanted) -> tuple[int | None, int | None]:
+    """The user's names come first, so that a usual name cannot take a column that they gave to the other role."""
+    nodes = None if wanted.node is None else column_index(table.names, wanted.node, table.source)
+    values = None if wanted.value is None else column_index(table.names, wanted.value, table.source)
     if values is None:
-        return NodeList(Located(columns[0], origin))
-    return NodeList(Located(columns[0], origin), table.notation.plain(columns[1], values, origin), names[values])
+        values = usual_column(table.names, wanted.value_names, [nodes])
+    if nodes is None:
+        nodes = usual_column(table.names, wanted.node_names, [values])
+    return nodes, values
+
+
+def _spare_columns(names: list[str], nodes: int | None, values: int | None, wanted: Wanted) -> list[int]:
+    """The columns without a role yet.
+
+    pandas and R save their row labels under an empty heading, so such a column counts only if a role needs it.
+    """
+    spare = [column for column in range(len(names)) if column not in (nodes, values)]
+    lacks_nodes = nodes is None
+    lacks_values = values is None and wanted.needs_values
+    if len(spare) <= [lacks_nodes, lacks_values].count(True):
+        return spare
+    headed = [column for column in spare if names[column]]
+    if lacks_nodes and not headed:
+        return spare[:1]
+    return headed

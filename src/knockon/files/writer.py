@@ -16,7 +16,13 @@ from knockon._data.arrays import text_buffers
 from knockon._progress import progress
 from knockon.errors import InputError
 
-_BATCH = 1 << 17
+_BATCH_ROWS = 1 << 17  # enough to hide the cost of a call, and few enough to keep their text small
+
+# A spreadsheet would run such a cell, so it gets an apostrophe. One that has some already gets another, to read back.
+_FORMULA = r"^'*[-=+@\t\r]"
+_SIGNED_NUMBER = r"^[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+# Whatever could pass for a delimiter, a comment or padding is quoted, so that the file reads back.
+_NEEDS_QUOTES = r'[",;|\t\r\n]|^([#% ]|//|```)| $'
 
 
 def write_table(table: pa.Table, path: Path) -> None:
@@ -29,8 +35,10 @@ def write_table(table: pa.Table, path: Path) -> None:
             pyarrow.parquet.write_table(table, stream)
         elif extension == ".json":
             _write_json(table, stream)
+        elif extension == ".tsv":
+            write_delimited(table, stream, "\t")
         else:
-            write_delimited(table, stream, "\t" if extension == ".tsv" else ",")
+            write_delimited(table, stream, ",")
 
 
 @contextmanager
@@ -56,43 +64,64 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 def write_delimited(table: pa.Table, stream: IO[bytes], delimiter: str = ",") -> None:
     """UTF-8, quoted only where needed. pyarrow's own writer quotes either all text or none."""
     heading = pa.record_batch([pa.array([name]) for name in table.column_names], table.column_names)
-    for batch in (heading, *table.to_batches(_BATCH)) if len(table) <= _BATCH else _tracked(heading, table):
-        if not len(batch):
-            continue
-        cells = [_cells(column) for column in batch.columns]
-        cells[-1] = pc.binary_join_element_wise(cells[-1], "", "\n")
-        offsets, text = text_buffers(pc.binary_join_element_wise(*cells, delimiter))
-        rest = text[offsets[0] : offsets[-1]].data
-        while rest:  # an unbuffered stream may take only a part
-            rest = rest[stream.write(rest) :]
+    _write_rows(heading, stream, delimiter)
+    for batch in _batches(table):
+        if len(batch):
+            _write_rows(batch, stream, delimiter)
 
 
-def _tracked(heading: pa.RecordBatch, table: pa.Table) -> Iterator[pa.RecordBatch]:
-    yield heading
+def _batches(table: pa.Table) -> Iterator[pa.RecordBatch]:
+    """The table in pieces, with a progress bar if it is long."""
+    batches = table.to_batches(_BATCH_ROWS)
+    if len(table) <= _BATCH_ROWS:
+        yield from batches
+        return
     with progress("Writing", len(table)) as report:
-        for done, batch in enumerate(table.to_batches(_BATCH)):
-            report(done * _BATCH)
+        for done, batch in enumerate(batches):
+            report(done * _BATCH_ROWS)
             yield batch
+
+
+def _write_rows(batch: pa.RecordBatch, stream: IO[bytes], delimiter: str) -> None:
+    cells = [_cells(column) for column in batch.columns]
+    cells[-1] = _concatenated(cells[-1], "\n")
+    lines = pc.binary_join_element_wise(*cells, delimiter)
+    offsets, text = text_buffers(lines)
+    unwritten = text[offsets[0] : offsets[-1]].data
+    while unwritten:  # an unbuffered stream may take only a part
+        written = stream.write(unwritten)
+        unwritten = unwritten[written:]
 
 
 def _cells(column: pa.Array) -> pa.Array:
     texts = column.cast(pa.string()).fill_null("")
     if not pa.types.is_string(column.type) or pc.all(pc.utf8_is_alnum(texts)).as_py():
         return texts
-    formula = pc.and_not(
-        pc.match_substring_regex(texts, r"^'*[-=+@\t\r]"),
-        pc.match_substring_regex(texts, r"^[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"),
-    )
-    texts = pc.if_else(formula, pc.binary_join_element_wise("'", texts, ""), texts)
-    quoted = pc.binary_join_element_wise('"', pc.replace_substring(texts, '"', '""'), '"', "")
-    # Whatever could pass for a delimiter or a comment is quoted too, so that the file reads back.
-    return pc.if_else(pc.match_substring_regex(texts, r'[",;|\t\r\n]|^([#% ]|//|```)| $'), quoted, texts)
+    return _with_quotes(_with_formulas_guarded(texts))
+
+
+def _with_formulas_guarded(texts: pa.Array) -> pa.Array:
+    is_formula = pc.and_not(pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _SIGNED_NUMBER))
+    return pc.if_else(is_formula, _concatenated("'", texts), texts)
+
+
+def _with_quotes(texts: pa.Array) -> pa.Array:
+    quoted = _concatenated('"', pc.replace_substring(texts, '"', '""'), '"')
+    return pc.if_else(pc.match_substring_regex(texts, _NEEDS_QUOTES), quoted, texts)
+
+
+def _concatenated(*parts: pa.Array | str) -> pa.Array:
+    return pc.binary_join_element_wise(*parts, "")  # the last argument is the separator
 
 
 def _write_json(table: pa.Table, stream: IO[bytes]) -> None:
-    opening = b"[\n"
-    for batch in table.to_batches(_BATCH):
+    """A list of records, one on a line."""
+    if not len(table):
+        stream.write(b"[]\n")
+        return
+    before_record = b"[\n"
+    for batch in table.to_batches(_BATCH_ROWS):
         for record in batch.to_pylist():
-            stream.write(opening + json.dumps(record, ensure_ascii=False).encode())
-            opening = b",\n"
-    stream.write(b"\n]\n" if len(table) else b"[]\n")
+            stream.write(before_record + json.dumps(record, ensure_ascii=False).encode())
+            before_record = b",\n"
+    stream.write(b"\n]\n")

@@ -12,6 +12,9 @@ from knockon.practice.limits import MAX_CASES, MAX_PAIRS
 
 Rng: TypeAlias = np.random.Generator
 
+USUAL_SHAPE = "random"  # every problem has it
+USUAL_SIZE = 8  # small enough to solve by hand, and a power of two for knockout
+
 
 def _crowd(size: int, pairs: Array, spreaders: Array | list[int], rng: Rng) -> RumorInput:
     """The same people under shuffled names, which also shuffles their lists."""

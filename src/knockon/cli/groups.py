@@ -1,0 +1,63 @@
+"""Groups of options, each of which reaches a command as one typed argument.
+
+A group is a frozen dataclass. Each field is either `Annotated` with the click option of the same name, or another
+group. `--help` lists the options in the order of the fields.
+"""
+
+import functools
+from collections.abc import Callable, Iterator
+from dataclasses import is_dataclass
+from typing import TypeAlias, get_args
+
+import click
+
+from knockon._arguments import option
+
+Command: TypeAlias = Callable[..., None]
+Decorator: TypeAlias = Callable[[Command], Command]
+
+
+def gathered(name: str, group: type) -> Decorator:
+    """A decorator that gives a command the options of `group`, and passes their values as the argument `name`."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def gather(**values: object) -> None:
+            values[name] = _take(group, values)
+            command(**values)
+
+        decorated: Command = gather
+        for add_option in reversed(list(_options(group))):  # as if they were stacked above it
+            decorated = add_option(decorated)
+        return decorated
+
+    return decorate
+
+
+def _options(group: type) -> Iterator[Decorator]:
+    for annotation in group.__annotations__.values():
+        if _is_group(annotation):
+            yield from _options(annotation)
+        else:
+            _, add_option = get_args(annotation)
+            yield add_option
+
+
+def _take(group: type, values: dict[str, object]) -> object:
+    """Move a group's values out of `values`, into an instance of it."""
+    own = {
+        name: _take(annotation, values) if _is_group(annotation) else values.pop(name)
+        for name, annotation in group.__annotations__.items()
+    }
+    return group(**own)
+
+
+def _is_group(annotation: object) -> bool:
+    return isinstance(annotation, type) and is_dataclass(annotation)
+
+
+def at_most_one(**values: object) -> None:
+    """Refuse options that exclude each other. One that was not given is None, or () if it may repeat."""
+    given = [option(name) for name, value in values.items() if value not in (None, ())]
+    if len(given) > 1:
+        raise click.UsageError(f"{' and '.join(given)} exclude each other")

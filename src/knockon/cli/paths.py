@@ -1,0 +1,69 @@
+"""Checks of the files that a command is to write, made before the work rather than after it."""
+
+import os
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from knockon._extras import missing_extra
+from knockon._streams import STDIN, input_name
+from knockon._wording import listed
+from knockon.errors import InputError
+
+_TABLE_EXTENSIONS = (".csv", ".tsv", ".json", ".parquet")
+_PICTURE_EXTENSIONS = (".png", ".svg", ".pdf")
+
+
+def table_path(context: click.Context, parameter: click.Parameter, name: str | None) -> Path | None:
+    """A click callback for a table's file. None stands for stdout."""
+    if name is None or name == "-":
+        return None
+    _check_extension(name, _TABLE_EXTENSIONS)
+    return _writable(name)
+
+
+def picture_path(context: click.Context, parameter: click.Parameter, name: str | None) -> Path | None:
+    """A click callback for a picture's file."""
+    if name is None:
+        return None
+    if not (find_spec("matplotlib") and find_spec("scipy")):
+        raise missing_extra("plot", "drawing")
+    _check_extension(name, _PICTURE_EXTENSIONS)
+    return _writable(name)
+
+
+def any_path(context: click.Context, parameter: click.Parameter, name: str | None) -> Path | None:
+    """A click callback for a file whose extension does not matter."""
+    return None if name is None else _writable(name)
+
+
+def check_files(inputs: Sequence[str | None], outputs: Sequence[Path | None]) -> None:
+    """Refuse to read stdin twice, or to write over an input. None stands for an option that was not given."""
+    if inputs.count("-") > 1:
+        raise click.UsageError("only one file can come from stdin")
+    existing = [path for path in outputs if path is not None and path.exists()]
+    for name in filter(None, inputs):
+        if any(_is_same_file(name, path) for path in existing):
+            cause = "this is an input, and would be lost; choose another name for the output"
+            raise InputError(cause, input_name(name))
+
+
+def _check_extension(name: str, extensions: Sequence[str]) -> None:
+    if Path(name).suffix.lower() not in extensions:
+        raise InputError(f"the extension chooses the format, and must be one of {listed(extensions)}", name)
+
+
+def _writable(name: str) -> Path:
+    path = Path(name)
+    if not path.parent.is_dir():
+        raise InputError("cannot be written: there is no such folder", name)
+    return path
+
+
+def _is_same_file(name: str, path: Path) -> bool:
+    try:
+        return os.path.samestat(os.stat(STDIN if name == "-" else name), path.stat())
+    except OSError:
+        return False  # reading the input will say what is wrong with it
