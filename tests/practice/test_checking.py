@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from knockon import InputError, practice, solve
+from knockon._data.facade import record_of
 from knockon.contest import PROBLEMS
 from knockon.practice import checking, suite
 
@@ -56,7 +57,7 @@ def test_small_mistakes_shrink_to_the_same_small_valid_input(problem, mistake, s
     first, second = (practice.check(problem, [*WRONG, problem, mistake], framing="all", time_limit=60) for _ in "12")
     assert first.verdict == ("runtime error" if mistake == "one-framing" else "wrong answer")
     assert first.input == second.input
-    assert first._failed.given.size <= size
+    assert record_of(first).failed.given.size <= size
     assert first.expected == solve(problem, first.input)
     practice.validate(problem, first.input)
 

@@ -6,16 +6,15 @@ from importlib.resources import files
 from pathlib import Path
 
 from knockon._arguments import positive_number, whole_number
-from knockon._progress import progress
 from knockon._wording import listed
 from knockon.contest import check_problem, input_bytes, solve
 from knockon.errors import InputError
 from knockon.files.writer import replacing
-from knockon.practice.checking import ACCEPTED, LATE, Judge
-from knockon.practice.limits import FRAMINGS, LIMITS
+from knockon.practice.checking import Judge
+from knockon.practice.limits import EVERY_FRAMING, FRAMINGS, LIMITS, is_possible_size
 from knockon.practice.program import program
 from knockon.practice.report import Check
-from knockon.practice.shapes import SHAPES, generated
+from knockon.practice.shapes import SHAPES, USUAL_SHAPE, USUAL_SIZE, generated
 from knockon.practice.suite import recipes
 from knockon.practice.validation import check_strictly
 
@@ -23,24 +22,61 @@ __all__ = ["Check", "check", "generate", "generate_suite", "solution", "validate
 
 
 def solution(problem: str) -> str:
-    """The source of a short solution that needs only the standard library."""
+    """The source of a short solution that needs only the standard library.
+
+    Parameters
+    ----------
+    problem
+        "rumor", "slowdown" or "knockout".
+
+    Notes
+    -----
+    It only reads a file of the package.
+
+    Examples
+    --------
+    >>> "import sys" in solution("rumor")
+    True
+    """
     check_problem(problem)
     return files("knockon.practice.solutions").joinpath(f"{problem}.py").read_text(encoding="utf-8")
 
 
-def generate(problem: str, shape: str = "random", size: int = 8, *, rng: int = 0, framing: str = "eof") -> bytes:
-    r"""A valid input with `size` people, pastures or players. `framing` is knockout's: "eof", "zero" or "count".
+def generate(
+    problem: str, shape: str = USUAL_SHAPE, size: int = USUAL_SIZE, *, rng: int = 0, framing: str = "eof"
+) -> bytes:
+    r"""Make a valid input.
 
+    Parameters
+    ----------
+    problem
+        "rumor", "slowdown" or "knockout".
+    shape
+        The kind of input, such as "random" or "path". Each problem has its own.
+    size
+        How many people, pastures or players.
+    rng
+        The same number gives the same input.
+    framing
+        How knockout's cases end: "eof" at the end of the file, "zero" at a 0, or "count" after their number.
+
+    Notes
+    -----
+    It takes time about linear in the input's length.
+
+    Examples
+    --------
     >>> generate("slowdown", "descent", 2)
     b'2\n2 1\n1\n2\n'
     """
-    if framing == "all":
+    if framing == EVERY_FRAMING:
         raise InputError("one input has one framing; 'all' is for a folder of them, and for check")
     _check_options(problem, framing, FRAMINGS)
     if shape not in SHAPES[problem]:
         raise InputError(f"there is no shape {shape!r}; choose from {listed(list(SHAPES[problem]))}")
-    size = whole_number(size, "size", 1 + (problem == "knockout"), LIMITS[problem].size)
-    if problem == "knockout" and size.bit_count() != 1:
+    smallest = 2 if problem == "knockout" else 1
+    size = whole_number(size, "size", smallest, LIMITS[problem].size)
+    if not is_possible_size(problem, size):
         raise InputError(f"the size is the number of players, which must be a power of two, not {size}")
     return generated(problem, shape, size, whole_number(rng, "rng", 0), framing).text()
 
@@ -48,15 +84,39 @@ def generate(problem: str, shape: str = "random", size: int = 8, *, rng: int = 0
 def generate_suite(problem: str, folder: str | os.PathLike[str], *, rng: int = 0, framing: str = "eof") -> list[Path]:
     """Write .in and .out pairs: the samples, and every shape from the smallest size to the limit.
 
-    Returns the inputs' paths. A file that is there already with other content is an error, and nothing is written.
+    Parameters
+    ----------
+    problem
+        "rumor", "slowdown" or "knockout".
+    folder
+        Where to write. If it holds a file of the same name with other content, nothing is written.
+    rng
+        The same number gives the same inputs.
+    framing
+        As in `generate`, or "all" for the three in turn.
+
+    Returns
+    -------
+    The paths of the inputs.
+
+    Notes
+    -----
+    It takes seconds, and holds the whole suite in memory until it is written.
+
+    Examples
+    --------
+    >>> generate_suite("knockout", "tests")[0].name
+    '01-sample-8.in'
     """
-    _check_options(problem, framing, (*FRAMINGS, "all"))
+    _check_options(problem, framing, (*FRAMINGS, EVERY_FRAMING))
     if os.path.exists(folder) and not os.path.isdir(folder):
         raise InputError("this is a file; name a folder for the suite", os.fspath(folder))
-    contents: dict[Path, bytes] = {}
-    for number, recipe in enumerate(recipes(problem, rng, framing, many_small=False), 1):
-        path, text = Path(folder, f"{number:02}-{recipe.shape}-{recipe.size}.in"), recipe.make().text()
-        contents |= {path: text, path.with_suffix(".out"): solve(problem, text)}
+    inputs = {
+        Path(folder, f"{number:02}-{recipe.shape}-{recipe.size}.in"): recipe.make().text()
+        for number, recipe in enumerate(recipes(problem, rng, framing, many_small=False), 1)
+    }
+    answers = {path.with_suffix(".out"): solve(problem, text) for path, text in inputs.items()}
+    contents = inputs | answers
     for path, content in contents.items():
         if path.exists() and path.read_bytes() != content:
             raise InputError("this file would be lost; choose another folder, or remove it", str(path))
@@ -64,11 +124,31 @@ def generate_suite(problem: str, folder: str | os.PathLike[str], *, rng: int = 0
     for path, content in contents.items():
         with replacing(path) as stream:
             stream.write(content)
-    return list(contents)[::2]
+    return list(inputs)
 
 
 def validate(problem: str, data: str | bytes, *, framing: str | None = None) -> None:
-    """Raise `InputError` unless the input keeps to the statement's limits and layout, and to `framing` if given."""
+    r"""Raise `InputError` unless an input keeps to the statement's limits and layout.
+
+    Parameters
+    ----------
+    problem
+        "rumor", "slowdown" or "knockout".
+    data
+        The input.
+    framing
+        The framing that a knockout input must have, as in `generate`. By default, any will do.
+
+    Notes
+    -----
+    It takes time linear in the input's length.
+
+    Examples
+    --------
+    >>> validate("slowdown", "2\n1  2\n1\n2\n")
+    Traceback (most recent call last):
+    knockon.errors.InputError: line 2: this line has a space too many
+    """
     _check_options(problem, framing or "eof", FRAMINGS)
     check_strictly(problem, input_bytes(data), None, framing)
 
@@ -82,27 +162,38 @@ def check(
     rng: int = 0,
     framing: str = "eof",
 ) -> Check:
-    """Run a command on the samples, many small inputs and the largest, up to its first failure, and shrink that.
+    """Run a program on the samples, many small inputs and the largest, up to its first failure, and shrink that.
 
-    Output is compared word by word, or with `exact` byte by byte. `time_limit` is CPU seconds for one input, by
-    default the tightest judge's. The framing "all" tries each of knockout's. The command runs without a shell and
-    with your rights: this is no sandbox. One that cannot be started raises `InputError`.
+    Parameters
+    ----------
+    problem
+        "rumor", "slowdown" or "knockout".
+    command
+        The words that start the program. It runs without a shell and with your rights: this is no sandbox. One that
+        cannot be started raises `InputError`.
+    exact
+        Whether to compare the output byte by byte, and not word by word.
+    time_limit
+        The CPU seconds for one input; by default, the tightest judge's.
+    rng
+        The same number gives the same inputs.
+    framing
+        As in `generate`, or "all" for the three in turn.
+
+    Notes
+    -----
+    The program runs about a hundred times, and up to 250 more while a failure is shrunk.
+
+    Examples
+    --------
+    >>> check("knockout", ["python", "-c", "pass"])
+    <Check: wrong answer>
     """
-    _check_options(problem, framing, (*FRAMINGS, "all"))
+    _check_options(problem, framing, (*FRAMINGS, EVERY_FRAMING))
     limit = LIMITS[problem].seconds if time_limit is None else positive_number(time_limit, "time_limit")
-    suite, costs, failed = list(recipes(problem, rng, framing, many_small=True)), [], None
+    suite = list(recipes(problem, rng, framing, many_small=True))
     with program(_words(command), limit) as run:
-        judge = Judge(problem, run, exact)
-        with progress("Checking", len(suite)) as report:
-            for recipe in suite:
-                trial = judge.trial(recipe.make())
-                costs.append((trial.run.seconds, trial.run.megabytes))
-                report(len(costs))
-                if trial.verdict != ACCEPTED:
-                    break
-        if trial.verdict != ACCEPTED:
-            failed = trial if trial.verdict == LATE else judge.shrunk(recipe, trial)
-    return Check(costs, limit, recipe, failed, is_shrunk=failed is not trial)
+        return Check(Judge(problem, run, exact, limit).examine(suite))
 
 
 def _words(command: Sequence[str | os.PathLike[str]]) -> list[str]:

@@ -1,14 +1,16 @@
 """Judging a program, and shrinking the input that breaks it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from knockon._progress import progress
+from knockon._progress import Report, progress
 from knockon.contest import solve
 from knockon.practice.inputs import Input
+from knockon.practice.limits import is_possible_size
 from knockon.practice.program import Run
-from knockon.practice.suite import Recipe
+from knockon.practice.shapes import USUAL_SIZE
+from knockon.practice.suite import SAMPLE, Recipe
 
 ACCEPTED, WRONG, LATE, CRASHED = "accepted", "wrong answer", "time limit", "runtime error"
 SHRINK_RUNS = 250
@@ -25,50 +27,112 @@ class Trial:
     verdict: str
 
 
+@dataclass(frozen=True)
+class CheckRecord:
+    """`inputs` were tried, of which `last` was the last. `seconds` and `megabytes` are the most that one took."""
+
+    inputs: int
+    last: Recipe
+    seconds: float
+    megabytes: float
+    time_limit: float
+    failed: Trial | None = None
+    is_shrunk: bool = False
+
+
+@dataclass(frozen=True)
 class Judge:
-    def __init__(self, problem: str, run: Callable[[bytes], Run], exact: bool) -> None:
-        self._problem, self._run, self._exact = problem, run, exact
+    problem: str
+    run: Callable[[bytes], Run]
+    exact: bool
+    time_limit: float
+
+    def examine(self, suite: Sequence[Recipe]) -> CheckRecord:
+        """Try the inputs in turn, up to the first that fails."""
+        record = CheckRecord(0, suite[0], 0.0, 0.0, self.time_limit)
+        with progress("Checking", len(suite)) as report:
+            for number, recipe in enumerate(suite, 1):
+                trial = self.trial(recipe.make())
+                seconds = max(record.seconds, trial.run.seconds)
+                megabytes = max(record.megabytes, trial.run.megabytes)
+                record = CheckRecord(number, recipe, seconds, megabytes, self.time_limit)
+                report(number)
+                if trial.verdict != ACCEPTED:
+                    break
+        if trial.verdict == ACCEPTED:
+            return record
+        if trial.verdict == LATE:
+            return replace(record, failed=trial)
+        with progress("Shrinking", SHRINK_RUNS) as report:
+            smallest = _Shrinker(self, trial, report).shrink(record.last)
+        return replace(record, failed=smallest, is_shrunk=smallest is not trial)
 
     def trial(self, given: Input) -> Trial:
         text = given.text()
-        expected, run = solve(self._problem, text), self._run(text)
+        expected = solve(self.problem, text)
+        run = self.run(text)
         for _ in range(_RETRIES):
-            run = self._run(text) if run.is_late and not run.crash else run
-        if run.is_late or run.crash:
-            return Trial(given, text, expected, run, LATE if run.is_late else CRASHED)
-        is_right = run.output == expected or (not self._exact and run.output.split() == expected.split())
-        return Trial(given, text, expected, run, ACCEPTED if is_right else WRONG)
+            if run.is_late and not run.crash:
+                run = self.run(text)
+        return Trial(given, text, expected, run, self._verdict(run, expected))
 
-    def shrunk(self, recipe: Recipe, failed: Trial) -> Trial:
-        """A small valid input that fails in the same way. A count of runs bounds it, and for slow programs a clock."""
-        deadline, tried = time.monotonic() + SHRINK_SECONDS, {failed.text}
+    def _verdict(self, run: Run, expected: bytes) -> str:
+        if run.is_late:
+            return LATE
+        if run.crash:
+            return CRASHED
+        is_right = run.output == expected or (not self.exact and run.output.split() == expected.split())
+        return ACCEPTED if is_right else WRONG
 
-        def can_go_on() -> bool:
-            return len(tried) < SHRINK_RUNS and time.monotonic() < deadline
 
-        def fails(given: Input) -> bool:
-            nonlocal failed
-            if (text := given.text()) in tried:
+class _Shrinker:
+    """Finds a small valid input that fails in the same way, within a count of runs and a time."""
+
+    def __init__(self, judge: Judge, failed: Trial, report: Report) -> None:
+        self._judge = judge
+        self._smallest = failed
+        self._report = report
+        self._tried = {failed.text}
+        self._deadline = time.monotonic() + SHRINK_SECONDS
+
+    def shrink(self, recipe: Recipe) -> Trial:
+        # Where size is the cause, cutting pieces out would break the shape, so first make the shape smaller.
+        if recipe.shape != SAMPLE:
+            self._bisect_size(recipe)
+        while self._cut_a_piece():
+            pass
+        return self._smallest
+
+    def _bisect_size(self, recipe: Recipe) -> None:
+        passing_size = 0
+        while self._smallest.given.size > max(passing_size + 1, USUAL_SIZE) and self._can_go_on():
+            size = (passing_size + self._smallest.given.size) // 2
+            if not is_possible_size(recipe.problem, size):
+                return
+            if not self._fails(replace(recipe, size=size).make()):
+                passing_size = size
+
+    def _cut_a_piece(self) -> bool:
+        """Whether some input within the smallest fails too."""
+        for smaller in self._smallest.given.smaller():
+            if not self._can_go_on():
                 return False
-            tried.add(text)
-            report(len(tried))
-            if (trial := self.trial(given)).verdict == failed.verdict:
-                failed = trial
-            return failed is trial
+            if self._fails(smaller):
+                return True
+        return False
 
-        with progress("Shrinking", SHRINK_RUNS) as report:
-            # Where size is the cause, cutting pieces out would break the shape, so first make the shape smaller.
-            passes = 0 if recipe.shape != "sample" else failed.given.size
-            while failed.given.size > max(passes + 1, 8) and can_go_on():
-                size = (passes + failed.given.size) // 2
-                if recipe.problem == "knockout" and size.bit_count() != 1:
-                    break
-                passes = passes if fails(replace(recipe, size=size).make()) else size
-            while can_go_on():
-                before = failed
-                for smaller in before.given.smaller():
-                    if not can_go_on() or fails(smaller):
-                        break
-                if failed is before:
-                    break
-        return failed
+    def _can_go_on(self) -> bool:
+        return len(self._tried) < SHRINK_RUNS and time.monotonic() < self._deadline
+
+    def _fails(self, given: Input) -> bool:
+        """Try an input that is new, and keep it if it fails in the same way."""
+        text = given.text()
+        if text in self._tried:
+            return False
+        self._tried.add(text)
+        self._report(len(self._tried))
+        trial = self._judge.trial(given)
+        if trial.verdict != self._smallest.verdict:
+            return False
+        self._smallest = trial
+        return True

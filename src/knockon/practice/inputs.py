@@ -1,6 +1,6 @@
 """Contest inputs as data: their text, and the smaller valid inputs within them. Ids count from 1."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -94,17 +94,20 @@ class Bracket:
         """Each half of the draw, the bracket without its first round, and fewer questions."""
         players = len(self.winners) + 1
         half = players // 2
-        fields = [list(range(1, half + 1)), list(range(half + 1, players + 1)), self.winners[:half]]
-        for at, field in enumerate(fields * (players > 2)):
-            renamed = {player: number for number, player in enumerate(field, 1)}
-            bouts = self.winners[half:] if at == 2 else self.winners[:-1]
-            winners = [renamed[winner] for winner in bouts if winner in renamed]
-            yield Bracket(
-                winners, [renamed[player] for player in self.asked if player in renamed] or [*renamed.values()]
-            )
+        if players > 2:
+            before_final = self.winners[:-1]
+            yield self._among(range(1, half + 1), before_final)
+            yield self._among(range(half + 1, players + 1), before_final)
+            yield self._among(self.winners[:half], self.winners[half:])
         for kept in _without_runs(len(self.asked)):
             if kept.any():
                 yield replace(self, asked=np.array(self.asked)[kept].tolist())
+
+    def _among(self, field: Iterable[int], winners: list[int]) -> "Bracket":
+        """The bracket of these players, numbered from 1, with those of the winners who are among them."""
+        renamed = {player: number for number, player in enumerate(field, 1)}
+        asked = [renamed[player] for player in self.asked if player in renamed]
+        return Bracket([renamed[winner] for winner in winners if winner in renamed], asked or list(renamed.values()))
 
 
 @dataclass(frozen=True)
@@ -117,10 +120,11 @@ class KnockoutInput:
         return max((len(case.winners) + 1 for case in self.cases), default=0)
 
     def text(self) -> bytes:
-        lines = [[len(self.cases)]] * (self.framing == "count")
+        lines = [[len(self.cases)]] if self.framing == "count" else []
         for case in self.cases:
             lines += [[len(case.winners).bit_length()], case.winners, [len(case.asked), *case.asked]]
-        lines += [[0]] * (self.framing == "zero")
+        if self.framing == "zero":
+            lines.append([0])
         return _text(*([*line, _LINE_END] for line in lines))
 
     def smaller(self) -> Iterator["KnockoutInput"]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 MAX_PAIRS = 1_000_000
 MAX_CASES = 20
 FRAMINGS = ("eof", "zero", "count")
+EVERY_FRAMING = "all"  # asks for them in turn
 
 
 class Limits(NamedTuple):
@@ -19,3 +20,8 @@ LIMITS = {
     "slowdown": Limits(100_000, "pastures", 1, 64),
     "knockout": Limits(256, "players", 1, None),
 }
+
+
+def is_possible_size(problem: str, size: int) -> bool:
+    """A knockout's players are a power of two."""
+    return problem != "knockout" or size.bit_count() == 1

@@ -14,6 +14,7 @@ from knockon.errors import InputError
 
 MAX_OUTPUT = 1 << 25
 MAX_MEMORY = 1 << 31
+_KEPT_ERROR_BYTES = 2000  # the end of stderr, which is where a traceback says what went wrong
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,21 @@ def _outcome(report: str, folder: Path, command: Sequence[str], time_limit: floa
         hint = "give its interpreter first, or ./ before a file here, and each word as an argument of its own"
         raise InputError(f"cannot start {command[0]!r}: {report[1:].strip() or 'it ended the checker'}; {hint}")
     status, seconds, peak, ended_for = report.split()
-    output, errors, code = (folder / "out").read_bytes(), (folder / "err").read_bytes(), int(status)
-    crash = f"exited with status {code}" * (code > 0)
-    if code < 0:
-        crash = f"was ended by signal {-code} ({signal.strsignal(-code)})"
-    if max(len(output), len(errors)) >= MAX_OUTPUT:
-        crash = f"printed more than {MAX_OUTPUT >> 20} MiB"
-    elif ended_for == "memory":
-        crash = f"took more than {MAX_MEMORY >> 30} GiB of memory"
-    is_late = (ended_for == "time" or float(seconds) > time_limit) and "more than" not in crash
-    return Run(output, errors[-2000:], float(seconds), int(peak) / 1e6, is_late, crash)
+    output = (folder / "out").read_bytes()
+    errors = (folder / "err").read_bytes()
+    excess = _excess(max(len(output), len(errors)), ended_for)
+    is_late = not excess and (ended_for == "time" or float(seconds) > time_limit)
+    crash = excess or _bad_ending(int(status))
+    return Run(output, errors[-_KEPT_ERROR_BYTES:], float(seconds), int(peak) / 1e6, is_late, crash)
+
+
+def _excess(printed: int, ended_for: str) -> str:
+    if printed >= MAX_OUTPUT:
+        return f"printed more than {MAX_OUTPUT >> 20} MiB"
+    return f"took more than {MAX_MEMORY >> 30} GiB of memory" if ended_for == "memory" else ""
+
+
+def _bad_ending(status: int) -> str:
+    if status < 0:
+        return f"was ended by signal {-status} ({signal.strsignal(-status)})"
+    return f"exited with status {status}" if status > 0 else ""

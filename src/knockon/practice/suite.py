@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import cycle
+from typing import NamedTuple
 
 import numpy as np
 
 from knockon._arguments import whole_number
 from knockon.practice.inputs import Bracket, Input, KnockoutInput, RumorInput, SlowdownInput
-from knockon.practice.limits import FRAMINGS, LIMITS
+from knockon.practice.limits import EVERY_FRAMING, FRAMINGS, LIMITS
 from knockon.practice.shapes import SHAPES, generated
 
+SAMPLE = "sample"  # stands for the shape of a statement's own input
 _SAMPLES: dict[str, list[Input]] = {
     "rumor": [
         RumorInput(7, np.array([[1, 2], [1, 3], [2, 3], [3, 4], [4, 5]]), np.array([1, 6])),
@@ -21,6 +23,17 @@ _SAMPLES: dict[str, list[Input]] = {
     "slowdown": [SlowdownInput(np.array([[1, 4], [5, 4], [1, 3], [2, 4]]), np.array([4, 2, 1, 5, 3]))],
     "knockout": [KnockoutInput([Bracket([2, 3, 6, 7, 3, 6, 6], [6, 3, 1]), Bracket([1, 4, 4], [2])])],
 }
+
+
+class _Small(NamedTuple):
+    sizes: tuple[int, ...]
+    redraws: int  # of the first shape at each size, since it is the most varied
+
+
+_SMALL_INPUTS = _Small((1, 2, 3, 4, 5, 6, 7, 8, 13, 30), redraws=5)
+_SMALL_KNOCKOUTS = _Small((2, 4, 8, 16, 64, 128), redraws=3)
+_FIRST_VARIED_SIZE = 4  # smaller inputs hardly differ from one draw to the next
+_FEW_SIZES = (8, 64)  # between the smallest and the largest, in a suite that is written to files
 
 
 @dataclass(frozen=True)
@@ -34,32 +47,32 @@ class Recipe:
     framing: str
 
     def make(self) -> Input:
-        if self.shape != "sample":
+        if self.shape != SAMPLE:
             return generated(self.problem, self.shape, self.size, self.rng, self.framing)
         sample = _SAMPLES[self.problem][self.rng - 1]
         return replace(sample, framing=self.framing) if isinstance(sample, KnockoutInput) else sample
 
     def __str__(self) -> str:
-        framing = f" --framing {self.framing}" * (self.problem == "knockout")
-        if self.shape == "sample":
-            return f"sample {self.rng}" + (framing and f", with{framing}")
-        return f"--shape {self.shape} --size {self.size} --rng {self.rng}{framing}"
+        has_framing = self.problem == "knockout"
+        if self.shape == SAMPLE:
+            return f"sample {self.rng}, with --framing {self.framing}" if has_framing else f"sample {self.rng}"
+        flags = f"--shape {self.shape} --size {self.size} --rng {self.rng}"
+        return f"{flags} --framing {self.framing}" if has_framing else flags
 
 
 def recipes(problem: str, rng: int, framing: str, many_small: bool) -> Iterator[Recipe]:
     """With the framing "all", the three take turns."""
     rng = whole_number(rng, "rng", 0)
-    framings, shapes = cycle(FRAMINGS if framing == "all" else [framing]), list(SHAPES[problem])
+    framings = cycle(FRAMINGS if framing == EVERY_FRAMING else [framing])
+    shapes = list(SHAPES[problem])
+    small = _SMALL_KNOCKOUTS if problem == "knockout" else _SMALL_INPUTS
     for number, sample in enumerate(_SAMPLES[problem], 1):
-        yield Recipe(problem, "sample", sample.size, number, next(framings))
-    if problem == "knockout":
-        sizes, repeats = [2, 4, 8, 16, 64, 128], 3
-    else:
-        sizes, repeats = [1, 2, 3, 4, 5, 6, 7, 8, 13, 30], 5
-    for size in sizes if many_small else [sizes[0], 8, 64]:
-        # The first shape is the most varied, so it is worth drawing again.
-        again = [(shapes[0], rng + turn) for turn in range(1, repeats + 1)] * (many_small and size > 3)
-        for shape, seed in [(shape, rng) for shape in shapes] + again:
-            yield Recipe(problem, shape, size, seed, next(framings))
+        yield Recipe(problem, SAMPLE, sample.size, number, next(framings))
+    for size in small.sizes if many_small else (small.sizes[0], *_FEW_SIZES):
+        for shape in shapes:
+            yield Recipe(problem, shape, size, rng, next(framings))
+        if many_small and size >= _FIRST_VARIED_SIZE:
+            for turn in range(1, small.redraws + 1):
+                yield Recipe(problem, shapes[0], size, rng + turn, next(framings))
     for shape in shapes:
         yield Recipe(problem, shape, LIMITS[problem].size, rng, next(framings))

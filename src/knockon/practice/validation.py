@@ -59,13 +59,23 @@ def _slowdown_lines(numbers: Numbers) -> list[int]:
 
 
 def _knockout_lines(numbers: Numbers, framing: str | None) -> list[int]:
-    cases, widths = read_cases(numbers), []
+    cases = read_cases(numbers)
     if not 1 <= len(cases) <= MAX_CASES:
         raise numbers.error(0, f"there are {len(cases)} cases, but there must be 1 to {MAX_CASES}")
+    most_rounds = LIMITS["knockout"].size.bit_length() - 1
+    widths: list[int] = []
+    starts = []
     for case in cases:
-        widths += [1, len(case.winners), len(case.asked) + 1]
-        numbers.one(case.end - sum(widths[-3:]), "the number of rounds", 1, LIMITS["knockout"].size.bit_length() - 1)
-    found = "count" if cases[0].end > sum(widths[:3]) else "zero" if cases[-1].end < len(numbers) else "eof"
+        own_widths = [1, len(case.winners), len(case.asked) + 1]
+        starts.append(case.end - sum(own_widths))
+        numbers.one(starts[-1], "the number of rounds", 1, most_rounds)
+        widths += own_widths
+    if starts[0] > 0:
+        found, widths = "count", [1, *widths]
+    elif cases[-1].end < len(numbers):
+        found, widths = "zero", [*widths, 1]
+    else:
+        found = "eof"
     if framing not in (None, found):
         raise numbers.error(0, f"the framing is {found!r}, not {framing!r}")
-    return [1] * (found == "count") + widths + [1] * (found == "zero")
+    return widths
