@@ -45,7 +45,7 @@ def test_docstring_example(test, clone):
     assert (result.failed, result.attempted) == (0, len(test.examples))
 
 
-@pytest.mark.parametrize("function", public_functions(), ids=lambda function: function.__qualname__)
+@pytest.mark.parametrize("function", list(public_functions()), ids=lambda function: function.__qualname__)
 def test_a_public_function_has_types_parameters_a_cost_and_an_example(function):
     _, *parts = re.split(r"^(\w+)\n-+\n", inspect.getdoc(function), flags=re.M)
     sections = dict(zip(parts[::2], parts[1::2], strict=True))

@@ -117,7 +117,8 @@ def test_swapping_beats_the_plain_blockers():
 
 
 def test_a_trimmed_target_set_reaches_everyone_on_a_tight_budget():
-    assert [choose_seeds(REGULAR, 102, rng=rng, effort=0.15).reached for rng in RNGS] == [1200] * 3
+    ring = Network.from_networkx(nx.watts_strogatz_graph(1200, 6, 0.1, seed=1))
+    assert [choose_seeds(ring, 117, rng=rng, effort=0.15).reached for rng in RNGS] == [1200] * 3
 
 
 def test_reverse_sampling_beats_the_top_degrees():

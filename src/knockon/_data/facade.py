@@ -17,4 +17,4 @@ class Facade(Generic[Record]):
 
 
 def record_of(facade: Facade[Record]) -> Record:
-    return facade._record
+    return facade._record  # noqa: SLF001 (the one way behind a facade)

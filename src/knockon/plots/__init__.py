@@ -5,7 +5,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from knockon import Blockers, Cascade, Ranking, SeedSet, Simulation, Walk
+    from knockon.networks.cascade import Cascade
+    from knockon.networks.choosing.results import Blockers, SeedSet
+    from knockon.networks.simulation import Simulation
+    from knockon.rankings.ranking import Ranking
+    from knockon.trees.walking import Walk
 
 
 def plot(result: "Cascade | Simulation | SeedSet | Blockers | Walk | Ranking", ax: "Axes | None" = None) -> "Axes":

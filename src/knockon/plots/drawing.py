@@ -16,7 +16,6 @@ try:
 except ImportError as error:
     raise missing_extra("plot", "drawing") from error
 
-from knockon._data.facade import record_of
 from knockon._data.results import Result
 from knockon.files.writer import replacing
 from knockon.networks.cascade import Cascade
