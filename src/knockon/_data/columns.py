@@ -106,6 +106,7 @@ def _from_list(values: Sequence[object]) -> Column:
             return as_column(np.array(values))
         values = [value.item() if isinstance(value, np.generic) else value for value in values]
         kinds = set(map(type, values))
+    kinds.discard(type(None))
     if len(kinds) > 1 or not kinds <= {int, str, float, tuple}:
         values = [None if _is_absent(value) else value for value in values]
         kinds = set(map(type, values)) - {type(None)}
