@@ -3,10 +3,12 @@
 # Importing `typing` for this flag would nearly double the start-up time of `knockon solve`.
 TYPE_CHECKING = False
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Blockers",
     "Cascade",
+    "Comparison",
+    "Exposure",
     "InputError",
     "Network",
     "Notice",
@@ -17,7 +19,9 @@ __all__ = [
     "Walk",
     "choose_blockers",
     "choose_seeds",
+    "compare",
     "explain",
+    "exposure",
     "plot",
     "practice",
     "rank",
@@ -38,8 +42,11 @@ if TYPE_CHECKING:
     from knockon.files.results import read_results
     from knockon.files.trees import read_tree
     from knockon.networks.cascade import Cascade, spread
-    from knockon.networks.choosing.choose import choose_blockers, choose_seeds
+    from knockon.networks.choosing.blocking import choose_blockers
+    from knockon.networks.choosing.choose import choose_seeds
+    from knockon.networks.choosing.comparing import Comparison, compare
     from knockon.networks.choosing.results import Blockers, SeedSet
+    from knockon.networks.exposure import Exposure, exposure
     from knockon.networks.network import Network
     from knockon.networks.simulation import Simulation, simulate
     from knockon.plots import plot
@@ -55,8 +62,11 @@ else:
         "files.results": ["read_results"],
         "files.trees": ["read_tree"],
         "networks.cascade": ["Cascade", "spread"],
-        "networks.choosing.choose": ["choose_blockers", "choose_seeds"],
+        "networks.choosing.blocking": ["choose_blockers"],
+        "networks.choosing.choose": ["choose_seeds"],
+        "networks.choosing.comparing": ["Comparison", "compare"],
         "networks.choosing.results": ["Blockers", "SeedSet"],
+        "networks.exposure": ["Exposure", "exposure"],
         "networks.network": ["Network"],
         "networks.simulation": ["Simulation", "simulate"],
         "plots": ["plot"],

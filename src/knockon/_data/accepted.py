@@ -25,6 +25,9 @@ class NetworkXGraph(Protocol):
     def adj(self) -> object: ...
 
     @property
+    def nodes(self) -> Any: ...
+
+    @property
     def edges(self) -> Any: ...
 
     @property

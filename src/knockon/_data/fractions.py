@@ -14,7 +14,7 @@ from knockon._data.origin import UNNUMBERED
 from knockon._kernels import numerals
 from knockon.errors import InputError
 
-_SIMPLE_DENOMINATOR = 10_000  # a float this near to a fraction of so few digits was surely typed as one
+SIMPLE_DENOMINATOR = 10_000  # a float this near to a fraction of so few digits was surely typed as one
 
 Fault = Callable[[int, str], InputError]  # makes the error for a row, given what is wrong with its value
 
@@ -63,7 +63,7 @@ def _from_floats(values: pa.ChunkedArray) -> Fractions:
     denominators = powers_of_ten(-decimals.exponents)
     # Python has already rounded a typed 5/6, upwards: take it as the fraction again.
     tops, bottoms = np.empty((2, len(values)), np.int64)
-    numerals.simple_fractions(np.array(values, float), _SIMPLE_DENOMINATOR, tops, bottoms)
+    numerals.simple_fractions(np.array(values, float), SIMPLE_DENOMINATOR, tops, bottoms)
     is_simple = bottoms > 0
     numerators[is_simple] = tops[is_simple]
     denominators[is_simple] = bottoms[is_simple]

@@ -3,7 +3,7 @@
 import html
 import importlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from types import ModuleType
 from typing import Any, TypeAlias
 
@@ -50,7 +50,7 @@ class Result(ABC):
 
     def to_dict(self) -> dict[str, list[Any]]:
         """A list for each column."""
-        return {name: _list(column) for name, column in self._columns().items()}
+        return {name: as_list(column) for name, column in self._columns().items()}
 
     def to_pandas(self) -> Any:
         """A pandas DataFrame; whole numbers stay whole beside nulls."""
@@ -73,7 +73,7 @@ class Result(ABC):
 class Counts(Result):
     """A small table that sums up another result."""
 
-    def __init__(self, summary: str, **columns: Array) -> None:
+    def __init__(self, summary: str, columns: Mapping[str, ResultColumn]) -> None:
         self._summary = summary
         self._table = columns
 
@@ -95,6 +95,15 @@ def shown(value: object) -> str:
     return f"{value:.4g}"
 
 
+def figure(number: float) -> str:
+    """A number for a summary: with two decimals or three digits, whichever say more.
+
+    >>> figure(1234.567), figure(0.012345), figure(1200)
+    ('1,234.57', '0.0123', '1,200')
+    """
+    return f"{number:.3g}" if abs(number) < 1 else f"{number:,.2f}".rstrip("0").removesuffix(".")
+
+
 def _html_row(tag: str, cells: Iterable[object]) -> str:
     elements = "".join(f"<{tag}>{_html(shown(cell))}</{tag}>" for cell in cells)
     return f"<tr>{elements}</tr>"
@@ -111,7 +120,7 @@ def _arrow(column: ResultColumn) -> pa.Array:
     return pa.array(column, from_pandas=True) if isinstance(column, np.ndarray) else column
 
 
-def _list(column: ResultColumn) -> list[Any]:
+def as_list(column: ResultColumn) -> list[Any]:
     values: list[Any] = column.array.tolist() if isinstance(column, Labels) else _arrow(column).to_pylist()
     return values
 

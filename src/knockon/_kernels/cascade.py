@@ -147,7 +147,7 @@ def count_support(offsets: ConstI64s, targets: ConstI32s, rounds: ConstI32s, sup
     with cython.nogil:
         for node in range(len(rounds)):
             poll(node)
-            own = rounds[node] if rounds[node] >= 0 else len(rounds)
+            own = rounds[node] if rounds[node] >= 0 else len(rounds) + 1
             count = 0
             for edge in range(offsets[node], offsets[node + 1]):
                 if edge + _EDGE_LEAD < edges:

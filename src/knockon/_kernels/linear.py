@@ -5,11 +5,25 @@ source does. This gives the same distribution of rounds as uniform thresholds do
 """
 
 import cython
-from cython.cimports.knockon._kernels._c import ConstI32s, ConstI64s, I32s, I64s, below, draw, i32, i64, u64
-from cython.cimports.knockon._kernels.runs import Runs
+from cython.cimports.knockon._kernels._c import (
+    ConstDoubles,
+    ConstI32s,
+    ConstI64s,
+    I32s,
+    I64s,
+    draw,
+    i32,
+    i64,
+    prefetch,
+    u64,
+    uniform,
+)
+from cython.cimports.knockon._kernels.runs import LiveEdgeRuns
+from cython.cimports.knockon._kernels.sampling import Backwards
 
 from knockon._kernels import buffers
 from knockon._kernels.protocols import Lists, Setting
+from knockon._kernels.sampling import CHUNK
 
 _NOBODY = cython.declare(i32, -1)
 
@@ -17,16 +31,21 @@ _NOBODY = cython.declare(i32, -1)
 @cython.final
 @cython.cclass
 class LiveEdges:
-    """Draws a node's live edge, in O(log degree) with weights and in constant time without."""
+    """Draws a node's live edge, in O(log degree) with weights and in constant time without.
+
+    `total_chances` gives the chance that each node has one at all. It is empty if that is always 1.
+    """
 
     offsets: ConstI64s
     sources: ConstI32s
     running_weights: ConstI64s
+    total_chances: ConstDoubles
 
-    def __init__(self, incoming: Lists) -> None:
+    def __init__(self, incoming: Lists, total_chances: ConstDoubles) -> None:
         self.offsets = incoming.offsets
         self.sources = incoming.neighbours
         self.running_weights = incoming.running_weights
+        self.total_chances = total_chances
 
     @cython.cfunc
     @cython.inline
@@ -34,30 +53,42 @@ class LiveEdges:
     @cython.exceptval(-2)
     def source(self, node: i64, key: u64) -> i32:
         """Where the node's live edge comes from, or _NOBODY. One key always gives a node the same edge."""
-        word: u64 = draw(key, node)
+        edge: i64 = self.edge(node, key)
+        return _NOBODY if edge == _NOBODY else self.sources[edge]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-2)
+    def edge(self, node: i64, key: u64) -> i64:
+        place: cython.double = uniform(draw(key, node))
         low: i64 = self.offsets[node]
         high: i64 = self.offsets[node + 1] - 1
         middle: i64
         point: i64
+        if len(self.total_chances):
+            if place >= self.total_chances[node]:
+                return _NOBODY
+            place /= self.total_chances[node]
         if high < low:
             return _NOBODY
         if len(self.running_weights) == 0:
-            return self.sources[low + below(word, high - low + 1)]
+            return low + cython.cast(i64, place * (high - low + 1))
         if self.running_weights[high] == 0:
             return _NOBODY
-        point = below(word, self.running_weights[high])
+        point = cython.cast(i64, place * self.running_weights[high])
         while low < high:
             middle = (low + high) >> 1
             if self.running_weights[middle] > point:
                 high = middle
             else:
                 low = middle + 1
-        return self.sources[low]
+        return low
 
 
 @cython.final
 @cython.cclass
-class LinearRuns(Runs):
+class LinearRuns(LiveEdgeRuns):
     """A run follows the believers' edges while those are fewer than the nodes.
 
     Past that, it is cheaper to draw every node's live edge and read the forest that they form. Both ways give the
@@ -71,12 +102,12 @@ class LinearRuns(Runs):
     next_sibling: I32s
     expects_large: cython.bint
 
-    def __init__(self, outgoing: Lists, incoming: Lists, setting: Setting) -> None:
+    def __init__(self, outgoing: Lists, live_edges: LiveEdges, setting: Setting, deadline: int | None) -> None:
         nodes = len(outgoing.offsets) - 1
-        super().__init__(nodes, setting)
+        super().__init__(nodes, setting, deadline)
         self.offsets = outgoing.offsets
         self.targets = outgoing.neighbours
-        self.live_edges = LiveEdges(incoming)
+        self.live_edges = live_edges
         self.first_child = buffers.int32s(nodes)
         self.next_sibling = buffers.int32s(nodes)
 
@@ -94,6 +125,18 @@ class LinearRuns(Runs):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
+    def append_live(self, node: i32, key: u64, out: I32s, tail: i64) -> i64:
+        edge: i64
+        other: i32
+        for edge in range(self.offsets[node], self.offsets[node + 1]):
+            other = self.targets[edge]
+            out[tail] = other
+            tail += self.live_edges.source(other, key) == node
+        return tail
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
     def _follow_edges(self, key: u64) -> i64:
         """How many believe, or 0 if finding out took more edges than there are nodes."""
         edges_left: i64 = len(self.is_open)
@@ -102,7 +145,7 @@ class LinearRuns(Runs):
         edge: i64
         node: i32
         other: i32
-        while head < tail:
+        while head < tail and self.rounds[head] < self.deadline:
             node = self.believers[head]
             edges_left -= self.offsets[node + 1] - self.offsets[node]
             if edges_left < 0:
@@ -145,7 +188,7 @@ class LinearRuns(Runs):
             node = self.believers[head]
             self.believers[tail] = self.first_child[node]
             self.rounds[tail] = self.rounds[head] + 1
-            tail += self.first_child[node] != _NOBODY
+            tail += (self.first_child[node] != _NOBODY) & (self.rounds[head] < self.deadline)
             self.believers[tail] = self.next_sibling[node]
             self.rounds[tail] = self.rounds[head]
             tail += self.next_sibling[node] != _NOBODY
@@ -168,35 +211,30 @@ class LinearRuns(Runs):
 
 @cython.final
 @cython.cclass
-class LinearSampler:
-    """Draws numbered reverse-reachable sets: a random node, and those on its path of live edges."""
-
+class LinearBackwards(Backwards):
     live_edges: LiveEdges
-    last_set: I64s  # one more than the number of the last set that each node was in
-    key: u64
+    edges: I64s  # of one chunk; each is fetched from memory while the next are drawn
 
-    def __init__(self, incoming: Lists, key: u64) -> None:
-        self.live_edges = LiveEdges(incoming)
-        self.last_set = buffers.int64s(len(incoming.offsets) - 1)
-        self.key = key
+    def __init__(self, live_edges: LiveEdges) -> None:
+        super().__init__(len(live_edges.offsets) - 1, 1)
+        self.edges = buffers.int64s(CHUNK)
+        self.live_edges = live_edges
 
-    def sample(self, first: i64, sizes: I32s, members: I32s) -> int:
-        """Fill `sizes` and `members` with sets from number `first`, while a largest would fit; return how many."""
-        nodes: i64 = len(self.last_set)
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def list_sources(self, first: i64, last: i64) -> i64:
         count: i64 = 0
-        used: i64 = 0
-        key: u64
-        node: i32
-        with cython.nogil:
-            while count < len(sizes) and used + nodes <= len(members):
-                key = draw(self.key, first + count)
-                node = below(key, nodes)
-                sizes[count] = 0
-                while node != _NOBODY and self.last_set[node] != first + count + 1:
-                    self.last_set[node] = first + count + 1
-                    members[used] = node
-                    used += 1
-                    sizes[count] += 1
-                    node = self.live_edges.source(node, key)
+        at: i64
+        for at in range(first, last):
+            prefetch(cython.address(self.live_edges.offsets[self.nodes[at]]))
+        for at in range(first, last):
+            self.edges[at - first] = self.live_edges.edge(self.nodes[at], self.keys[self.lanes[at]])
+            if self.edges[at - first] != _NOBODY:
+                prefetch(cython.address(self.live_edges.sources[self.edges[at - first]]))
+        for at in range(first, last):
+            if self.edges[at - first] != _NOBODY:
+                self.sources[count] = self.live_edges.sources[self.edges[at - first]]
+                self.source_lanes[count] = self.lanes[at]
                 count += 1
         return count

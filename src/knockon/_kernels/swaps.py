@@ -3,8 +3,10 @@
 import cython
 from cython.cimports.knockon._kernels._c import (
     ConstI32s,
+    ConstI64s,
     ConstU8s,
     I32s,
+    U8s,
     below,
     draw,
     i32,
@@ -13,7 +15,10 @@ from cython.cimports.knockon._kernels._c import (
     u64,
     uniform,
 )
-from cython.cimports.knockon._kernels.closure import Closure
+from cython.cimports.knockon._kernels.scorer import Scorer
+
+from knockon._kernels import buffers
+from knockon._kernels.protocols import Lists
 
 _RIVALS = cython.declare(i64, 16)  # drawn for each swap; releasing a node is dear, so it should face several
 _DRAW_WORK = cython.declare(i64, 8)  # drawing a rival takes about as long as this many edges
@@ -22,13 +27,16 @@ _DRAW_WORK = cython.declare(i64, 8)  # drawing a rival takes about as long as th
 @cython.final
 @cython.cclass
 class Swapper:
-    """Changes `chosen`, which the closure has chosen, and copies the highest-scoring choice so far to `best`.
+    """Changes `chosen`, which the scorer has chosen, and copies the highest-scoring choice so far to `best`.
 
     `pool` holds the nodes that may be chosen, the most promising first. A search ends early once stop[0] is set.
     """
 
-    closure: Closure
+    scorer: Scorer
+    offsets: ConstI64s
+    targets: ConstI32s
     pool: ConstI32s
+    is_in_pool: U8s
     chosen: I32s
     best: I32s
     stop: ConstU8s
@@ -36,9 +44,17 @@ class Swapper:
     draws: u64
     record = cython.declare(i64, visibility="readonly")
 
-    def __init__(self, closure: Closure, pool: ConstI32s, chosen: I32s, best: I32s, stop: ConstU8s) -> None:
-        self.closure = closure
+    def __init__(
+        self, scorer: Scorer, outgoing: Lists, pool: ConstI32s, chosen: I32s, best: I32s, stop: ConstU8s
+    ) -> None:
+        at: i64
+        self.scorer = scorer
+        self.offsets = outgoing.offsets
+        self.targets = outgoing.neighbours
         self.pool = pool
+        self.is_in_pool = buffers.raw(len(self.offsets))
+        for at in range(len(pool)):
+            self.is_in_pool[pool[at]] = True
         self.chosen = chosen
         self.best = best
         self.stop = stop
@@ -48,9 +64,9 @@ class Swapper:
         """Make swaps for about `work`, or until the record reaches the goal."""
         self.key = key
         with cython.nogil:
-            while self.closure.work < work and self.record < goal and not self.stop[0]:
+            while self.scorer.work < work and self.record < goal and not self.stop[0]:
                 self._swap_one(below(self._word(), len(self.chosen)), temperature)
-                if self.closure.score > self.record:
+                if self.scorer.score > self.record:
                     self._keep_as_best()
 
     @cython.cfunc
@@ -64,18 +80,18 @@ class Swapper:
         merit: cython.double
         rival: i32
         _: i64
-        self.closure.release(holder)
+        self.scorer.release(holder)
         for _ in range(_RIVALS):
             rival = self._rival()
-            self.closure.work += _DRAW_WORK
-            if rival != holder and self.closure.would_matter(rival) and not self.stop[0]:
-                self.closure.choose(rival)
+            self.scorer.work += _DRAW_WORK
+            if rival != holder and self.is_in_pool[rival] and self.scorer.would_matter(rival) and not self.stop[0]:
+                self.scorer.choose(rival)
                 merit = self._merit(temperature)
                 if merit > top_merit:
                     top_merit = merit
                     winner = rival
-                self.closure.release(rival)
-        self.closure.choose(winner)
+                self.scorer.release(rival)
+        self.scorer.choose(winner)
         self.chosen[slot] = winner
         return 0
 
@@ -84,7 +100,7 @@ class Swapper:
     @cython.exceptval(check=False)
     def _merit(self, temperature: cython.double) -> cython.double:
         """The score with Gumbel noise. Taking the highest of such merits is a draw with Boltzmann odds."""
-        return self.closure.score - temperature * log(-log(uniform(self._word())))
+        return self.scorer.score - temperature * log(-log(uniform(self._word())))
 
     @cython.cfunc
     @cython.nogil
@@ -106,9 +122,9 @@ class Swapper:
     @cython.exceptval(-1)
     def _neighbour(self, node: i32) -> i32:
         """A random node that this one influences, or itself if there is none."""
-        first: i64 = self.closure.offsets[node]
-        degree: i64 = self.closure.offsets[node + 1] - first
-        return self.closure.targets[first + below(self._word(), degree)] if degree else node
+        first: i64 = self.offsets[node]
+        degree: i64 = self.offsets[node + 1] - first
+        return self.targets[first + below(self._word(), degree)] if degree else node
 
     @cython.cfunc
     @cython.inline
@@ -123,7 +139,7 @@ class Swapper:
     @cython.exceptval(-1)
     def _keep_as_best(self) -> i32:
         slot: i64
-        self.record = self.closure.score
+        self.record = self.scorer.score
         for slot in range(len(self.chosen)):
             self.best[slot] = self.chosen[slot]
         return 0

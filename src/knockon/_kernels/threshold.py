@@ -18,19 +18,19 @@ class ThresholdRuns(Runs):
     offsets: ConstI64s
     targets: ConstI32s
     weights: ConstI64s
-    needed: I64s  # 0 for a blocked node, which thus never passes from above 0 to 0
+    needed: ConstI64s
     missing: I64s  # equal to `needed` between runs
 
-    def __init__(self, outgoing: Lists, needed: ConstI64s, setting: Setting) -> None:
+    def __init__(self, outgoing: Lists, needed: ConstI64s, setting: Setting, deadline: int | None) -> None:
         node: i64
-        super().__init__(len(needed), setting)
+        super().__init__(len(needed), setting, deadline)
         self.offsets = outgoing.offsets
         self.targets = outgoing.neighbours
         self.weights = outgoing.weights
-        self.needed = buffers.int64s(len(needed))
+        self.needed = needed
         self.missing = buffers.int64s(len(needed))
         for node in range(len(needed)):
-            self.needed[node] = self.missing[node] = needed[node] if self.is_open[node] else 0
+            self.missing[node] = needed[node]
 
     @cython.cfunc
     @cython.nogil
@@ -38,22 +38,21 @@ class ThresholdRuns(Runs):
     def cascade(self, key: u64) -> i64:
         head: i64 = 0
         tail: i64 = self.seeds
-        round_end: i64 = self.seeds
         current: i32 = 0
+        round_end: i64
         at: i64
-        for at in range(self.seeds):
-            self.missing[self.believers[at]] = 0
-        while head < tail:
-            if head == round_end:
-                current += 1
-                round_end = tail
-            if head + 2 * _LOOK_AHEAD < tail:
-                prefetch(cython.address(self.offsets[self.believers[head + 2 * _LOOK_AHEAD]]))
-                self._prefetch_list(self.believers[head + _LOOK_AHEAD])
-            self.rounds[head] = current
-            tail = self._lend_support(self.believers[head], tail)
-            head += 1
-        self._restore(tail)
+        while head < tail and current < self.deadline:
+            current += 1
+            round_end = tail
+            for at in range(head, round_end):
+                if at + 2 * _LOOK_AHEAD < tail:
+                    prefetch(cython.address(self.offsets[self.believers[at + 2 * _LOOK_AHEAD]]))
+                    self._prefetch_list(self.believers[at + _LOOK_AHEAD])
+                tail = self._lend_support(self.believers[at], tail)
+            for at in range(round_end, tail):
+                self.rounds[at] = current
+            head = round_end
+        self._restore(head)
         return tail
 
     @cython.cfunc
@@ -82,19 +81,19 @@ class ThresholdRuns(Runs):
             self.missing[other] = before - weight
             # Whether a neighbour tips is unpredictable, so it is always written and kept only if it did.
             self.believers[tail] = other
-            tail += (before > 0) & (before <= weight)
+            tail += (before > 0) & (before <= weight) & self.is_open[other]
         return tail
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def _restore(self, believers: i64) -> i32:
+        """Take back the support of the first believers."""
         at: i64
         edge: i64
         node: i32
         for at in range(believers):
             node = self.believers[at]
-            self.missing[node] = self.needed[node]
             for edge in range(self.offsets[node], self.offsets[node + 1]):
                 self.missing[self.targets[edge]] = self.needed[self.targets[edge]]
         return 0

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from typing import Protocol, Self, TypeVar
 
 from knockon._parallel.stopping import Stop
@@ -40,23 +41,34 @@ def next_batch(size: int, seconds: float, aim: float) -> int:
     return max(1, int(size * aim / seconds))
 
 
-def tally_in_threads(job: Job[Total], runs: int, jobs: int, report: Report) -> Total:
-    """Threads take batches as they come free."""
+def never() -> bool:
+    return False
+
+
+def tally_in_threads(
+    job: Job[Total], runs: int, jobs: int, report: Report, is_over: Callable[[], bool] = never, first_run: int = 0
+) -> Total:
+    """Runs from number `first_run`, which threads take in batches as they come free.
+
+    Once time `is_over` no further batch starts, so the tally holds the first runs without a gap, and at least one.
+    """
     lock = threading.Lock()
     stop = Stop()
     taken = 0
 
     def work() -> Total:
         nonlocal taken
-        runner = job.runner()
+        with lock:  # so that what runners share is built once
+            runner = job.runner()
         tally = job.empty_tally()
         size = 1
-        while taken < runs and not stop.is_set():
+        while taken < runs and not stop.is_set() and not (taken and is_over()):
             with lock:
                 first = taken
-                last = taken = min(runs, taken + size)
+                fair_share = 1 + (runs - taken) // jobs
+                last = taken = min(runs, taken + min(size, fair_share))
             start = time.perf_counter()
-            runner.run(first, last, tally)
+            runner.run(first_run + first, first_run + last, tally)
             size = next_batch(size, time.perf_counter() - start, _BATCH_SECONDS)
         return tally
 

@@ -1,10 +1,11 @@
 """Batches of runs on a Dask cluster."""
 
 import pickle
+import socket
 import time
 import warnings
 from concurrent.futures import CancelledError
-from contextlib import ExitStack
+from contextlib import suppress
 from typing import Any, Generic, NamedTuple
 
 from knockon._extras import missing_extra
@@ -19,6 +20,9 @@ except ImportError as error:
 
 CONNECT_SECONDS = 4
 WORKER_SECONDS = 20  # how long a cluster may be without workers
+SILENT_SECONDS = 10  # how long its scheduler may take to answer
+_CLOSING_SECONDS = 1
+_PACKAGES = ["knockon", "dask", "distributed"]
 _FIRST_BATCH = 16
 _BATCH_SECONDS = 0.5  # a batch's tally crosses the network, so batches are longer than on threads
 _BATCHES_PER_THREAD = 2  # out at a time: one runs while the next travels, and memory does not grow with the runs
@@ -34,28 +38,63 @@ class _Batch(NamedTuple, Generic[Total]):
 
 def tally_on_cluster(job: Job[Total], runs: int, cluster: Any, report: Report) -> Total:
     """`cluster` is a client, or the address of a scheduler."""
-    with ExitStack() as stack:
-        client = stack.enter_context(_connect(cluster)) if isinstance(cluster, str) else cluster
-        address = client.scheduler.address if client.scheduler else "that client"
-        try:
-            return _tally(client, job, runs, report)
-        except ImportError as error:
-            raise InputError(f"the workers of {address} need this version of knockon: {error}") from None
-        except (OSError, CancelledError, distributed.KilledWorker, _ClosedClient) as error:
-            raise InputError(f"the cluster at {address} failed: {error or type(error).__name__}") from None
+    client = _connect(cluster) if isinstance(cluster, str) else cluster
+    address = client.scheduler.address if client.scheduler else "that client"
+    try:
+        return _tally(client, job, runs, report)
+    except TimeoutError:
+        raise InputError(f"the scheduler at {address} has not answered for {SILENT_SECONDS} s; is it frozen?") from None
+    except ImportError as error:
+        raise InputError(f"the cluster at {address} needs the same versions as this machine: {error}") from None
+    except (OSError, CancelledError, distributed.KilledWorker, _ClosedClient) as error:
+        raise InputError(f"the cluster at {address} failed: {str(error) or type(error).__name__}") from None
+    finally:
+        if client is not cluster:
+            with suppress(OSError):
+                client.close(timeout=_CLOSING_SECONDS)
 
 
 def _connect(address: str) -> Any:
     try:
         with warnings.catch_warnings():
-            # Dask compares packages that knockon's tasks never use, such as pandas.
+            # Dask also compares packages that knockon's tasks never use, such as pandas.
             warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
             return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:  # a scheduler of another version can make Dask fail in any way
+        if _is_listening(address):
+            cause = f"something listens at {address}, but does not answer as Dask {distributed.__version__} would"
+            raise InputError(f"{cause}; it may be frozen or of another version ({str(error) or 'no answer'})") from None
+        advice = "check the address, such as tcp://127.0.0.1:8786, and that `dask scheduler` is running"
+        raise InputError(f"no Dask scheduler answers at {address}; {advice}") from None
+
+
+def _is_listening(address: str) -> bool:
+    try:
+        socket.create_connection(distributed.comm.get_address_host_port(address), _CLOSING_SECONDS).close()
     except (OSError, ValueError):
-        raise InputError(
-            f"no Dask scheduler answers at {address}; check the address, such as tcp://127.0.0.1:8786, "
-            "and that `dask scheduler` is running"
-        ) from None
+        return False
+    return True
+
+
+def _ask(client: Any, question: str, **arguments: object) -> Any:
+    """Put a question to the scheduler. The client's own methods would wait for ever on one that is frozen."""
+    if client.status != "running":
+        raise OSError("the connection to its scheduler was lost")
+    return client.sync(getattr(client.scheduler, question), callback_timeout=SILENT_SECONDS, **arguments)
+
+
+def _check_versions(client: Any) -> None:
+    """Another version might fail to read the job, or give other numbers."""
+    ours = distributed.versions.get_versions(_PACKAGES)["packages"]
+    machines = {"the scheduler": _ask(client, "versions", packages=_PACKAGES)}
+    workers = _ask(client, "broadcast", msg={"op": "versions", "packages": _PACKAGES}, on_error="ignore")
+    machines |= {f"the worker at {address}": versions for address, versions in workers.items()}
+    for machine, versions in machines.items():
+        for package in _PACKAGES:
+            theirs = versions["packages"].get(package)
+            if theirs != ours[package]:
+                has = f"no {package}" if theirs is None else f"{package} {theirs}"
+                raise ImportError(f"{machine} has {has}; install {package} {ours[package]} there")
 
 
 def _run_batch(job: Job[Total], first: int, last: int) -> _Batch[Total]:
@@ -66,6 +105,8 @@ def _run_batch(job: Job[Total], first: int, last: int) -> _Batch[Total]:
 
 
 def _tally(client: Any, job: Job[Total], runs: int, report: Report) -> Total:
+    workers = _wait_for_workers(client)
+    _check_versions(client)
     shared_job = _share(client, job)
     total = job.empty_tally()
     pending: set[Any] = set()
@@ -73,14 +114,17 @@ def _tally(client: Any, job: Job[Total], runs: int, report: Report) -> Total:
     size = _FIRST_BATCH
     try:
         while done < runs:
-            threads = _wait_for_threads(client)
+            known, workers = workers, _wait_for_workers(client)
+            if workers.keys() - known.keys():
+                _check_versions(client)
+            threads = sum(workers.values())
             while sent < runs and len(pending) < _BATCHES_PER_THREAD * threads:
                 fair_share = 1 + (runs - sent) // threads
                 last = min(runs, sent + min(size, fair_share))
                 pending.add(client.submit(_run_batch, shared_job, sent, last, pure=False))
                 sent = last
             for future in _finished(pending):
-                batch = future.result()
+                batch = future.result(SILENT_SECONDS)
                 pending.remove(future)
                 total.add(batch.tally)
                 done += batch.runs
@@ -99,11 +143,12 @@ def _share(client: Any, job: object) -> Any:
         return client.submit(pickle.loads, pickle.dumps(job, protocol=5), pure=False)
 
 
-def _wait_for_threads(client: Any) -> int:
+def _wait_for_workers(client: Any) -> dict[str, int]:
+    """The threads of each."""
     deadline = time.monotonic() + WORKER_SECONDS
     while time.monotonic() < deadline:
-        if threads := sum(client.nthreads().values()):
-            return int(threads)
+        if workers := _ask(client, "ncores"):
+            return dict(workers)
         time.sleep(_BATCH_SECONDS)
     raise OSError(f"it has had no workers for {WORKER_SECONDS} s; start one with `dask worker ADDRESS`")
 

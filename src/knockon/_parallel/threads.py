@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from threading import current_thread, main_thread
 from typing import TypeVar
 
 from knockon._arguments import option, whole_number
@@ -30,6 +31,8 @@ def thread_count(jobs: int | None) -> int:
 
 def in_threads(tasks: Sequence[Callable[[], T]], jobs: int, stop: Stop, tick: Callable[[], None]) -> list[T]:
     """Run tasks, calling `tick` meanwhile. They must end soon after `stop` is set, which any exception does."""
+    if jobs == 1 and current_thread() is not main_thread():
+        return [task() for task in tasks]  # nobody is there to take Ctrl-C or to show progress
     with ThreadPoolExecutor(jobs) as pool:
         try:
             futures = [_submit(pool, task) for task in tasks]

@@ -7,6 +7,8 @@ import click
 from knockon import __version__
 from knockon._arguments import naming_flags
 from knockon.cli.choose import choose_blockers, choose_seeds
+from knockon.cli.compare import compare
+from knockon.cli.exposure import exposure
 from knockon.cli.output import reporting
 from knockon.cli.practice import practice
 from knockon.cli.rank import rank
@@ -18,7 +20,7 @@ from knockon.cli.walk import walk
 
 
 @click.group(
-    commands=[solve, spread, simulate, choose_seeds, choose_blockers, walk, rank, practice],
+    commands=[solve, spread, simulate, choose_seeds, choose_blockers, compare, exposure, walk, rank, practice],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="knockon %(version)s")

@@ -1,50 +1,52 @@
 """`knockon choose-seeds` and `knockon choose-blockers`."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from typing import TYPE_CHECKING
 
 import click
 
 import knockon
 from knockon.cli import options
-from knockon.cli.groups import gathered
-from knockon.cli.options import NetworkOptions, OutputOptions, RandomnessOptions, RuleOptions, SeedOptions
+from knockon.cli.options import (
+    ModelOptions,
+    NetworkOptions,
+    OutputOptions,
+    PlanOptions,
+    RandomnessOptions,
+    SearchOptions,
+    SeedOptions,
+)
 from knockon.cli.output import emit
 
+if TYPE_CHECKING:
+    from knockon import Blockers, SeedSet
 
-@dataclass(frozen=True)
-class SearchOptions:
-    """How long to search."""
+_SEARCH_SHARE = 0.8  # of the time, where the choice is to be ranked too
 
-    seconds: Annotated[
-        float | None,
-        click.option("--seconds", metavar="S", type=float, help="Search for this long. Ctrl-C gives the best so far."),
-    ]
-    effort: Annotated[
-        float,
-        click.option(
-            "--effort", metavar="X", type=float, default=1, help="Search X times as much as usual, repeatably."
-        ),
-    ]
-
-
-_search = gathered("search", SearchOptions)
+_ranked = click.option("--ranked", is_flag=True, help="Print the nodes in order of what each adds.")
 
 
 @click.command("choose-seeds")
 @click.argument("network")
-@click.option("--budget", metavar="K", type=int, help="Choose the K seeds that reach most.")
-@options.rule
-@click.option("--random-thresholds", is_flag=True, help="With --budget: maximise the mean reach of simulate.")
-@_search
+@click.option("--budget", metavar="K", help="Choose the K seeds that reach most or, with --cost, spend up to K.")
+@click.option("--reach", metavar="P%", help="Choose the cheapest seeds that reach this share.")
+@click.option("--already", metavar="FILE", help="Add to these seeds.")
+@_ranked
+@options.model
+@click.option("--random-thresholds", is_flag=True, help="The same as --model linear.")
+@options.plan
+@options.search
 @options.randomness
-@options.output
+@options.network_output
 @options.reading
 def choose_seeds(
     network: str,
-    budget: int | None,
-    rule: RuleOptions,
+    budget: str | None,
+    reach: str | None,
+    already: str | None,
+    ranked: bool,
+    model: ModelOptions,
     random_thresholds: bool,
+    plan: PlanOptions,
     search: SearchOptions,
     randomness: RandomnessOptions,
     output: OutputOptions,
@@ -58,40 +60,49 @@ def choose_seeds(
     \b
     Examples:
       knockon choose-seeds examples/friends.csv -o seeds.csv
-      knockon choose-seeds examples/friends.csv --budget 2 --random-thresholds --rng 1
+      knockon choose-seeds examples/friends.csv --budget 2 --model independent --ranked
+      knockon choose-seeds examples/friends.csv --nodes examples/people.csv --cost fee --reach 80%
     """
     from knockon.cli.inputs import read_inputs
 
-    given = read_inputs(network, reading, rule, output)
+    existing = None if already is None else SeedOptions(seeds=(), seeds_file=already, top=None)
+    given = read_inputs(network, reading, model, output, existing, columns=plan.columns)
     chosen = knockon.choose_seeds(
         given.network,
         budget,
+        reach=reach,
+        already=() if given.seeds is None else given.seeds,
         random_thresholds=random_thresholds,
-        threshold=given.threshold,
-        count=given.count,
-        more_than=rule.more_than,
-        seconds=search.seconds,
+        model=model.model,
+        probability=model.probability,
+        **given.rule,
+        **plan.keywords(),
+        seconds=search.seconds_left(_SEARCH_SHARE if ranked else 1),
         effort=search.effort,
         rng=randomness.rng,
         jobs=randomness.jobs,
     )
-    emit(chosen, output)
+    _emit_choice(chosen, ranked, search, output)
 
 
 @click.command("choose-blockers")
 @click.argument("network")
-@click.option("--budget", metavar="K", type=int, required=True, help="How many to block.")
+@click.option("--budget", metavar="K", required=True, help="How many to block or, with --cost, the most to spend.")
 @options.seeds
-@options.rule
-@_search
+@_ranked
+@options.model
+@options.plan
+@options.search
 @options.randomness
-@options.output
+@options.network_output
 @options.reading
 def choose_blockers(
     network: str,
-    budget: int,
+    budget: str,
     seeds: SeedOptions,
-    rule: RuleOptions,
+    ranked: bool,
+    model: ModelOptions,
+    plan: PlanOptions,
     search: SearchOptions,
     randomness: RandomnessOptions,
     output: OutputOptions,
@@ -107,17 +118,22 @@ def choose_blockers(
     """
     from knockon.cli.inputs import read_inputs
 
-    given = read_inputs(network, reading, rule, output, seeds)
+    given = read_inputs(network, reading, model, output, seeds, columns=plan.columns)
     chosen = knockon.choose_blockers(
         given.network,
         given.seeds,
         budget,
-        threshold=given.threshold,
-        count=given.count,
-        more_than=rule.more_than,
-        seconds=search.seconds,
+        model=model.model,
+        probability=model.probability,
+        **given.rule,
+        **plan.keywords(),
+        seconds=search.seconds_left(_SEARCH_SHARE if ranked else 1),
         effort=search.effort,
         rng=randomness.rng,
         jobs=randomness.jobs,
     )
-    emit(chosen, output)
+    _emit_choice(chosen, ranked, search, output)
+
+
+def _emit_choice(chosen: "SeedSet | Blockers", ranked: bool, search: SearchOptions, output: OutputOptions) -> None:
+    emit(chosen, output, table=chosen.ranked(seconds=search.seconds_left()) if ranked else None)

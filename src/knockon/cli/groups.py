@@ -6,8 +6,8 @@ group. `--help` lists the options in the order of the fields.
 
 import functools
 from collections.abc import Callable, Iterator
-from dataclasses import is_dataclass
-from typing import TypeAlias, get_args
+from dataclasses import fields, is_dataclass
+from typing import TypeAlias, TypeGuard, get_args
 
 import click
 
@@ -35,7 +35,7 @@ def gathered(name: str, group: type) -> Decorator:
 
 
 def _options(group: type) -> Iterator[Decorator]:
-    for annotation in group.__annotations__.values():
+    for annotation in _given_fields(group).values():
         if _is_group(annotation):
             yield from _options(annotation)
         else:
@@ -47,12 +47,16 @@ def _take(group: type, values: dict[str, object]) -> object:
     """Move a group's values out of `values`, into an instance of it."""
     own = {
         name: _take(annotation, values) if _is_group(annotation) else values.pop(name)
-        for name, annotation in group.__annotations__.items()
+        for name, annotation in _given_fields(group).items()
     }
     return group(**own)
 
 
-def _is_group(annotation: object) -> bool:
+def _given_fields(group: type) -> dict[str, object]:
+    return {field.name: field.type for field in fields(group) if field.init}
+
+
+def _is_group(annotation: object) -> TypeGuard[type]:
     return isinstance(annotation, type) and is_dataclass(annotation)
 
 

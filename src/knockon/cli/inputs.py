@@ -1,7 +1,9 @@
 """From a network command's options to the library's arguments. It loads NumPy and Arrow, so commands import it late."""
 
 import csv
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TypedDict
 
 import click
 
@@ -10,51 +12,87 @@ from knockon._data.accepted import Nodes
 from knockon._data.columns import as_column
 from knockon._data.facade import record_of
 from knockon._data.labels import Labels
-from knockon.cli.options import BlockedOptions, NetworkOptions, OutputOptions, RuleOptions, SeedOptions, typed_label
+from knockon.cli.options import (
+    BlockedOptions,
+    ModelOptions,
+    NetworkOptions,
+    OutputOptions,
+    RuleOptions,
+    SeedOptions,
+    typed_label,
+)
 from knockon.cli.paths import check_files
 from knockon.cli.streams import say
-from knockon.files.networks import Loaded, load_network
+from knockon.files.networks import Loaded, load_network, with_nodes
 from knockon.files.networks.request import Request
 from knockon.files.node_lists import Wanted, read_node_list
 from knockon.files.options import TableOptions
 from knockon.files.thresholds import read_thresholds
+from knockon.networks.models.protocol import AS_THEY_STAND
 from knockon.networks.rule import PerNode
 
 _NOBODY_BLOCKED = BlockedOptions(blocked=(), blocked_file=None)
 
 
+class RuleKeywords(TypedDict):
+    threshold: str | None
+    count: str | None
+    thresholds: PerNode | None
+    more_than: bool
+    rounds: int | None
+
+
 @dataclass(frozen=True)
 class NetworkInputs:
-    """Each field is the library's argument of the same name."""
+    """The library's arguments."""
 
     network: Network
     seeds: Nodes | None
     blocked: Nodes
-    threshold: str | PerNode | None
-    count: str | PerNode | None
+    rule: RuleKeywords
 
 
 def read_inputs(
     path: str,
     reading: NetworkOptions,
-    rule: RuleOptions,
+    spreading: RuleOptions | ModelOptions,
     output: OutputOptions,
     seeds: SeedOptions | None = None,
     blocked: BlockedOptions = _NOBODY_BLOCKED,
+    columns: Sequence[str] = (),
 ) -> NetworkInputs:
-    """Read a network and the files about its nodes, once it is sure that the output will replace none of them."""
-    seeds_file = None if seeds is None else seeds.seeds_file
-    check_files([path, seeds_file, blocked.blocked_file, rule.thresholds], output.files)
-
-    request = _request(reading)
-    loaded = load_network(path, request)
-    say(loaded.summary)
+    """Read a network and the files about its nodes. `columns` are those of the table of nodes that will be used."""
+    rule = spreading.rule if isinstance(spreading, ModelOptions) else spreading
+    lists = [None if seeds is None else seeds.seeds_file, blocked.blocked_file, rule.thresholds]
+    wants_weights = isinstance(spreading, ModelOptions) and spreading.probability == AS_THEY_STAND
+    loaded = read_network(path, reading, output, lists, columns, wants_weights)
 
     labels = record_of(loaded.network).labels
-    seed_nodes = None if seeds is None else _seeds(seeds, loaded, request.options)
-    blocked_nodes = _nodes(blocked.blocked, blocked.blocked_file, labels, request.options)
-    threshold, count = _threshold_and_count(rule, labels, request.options)
-    return NetworkInputs(loaded.network, seed_nodes, blocked_nodes, threshold, count)
+    layout = reading.layout.for_readers()
+    seed_nodes = None if seeds is None else _seeds(seeds, loaded, layout)
+    blocked_nodes = _nodes(blocked.blocked, blocked.blocked_file, labels, layout)
+    return NetworkInputs(loaded.network, seed_nodes, blocked_nodes, _rule(rule, labels, layout))
+
+
+def read_network(
+    path: str,
+    reading: NetworkOptions,
+    output: OutputOptions,
+    other_inputs: Sequence[str | None] = (),
+    columns: Sequence[str] = (),
+    wants_weights: bool = False,
+) -> Loaded:
+    """Read a network and its table of nodes, once it is sure that the output will replace no input."""
+    check_files([path, reading.nodes, *other_inputs], output.files)
+    request = _request(reading)
+    if wants_weights and request.weight is None:
+        request = replace(request, weight=True)
+    loaded = load_network(path, request)
+    say(loaded.summary)
+    joined = with_nodes(loaded, reading.nodes, reading.node_column, request, columns)
+    if joined is not loaded:
+        say(joined.summary)
+    return joined
 
 
 def _request(reading: NetworkOptions) -> Request:
@@ -103,12 +141,8 @@ def _is_known(label: str, known: Labels) -> bool:
     return bool(known.find(as_column([label]))[0] >= 0)
 
 
-def _threshold_and_count(
-    rule: RuleOptions, known: Labels, layout: TableOptions
-) -> tuple[str | PerNode | None, str | PerNode | None]:
-    if rule.thresholds is None:
-        return rule.threshold, rule.count
-    own = read_thresholds(rule.thresholds, known, layout)
-    if own.are_counts:
-        return None, own.per_node
-    return own.per_node, None
+def _rule(rule: RuleOptions, known: Labels, layout: TableOptions) -> RuleKeywords:
+    own = None if rule.thresholds is None else read_thresholds(rule.thresholds, known, layout)
+    return RuleKeywords(
+        threshold=rule.threshold, count=rule.count, thresholds=own, more_than=rule.more_than, rounds=rule.rounds
+    )

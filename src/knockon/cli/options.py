@@ -1,16 +1,20 @@
 """The groups of options that several commands share. `groups.py` says how a group works."""
 
+import math
+import time
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 
 import click
 from click import option
 
 from knockon.cli.groups import at_most_one, gathered
-from knockon.cli.paths import picture_path, table_path
+from knockon.cli.paths import picture_path, table_or_graph_path, table_path
 from knockon.files.options import TableOptions, checked
+
+_LEAST_SHARE = 0.1  # of the seconds, that a search gets even if reading took them all
 
 
 def typed_label(text: str) -> str:
@@ -43,8 +47,14 @@ class LayoutOptions:
 
 @dataclass(frozen=True)
 class NetworkOptions:
-    """How to read a network's file."""
+    """How to read a network's files."""
 
+    nodes: Annotated[
+        str | None, option("--nodes", metavar="FILE", help="A table with a row for each node, even one without edges.")
+    ]
+    node_column: Annotated[
+        str | None, option("--node-column", metavar="COL", help="Its column of labels, if that is not found unasked.")
+    ]
     directed: Annotated[
         bool | None,
         option("--directed/--undirected", default=None, help="Whether an edge a,b means only that a influences b."),
@@ -100,7 +110,7 @@ class SeedOptions:
     ]
     top: Annotated[
         int | None,
-        option("--top", metavar="K", type=click.IntRange(0), help="Start from the K nodes of highest degree."),
+        option("--top", metavar="K", type=click.IntRange(0), help="Start from the K nodes with the most edges."),
     ]
 
     def __post_init__(self) -> None:
@@ -134,12 +144,78 @@ class RuleOptions:
     ]
     thresholds: Annotated[
         str | None,
-        option("--thresholds", metavar="FILE", help="Each node's own value: columns node and threshold, or count."),
+        option("--thresholds", metavar="FILE", help="Nodes' own values: columns node and threshold, or count."),
     ]
     more_than: Annotated[bool, option("--more-than", is_flag=True, help="A tie is not enough.")]
+    rounds: Annotated[
+        int | None, option("--rounds", metavar="T", type=int, help="Count only those who believe by round T.")
+    ]
 
     def __post_init__(self) -> None:
-        at_most_one(threshold=self.threshold, count=self.count, thresholds=self.thresholds)
+        at_most_one(threshold=self.threshold, count=self.count)
+
+
+@dataclass(frozen=True)
+class ModelOptions:
+    """How a rumour spreads, where that may be by chance."""
+
+    model: Annotated[str | None, option("--model", metavar="NAME", help="threshold, linear or independent.")]
+    probability: Annotated[
+        str | None,
+        option(
+            "--probability",
+            metavar="P|weight",
+            help="For linear and independent: each edge's chance. By default, it is the edge's share of its target.",
+        ),
+    ]
+    rule: RuleOptions
+
+
+class PlanKeywords(TypedDict):
+    candidates: str | None
+    cost: str | None
+    value: str | None
+    by: str | None
+
+
+@dataclass(frozen=True)
+class PlanOptions:
+    """Columns of the table of nodes."""
+
+    candidates: Annotated[
+        str | None,
+        option("--candidates", metavar="COL", help="Choose only those with 1 or yes in this column of --nodes."),
+    ]
+    cost: Annotated[str | None, option("--cost", metavar="COL", help="What it costs to choose each node.")]
+    value: Annotated[str | None, option("--value", metavar="COL", help="What each believer is worth.")]
+    by: Annotated[str | None, option("--by", metavar="COL", help="Plan each group apart, with the whole budget.")]
+
+    @property
+    def columns(self) -> list[str]:
+        return [name for name in (self.candidates, self.cost, self.value, self.by) if name is not None]
+
+    def keywords(self) -> PlanKeywords:
+        return PlanKeywords(candidates=self.candidates, cost=self.cost, value=self.value, by=self.by)
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    """How long to search."""
+
+    seconds: Annotated[
+        float | None, option("--seconds", metavar="S", type=float, help="Take this long. Ctrl-C gives the best so far.")
+    ]
+    effort: Annotated[
+        float,
+        option("--effort", metavar="X", type=float, default=1, help="Search X times as much as usual, repeatably."),
+    ]
+    start: float = field(init=False, default_factory=time.monotonic)
+
+    def seconds_left(self, share: float = 1) -> float | None:
+        """That share of what the command has not used yet, for reading the files and for earlier steps."""
+        if self.seconds is None or not 0 < self.seconds < math.inf:
+            return self.seconds
+        return share * max(self.seconds - (time.monotonic() - self.start), _LEAST_SHARE * self.seconds)
 
 
 @dataclass(frozen=True)
@@ -180,10 +256,32 @@ class OutputOptions:
         return [self.table_file, self.plot]
 
 
+@dataclass(frozen=True)
+class NetworkOutputOptions(OutputOptions):
+    """Those, for a result that can be laid on its network."""
+
+    plot: Annotated[Path | None, plot]
+    table_file: Annotated[
+        Path | None,
+        option(
+            "-o",
+            "--output",
+            "table_file",
+            metavar="FILE",
+            callback=table_or_graph_path,
+            help="Write the table to .csv, .tsv, .json or .parquet, or the network with it to .gexf or .graphml.",
+        ),
+    ]
+
+
 layout = gathered("layout", LayoutOptions)
 reading = gathered("reading", NetworkOptions)
 seeds = gathered("seeds", SeedOptions)
 blocked = gathered("blocked", BlockedOptions)
 rule = gathered("rule", RuleOptions)
+model = gathered("model", ModelOptions)
 randomness = gathered("randomness", RandomnessOptions)
 output = gathered("output", OutputOptions)
+network_output = gathered("output", NetworkOutputOptions)
+plan = gathered("plan", PlanOptions)
+search = gathered("search", SearchOptions)

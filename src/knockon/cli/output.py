@@ -4,11 +4,12 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from knockon import _progress
 from knockon._wording import printable
 from knockon.cli.options import OutputOptions
+from knockon.cli.paths import GRAPH_EXTENSIONS
 from knockon.cli.plain_solve import write_answer
 from knockon.cli.streams import say
 from knockon.errors import Notice
@@ -16,10 +17,7 @@ from knockon.errors import Notice
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from knockon import Blockers, Cascade, Ranking, SeedSet, Simulation, Walk
     from knockon._data.results import Result
-
-    Answer: TypeAlias = Cascade | Simulation | SeedSet | Blockers | Walk | Ranking
 
 SHOWN_ROWS = 200  # on a terminal, where more would only scroll away
 
@@ -52,26 +50,37 @@ def _bar(title: str, total: float | None) -> Iterator[_progress.Report]:
         yield lambda done: bar.update(task, completed=done)
 
 
-def emit(result: "Answer", output: OutputOptions, *, table: "Result | None" = None, story: str | None = None) -> None:
+def emit(
+    result: "Result",
+    output: OutputOptions,
+    *,
+    table: "Result | None" = None,
+    story: str | None = None,
+    pictured: "Result | None" = None,
+) -> None:
     """Write the files that were asked for, print the result, and end with its summary.
 
-    `table` takes the place of the result's own table. The table is printed unless it goes to a file, or there is a
-    `story` to print instead.
+    `table` takes the place of the result's own table, and `pictured` of its picture. The table is printed unless it
+    goes to a file, or there is a `story` to print instead.
     """
     from knockon.files.writer import write_table
 
-    if table is None:
-        table = result
     if output.plot is not None:
         from knockon.plots.drawing import save_plot
 
-        save_plot(result, output.plot)
-    if output.table_file is not None:
-        write_table(table.to_arrow(), output.table_file)
+        save_plot(result if pictured is None else pictured, output.plot)
+    is_written = output.table_file is not None
+    if output.table_file is not None and output.table_file.suffix.lower() in GRAPH_EXTENSIONS:
+        from knockon.files.graph_writer import write_graph
+
+        write_graph(result, output.table_file)
+        is_written = table is None  # a graph holds only the result's own table
+    elif output.table_file is not None:
+        write_table((table or result).to_arrow(), output.table_file)
     if story is not None:
         tell(story)
-    elif output.table_file is None:
-        _print_table(table.to_arrow())
+    elif not is_written:
+        _print_table((table or result).to_arrow())
     sys.stdout.flush()
     say(result.summary())
 

@@ -13,6 +13,7 @@ from knockon._wording import listed
 from knockon.errors import InputError
 
 _TABLE_EXTENSIONS = (".csv", ".tsv", ".json", ".parquet")
+GRAPH_EXTENSIONS = (".gexf", ".graphml")
 _PICTURE_EXTENSIONS = (".png", ".svg", ".pdf")
 
 
@@ -21,6 +22,13 @@ def table_path(context: click.Context, parameter: click.Parameter, name: str | N
     if name is None or name == "-":
         return None
     _check_extension(name, _TABLE_EXTENSIONS)
+    return _writable(name)
+
+
+def table_or_graph_path(context: click.Context, parameter: click.Parameter, name: str | None) -> Path | None:
+    if name is None or name == "-":
+        return None
+    _check_extension(name, _TABLE_EXTENSIONS + GRAPH_EXTENSIONS)
     return _writable(name)
 
 

@@ -1,5 +1,7 @@
 """`knockon simulate`."""
 
+import logging
+
 import click
 
 import knockon
@@ -7,10 +9,10 @@ from knockon.cli import options
 from knockon.cli.groups import at_most_one
 from knockon.cli.options import (
     BlockedOptions,
+    ModelOptions,
     NetworkOptions,
     OutputOptions,
     RandomnessOptions,
-    RuleOptions,
     SeedOptions,
 )
 from knockon.cli.output import emit
@@ -19,55 +21,65 @@ from knockon.cli.output import emit
 @click.command()
 @click.argument("network")
 @options.seeds
-@click.option("--random-seeds", metavar="K", type=int, help="Draw K seeds for each run, under the fixed rule below.")
-@options.rule
+@click.option("--random-seeds", metavar="K|P%", help="Draw this many seeds for each run, or this share of the nodes.")
+@options.model
 @options.blocked
 @click.option("--runs", metavar="N", type=int, default=1000, show_default=True, help="How many cascades.")
 @options.randomness
 @click.option("--cluster", metavar="ADDRESS", help="Run on the trusted Dask cluster with this scheduler.")
 @click.option("--sizes", is_flag=True, help="Print size and runs instead of a row per node.")
-@options.output
+@click.option("--by-round", is_flag=True, help="Print the mean adoption curve instead, with its 5% and 95% quantiles.")
+@options.network_output
 @options.reading
 def simulate(
     network: str,
     seeds: SeedOptions,
-    random_seeds: int | None,
-    rule: RuleOptions,
+    random_seeds: str | None,
+    model: ModelOptions,
     blocked: BlockedOptions,
     runs: int,
     randomness: RandomnessOptions,
     cluster: str | None,
     sizes: bool,
+    by_round: bool,
     output: OutputOptions,
     reading: NetworkOptions,
 ) -> None:
     """Run many random cascades.
 
-    From given seeds, every run draws each node's threshold uniformly (the linear threshold model). With
-    --random-seeds, it draws the seeds and the rule is fixed (Watts's model). Prints each node's probability of
-    believing and its mean round.
+    Prints each node's probability of believing and its mean round. The model is threshold if there is a rule or the
+    seeds are random, and otherwise linear. --threshold and --count may be drawn afresh in each run, from normal(m,s),
+    uniform(a,b) or beta(a,b).
 
     \b
     Examples:
-      knockon simulate examples/friends.csv --seeds Ana --runs 10000 --rng 1
+      knockon simulate examples/friends.csv --seeds Ana --model independent --probability 0.3
+      knockon simulate examples/friends.csv --seeds Ana,Bea --count 'normal(2,0.5)' --by-round
       knockon simulate examples/friends.csv --random-seeds 1 --threshold 1/3 --sizes
     """
     from knockon.cli.inputs import read_inputs
 
     at_most_one(seeds=seeds.seeds, seeds_file=seeds.seeds_file, top=seeds.top, random_seeds=random_seeds)
+    at_most_one(sizes=sizes or None, by_round=by_round or None)
+    if cluster is not None:
+        logging.disable()  # Dask logs a traceback for each failure, which the error then tells in one line
     fixed_seeds = seeds if random_seeds is None else None
-    given = read_inputs(network, reading, rule, output, fixed_seeds, blocked)
+    given = read_inputs(network, reading, model, output, fixed_seeds, blocked)
     simulation = knockon.simulate(
         given.network,
         given.seeds,
         random_seeds=random_seeds,
         blocked=given.blocked,
-        threshold=given.threshold,
-        count=given.count,
-        more_than=rule.more_than,
+        model=model.model,
+        probability=model.probability,
+        **given.rule,
         runs=runs,
         rng=randomness.rng,
         jobs=randomness.jobs,
         cluster=cluster,
     )
-    emit(simulation, output, table=simulation.sizes() if sizes else None)
+    if by_round:
+        curve = simulation.by_round()
+        emit(simulation, output, table=curve, pictured=curve)
+    else:
+        emit(simulation, output, table=simulation.sizes() if sizes else None)

@@ -15,7 +15,7 @@ from knockon.cli.output import emit
 @options.blocked
 @click.option("--by-round", is_flag=True, help="Print round, new and total instead of a row per node.")
 @click.option("--why", metavar="NODE", help="Explain one node instead: who tipped it, or how far short it fell.")
-@options.output
+@options.network_output
 @options.reading
 def spread(
     network: str,
@@ -44,10 +44,8 @@ def spread(
         given.network,
         given.seeds,
         blocked=given.blocked,
-        threshold=given.threshold,
-        count=given.count,
-        more_than=rule.more_than,
+        **given.rule,
     )
     table = cascade.by_round() if by_round else None
     story = None if why is None else cascade.why(typed_label(why))
-    emit(cascade, output, table=table, story=story)
+    emit(cascade, output, table=table, story=story, pictured=table)

@@ -83,11 +83,12 @@ def read_node_list(path: FilePath, known: Labels, wanted: Wanted, main: TableOpt
     `main` file's options, the decimal mark applies, and so does the encoding unless this file is in Unicode.
     """
     found = _read(path, known, wanted, main)
-    if not known.are_numbers:
-        return found
-    # pandas writes the id 12 as 12.0 in a column that has had a gap.
-    nodes = pc.replace_substring_regex(found.nodes.column, r"^(\d+)\.0$", r"\1")
-    return replace(found, nodes=Located(nodes, found.nodes.origin))
+    return replace(found, nodes=Located(without_float_marks(found.nodes.column, known), found.nodes.origin))
+
+
+def without_float_marks(cells: pa.ChunkedArray, known: Labels) -> pa.ChunkedArray:
+    """pandas writes the id 12 as 12.0 in a column that has had a gap."""
+    return pc.replace_substring_regex(cells, r"^(\d+)\.0$", r"\1") if known.are_numbers else cells
 
 
 def _read(path: FilePath, known: Labels, wanted: Wanted, main: TableOptions) -> NodeList:

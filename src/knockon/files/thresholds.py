@@ -1,30 +1,25 @@
 """Files that give nodes their own thresholds, as shares of their neighbours or as counts."""
 
-from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
+import pyarrow.compute as pc
 
 from knockon._data.columns import Column, as_column, name_key, to_list
 from knockon._data.decimals import exact
+from knockon._data.fractions import SIMPLE_DENOMINATOR
 from knockon._data.frame import is_among
 from knockon._data.labels import Labels, Located
 from knockon._notices import notify
 from knockon.files.node_lists import Wanted, read_node_list
 from knockon.files.options import TableOptions
-from knockon.networks.rule import PerNode
+from knockon.networks.rule import Measure, PerNode
 
+_FLOAT_DIGITS = 15  # that a spreadsheet keeps; Python writes up to 17
 _WANTED = Wanted(value_names=("threshold", "thresholds", "count", "share", "value"), needs_values=True)
 
 
-@dataclass(frozen=True)
-class Thresholds:
-    """The values of a file, which are shares unless they `are_counts`."""
-
-    per_node: PerNode
-    are_counts: bool
-
-
-def read_thresholds(path: str, known: Labels, main: TableOptions) -> Thresholds:
+def read_thresholds(path: str, known: Labels, main: TableOptions) -> PerNode:
     """Read each node's value. A node whose cell is empty is left out, and so keeps the usual rule."""
     listed = read_node_list(path, known, _WANTED, main)
     assert listed.values is not None
@@ -33,7 +28,22 @@ def read_thresholds(path: str, known: Labels, main: TableOptions) -> Thresholds:
     values = listed.values.take(filled)
     if "%" in listed.value_name:
         values = as_column([text.removesuffix("%") + "%" for text in to_list(values)])
-    return Thresholds(PerNode(nodes, values), _are_counts(listed.value_name, values, path))
+    if _has_long_cells(values):
+        values = as_column(list(map(cache(_as_meant), to_list(values))))
+    return PerNode(nodes, values, Measure.COUNT if _are_counts(listed.value_name, values, path) else Measure.SHARE)
+
+
+def _has_long_cells(values: Column) -> bool:
+    return bool(pc.any(pc.greater(pc.binary_length(values), _FLOAT_DIGITS)).as_py())
+
+
+def _as_meant(text: str) -> str:
+    """A decimal such as 0.8333333333333334 is a fraction that `exposure` or a spreadsheet wrote as a float."""
+    value = exact(text)
+    if value is None or len(text.strip("0.")) < _FLOAT_DIGITS - 1:
+        return text
+    simple = value.limit_denominator(SIMPLE_DENOMINATOR)
+    return str(simple) if abs(simple - value) * 10 ** (_FLOAT_DIGITS - 1) <= value else text
 
 
 def _are_counts(heading: str, values: Column, path: str) -> bool:

@@ -5,22 +5,29 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
+from knockon._arguments import option
 from knockon._data.accepted import Node, Nodes
 from knockon._data.arrays import Array, frozen
 from knockon._data.decimals import LARGEST_SUM
 from knockon._data.facade import Facade
 from knockon._data.labels import Labels
-from knockon._data.results import Counts, Result
+from knockon._data.results import Result, ResultColumn
 from knockon._wording import counted
-from knockon.networks.arguments import RuleValue, as_rule, seed_and_blocked_ids
+from knockon.errors import InputError
+from knockon.networks.arguments import seed_and_blocked_ids
+from knockon.networks.export import NetworkResult
+from knockon.networks.labelled import LabelledGraph
+from knockon.networks.models.protocol import with_model
+from knockon.networks.models.registry import ModelKeywords, make_model
 from knockon.networks.models.threshold import CascadeRecord, ThresholdModel
 from knockon.networks.network import NetworkLike, labelled_graph
+from knockon.networks.rule_arguments import OwnValues, RuleValue
 from knockon.networks.why import explain_node
 
 _LARGEST_FLOAT = 10**300  # near enough, and it leaves room to scale by a unit
 
 
-class Cascade(Facade[CascadeRecord], Result):
+class Cascade(Facade[CascadeRecord], NetworkResult):
     """Who came to believe, and when. Its arrays are aligned with `nodes`."""
 
     def __init__(self, record: CascadeRecord, labels: Labels) -> None:
@@ -50,13 +57,7 @@ class Cascade(Facade[CascadeRecord], Result):
     @cached_property
     def needed(self) -> Array:
         """The support that each node needs: a node that is not blocked believes once it has this much."""
-        needed = self._record.model.needed
-        amounts = needed.least
-        if amounts.dtype == object:
-            amounts = np.minimum(amounts, LARGEST_SUM if needed.slack is None else _LARGEST_FLOAT)
-        if needed.slack is not None:
-            amounts = amounts - needed.slack % 1  # a figure that must be exceeded shows as the least that does
-        return frozen(self._record.graph.as_typed(amounts))
+        return frozen(_needed(self._record))
 
     def why(self, node: Node) -> str:
         """Say in words which neighbours tipped a node, or how far short it fell.
@@ -87,15 +88,43 @@ class Cascade(Facade[CascadeRecord], Result):
         >>> spread([(1, 2), (2, 3)], [2]).by_round().to_dict()
         {'round': [0, 1], 'new': [1, 2], 'total': [1, 3]}
         """
-        new = np.bincount(self.rounds[self.rounds >= 0])
-        return Counts(self.summary(), round=np.arange(len(new)), new=new, total=np.cumsum(new))
+        return Rounds(self)
 
     def summary(self) -> str:
-        return describe_cascade(self._record)
+        return with_model(describe_cascade(self._record), self._record.model)
 
-    def _columns(self) -> dict[str, Labels | Array | pa.Array]:
-        rounds = pa.array(self.rounds, mask=self.rounds < 0)
-        return {"node": self._labels, "round": rounds, "support": self.support, "needed": self.needed}
+    def _columns(self) -> dict[str, ResultColumn]:
+        return {"node": self._labels, **cascade_columns(self._record)}
+
+    def _network(self) -> LabelledGraph:
+        return LabelledGraph(self._record.graph, self._labels)
+
+
+class Rounds(Facade[Cascade], Result):
+    """A cascade, round by round."""
+
+    def summary(self) -> str:
+        return self._record.summary()
+
+    def _columns(self) -> dict[str, ResultColumn]:
+        rounds = self._record.rounds
+        new = np.bincount(rounds[rounds >= 0])
+        return {"round": np.arange(len(new)), "new": new, "total": np.cumsum(new)}
+
+
+def cascade_columns(cascade: CascadeRecord) -> dict[str, ResultColumn]:
+    rounds = pa.array(cascade.rounds, mask=cascade.rounds < 0)
+    return {"round": rounds, "support": cascade.graph.as_typed(cascade.support()), "needed": _needed(cascade)}
+
+
+def _needed(cascade: CascadeRecord) -> Array:
+    needed = cascade.model.needed
+    amounts = needed.least
+    if amounts.dtype == object:
+        amounts = np.minimum(amounts, LARGEST_SUM if needed.slack is None else _LARGEST_FLOAT)
+    if needed.slack is not None:
+        amounts = amounts - needed.slack % 1  # a figure that must be exceeded shows as the least that does
+    return cascade.graph.as_typed(amounts)
 
 
 def describe_cascade(cascade: CascadeRecord) -> str:
@@ -122,6 +151,8 @@ def spread(
     count: RuleValue | None = None,
     more_than: bool = False,
     blocked: Nodes = (),
+    thresholds: OwnValues | None = None,
+    rounds: int | None = None,
 ) -> Cascade:
     """Spread a rumour from some seeds until nobody else believes it.
 
@@ -141,6 +172,11 @@ def spread(
         Whether a tie is not enough.
     blocked
         Those who never believe. They still count as neighbours.
+    thresholds
+        Some nodes' own values, which leaves `threshold` or `count` as the rule for the others. They are counts beside
+        `count`, and otherwise shares.
+    rounds
+        A deadline: only those who believe by this round count.
 
     Notes
     -----
@@ -153,6 +189,9 @@ def spread(
     [0, 1, -1, -1, -1]
     """
     labelled = labelled_graph(network)
-    graph, labels = labelled.graph, labelled.labels
-    model = ThresholdModel(graph, as_rule(labels, threshold, count, more_than).needed(graph))
-    return Cascade(model.spread(*seed_and_blocked_ids(labels, seeds, blocked)), labels)
+    keywords = ModelKeywords(None, None, rounds, threshold, count, thresholds, more_than)
+    model = make_model(labelled, keywords.checked(labelled))
+    if not isinstance(model, ThresholdModel):
+        keyword = option("threshold" if count is None else "count")
+        raise InputError(f"a distribution as {keyword} gives another cascade each time; use simulate")
+    return Cascade(model.spread(*seed_and_blocked_ids(labelled.labels, seeds, blocked)), labelled.labels)

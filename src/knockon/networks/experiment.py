@@ -1,11 +1,12 @@
 """A model with its setting: the job that threads or a cluster's workers repeat."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from knockon._data.arrays import Ids
-from knockon._parallel.batches import Runner, tally_in_threads
+from knockon._parallel.batches import Runner, never, tally_in_threads
 from knockon._parallel.streams import random_key
 from knockon._progress import progress
 from knockon.networks.graph import NOBODY
@@ -17,6 +18,8 @@ from knockon.networks.tally import Tally
 class SimulationRecord:
     tally: Tally
     rng: int
+    model: Model
+    setting: Setting
 
 
 @dataclass(frozen=True)
@@ -38,11 +41,15 @@ class Experiment:
     def runner(self) -> Runner[Tally]:
         return self.model.runner(self.setting)
 
-    def run(self, runs: int, jobs: int, cluster: object = None) -> SimulationRecord:
-        """On threads, or on a cluster if one is given."""
+    def run(
+        self, runs: int, jobs: int, cluster: object = None, is_over: Callable[[], bool] = never, first_run: int = 0
+    ) -> SimulationRecord:
+        """On a cluster if one is given. The last two arguments are for threads, as in `tally_in_threads`."""
         with progress("Simulating", runs) as report:
             if cluster is None:
-                return SimulationRecord(tally_in_threads(self, runs, jobs, report), self.rng)
-            from knockon._parallel.cluster import tally_on_cluster
+                tally = tally_in_threads(self, runs, jobs, report, is_over, first_run)
+            else:
+                from knockon._parallel.cluster import tally_on_cluster
 
-            return SimulationRecord(tally_on_cluster(self, runs, cluster, report), self.rng)
+                tally = tally_on_cluster(self, runs, cluster, report)
+        return SimulationRecord(tally, self.rng, self.model, self.setting)

@@ -1,12 +1,13 @@
 """A network as arrays: who influences whom, and how strongly. Nodes are numbered from 0."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s, edge_sources, frozen, group_edges
 from knockon._data.decimals import to_floats
+from knockon._kernels import cascade
 
 NOBODY: Ids = frozen(np.empty(0, np.int32))
 
@@ -104,6 +105,12 @@ class Graph:
     def edge_count(self) -> int:
         return self.arc_count if self.directed else self.arc_count // 2
 
+    @property
+    def in_degrees(self) -> Int64s:
+        if not self.directed:
+            return self.outgoing.lengths
+        return np.bincount(self.outgoing.neighbours, minlength=len(self))
+
     @cached_property
     def incoming(self) -> Lists:
         """Who influences each node. The lists are sorted, and built on first use."""
@@ -116,7 +123,7 @@ class Graph:
         return self.incoming if is_symmetric else self.incoming.transposed()
 
     def top(self, count: int) -> Ids:
-        """The `count` nodes that influence the most others; of equals, the earlier. Linear, but for sorting those."""
+        """The `count` nodes with the most outgoing edges; of equals, the earlier. Linear, but for sorting those."""
         if count == 0:
             return NOBODY
         degrees = self.outgoing.lengths
@@ -130,3 +137,42 @@ class Graph:
         if self.units is None:
             return amounts.astype(np.int64, copy=False)
         return to_floats(amounts, self.units)
+
+    def typed_weights(self, weights: Int64s, targets: Ids) -> Array:
+        """The weights of edges into these targets, on the scale that they were given in."""
+        return weights if self.units is None else to_floats(weights, self.units[targets])
+
+    def earlier_support(self, times: Ids) -> Int64s:
+        """What each node gets, in its unit, from those with an earlier time. -1 is never, and later than all."""
+        lists = self.outgoing
+        support = np.zeros(len(self), np.int64)
+        if self.directed or self.weighted:
+            cascade.sum_support(lists.offsets, lists.neighbours, lists.weights, times, support)
+        else:
+            cascade.count_support(lists.offsets, lists.neighbours, times, support)
+        return support
+
+    def with_lone_nodes(self, count: int) -> "Graph":
+        """With that many more nodes at the end, which have no edges."""
+        lists = replace(self.outgoing, offsets=np.pad(self.outgoing.offsets, (0, count), "edge"))
+        units = None if self.units is None else np.pad(self.units, (0, count))
+        return Graph(lists, np.pad(self.totals, (0, count)), units, self.directed)
+
+    def with_arcs(self, kept: Array) -> "Graph":
+        """With only the marked entries of the outgoing lists. Both of an undirected edge must be marked alike."""
+        old = self.outgoing
+        offsets = np.append(0, np.cumsum(kept))[old.offsets]
+        lists = Lists(offsets, old.neighbours[kept], old.weights[kept] if self.weighted else old.weights)
+        totals = np.zeros(len(self), np.int64)
+        np.add.at(totals, lists.neighbours, lists.weights_or_ones())
+        return Graph(lists, totals, self.units, self.directed)
+
+    def component(self, members: Ids) -> "Graph":
+        """The graph of ascending members who have no edges with others, numbered from 0. Linear in its own size."""
+        old = self.outgoing
+        lengths = old.offsets[members + 1] - old.offsets[members]
+        offsets = np.append(0, np.cumsum(lengths))
+        arcs = np.repeat(old.offsets[members] - offsets[:-1], lengths) + np.arange(offsets[-1])
+        neighbours = np.searchsorted(members, old.neighbours[arcs]).astype(np.int32)
+        lists = Lists(offsets, neighbours, old.weights[arcs] if self.weighted else old.weights)
+        return Graph(lists, self.totals[members], None if self.units is None else self.units[members], self.directed)

@@ -1,7 +1,7 @@
 """The Network class, and its constructors from Python objects."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeAlias, cast
 
 import numpy as np
@@ -11,7 +11,6 @@ from knockon._data.accepted import IGraph, NetworkXGraph, Nodes, Numbers, Rows, 
 from knockon._data.arrays import Array, frozen
 from knockon._data.columns import ColumnName
 from knockon._data.facade import Facade, record_of
-from knockon._data.labels import Labels
 from knockon._data.rows import looks_like_adjacency
 from knockon._notices import notify
 from knockon._wording import counted
@@ -20,18 +19,8 @@ from knockon.networks.building import objects
 from knockon.networks.building.adjacency import Repeats, to_graph
 from knockon.networks.building.columns import Targets
 from knockon.networks.building.edges import Edges
-from knockon.networks.graph import Graph
-
-
-@dataclass(frozen=True)
-class LabelledGraph:
-    graph: Graph
-    labels: Labels
-
-    def top(self, count: int) -> Labels:
-        if count > len(self.graph):
-            raise InputError(f"cannot take the top {count} of {counted(len(self.graph), 'node')}")
-        return self.labels.take(self.graph.top(count))
+from knockon.networks.building.node_attributes import igraph_table, networkx_table
+from knockon.networks.labelled import LabelledGraph, NodeTable
 
 
 class Network(Facade[LabelledGraph]):
@@ -105,7 +94,7 @@ class Network(Facade[LabelledGraph]):
     def from_networkx(
         cls, graph: NetworkXGraph, *, weight: str | bool | None = None, reverse: bool = False, repeats: Repeats = "max"
     ) -> "Network":
-        """Make a network from a NetworkX graph, with its direction and its order of nodes.
+        """Make a network from a NetworkX graph, with its direction, its order of nodes and their attributes.
 
         Parameters
         ----------
@@ -126,13 +115,13 @@ class Network(Facade[LabelledGraph]):
         >>> Network.from_networkx(networkx.karate_club_graph(), weight="weight")
         <Network: 34 nodes, 78 weighted edges>
         """
-        return build(objects.networkx_edges(graph, weight), reverse, repeats)
+        return build(objects.networkx_edges(graph, weight), reverse, repeats, networkx_table(graph))
 
     @classmethod
     def from_igraph(
         cls, graph: IGraph, *, weight: str | bool | None = None, reverse: bool = False, repeats: Repeats = "max"
     ) -> "Network":
-        """Make a network from an igraph graph, with its direction.
+        """Make a network from an igraph graph, with its direction and its vertices' attributes.
 
         Parameters
         ----------
@@ -153,7 +142,7 @@ class Network(Facade[LabelledGraph]):
         >>> Network.from_igraph(igraph.Graph.Ring(5))
         <Network: 5 nodes, 5 edges>
         """
-        return build(objects.igraph_edges(graph, weight), reverse, repeats)
+        return build(objects.igraph_edges(graph, weight), reverse, repeats, igraph_table(graph))
 
     @classmethod
     def from_scipy(
@@ -213,8 +202,13 @@ class Network(Facade[LabelledGraph]):
         """How many others each node influences."""
         return frozen(self._record.graph.outgoing.lengths)
 
+    @property
+    def in_degrees(self) -> Array:
+        """How many others influence each node."""
+        return frozen(self._record.graph.in_degrees)
+
     def top(self, count: int) -> Array:
-        """The nodes of highest degree, from the highest down. Of equals, the earlier in `nodes` comes first.
+        """The nodes with the most edges leaving them, whatever their weights. Of equals, the earlier comes first.
 
         Parameters
         ----------
@@ -253,28 +247,28 @@ class Network(Facade[LabelledGraph]):
 NetworkLike: TypeAlias = Network | NetworkXGraph | IGraph | SparseMatrix | Rows
 
 
-def build(edges: Edges, reverse: bool = False, repeats: Repeats = "max") -> Network:
+def build(edges: Edges, reverse: bool = False, repeats: Repeats = "max", table: NodeTable | None = None) -> Network:
     graph = to_graph(edges.reversed() if reverse else edges, repeats)
-    return Network(LabelledGraph(graph, edges.labels))
+    return Network(LabelledGraph(graph, edges.labels, table))
 
 
-def labelled_graph(network: NetworkLike) -> LabelledGraph:
-    """From a Network, or from whatever one of its constructors takes, with that constructor's defaults."""
-    return record_of(as_network(network))
+def labelled_graph(network: NetworkLike, weight: bool = False) -> LabelledGraph:
+    """From a Network, or from whatever one of its constructors takes. `weight` asks for that object's weights."""
+    return record_of(_as_network(network, weight or None))
 
 
-def as_network(network: NetworkLike) -> Network:
+def _as_network(network: NetworkLike, weight: bool | None) -> Network:
     if isinstance(network, Network):
         return network
     if objects.is_networkx(network):
-        return Network.from_networkx(network)
+        return Network.from_networkx(network, weight=weight)
     if objects.is_igraph(network):
-        return Network.from_igraph(network)
+        return Network.from_igraph(network, weight=weight)
     if objects.is_sparse_matrix(network):
-        return Network.from_scipy(network)
+        return Network.from_scipy(network, weight=weight)
     if _may_be_matrix(network):
         raise InputError("a square array could be edges or a matrix; use Network.from_edges or Network.from_scipy")
-    return Network.from_edges(cast(Rows, network))
+    return Network.from_edges(cast(Rows, network), weight=weight)
 
 
 def _may_be_matrix(edges: object) -> bool:

@@ -1,15 +1,16 @@
 """The threshold rule: how much support each node needs, in exact integers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, objects
 from knockon._data.columns import Column
-from knockon._data.decimals import LARGEST_SUM
+from knockon._data.decimals import LARGEST_SUM, to_floats
 from knockon._data.fractions import Fractions, powers_of_ten
 from knockon._data.labels import Located
+from knockon.networks.distributions import Distribution
 from knockon.networks.graph import Graph
 
 
@@ -22,10 +23,11 @@ class Measure(Enum):
 
 @dataclass(frozen=True)
 class PerNode:
-    """Values for some nodes, as a mapping or a file gives them."""
+    """Values for some nodes, as a mapping or a file gives them. A file may also say what they measure."""
 
     nodes: Located
     values: Column
+    measure: Measure | None = None
 
 
 @dataclass(frozen=True)
@@ -47,38 +49,72 @@ class Needed:
 
 
 @dataclass(frozen=True)
+class Figures:
+    """Exact values: one for all nodes, or one for each node, or one for each of `nodes`."""
+
+    measure: Measure
+    values: Fractions
+    nodes: Ids | None = None
+
+    def among(self, members: Ids) -> "Figures":
+        """The values for a part of the network, whose ascending `members` are numbered from 0 again."""
+        if self.nodes is None:
+            return self
+        rows = np.flatnonzero(np.isin(self.nodes, members))
+        values = Fractions(self.values.numerators[rows], self.values.denominators[rows])
+        return Figures(self.measure, values, np.searchsorted(members, self.nodes[rows]).astype(np.int32))
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """Values that each run draws afresh."""
+
+    measure: Measure
+    distribution: Distribution
+
+    def scales(self, graph: Graph) -> Array:
+        """What to multiply a draw by, to have it in each node's unit."""
+        if self.measure is Measure.SHARE:
+            return graph.totals.astype(float)
+        return np.ones(len(graph)) if graph.units is None else to_floats(np.ones(len(graph)), -graph.units)
+
+
+@dataclass(frozen=True)
 class Rule:
     """A node believes once its support meets its value or, if `strict`, exceeds it; and never without support.
 
-    `values` has one for all, or one for each node, or one for each of `nodes`. Without a value, a node needs half.
+    Some nodes may have their `own` values. The others have the `usual` one, or else need half. `title` is the rule
+    in words.
     """
 
-    measure: Measure = Measure.SHARE
-    values: Fractions | None = None
-    nodes: Ids | None = None
+    usual: Figures | Drawn | None = None
+    own: Figures | None = None
     strict: bool = False
+    title: str = "threshold 1/2"
+
+    def among(self, members: Ids) -> "Rule":
+        return self if self.own is None else replace(self, own=self.own.among(members))
 
     def needed(self, graph: Graph) -> Needed:
-        """Linear in the nodes."""
-        if self.values is None:
-            return self._half(graph)
-        if self.nodes is None:
-            return self._exactly(graph, self.values, slice(None))
-        own = self._exactly(graph, self.values, self.nodes)
-        half = self._half(graph)
-        merged = Needed(half.least.astype(own.least.dtype), half.slack)
-        merged.least[self.nodes] = own.least
+        """What each node needs, where a drawn value counts as half. Linear in the nodes."""
+        usual = self._exactly(graph, self.usual) if isinstance(self.usual, Figures) else self._half(graph)
+        if self.own is None:
+            return usual
+        own = self._exactly(graph, self.own)
+        merged = Needed(usual.least.astype(np.result_type(usual.least, own.least)), usual.slack)
+        merged.least[self.own.nodes] = own.least
         if merged.slack is not None:
-            merged.slack[self.nodes] = own.slack
+            merged.slack[self.own.nodes] = own.slack
         return merged
 
     def _half(self, graph: Graph) -> Needed:
         least = graph.totals // 2 + 1 if self.strict else np.maximum((graph.totals + 1) // 2, 1)
         return Needed(least, (2 * least - graph.totals) / 2 if graph.weighted else None)
 
-    def _exactly(self, graph: Graph, values: Fractions, nodes: Ids | slice) -> Needed:
+    def _exactly(self, graph: Graph, figures: Figures) -> Needed:
         """Each node's figure is amount / denominator of its units."""
-        scale, divisors = self._to_units(graph, nodes)
+        values = figures.values
+        scale, divisors = _to_units(graph, figures)
         denominators = values.denominators * divisors
         largest_amount = int(scale.max(initial=0)) * values.numerators.max(initial=0)
         dtype = np.int64 if max(largest_amount, denominators.max(initial=0)) < LARGEST_SUM else object
@@ -91,11 +127,13 @@ class Rule:
         beyond_figure = (least - 1) * denominators - amounts + denominators  # in an order that cannot overflow
         return Needed(least, (beyond_figure / denominators).astype(float))
 
-    def _to_units(self, graph: Graph, nodes: Ids | slice) -> tuple[Array, Array]:
-        """What to multiply and to divide each node's value by, to have it in the node's units."""
-        one = objects([1])
-        if self.measure is Measure.SHARE:
-            return graph.totals[nodes], one
-        if graph.units is None:
-            return np.ones_like(graph.totals)[nodes], one
-        return powers_of_ten(-graph.units[nodes]), powers_of_ten(graph.units[nodes])
+
+def _to_units(graph: Graph, figures: Figures) -> tuple[Array, Array]:
+    """What to multiply and to divide each node's value by, to have it in the node's units."""
+    nodes = slice(None) if figures.nodes is None else figures.nodes
+    one = objects([1])
+    if figures.measure is Measure.SHARE:
+        return graph.totals[nodes], one
+    if graph.units is None:
+        return np.ones_like(graph.totals)[nodes], one
+    return powers_of_ten(-graph.units[nodes]), powers_of_ten(graph.units[nodes])

@@ -4,26 +4,28 @@ from functools import cached_property
 from typing import Protocol
 
 import numpy as np
-import pyarrow as pa
 
 from knockon._arguments import option, whole_number
-from knockon._data.accepted import Nodes, Rng
+from knockon._data.accepted import Nodes, Number, Rng
 from knockon._data.arrays import Array, frozen
 from knockon._data.facade import Facade
 from knockon._data.labels import Labels
-from knockon._data.results import Counts, Result
+from knockon._data.results import Counts, Result, ResultColumn
 from knockon._parallel.streams import random_seed
 from knockon._parallel.threads import thread_count
 from knockon._wording import counted
 from knockon.errors import InputError
-from knockon.networks.arguments import RuleValue, as_rule, seed_and_blocked_ids
+from knockon.networks.arguments import random_seed_count, seed_and_blocked_ids
 from knockon.networks.experiment import Experiment, SimulationRecord
-from knockon.networks.models.linear import LinearModel
+from knockon.networks.export import NetworkResult
+from knockon.networks.labelled import LabelledGraph
+from knockon.networks.models.protocol import with_model
+from knockon.networks.models.registry import THRESHOLD, ModelKeywords, make_model
 from knockon.networks.models.threshold import ThresholdModel
 from knockon.networks.network import NetworkLike, labelled_graph
-from knockon.networks.tally import Tally
+from knockon.networks.rule_arguments import OwnValues, RuleValue
+from knockon.networks.tally import FEW_RUNS, Peaks, Tally
 
-_FEW_RUNS = 30  # below this, the normal approximation makes an interval too narrow
 _MOST_RUNS = 10**12  # the tally's sums then stay well within 64 bits
 
 
@@ -31,7 +33,7 @@ class DaskClient(Protocol):
     def nthreads(self) -> object: ...
 
 
-class Simulation(Facade[SimulationRecord], Result):
+class Simulation(Facade[SimulationRecord], NetworkResult):
     """What many random cascades had in common. Its arrays are aligned with `nodes`."""
 
     def __init__(self, record: SimulationRecord, labels: Labels) -> None:
@@ -47,13 +49,12 @@ class Simulation(Facade[SimulationRecord], Result):
     @cached_property
     def probabilities(self) -> Array:
         """The share of runs that reached each node."""
-        return frozen(self._tally.reached / self.runs)
+        return frozen(self._tally.probabilities)
 
     @cached_property
     def mean_rounds(self) -> Array:
         """Each node's mean round over the runs that reached it; NaN if none did."""
-        reached = self._tally.reached
-        return frozen(self._tally.round_sums / np.where(reached > 0, reached, np.nan))
+        return frozen(self._tally.mean_rounds)
 
     @property
     def runs(self) -> int:
@@ -84,13 +85,51 @@ class Simulation(Facade[SimulationRecord], Result):
         {'size': [2], 'runs': [10]}
         """
         sizes = np.flatnonzero(self._tally.sizes)
-        return Counts(self.summary(), size=sizes, runs=self._tally.sizes[sizes])
+        return Counts(self.summary(), {"size": sizes, "runs": self._tally.sizes[sizes]})
+
+    def by_round(self) -> Result:
+        """A table of each round, the mean number of believers by then, and the 5% and 95% quantiles of that number.
+
+        The mean is over all runs, and the quantiles are over the first 10,000.
+
+        Examples
+        --------
+        >>> simulate([("a", "b")], ["a"], runs=10).by_round().to_dict()
+        {'round': [0, 1], 'mean': [1.0, 2.0], 'low': [1, 2], 'high': [1, 2]}
+        """
+        return AdoptionCurve(self._record, self.summary())
 
     def summary(self) -> str:
-        return f"{describe_reach(self._tally)}, over {counted(self.runs, 'run')} (rng {self.rng})"
+        reach = f"{describe_reach(self._tally)}, over {counted(self.runs, 'run')} (rng {self.rng})"
+        peaks = self._tally.peaks()
+        return with_model(reach if peaks is None else f"{reach}; {describe_peaks(peaks)}", self._record.model)
 
-    def _columns(self) -> dict[str, Labels | Array | pa.Array]:
-        return {"node": self._labels, "probability": self.probabilities, "mean_round": self.mean_rounds}
+    def _columns(self) -> dict[str, ResultColumn]:
+        return {"node": self._labels, **simulation_columns(self._tally)}
+
+    def _network(self) -> LabelledGraph:
+        return LabelledGraph(self._record.model.graph, self._labels)
+
+
+class AdoptionCurve(Facade[SimulationRecord], Result):
+    def __init__(self, record: SimulationRecord, summary: str) -> None:
+        super().__init__(record)
+        self._summary = summary
+
+    def summary(self) -> str:
+        return self._summary
+
+    def _columns(self) -> dict[str, ResultColumn]:
+        return dict(self._record.tally.by_round())
+
+
+def simulation_columns(tally: Tally) -> dict[str, ResultColumn]:
+    return {"probability": tally.probabilities, "mean_round": tally.mean_rounds}
+
+
+def describe_peaks(peaks: Peaks) -> str:
+    large = f"{100 * peaks.chance_of_large:.4g}% of runs become large cascades of about {peaks.large_mean:,.0f}"
+    return f"{large}, and the rest stop at about {peaks.small_mean:,.0f}"
 
 
 def describe_reach(tally: Tally) -> str:
@@ -102,7 +141,7 @@ def with_interval(text: str, tally: Tally, places: int) -> str:
     if tally.runs == 1:
         return text
     low, high = tally.interval
-    kind = "rough 95% interval" if tally.runs < _FEW_RUNS else "95% interval"
+    kind = "rough 95% interval" if tally.runs < FEW_RUNS else "95% interval"
     return f"{text} ({kind} {low:,.{places}f} to {high:,.{places}f})"
 
 
@@ -115,20 +154,23 @@ def simulate(
     jobs: int | None = None,
     cluster: str | DaskClient | None = None,
     blocked: Nodes = (),
-    random_seeds: int | None = None,
+    random_seeds: int | float | str | None = None,
     threshold: RuleValue | None = None,
     count: RuleValue | None = None,
     more_than: bool = False,
+    thresholds: OwnValues | None = None,
+    model: str | None = None,
+    probability: Number | None = None,
+    rounds: int | None = None,
 ) -> Simulation:
-    """Run many cascades: from given seeds under random thresholds, or from random seeds under a fixed rule.
+    """Run many random cascades, from given or from random seeds.
 
     Parameters
     ----------
     network
         A `Network`, or anything that one of its constructors takes.
     seeds
-        Those who believe in round 0. Each run then draws every node's threshold uniformly, which is the linear
-        threshold model of Kempe, Kleinberg and Tardos (2003).
+        Those who believe in round 0.
     runs
         How many cascades to run.
     rng
@@ -140,9 +182,19 @@ def simulate(
     blocked
         Those who never believe. They still count as neighbours.
     random_seeds
-        In place of `seeds`, how many to draw for each run. The rule is then fixed, as in the model of Watts (2002).
-    threshold, count, more_than
-        That rule, as in `spread`.
+        In place of `seeds`, how many to draw for each run, or a share of the nodes such as "10%".
+    threshold, count, more_than, thresholds
+        The rule of the threshold model, as in `spread`. Here `threshold` or `count` may also be a distribution, from
+        which each run draws every node's value: "normal(0.18,0.1)", "uniform(1,3)", "beta(2,5)", or a frozen one of
+        scipy.stats. A draw of 0 or less still needs one believing neighbour.
+    model
+        "threshold", "linear" for the linear threshold model, or "independent" for independent cascade. The default is
+        "threshold" if there is a rule or the seeds are random, and otherwise "linear".
+    probability
+        Under "linear" and "independent", one chance for every edge, or "weight" for each edge's weight as it stands.
+        By default, an edge's chance is its share of its target's weight or neighbours.
+    rounds
+        A deadline: only those who believe by this round count.
 
     Notes
     -----
@@ -153,22 +205,22 @@ def simulate(
     >>> simulate([("a", "b")], ["a"], runs=10).mean
     2.0
     """
-    labelled = labelled_graph(network)
-    graph, labels = labelled.graph, labelled.labels
+    keywords = ModelKeywords(model, probability, rounds, threshold, count, thresholds, more_than)
+    labelled = labelled_graph(network, keywords.wants_weights)
     rng = random_seed(rng)
     runs = whole_number(runs, "runs", 1, _MOST_RUNS)
     jobs = thread_count(jobs)
     if (seeds is None) == (random_seeds is None):
-        either = f"{option('seeds')}, for random thresholds, or {option('random_seeds')}, for a fixed rule"
-        raise InputError(f"give either {either}")
-    seed_ids, blocked_ids = seed_and_blocked_ids(labels, seeds, blocked)
-    if random_seeds is not None:
-        drawn = whole_number(random_seeds, "random_seeds", 0, len(graph) - len(blocked_ids))
-        model = ThresholdModel(graph, as_rule(labels, threshold, count, more_than).needed(graph))
-        experiment = Experiment.of(model, rng, seed_ids, blocked_ids, drawn)
-    elif threshold is None and count is None and not more_than:
-        experiment = Experiment.of(LinearModel(graph), rng, seed_ids, blocked_ids)
-    else:
-        advice = f"use spread, or {option('random_seeds')}"
+        raise InputError(f"give either {option('seeds')} or {option('random_seeds')}")
+    seed_ids, blocked_ids = seed_and_blocked_ids(labelled.labels, seeds, blocked)
+    drawn = 0 if random_seeds is None else random_seed_count(random_seeds, len(labelled.graph), len(blocked_ids))
+
+    default = "linear" if random_seeds is None and not keywords.has_rule else THRESHOLD
+    made = make_model(labelled, keywords.checked(labelled, default))
+    if isinstance(made, ThresholdModel) and random_seeds is None:
+        advice = (
+            f"use spread, {option('random_seeds')}, or a distribution such as {option('threshold', 'normal(0.5,0.1)')}"
+        )
         raise InputError(f"fixed seeds under a fixed rule leave nothing to chance: {advice}")
-    return Simulation(experiment.run(runs, jobs, cluster), labels)
+    experiment = Experiment.of(made, rng, seed_ids, blocked_ids, drawn)
+    return Simulation(experiment.run(runs, jobs, cluster), labelled.labels)

@@ -34,6 +34,8 @@ class _Explanation:
         self._supporters = self._rounds >= 0
         if self._round > 0:
             self._supporters &= self._rounds < self._round
+        elif cascade.model.deadline is not None:
+            self._supporters &= self._rounds < cascade.model.deadline
         self._support = int(self._weights[self._supporters].sum())
 
         needed = cascade.model.needed
@@ -49,6 +51,10 @@ class _Explanation:
         had = f"{self._typed(self._support)} of {self._total()}, and needed {self._demand()}"
         if self._round > 0:
             opening = f"{name} believes from round {self._round}. It had {had}."
+        elif (deadline := self._cascade.model.deadline) is not None:
+            opening = (
+                f"{name} does not believe by round {deadline}: {self._obstacle()}. Before that round it had {had}."
+            )
         else:
             opening = f"{name} never believes: {self._obstacle()}. In the end it had {had}."
 
@@ -94,6 +100,8 @@ class _Explanation:
         gap = self._least - self._support
         if self._node in self._cascade.blocked:
             return "it is blocked"
+        if self._cascade.eventual_rounds[self._node] > 0:
+            return f"it would from round {self._cascade.eventual_rounds[self._node]}"
         if total == 0:
             return "its neighbours carry no weight"
         if self._least > total:

@@ -5,26 +5,23 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from knockon.networks.cascade import Cascade
-    from knockon.networks.choosing.results import Blockers, SeedSet
-    from knockon.networks.simulation import Simulation
-    from knockon.rankings.ranking import Ranking
-    from knockon.trees.walking import Walk
+    from knockon._data.results import Result
 
 
-def plot(result: "Cascade | Simulation | SeedSet | Blockers | Walk | Ranking", ax: "Axes | None" = None) -> "Axes":
+def plot(result: "Result", ax: "Axes | None" = None) -> "Axes":
     """Draw a result, and return the axes. It needs the extra `plot`.
 
     Parameters
     ----------
     result
-        What `spread`, `simulate`, `choose_seeds`, `choose_blockers`, `walk` or `rank` gave.
+        What `spread`, `simulate`, `choose_seeds`, `choose_blockers`, `compare`, `exposure`, `walk` or `rank` gave; or
+        the `by_round` of one.
     ax
         Where to draw; by default, on a new pyplot figure of a fitting size.
 
     Notes
     -----
-    A network is drawn node by node only up to 80 nodes. A larger result gets a chart, in time linear in its size.
+    A network is drawn node by node up to 2,000 nodes, in time quadratic in them. A larger one gets a chart.
 
     Examples
     --------

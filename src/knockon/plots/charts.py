@@ -1,4 +1,4 @@
-"""The adoption curve of a large cascade, and the sizes of many."""
+"""The adoption curve of a large cascade, and the curve and the sizes of many."""
 
 import math
 
@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from knockon._data.arrays import Array
 from knockon._data.facade import record_of
 from knockon.networks.cascade import Cascade
-from knockon.networks.simulation import Simulation, with_interval
-from knockon.plots.style import BLUE, GREY, PALE_BLUE, RED, tidy
+from knockon.networks.simulation import AdoptionCurve, Simulation, with_interval
+from knockon.networks.tally import BAND
+from knockon.plots.style import BLUE, GREY, PALE_BLUE, RED, tidy, wrapped
 
 _MOST_BARS = 60
 _FEWEST_BARS = 10
@@ -29,7 +30,7 @@ class AdoptionPicture:
         nodes = len(self._cascade.rounds)
         totals = np.array(self._cascade.by_round().to_dict()["total"] or [0])
         ax.set_axis_off()
-        ax.set_title(self._cascade.summary())
+        ax.set_title(wrapped(self._cascade.summary(), self.inches[0]))
         curve = ax.inset_axes((0, 0.44, 1, 0.56))
         bars = ax.inset_axes((0, 0, 1, 0.37), sharex=curve)
         curve.axhline(nodes, color=GREY, linestyle="--", linewidth=0.8)
@@ -44,22 +45,52 @@ class AdoptionPicture:
         tidy(bars, "round", "new believers")
 
 
+class CurvePicture:
+    inches = (6.5, 3.8)
+
+    def __init__(self, curve: AdoptionCurve) -> None:
+        self._record = record_of(curve)
+
+    def draw(self, ax: Axes) -> None:
+        tally = self._record.tally
+        curve = tally.by_round()
+        marker = "o" if len(curve["round"]) <= _MOST_MARKERS else ""
+        band = f"{BAND[0]:.0%} to {BAND[1]:.0%} of runs"
+        ax.plot(curve["round"], curve["mean"], color=BLUE, marker=marker, markersize=4, label="mean")
+        ax.fill_between(curve["round"], curve["low"], curve["high"], color=PALE_BLUE, alpha=0.6, lw=0, label=band)
+        ax.set_ylim(0, ax.get_ylim()[1] * _HEADROOM)
+        peaks = tally.peaks()
+        chance = "" if peaks is None else f", of which {100 * peaks.chance_of_large:.4g}% become large"
+        ax.set_title(f"Adoption in {tally.runs:,} random cascades{chance}\n{self._record.model.title}")
+        ax.legend(loc="upper left", ncols=2, borderaxespad=0.2)
+        tidy(ax, "round", f"believers so far, of {len(tally.reached):,}")
+
+
 class SizesPicture:
     inches = (6.5, 3.6)
 
     def __init__(self, simulation: Simulation) -> None:
         self._tally = record_of(simulation).tally
+        self._model = record_of(simulation).model
 
     def draw(self, ax: Axes) -> None:
         tally = self._tally
         sizes = np.flatnonzero(tally.sizes)
         edges = self._edges(sizes[0], sizes[-1])
         _columns(ax, np.histogram(sizes, edges, weights=tally.sizes[sizes])[0], edges, PALE_BLUE)
-        mean = with_interval(f"mean {tally.mean:,.1f}", tally, places=1)
-        ax.axvline(tally.mean, ymax=1 / _HEADROOM, color=RED, label=mean)
+        peaks = tally.peaks()
+        if peaks is None:
+            mean = with_interval(f"mean {tally.mean:,.1f}", tally, places=1)
+            ax.axvline(tally.mean, ymax=1 / _HEADROOM, color=RED, label=mean)
+        else:
+            large = (
+                f"large cascades: {100 * peaks.chance_of_large:.4g}% of runs, with a mean of {peaks.large_mean:,.0f}"
+            )
+            start = edges[np.searchsorted(edges, peaks.least_large) - 1]
+            ax.axvspan(start, edges[-1], ymax=1 / _HEADROOM, color=RED, alpha=0.18, linewidth=0, label=large, zorder=0)
         ax.set_ylim(0, ax.get_ylim()[1] * _HEADROOM)
         ax.legend(loc="upper right", borderaxespad=0)
-        ax.set_title(f"Sizes of {tally.runs:,} random cascades")
+        ax.set_title(f"Sizes of {tally.runs:,} random cascades\n{self._model.title}")
         tidy(ax, f"believers in the end, of {len(tally.reached):,}", "runs")
 
     def _edges(self, smallest: int, largest: int) -> Array:

@@ -4,6 +4,8 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from knockon._data.facade import record_of
 from knockon._extras import missing_extra
 from knockon._notices import notify
@@ -16,15 +18,23 @@ try:
 except ImportError as error:
     raise missing_extra("plot", "drawing") from error
 
+from knockon._data.arrays import Ids
+from knockon._data.labels import Labels
 from knockon._data.results import Result
 from knockon.files.writer import replacing
-from knockon.networks.cascade import Cascade
+from knockon.networks.cascade import Cascade, Rounds
+from knockon.networks.choosing.comparing import Comparison
 from knockon.networks.choosing.results import Blockers, SeedSet
+from knockon.networks.exposure import Exposure
+from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.threshold import CascadeRecord
-from knockon.networks.simulation import Simulation
-from knockon.plots.charts import AdoptionPicture, SizesPicture
+from knockon.networks.simulation import AdoptionCurve, Simulation
+from knockon.plots import overview
+from knockon.plots.charts import AdoptionPicture, CurvePicture, SizesPicture
 from knockon.plots.network import MOST_NODES, NetworkPicture
+from knockon.plots.overview import OverviewPicture, Panel
 from knockon.plots.ranking import RankingPicture
+from knockon.plots.studies import BeforeAfterPicture, ComparisonPicture, ExposurePicture
 from knockon.plots.style import Picture, settings
 from knockon.plots.tree import TreePicture
 from knockon.rankings.ranking import Ranking
@@ -63,22 +73,48 @@ def save_plot(result: Result, path: Path) -> None:
         notify("no installed font has some of the labels' characters; an SVG file keeps them as text", str(path))
 
 
-def _replay(choice: SeedSet | Blockers) -> Cascade | Simulation:
-    record = record_of(choice)
-    if isinstance(record.replay, CascadeRecord):
-        return Cascade(record.replay, record.labels)
-    return Simulation(record.replay, record.labels)
-
-
 def _picture(result: Result) -> Picture:
     if isinstance(result, SeedSet | Blockers):
-        result = _replay(result)
+        return _choice_picture(result)
     if isinstance(result, Cascade):
-        return NetworkPicture(result) if 0 < len(result.rounds) <= MOST_NODES else AdoptionPicture(result)
+        return _cascade_picture(result, record_of(result).seeds, result.summary())
+    if isinstance(result, Rounds):
+        return AdoptionPicture(record_of(result))
     if isinstance(result, Simulation):
         return SizesPicture(result)
+    if isinstance(result, AdoptionCurve):
+        return CurvePicture(result)
+    if isinstance(result, Comparison):
+        return ComparisonPicture(result)
+    if isinstance(result, Exposure):
+        return ExposurePicture(result)
     if isinstance(result, Walk) and len(record_of(result).tree):
         return TreePicture(result)
     if isinstance(result, Ranking):
         return RankingPicture(result)
     raise InputError("only a whole result can be drawn, such as that of spread, rank or a walk on a tree with nodes")
+
+
+def _cascade_picture(cascade: Cascade, chosen: Ids, title: str) -> Picture:
+    record = record_of(cascade)
+    if not 0 < len(record.graph) <= overview.MOST_NODES:
+        return AdoptionPicture(cascade)
+    if len(record.graph) <= MOST_NODES:
+        return NetworkPicture(cascade, title)
+    network = LabelledGraph(record.graph, Labels(cascade.nodes))
+    return OverviewPicture(network, title, [Panel("", record)], np.append(chosen, record.blocked))
+
+
+def _choice_picture(choice: SeedSet | Blockers) -> Picture:
+    record = record_of(choice)
+    network, replay, title = record.campaign.network, record.replay, choice.summary()
+    can_be_drawn = 0 < len(network.graph) <= overview.MOST_NODES
+    if record.before is not None and can_be_drawn:
+        return OverviewPicture(network, title, [Panel("before", record.before), Panel("after", replay)], record.nodes)
+    if record.before is not None:
+        return BeforeAfterPicture(title, record.before, replay)
+    if isinstance(replay, CascadeRecord):
+        return _cascade_picture(Cascade(replay, network.labels), record.nodes, title)
+    if can_be_drawn:
+        return OverviewPicture(network, title, [Panel("", replay)], record.nodes)
+    return SizesPicture(Simulation(replay, network.labels))

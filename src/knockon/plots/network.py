@@ -9,7 +9,7 @@ from knockon._data.arrays import Array
 from knockon._data.facade import record_of
 from knockon.networks.cascade import Cascade
 from knockon.plots.layout import layout, parted
-from knockon.plots.style import FONT_SIZE, GREY, INK, RED, colour_scale, key, label, points_of, width_of
+from knockon.plots.style import FONT_SIZE, GREY, INK, RED, colour_scale, key, label, points_of, width_of, wrapped
 
 MOST_NODES = 80
 _MOST_ARROWS = 600
@@ -29,9 +29,9 @@ _DARK = 0.55  # a colour of less luminance needs white text
 
 
 class NetworkPicture:
-    def __init__(self, cascade: Cascade) -> None:
+    def __init__(self, cascade: Cascade, title: str) -> None:
         self._record = record_of(cascade)
-        self._title = cascade.summary()
+        self._title = title
         lists = self._record.graph.outgoing
         self._edges = np.column_stack([lists.owners, lists.neighbours])
         self._names = [label(node) for node in cascade.nodes.tolist()]
@@ -54,7 +54,7 @@ class NetworkPicture:
             "blocked": (is_blocked, "8" if self._labels_fit_inside else "X", RED),
         }
         ax.set_axis_off()
-        ax.set_title(self._title)
+        ax.set_title(wrapped(self._title, self.inches[0]))
         keys = [key(name, marker, colour) for name, (members, marker, colour) in kinds.items() if members.any()]
         colours = colour_scale(ax, rounds[is_convert], "round", keys, after=int(is_seed.any()))
 

@@ -1,6 +1,7 @@
 """The look that all pictures share."""
 
 import math
+import textwrap
 from functools import cache
 from typing import Any, Protocol
 
@@ -29,6 +30,7 @@ FONT_SIZE = 8.0
 POINTS_PER_INCH = 72
 _FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Arial Unicode MS", "Microsoft YaHei", "Noto Sans")
 _LONGEST_LABEL = 32
+_CHARACTERS_PER_INCH = 12  # of a title, with room for a colour bar or a label beside it
 _MOST_KEYS = 8  # more distinct values than this get a colour bar
 _KEYS_PER_ROW = 6
 _LONE_SHADE = 0.4  # where on the scale a value lies if it is the only one
@@ -68,6 +70,18 @@ def label(value: object) -> str:
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
 
 
+def wrapped(title: str, inches: float) -> str:
+    """A summary as a title, in lines that fit a figure of this width, and break between its clauses where they can."""
+    width = int(inches * _CHARACTERS_PER_INCH)
+    lines: list[str] = []
+    for clause in title.split("; "):
+        if lines and len(lines[-1]) + len(clause) < width:
+            lines[-1] += f"; {clause}"
+        else:
+            lines += textwrap.wrap(clause, width)
+    return "\n".join(lines)
+
+
 def width_of(text: str) -> float:
     """In points, at FONT_SIZE."""
     font = font_manager.FontProperties(family=_fonts(), size=FONT_SIZE)
@@ -104,14 +118,14 @@ def colour_scale(ax: Axes, values: Array, title: str, keys: list[Line2D], after:
     distinct = np.unique(values)
     if len(distinct) > _MOST_KEYS:
         colours = _add_colour_bar(ax, values, title)
-        _add_legend(ax, keys)
+        add_legend(ax, keys)
         return colours
     shades = np.array([_LONE_SHADE]) if len(distinct) == 1 else np.linspace(0, 1, len(distinct))
     palette = SCALE(shades)
     value_keys = [
         key(f"{title} {shown(value)}", "o", colour) for value, colour in zip(distinct.tolist(), palette, strict=True)
     ]
-    _add_legend(ax, [*keys[:after], *value_keys, *keys[after:]])
+    add_legend(ax, [*keys[:after], *value_keys, *keys[after:]])
     return np.asarray(palette[np.searchsorted(distinct, values)])
 
 
@@ -123,7 +137,7 @@ def _add_colour_bar(ax: Axes, values: Array, title: str) -> Array:
     return np.asarray(scale.to_rgba(values))
 
 
-def _add_legend(ax: Axes, keys: list[Line2D]) -> None:
+def add_legend(ax: Axes, keys: list[Line2D]) -> None:
     """Below the axes, in rows of even length."""
     if not keys:
         return

@@ -1,6 +1,7 @@
 """Network files, told apart by their content."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Unpack
 
@@ -8,12 +9,15 @@ import pyarrow as pa
 
 from knockon._arguments import option
 from knockon._data.columns import ColumnName, as_column, to_list
+from knockon._data.facade import record_of
 from knockon._data.labels import Labels
 from knockon._data.lookalikes import report_lookalikes
 from knockon._progress import progress
 from knockon._wording import counted
+from knockon.errors import InputError
 from knockon.files.networks.registry import check_format_name, format_of
 from knockon.files.networks.request import Listing, Request
+from knockon.files.node_table import NodesRequest, with_node_table
 from knockon.files.options import FilePath, TableOptions, checked
 from knockon.files.source import open_source
 from knockon.networks.building.adjacency import Repeats, check_repeats
@@ -43,6 +47,8 @@ def read_network(
     relation: str | int | None = None,
     format: str | None = None,
     use_ids: bool = False,
+    nodes: FilePath | None = None,
+    node_column: ColumnName | None = None,
     **options: Unpack[TableOptions],
 ) -> Network:
     """Read a network from an edge list, a survey, an adjacency table or a graph file. Labels are text.
@@ -73,6 +79,11 @@ def read_network(
         overrule what the content suggests.
     use_ids
         Whether nodes go by their ids, in a format that also gives them labels.
+    nodes
+        A table with a row for each node, whose columns become node attributes. Those in it who have no edges join the
+        network.
+    node_column
+        Its column of labels. By default, that is the one called "node", or else the one that holds the network's.
     **options
         These overrule the guesses about a table. `header` says whether it has a row of column names. `delimiter` is
         one character, "tab" or "space". `decimal` is "." or ",". `encoding` names the text's encoding. `sheet`
@@ -101,7 +112,22 @@ def read_network(
         use_ids=use_ids,
         options=checked(options),
     )
-    return load_network(path, request).network
+    loaded = load_network(path, request)
+    return with_nodes(loaded, nodes, node_column, request).network
+
+
+def with_nodes(
+    loaded: Loaded, path: FilePath | None, column: ColumnName | None, request: Request, used: Sequence[str] = ()
+) -> Loaded:
+    """Join a table of the nodes, if there is one. The summary is then that of the table."""
+    if path is None:
+        if column is not None:
+            raise InputError(f"{option('node_column')} names a column of {option('nodes')}, which is missing")
+        return loaded
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"{option('nodes')} names a file; a table in memory goes to each keyword as a Series")
+    joined, summary = with_node_table(record_of(loaded.network), NodesRequest(path, column, used), request.options)
+    return replace(loaded, network=Network(joined), summary=summary)
 
 
 def load_network(path: FilePath, request: Request) -> Loaded:

@@ -1,33 +1,37 @@
-"""`choose_seeds` and `choose_blockers`: from their keywords to a Problem, and from its Solution to a result."""
+"""`choose_seeds`: from its keywords to a Problem for each group."""
 
+import math
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 
-from knockon._arguments import option, whole_number
-from knockon._data.accepted import Nodes, Rng
-from knockon._data.labels import Labels
+from knockon._arguments import option
+from knockon._data.accepted import Nodes, Number, Rng
+from knockon._data.decimals import exact
+from knockon._data.results import figure
 from knockon._notices import notify
-from knockon._parallel.streams import random_seed
-from knockon._parallel.threads import thread_count
-from knockon._wording import counted, listed
+from knockon._wording import counted
 from knockon.errors import InputError
-from knockon.networks.arguments import RuleValue, as_rule, seed_ids
-from knockon.networks.choosing.effort import searching
-from knockon.networks.choosing.problem import Goal, Problem, Solution
-from knockon.networks.choosing.results import Blockers, ChoiceRecord, SeedSet
-from knockon.networks.choosing.schedule import solve
-from knockon.networks.experiment import Experiment
-from knockon.networks.models.linear import LinearModel
-from knockon.networks.models.threshold import CascadeRecord, ThresholdModel
+from knockon.networks.arguments import seed_ids
+from knockon.networks.choosing.campaign import Allowance, Campaign
+from knockon.networks.choosing.effort import Effort
+from knockon.networks.choosing.plan import PlanKeywords
+from knockon.networks.choosing.problem import Goal, Problem
+from knockon.networks.choosing.results import SeedSet
+from knockon.networks.choosing.searching import chances, replayed, search
+from knockon.networks.graph import NOBODY
+from knockon.networks.models.registry import ModelKeywords
 from knockon.networks.network import NetworkLike, labelled_graph
+from knockon.networks.node_columns import ByNode
+from knockon.networks.rule_arguments import OwnValues, RuleValue
 
-_REPLAYS = 1000
+_ATTAINING_SHARE = 0.05  # of the time, for finding what all the candidates together reach
 
 
 def choose_seeds(
     network: NetworkLike,
-    budget: int | None = None,
+    budget: Number | None = None,
     *,
     threshold: RuleValue | None = None,
     count: RuleValue | None = None,
@@ -37,21 +41,46 @@ def choose_seeds(
     effort: float = 1,
     rng: Rng | None = None,
     jobs: int | None = None,
+    thresholds: OwnValues | None = None,
+    model: str | None = None,
+    probability: Number | None = None,
+    rounds: int | None = None,
+    reach: Number | None = None,
+    already: Nodes = (),
+    candidates: ByNode | Nodes | None = None,
+    cost: ByNode | None = None,
+    value: ByNode | None = None,
+    by: ByNode | None = None,
 ) -> SeedSet:
-    """Find a small set of seeds that reaches everyone or, with a budget, that many seeds that reach most.
+    """Find the seeds that reach most for a budget or, without one, the cheapest that reach everyone or a share.
 
     Parameters
     ----------
     network
         A `Network`, or anything that one of its constructors takes.
     budget
-        How many seeds to choose.
-    threshold, count, more_than
-        The rule, as in `spread`.
+        How many seeds to choose or, with `cost`, the most to spend.
+    reach
+        In place of a budget, what to reach: a share such as "80%" or 0.8, or above 1 a number of nodes or an amount of
+        value. Under a random model it is a mean, and either this or a budget is needed.
+    model, probability, rounds, threshold, count, more_than, thresholds
+        The model, as in `simulate`. The default is "threshold".
     random_thresholds
-        With a budget, whether to maximise the mean reach of `simulate`, in place of that under a fixed rule.
+        The same as `model="linear"`.
+    already
+        Seeds that there are already. They cost nothing, and the result holds only those that are added.
+    candidates
+        Who may be chosen: their labels, or a yes or no for each node in any form that `cost` takes.
+    cost
+        What each node costs as a seed: a mapping, a Series, an array aligned with `network.nodes`, or the name of a
+        node attribute.
+    value
+        What each believer is worth, in the same forms. The total value then counts in place of the number of believers.
+    by
+        Each node's group, in the same forms. Every group is then planned apart, with the whole budget or reach, and
+        without the edges that leave it.
     seconds
-        How long to search, in place of a fixed effort. The result then depends on the machine's speed.
+        How long to take, in place of a fixed effort. The result then depends on the machine's speed.
     effort
         A multiple of the default amount of work.
     rng
@@ -61,121 +90,73 @@ def choose_seeds(
 
     Notes
     -----
-    The problem is NP-hard, so the answer is the best that was found unless `optimal` is true. The default effort is
-    that of 50,000 passes over the network, and at most about a billion edges, which takes seconds. Memory is linear
-    in the nodes and edges. Ctrl-C ends the search and returns the best so far.
+    The problem is NP-hard, so the answer is the best that was found unless `optimal` is true, and `bound` says how far
+    off it can be. The default effort is that of 50,000 passes over the network, and at most about a billion edges,
+    which takes seconds. Memory is linear in the nodes and edges, beside a sample of at most a few hundred MB under a
+    random model. Ctrl-C ends the search and returns the best so far.
 
     Examples
     --------
     >>> choose_seeds([("hub", "a"), ("hub", "b"), ("hub", "c")]).seeds.tolist()
     ['hub']
+    >>> choose_seeds([("hub", "a"), ("hub", "b")], 5, cost={"hub": 9, "a": 4, "b": 6}).seeds.tolist()
+    ['a']
     """
-    labelled = labelled_graph(network)
-    graph, labels = labelled.graph, labelled.labels
-    rng = random_seed(rng)
-    jobs = thread_count(jobs)
-    goal = Goal.FEWEST_SEEDS if budget is None else Goal.WIDEST_REACH
-    size = 0 if budget is None else _capped(budget, len(graph), "node")
-    everyone = np.arange(len(graph), dtype=np.int32)
+    if random_thresholds and model not in (None, "linear"):
+        raise InputError(f"{option('random_thresholds', True)} means {option('model', 'linear')}; give only one model")
+    if budget is not None and reach is not None:
+        raise InputError(f"give {option('budget')} or {option('reach')}, not both")
+    keywords = ModelKeywords(
+        "linear" if random_thresholds else model, probability, rounds, threshold, count, thresholds, more_than
+    )
+    allowance = Allowance.of(seconds, effort, rng, jobs)
+    labelled = labelled_graph(network, keywords.wants_weights)
+    seeds = seed_ids(labelled.labels, already, "already")
+    plan = PlanKeywords(candidates, cost, value, by).checked(labelled, seeds)
+    campaign = Campaign.of(labelled, keywords.checked(labelled), plan, seeds)
+    if budget is None and reach is None and not campaign.is_exact:
+        raise InputError(f"a random model needs a {option('budget')}, or a {option('reach')} such as 80%")
 
-    if random_thresholds:
-        if budget is None or threshold is not None or count is not None or more_than:
-            raise InputError(f"{option('random_thresholds', True)} needs a {option('budget')}, and takes no fixed rule")
-        linear = LinearModel(graph)
-        solution = _search(Problem(linear, goal, everyone, size), effort, seconds, rng, jobs)
-        runs = Experiment.of(linear, rng, solution.nodes).run(_REPLAYS, jobs)
-        return SeedSet(ChoiceRecord(goal, solution, runs, labels, rng))
-
-    model = ThresholdModel(graph, as_rule(labels, threshold, count, more_than).needed(graph))
-    solution = _search(Problem(model, goal, everyone, size), effort, seconds, rng, jobs)
-    replay = model.spread(solution.nodes)
-    _check_replay(replay, len(graph) if budget is None else solution.value)
-    return SeedSet(ChoiceRecord(goal, solution, replay, labels, rng))
-
-
-def choose_blockers(
-    network: NetworkLike,
-    seeds: Nodes,
-    budget: int,
-    *,
-    threshold: RuleValue | None = None,
-    count: RuleValue | None = None,
-    more_than: bool = False,
-    seconds: float | None = None,
-    effort: float = 1,
-    rng: Rng | None = None,
-    jobs: int | None = None,
-) -> Blockers:
-    """Find the nodes whose refusal to believe leaves the fewest believers.
-
-    Parameters
-    ----------
-    network
-        A `Network`, or anything that one of its constructors takes.
-    seeds
-        Those who believe in round 0. They cannot be blocked.
-    budget
-        How many blockers to choose.
-    threshold, count, more_than
-        The rule, as in `spread`.
-    seconds, effort, rng, jobs
-        As in `choose_seeds`.
-
-    Notes
-    -----
-    The problem is NP-hard, and the search costs what that of `choose_seeds` does.
-
-    Examples
-    --------
-    >>> choose_blockers([("a", "b"), ("b", "c")], ["a"], budget=1).blockers.tolist()
-    ['b']
-    """
-    labelled = labelled_graph(network)
-    graph, labels = labelled.graph, labelled.labels
-    rng = random_seed(rng)
-    seeded = seed_ids(labels, seeds)
-    model = ThresholdModel(graph, as_rule(labels, threshold, count, more_than).needed(graph))
-    size = _capped(budget, len(graph) - len(seeded), "non-seed")
-    before = model.spread(seeded)
-
-    # Only a node that would believe is worth blocking. What is left of the budget goes to the others.
-    believers = np.flatnonzero(before.rounds > 0).astype(np.int32)
-    problem = Problem(model, Goal.LOWEST_REACH, believers, min(size, len(believers)), seeded)
-    solution = _search(problem, effort, seconds, rng, thread_count(jobs))
-    others = problem.by_falling_degree(np.flatnonzero(before.rounds < 0).astype(np.int32))
-    solution = replace(solution, nodes=np.append(solution.nodes, others)[:size])
-
-    after = model.spread(seeded, solution.nodes)
-    _check_replay(after, solution.value)
-    _report_idle_blockers(after, labels)
-    return Blockers(ChoiceRecord(problem.goal, solution, after, labels, rng), before.reached)
+    with campaign.searching("Choosing seeds", allowance) as whole_effort:
+        if budget is None:
+            problems = _aimed_at(campaign, reach, allowance, whole_effort)
+        else:
+            problems = within_budget(campaign, Goal.WIDEST_REACH, budget, "node")
+        return SeedSet(search(campaign, problems, allowance, whole_effort))
 
 
-def _capped(budget: int, available: int, noun: str) -> int:
-    size = whole_number(budget, "budget", 0)
-    if size > available:
-        notify(f"the budget is {size:,}, but there is no more than {counted(available, noun)} to choose")
-    return min(size, available)
+def within_budget(campaign: Campaign, goal: Goal, budget: Number, noun: str) -> list[Problem]:
+    """`noun` is what a candidate is called in a notice."""
+    plan = campaign.plan
+    amount = plan.budget_in_units(budget)
+    problems = campaign.problems(goal, amount)
+    short = [at for at, problem in enumerate(problems) if problem.budget < amount]
+    if short and not plan.costs.was_given:
+        available = f"no more than {counted(len(problems[short[0]].candidates), noun)} to choose"
+        others = f", and too few in {counted(len(short) - 1, 'other group')}" if len(short) > 1 else ""
+        notify(f"the budget is {amount:,}, but there is {available}{campaign.where(short[0])}{others}")
+    return problems
 
 
-def _search(problem: Problem, multiple: float, seconds: float | None, rng: int, jobs: int) -> Solution:
-    title = "Choosing blockers" if problem.goal is Goal.LOWEST_REACH else "Choosing seeds"
-    with searching(title, problem.graph, multiple, seconds, rng, jobs) as effort:
-        solution = solve(problem, effort)
-    if effort.stop.is_set():
-        notify("the search was interrupted; this is the best that it had found")
-    return solution
+def _aimed_at(campaign: Campaign, reach: Number | None, allowance: Allowance, effort: Effort) -> list[Problem]:
+    """A target that all the candidates together would miss is an error."""
+    amount = Fraction(1) if reach is None else exact(reach)
+    is_percentage = str(reach).strip().endswith("%")
+    if amount is None or amount <= 0 or (is_percentage and amount > 1):
+        raise InputError(f"{option('reach')} must be a share such as 80%, or a number of nodes above 1, not {reach!r}")
+    values = campaign.plan.values
+    everyone = np.append(campaign.seeds, campaign.plan.candidates)
+    reached = values.whole * chances(replayed(campaign, everyone, NOBODY, allowance, effort.part(_ATTAINING_SHARE)))
 
-
-def _check_replay(replay: CascadeRecord, claimed_reach: float) -> None:
-    """The replay shares no code with the searches, so it catches a fault in any of them."""
-    if replay.reached != claimed_reach:
-        raise RuntimeError("the chosen nodes failed their replay, which is a fault in knockon")
-
-
-def _report_idle_blockers(cascade: CascadeRecord, labels: Labels) -> None:
-    blockers = np.sort(cascade.blocked)
-    idle = blockers[cascade.support()[blockers] < cascade.model.needed.least[blockers]]
-    if len(idle):
-        names = listed(labels.take(idle).array.tolist())
-        notify(f"the reach is the same without {counted(len(idle), 'blocker')} who would not believe anyway: {names}")
+    problems = []
+    for at, problem in enumerate(campaign.problems(Goal.CHEAPEST)):
+        target = amount * problem.total_value if amount <= 1 else values.in_units(amount)
+        attainable = reached[campaign.parts[at].members].sum().item()
+        if target > attainable:
+            share = math.floor(1000 * attainable / max(problem.total_value, 1)) / 10
+            total = figure(values.as_typed(problem.total_value))
+            most = f"{figure(values.as_typed(attainable))} of {total} {'in value' if values.was_given else 'nodes'}"
+            cause = f"even all {counted(len(problem.candidates), 'candidate')}{campaign.where(at)} reach only {most}"
+            raise InputError(f"{cause}; ask for {option('reach', f'{share:g}%')} or less, or give a {option('budget')}")
+        problems.append(replace(problem, target=math.ceil(target) if problem.is_exact else float(target)))
+    return problems

@@ -1,50 +1,70 @@
-"""Scoring choices under a fixed rule, by a cascade that is updated rather than run again."""
+"""Scoring choices under thresholds, by a cascade that is updated rather than run again."""
+
+from fractions import Fraction
 
 import numpy as np
 
+from knockon._arguments import option
 from knockon._data.arrays import Array, Ids, Int64s
 from knockon._kernels.closure import Closure
-from knockon.networks.choosing.problem import Goal, Problem
+from knockon._kernels.scorer import Scorer
+from knockon._kernels.timed import TimedClosure
+from knockon.errors import InputError
+from knockon.networks.choosing.problem import Problem
+from knockon.networks.choosing.scoring import Scoring
 from knockon.networks.models.threshold import ThresholdModel
 
-
-def has_fixed_rule(problem: Problem) -> bool:
-    return isinstance(problem.model, ThresholdModel)
+MOST_LAYERED_NODES = 250_000_000  # nodes times rounds, at 8 bytes each for every thread
 
 
-class Closures:
-    """Makes the kernel's `Closure` for a problem that has a fixed rule.
+class Closures(Scoring):
+    """`needed` is what each node needs under the problem's fixed rule, or in each of several drawn worlds in turn.
 
-    A closure's score is the total worth of its believers. Unless `worth` says otherwise, each is worth 1 where seeds
-    are chosen and -1 where blockers are.
+    A believer is worth its value, unless `worth` says otherwise.
     """
 
-    def __init__(self, problem: Problem, worth: Int64s | None = None) -> None:
-        assert isinstance(problem.model, ThresholdModel)
+    def __init__(self, problem: Problem, needed: Int64s | None = None, worth: Int64s | None = None) -> None:
+        nodes = len(problem.graph)
+        if needed is None:
+            assert isinstance(problem.model, ThresholdModel)
+            needed = problem.model.needed.capped(np.int64)
+        worth = problem.values if worth is None else worth
         self.problem = problem
-        self.model = problem.model
-        self.needed = problem.model.needed.capped(np.int64)
-        self._blocking = problem.goal is Goal.LOWEST_REACH
-        self._worth = np.full(len(problem.graph), -1 if self._blocking else 1, np.int64) if worth is None else worth
+        self.needed = needed
+        self.per_score = Fraction(nodes, len(needed)) if nodes else Fraction(1)
+        self._worth = -worth if problem.is_blocking else worth
+        self._deadline = problem.model.deadline
+        if self._deadline is not None and nodes * self._deadline > MOST_LAYERED_NODES:
+            cause = f"a search takes at most {MOST_LAYERED_NODES:,} nodes times rounds"
+            raise InputError(f"{cause}; lower {option('rounds')}, or leave it out")
 
     @property
     def are_beyond_help(self) -> Array:
         """Which nodes need more than all their neighbours could give, and so believe only as seeds."""
         return self.needed > self.problem.graph.totals
 
-    def of(self, chosen: Ids) -> Closure:
-        lists = self.problem.graph.sorted_outgoing
-        if not self._blocking:
-            return Closure(lists, self.needed, self._worth, np.append(self.problem.seeds, chosen), blocking=False)
-        closure = Closure(lists, self.needed, self._worth, self.problem.seeds, blocking=True)
-        closure.choose_all(chosen)
-        return closure
+    def of(self, chosen: Ids) -> Scorer:
+        if not self.problem.is_blocking:
+            return self._from_seeds(np.append(self.problem.seeds, chosen))
+        scorer = self._from_seeds(self.problem.seeds)
+        scorer.choose_all(chosen)
+        return scorer
 
-    def reach(self, chosen: Ids) -> int:
-        return abs(self.of(chosen).score)
-
-    def order_of_believing(self, seeds: Ids) -> Int64s:
-        """Each node's place, from 1; 0 if it never believes."""
+    def order_of_believing(self, chosen: Ids) -> Int64s:
+        """Each node's place, from 1, where there is no deadline; 0 if it never believes."""
+        closure = self.of(chosen)
+        assert isinstance(closure, Closure)
         stamps = np.empty(len(self.needed), np.int64)
-        self.of(seeds).copy_stamps(stamps)
+        closure.copy_stamps(stamps)
         return stamps
+
+    def _from_seeds(self, seeds: Ids) -> Scorer:
+        lists = self.problem.graph.sorted_outgoing
+        if self._deadline is None:
+            return Closure(lists, self.needed, self._worth, seeds, self.problem.is_blocking)
+        return TimedClosure(lists, self.needed, self._worth, seeds, self.problem.is_blocking, self._deadline)
+
+
+def scoring_of(problem: Problem) -> Scoring:
+    """For a problem that `is_scored`."""
+    return Closures(problem) if problem.sample is None else problem.sample

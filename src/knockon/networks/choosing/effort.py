@@ -27,6 +27,7 @@ SLICE = 3_000_000  # the work between looks at the clock: about 20 ms
 _WORK_PER_SECOND = 1.5e8  # on one thread, roughly; it only serves to plan a search by the clock
 _USUAL_PASSES = 50_000  # the default effort is that of this many passes over the network,
 _MOST_USUAL_WORK = 1.2e9  # but no more than a few seconds
+_MOST_SEARCHES = 6  # for each of several searches, up to this many
 _EXTREME = 1e12  # an effort or a time is kept within this factor of 1, so that nothing overflows or becomes 0
 _ROUNDING = 1e-6  # what may be left of an effort whose shares added up to all of it
 
@@ -41,6 +42,11 @@ class Meter:
         self._seconds = seconds
         self._start = time.monotonic()
         self._keys = np.random.default_rng(key)
+
+    @classmethod
+    def unlimited(cls) -> "Meter":
+        """For a task that is quick, and must be finished."""
+        return cls(math.inf, None, 0, Stop())
 
     @property
     def used(self) -> float:
@@ -84,6 +90,11 @@ class Effort:
     def is_over(self) -> bool:
         return self.left < _ROUNDING or self.stop.is_set()
 
+    @property
+    def is_out_of_time(self) -> bool:
+        """Whether the clock or Ctrl-C has ended it. A fixed effort has no clock."""
+        return self.stop.is_set() or (self.seconds is not None and self.left <= 0)
+
     def task_count(self, usual: int) -> int:
         """How many tasks to run side by side: by the clock, one for each thread; else a number that ignores threads."""
         return usual if self.seconds is None else self.jobs
@@ -120,16 +131,34 @@ class Effort:
 
         return in_threads([partial(start, number) for number in range(len(tasks))], self.jobs, self.stop, tick)
 
+    def shared_out(self, tasks: Sequence[Callable[["Effort"], T]], sizes: Sequence[int]) -> list[T]:
+        """Run separate searches side by side, each on one thread, with parts of the effort that follow their sizes."""
+        if len(tasks) == 1:
+            return [tasks[0](self)]
+        shares = np.array(sizes) / max(sum(sizes), 1)
+        finished: list[float] = []
+
+        def start(number: int) -> T:
+            share = max(float(shares[number]), _ROUNDING)
+            seconds = self.seconds and self.seconds * max(min(share * self.jobs, self.left), _ROUNDING)
+            key = random_key(self.key, number)
+            result = tasks[number](Effort(self.work * share, seconds, self.multiple, key, 1, self.stop, lambda _: None))
+            finished.append(share)
+            return result
+
+        starts = [partial(start, number) for number in range(len(tasks))]
+        return in_threads(starts, self.jobs, self.stop, lambda: self.report(sum(finished)))
+
 
 @contextmanager
 def searching(
-    title: str, graph: Graph, multiple: float, seconds: float | None, rng: int, jobs: int
+    title: str, graph: Graph, multiple: float, seconds: float | None, rng: int, jobs: int, searches: int = 1
 ) -> Iterator[Effort]:
-    """A whole search's effort, with its progress bar. Ctrl-C cuts it short."""
+    """A whole search's effort, with its progress bar. Ctrl-C cuts it short. It may be for several `searches`."""
     multiple = _within_reason(positive_number(multiple, "effort"))
     if seconds is None:
         one_pass = len(graph) + 2 * graph.edge_count + 1
-        work = multiple * min(_USUAL_PASSES * one_pass, _MOST_USUAL_WORK)
+        work = multiple * min(_USUAL_PASSES * one_pass, _MOST_USUAL_WORK * min(searches, _MOST_SEARCHES))
     else:
         seconds = _within_reason(positive_number(seconds, "seconds"))
         work = seconds * jobs * _WORK_PER_SECOND

@@ -1,62 +1,139 @@
 """Chosen seeds and blockers, as users see them."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from knockon._data.arrays import Array
 from knockon._data.facade import Facade
-from knockon._data.labels import Labels
-from knockon._data.results import Result
+from knockon._data.results import Counts, Result, ResultColumn, figure
+from knockon._parallel.streams import random_key
 from knockon._wording import counted
-from knockon.networks.cascade import describe_cascade
-from knockon.networks.choosing.problem import Goal, Solution
-from knockon.networks.experiment import SimulationRecord
+from knockon.networks.cascade import cascade_columns, describe_cascade
+from knockon.networks.choosing.problem import Goal
+from knockon.networks.choosing.ranking import ranked
+from knockon.networks.choosing.searching import ChoiceRecord, Replay
+from knockon.networks.export import NetworkResult
+from knockon.networks.labelled import LabelledGraph
+from knockon.networks.models.protocol import with_model
 from knockon.networks.models.threshold import CascadeRecord
-from knockon.networks.simulation import describe_reach
-
-_BEST = {Goal.FEWEST_SEEDS: "smallest", Goal.WIDEST_REACH: "widest reach", Goal.LOWEST_REACH: "lowest reach"}
+from knockon.networks.simulation import describe_reach, simulation_columns
 
 
-@dataclass(frozen=True)
-class ChoiceRecord:
-    """`replay` is what comes of the choice, found apart from the search."""
-
-    goal: Goal
-    solution: Solution
-    replay: CascadeRecord | SimulationRecord
-    labels: Labels
-    rng: int
-
-
-class _Choice(Facade[ChoiceRecord], Result):
+class _Choice(Facade[ChoiceRecord], NetworkResult):
     def __init__(self, record: ChoiceRecord) -> None:
         super().__init__(record)
-        self._chosen = record.labels.take(np.sort(record.solution.nodes))
+        self._chosen = record.campaign.network.labels.take(record.nodes)
+
+    @property
+    def reached(self) -> float:
+        """How many believe in the end. Under a random model, the mean of up to 1,000 fresh runs."""
+        return _believers(self._record.replay)
+
+    @property
+    def value(self) -> float:
+        """The total `value` of those who believe, or its mean. Without values, each counts 1."""
+        return self._record.value
+
+    @property
+    def cost(self) -> float:
+        """The total `cost` of the chosen nodes. Without costs, each counts 1."""
+        return self._record.cost
+
+    @property
+    def bound(self) -> float:
+        """No choice does better: with a budget this is a `value`, and otherwise a `cost`.
+
+        Under a random model it holds with a confidence of 99.9% in each group.
+        """
+        return self._record.bound
 
     @property
     def optimal(self) -> bool:
         """Whether it is proved that no choice does better."""
-        return self._record.solution.optimal
+        return self._record.optimal
 
     @property
     def rng(self) -> int:
         """The number that repeats this result, unless the search went by the clock."""
-        return self._record.rng
+        return self._record.allowance.rng
+
+    def ranked(self, *, seconds: float | None = None) -> Result:
+        """A table of the chosen nodes, in which each adds the most to those above it.
+
+        `gain` is the value that a seed adds or a blocker saves, and `total` is the value reached with the nodes so far.
+
+        Parameters
+        ----------
+        seconds
+            The most time to take, in place of a fixed effort.
+
+        Notes
+        -----
+        It costs at most about what the search did.
+
+        Examples
+        --------
+        >>> import knockon
+        >>> knockon.choose_seeds([("a", "b"), ("c", "d"), ("d", "e")], 2, threshold=1).ranked().to_dict()["gain"]
+        [3, 2]
+        """
+        record = self._record
+        campaign = record.campaign
+        parts = zip(record.problems, record.solutions, strict=True)
+        tasks = [
+            partial(ranked, problem, solution.nodes, random_key(self.rng), record.runs) for problem, solution in parts
+        ]
+        with campaign.searching("Ranking", replace(record.allowance, seconds=seconds, multiple=1)) as effort:
+            rankings = campaign.in_each_part(tasks, effort)
+        sign = -1 if record.goal is Goal.LOWEST_REACH else 1
+        gains = np.concatenate([np.diff(sign * ranking.totals) for ranking in rankings])
+        totals = np.concatenate([ranking.totals[1:] for ranking in rankings])
+        columns: dict[str, ResultColumn] = {
+            "rank": np.concatenate([np.arange(1, len(ranking.totals)) for ranking in rankings]),
+            "node": campaign.network.labels.take(campaign.whole([ranking.nodes for ranking in rankings])),
+            "gain": campaign.plan.values.all_as_typed(gains),
+            "total": campaign.plan.values.all_as_typed(totals),
+        }
+        return Counts(self.summary(), self._group_column() | columns)
 
     def __iter__(self) -> Iterator[Any]:
         """The chosen nodes, so that a choice can be passed on as seeds or as blocked nodes."""
         yield from self._chosen.array.tolist()
 
-    def _verdict(self) -> str:
-        best = _BEST[self._record.goal]
-        return f"proved the {best} possible" if self.optimal else f"the {best} found (rng {self.rng})"
+    def _summary(self, reach: str) -> str:
+        record = self._record
+        plan = record.campaign.plan
+        details = [reach]
+        if not record.campaign.is_exact:
+            details.append(f"over {counted(record.runs, 'run')}")
+        if plan.values.was_given:
+            before = "" if record.before is None else f"from {figure(record.value_in(record.before))} to "
+            total = plan.values.as_typed(int(plan.values.whole.sum()))
+            details.append(f"in value {before}{figure(self.value)} of {figure(total)}")
+        if plan.costs.was_given:
+            details.append(f"at a cost of {figure(self.cost)}")
+        if plan.groups is not None:
+            details.append(f"in {counted(len(plan.groups.labels), 'group')}")
+        return with_model(f"{', '.join(details)}; {_verdict(record)}", record.campaign.model)
 
-    def _columns(self) -> dict[str, Labels | Array | pa.Array]:
-        return {"node": self._chosen}
+    def _group_column(self) -> dict[str, ResultColumn]:
+        return self._record.campaign.group_column([len(solution.nodes) for solution in self._record.solutions])
+
+    def _columns(self) -> dict[str, ResultColumn]:
+        return self._group_column() | {"node": self._chosen}
+
+    def _network(self) -> LabelledGraph:
+        return self._record.campaign.network
+
+    def _attributes(self) -> dict[str, ResultColumn]:
+        replay = self._record.replay
+        outcome = cascade_columns(replay) if isinstance(replay, CascadeRecord) else simulation_columns(replay.tally)
+        return {"chosen": np.isin(self._network().everyone(), self._record.nodes), **outcome}
 
 
 class SeedSet(_Choice):
@@ -64,45 +141,65 @@ class SeedSet(_Choice):
 
     @property
     def seeds(self) -> Array:
-        """Their labels, in the network's order."""
+        """Their labels, in the network's order; with `by`, group after group."""
         return self._chosen.array
-
-    @property
-    def reached(self) -> float:
-        """How many believe in the end. Under random thresholds, the mean of 1,000 fresh runs."""
-        replay = self._record.replay
-        return replay.reached if isinstance(replay, CascadeRecord) else replay.tally.mean
 
     def summary(self) -> str:
         replay = self._record.replay
+        already = len(self._record.campaign.seeds)
         if isinstance(replay, CascadeRecord):
-            return f"{describe_cascade(replay)}; {self._verdict()}"
-        return f"with {counted(len(self._chosen), 'seed')}, {describe_reach(replay.tally)}; {self._verdict()}"
+            reach = describe_cascade(replay)
+        else:
+            reach = f"with {counted(len(self._chosen) + already, 'seed')}, {describe_reach(replay.tally)}"
+        return self._summary(f"{len(self._chosen):,} added to {already:,}: {reach}" if already else reach)
 
 
 class Blockers(_Choice):
     """Chosen blockers, with the reach before and after blocking them."""
 
-    def __init__(self, record: ChoiceRecord, reached_before: int) -> None:
-        super().__init__(record)
-        self._reached_before = reached_before
-
     @property
     def blockers(self) -> Array:
-        """Their labels, in the network's order."""
+        """Their labels, in the network's order; with `by`, group after group."""
         return self._chosen.array
 
     @property
-    def reached_before(self) -> int:
-        """How many believe in the end without the blockers."""
-        return self._reached_before
-
-    @property
-    def reached(self) -> int:
-        """How many believe in the end with them."""
-        return int(self._record.solution.value)
+    def reached_before(self) -> float:
+        """How many believe in the end without the blockers; under a random model, in the same runs."""
+        assert self._record.before is not None
+        return _believers(self._record.before)
 
     def summary(self) -> str:
         blockers_take = counted(len(self._chosen), "blocker takes", "blockers take")
-        reach = f"from {self.reached_before:,} to {self.reached:,} of {counted(len(self._record.labels), 'node')}"
-        return f"{blockers_take} the reach {reach}; {self._verdict()}"
+        reach = "reach" if self._record.campaign.is_exact else "mean reach"
+        nodes = counted(len(self._network().graph), "node")
+        fall = f"from {figure(self.reached_before)} to {figure(self.reached)}"
+        return self._summary(f"{blockers_take} the {reach} {fall} of {nodes}")
+
+
+def _believers(replay: Replay) -> float:
+    return replay.reached if isinstance(replay, CascadeRecord) else replay.tally.mean
+
+
+def _verdict(record: ChoiceRecord) -> str:
+    has_costs = record.campaign.plan.costs.was_given
+    best = {
+        Goal.CHEAPEST: "cheapest" if has_costs else "smallest",
+        Goal.WIDEST_REACH: "widest reach",
+        Goal.LOWEST_REACH: "lowest reach",
+    }[record.goal]
+    if record.optimal:
+        return f"proved the {best} possible"
+    found = f"the {best} found (rng {record.allowance.rng})"
+    if (ratio := record.certified_ratio) is not None:
+        return f"{found}, certified to be at least {math.floor(100 * ratio)}% of the best possible"
+    bound = figure(record.bound)
+    if record.goal is Goal.CHEAPEST and record.bound > 0:
+        needed = (
+            f"a cost of at least {bound} is" if has_costs else f"at least {counted(int(record.bound), 'is', 'are')}"
+        )
+        return f"{found}, and {needed} needed"
+    parts = zip(record.problems, record.solutions, strict=True)
+    if all(solution.bound == problem.unsolved().bound for problem, solution in parts):
+        return found
+    beyond = "leaves less" if record.goal is Goal.LOWEST_REACH else "reaches more"
+    return f"{found}, and no choice {beyond} than {bound}"

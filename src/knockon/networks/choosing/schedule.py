@@ -4,28 +4,43 @@ A stage whose solver does not suit the problem is passed over, and the search en
 So the lists below are the whole plan, for every goal and model.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from knockon._data.arrays import Ids
+from knockon.networks.choosing.closures import Closures
 from knockon.networks.choosing.effort import Effort
 from knockon.networks.choosing.problem import Goal, Problem, Solution, Solver
-from knockon.networks.choosing.solvers.exhaustive import EveryChoice, SmallerSets
-from knockon.networks.choosing.solvers.greedy import GreedyTargetSet
+from knockon.networks.choosing.solvers.exhaustive import CheaperSets, EveryChoice
+from knockon.networks.choosing.solvers.greedy import ByDegree, ByGain
 from knockon.networks.choosing.solvers.orders import OrderAnnealing
 from knockon.networks.choosing.solvers.plain import PlainChoices
 from knockon.networks.choosing.solvers.pruning import Pruning
+from knockon.networks.choosing.solvers.racing import Race
+from knockon.networks.choosing.solvers.rebuilding import Rebuilding
 from knockon.networks.choosing.solvers.reverse_sampling import ReverseSampling
+from knockon.networks.choosing.solvers.sampled import OnSample
 from knockon.networks.choosing.solvers.shrinking import Shrinking
 from knockon.networks.choosing.solvers.swaps import SwapAnnealing
-from knockon.networks.choosing.solvers.trimming import TrimmedTargetSet
+from knockon.networks.choosing.solvers.trimming import Trimming
+from knockon.networks.graph import NOBODY
+from knockon.networks.models.threshold import ThresholdModel
 
 
 @dataclass(frozen=True)
 class Stage:
-    """The stages that suit a problem share the effort by `weight`. One of weight 0 is quick, and runs to its end."""
+    """The stages that suit a problem share the effort by `weight`. One of weight 0 is quick, and runs to its end.
+
+    A stage is also passed over where the solver in `unless` suits, and so makes it needless.
+    """
 
     name: str
     solver: Solver
     weight: float = 0
+    unless: Solver | None = None
+
+    def suits(self, problem: Problem, effort: Effort) -> bool:
+        is_needless = self.unless is not None and self.unless.suits(problem, effort)
+        return not is_needless and self.solver.suits(problem, effort)
 
 
 @dataclass(frozen=True)
@@ -35,10 +50,10 @@ class Schedule:
     stages: tuple[Stage, ...]
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
-        return any(stage.solver.suits(problem, effort) for stage in self.stages)
+        return any(stage.suits(problem, effort) for stage in self.stages)
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
-        stages = [stage for stage in self.stages if stage.solver.suits(problem, effort)]
+        stages = [stage for stage in self.stages if stage.suits(problem, effort)]
         weight_left = sum(stage.weight for stage in stages)
         best = start
         for stage in stages:
@@ -51,14 +66,27 @@ class Schedule:
         return best
 
 
-TARGET_SET_SEARCH = Schedule(
+# These two serve a fixed rule, and also a sample of a random model, on which the stages that prove are passed over.
+
+FULL_SEARCH = Schedule(  # for the cheapest seeds that reach all that can be reached
     (
-        Stage("a greedy target set", GreedyTargetSet()),
-        Stage("every smaller set", SmallerSets()),
+        Stage("enough seeds by degree", ByDegree()),
+        Stage("every cheaper set", CheaperSets()),
         Stage("pruning", Pruning(), weight=1),
+        Stage("greedy by gain", ByGain(), weight=3),
         Stage("annealing an order", OrderAnnealing(), weight=9),
         Stage("shrinking", Shrinking(), weight=6),
-        Stage("every smaller set, again", SmallerSets()),
+        Stage("ruin and recreate", Rebuilding(), weight=6),
+        Stage("every cheaper set, again", CheaperSets()),
+    )
+)
+
+TARGET_SEARCH = Schedule(  # for the cheapest seeds that reach any target
+    (
+        Stage("enough seeds by degree", ByDegree()),
+        Stage("every cheaper set", CheaperSets()),
+        Stage("trimming a full set", Trimming(FULL_SEARCH), weight=1),
+        Stage("the search for a full set, aimed at the target", FULL_SEARCH, weight=1),
     )
 )
 
@@ -66,13 +94,60 @@ BUDGET_SEARCH = Schedule(
     (
         Stage("plain choices", PlainChoices()),
         Stage("every choice", EveryChoice()),
-        Stage("a trimmed target set", TrimmedTargetSet(TARGET_SET_SEARCH), weight=3),
-        Stage("swapping", SwapAnnealing(), weight=2),
+        Stage("trimming a full set", Trimming(FULL_SEARCH), weight=6),
+        Stage("greedy by gain", ByGain(), weight=1),
+        Stage("swapping", SwapAnnealing(), weight=4),
+        Stage("ruin and recreate", Rebuilding(), weight=4),
+    )
+)
+
+RANDOM_TARGET_SEARCH = Schedule(
+    (
         Stage("reverse sampling", ReverseSampling(), weight=1),
+        Stage("searching a sample", OnSample(TARGET_SEARCH), weight=1),
+        Stage("a race of all choices", Race(), weight=1),
+    )
+)
+
+RANDOM_BUDGET_SEARCH = Schedule(
+    (
+        Stage("reverse sampling", ReverseSampling(), weight=1),
+        Stage("searching a sample", OnSample(BUDGET_SEARCH), weight=1, unless=Race()),
+        Stage("a race of all choices", Race(), weight=1),
     )
 )
 
 
-def solve(problem: Problem, effort: Effort) -> Solution:
-    schedule = TARGET_SET_SEARCH if problem.goal is Goal.FEWEST_SEEDS else BUDGET_SEARCH
-    return schedule(problem, problem.unsolved(), effort)
+def solve(problem: Problem, effort: Effort, hint: Ids = NOBODY) -> Solution:
+    """For a budget, a `hint` is some nodes that it may pay to start from."""
+    if problem.is_blocking and isinstance(problem.model, ThresholdModel):
+        return _solve_for_believers(problem, problem.model, effort)
+    return _solve(problem, effort, hint)
+
+
+def _solve_for_believers(problem: Problem, model: ThresholdModel, effort: Effort) -> Solution:
+    """Only a node that would believe is worth blocking. A number of blockers is then made up with others."""
+    believes = model.spread(problem.seeds).rounds[problem.candidates] > 0
+    best = _solve(replace(problem, candidates=problem.candidates[believes]), effort, NOBODY)
+    return replace(best, nodes=problem.filled_up(best.nodes)) if problem.has_unit_costs else best
+
+
+def _solve(problem: Problem, effort: Effort, hint: Ids) -> Solution:
+    start = problem.unsolved()
+    if (forced := _only_choice(problem)) is not None:
+        return forced
+    if problem.goal is Goal.CHEAPEST:
+        return (TARGET_SEARCH if problem.is_exact else RANDOM_TARGET_SEARCH)(problem, start, effort)
+    return (BUDGET_SEARCH if problem.is_exact else RANDOM_BUDGET_SEARCH)(problem, replace(start, nodes=hint), effort)
+
+
+def _only_choice(problem: Problem) -> Solution | None:
+    """Where there is nothing to decide. Under a random model, its value is left for the replay to find."""
+    if problem.goal is Goal.CHEAPEST:
+        return Solution(NOBODY, 0, 0) if problem.target <= problem.values[problem.seeds].sum() else None
+    affordable = problem.by_degree[problem.costs[problem.by_degree] <= problem.budget]
+    if problem.cost_of(affordable) > problem.budget and problem.total_value > 0:
+        return None
+    nodes = problem.fitted(affordable)
+    value = Closures(problem).value_of(nodes) if problem.is_exact else 0
+    return Solution(nodes, value, value)

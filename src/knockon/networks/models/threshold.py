@@ -11,17 +11,21 @@ from knockon._data.arrays import Ids, Int64s, frozen
 from knockon._kernels import cascade
 from knockon._kernels.threshold import ThresholdRuns
 from knockon.networks.graph import NOBODY, Graph
-from knockon.networks.models.protocol import Setting
-from knockon.networks.rule import Needed
+from knockon.networks.labelled import LabelledGraph
+from knockon.networks.models.drawn import DrawnThresholdModel
+from knockon.networks.models.protocol import ModelOptions, Setting
+from knockon.networks.rule import Drawn, Needed
 
 
 @dataclass(frozen=True)
 class ThresholdModel:
     graph: Graph
     needed: Needed
+    deadline: int | None = None
+    title: str = ""
 
     def runner(self, setting: Setting) -> ThresholdRuns:
-        return ThresholdRuns(self.graph.outgoing, self.needed.capped(np.int64), setting)
+        return ThresholdRuns(self.graph.outgoing, self.needed.capped(np.int64), setting, self.deadline)
 
     def spread(self, seeds: Ids, blocked: Ids = NOBODY) -> "CascadeRecord":
         """The one cascade from these seeds. Linear in the nodes and edges."""
@@ -32,29 +36,39 @@ class ThresholdModel:
         queue = np.empty(len(self.graph) + 1, np.int32)
         queue[: len(seeds)] = seeds
         reached = cascade.spread(lists.offsets, lists.neighbours, lists.weights, missing, queue, len(seeds), rounds)
-        return CascadeRecord(self, seeds, blocked, frozen(rounds), reached)
+        if self.deadline is None or rounds.max(initial=0) <= self.deadline:
+            return CascadeRecord(self, seeds, blocked, frozen(rounds), reached, rounds)
+        in_time = np.where(rounds <= self.deadline, rounds, -1)
+        return CascadeRecord(self, seeds, blocked, frozen(in_time), int(np.count_nonzero(in_time >= 0)), rounds)
+
+
+def make(network: LabelledGraph, options: ModelOptions) -> ThresholdModel | DrawnThresholdModel:
+    rule, graph = options.rule, network.graph
+    if isinstance(rule.usual, Drawn):
+        return DrawnThresholdModel.of(graph, rule.usual, options)
+    return ThresholdModel(graph, rule.needed(graph), options.deadline_on(graph), options.titled(rule.title))
 
 
 @dataclass(frozen=True)
 class CascadeRecord:
-    """`rounds` is 0 for a seed and -1 for a node that never believes. `reached` counts the believers."""
+    """`rounds` is 0 for a seed and -1 for a node that never believes. `reached` counts the believers.
+
+    `eventual_rounds` are those that there would be without a deadline.
+    """
 
     model: ThresholdModel
     seeds: Ids
     blocked: Ids
     rounds: Ids
     reached: int
+    eventual_rounds: Ids
 
     @property
     def graph(self) -> Graph:
         return self.model.graph
 
     def support(self) -> Int64s:
-        """What each node had, in its unit, from those who believed before it; in the end, if it never believed."""
-        lists = self.graph.outgoing
-        support = np.zeros(len(self.graph), np.int64)
-        if self.graph.directed or self.graph.weighted:
-            cascade.sum_support(lists.offsets, lists.neighbours, lists.weights, self.rounds, support)
-        else:
-            cascade.count_support(lists.offsets, lists.neighbours, self.rounds, support)
-        return support
+        """What each node had, in its unit, from those who believed before it did, or before its last chance to."""
+        if self.model.deadline is None:
+            return self.graph.earlier_support(self.rounds)
+        return self.graph.earlier_support(np.where(self.rounds < 0, self.model.deadline, self.rounds))

@@ -1,19 +1,17 @@
 """Trying every choice, where there are few enough. This is what proves a small network's answer."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from knockon._data.arrays import Ids
 from knockon._kernels.subsets import try_all
-from knockon.networks.choosing.closures import Closures, has_fixed_rule
+from knockon.networks.choosing.closures import Closures
 from knockon.networks.choosing.effort import Effort
 from knockon.networks.choosing.problem import Problem, Solution
 from knockon.networks.graph import NOBODY
 
 MOST_WORK = 60_000_000  # under half a second, even if each choice took a whole pass over the network
-_HOPELESS_SIZE = 30  # choosing and leaving more than this many is far beyond that, and slow even to count
 
 
 @dataclass(frozen=True)
@@ -21,39 +19,37 @@ class EveryChoice:
     """The best choice for a budget."""
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
-        return has_fixed_rule(problem) and _can_try_all(problem, problem.budget)
+        return problem.is_exact and _can_try_all(problem, problem.budget)
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
-        return problem.improved(start, *_best_of_all(problem, problem.budget)).proved()
+        return problem.improved(start, *_best_within(problem, problem.budget)).proved()
 
 
 @dataclass(frozen=True)
-class SmallerSets:
-    """Tries every set with one seed fewer than the best target set, for as long as that is quick."""
+class CheaperSets:
+    """Tries every set that costs less than the cheapest so far, for as long as that is quick."""
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
-        return has_fixed_rule(problem)
+        return problem.is_exact
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         best = start
-        while not best.optimal and _can_try_all(problem, len(best.nodes) - 1):
-            seeds, reach = _best_of_all(problem, len(best.nodes) - 1)
-            if reach < len(problem.graph):
+        while not best.optimal and _can_try_all(problem, int(best.value) - 1) and not effort.stop.is_set():
+            seeds, reach = _best_within(problem, int(best.value) - 1)
+            if reach < problem.target:
                 return best.proved()
-            best = problem.improved(best, seeds, len(seeds))
+            best = problem.with_cheapest(best, [seeds])
         return best
 
 
-def _can_try_all(problem: Problem, size: int) -> bool:
-    candidates = len(problem.candidates)
-    if min(size, candidates - size) > _HOPELESS_SIZE:
-        return False
-    steps = math.comb(candidates + 1, size)  # of a depth-first walk, which passes through the partial choices too
-    return steps * problem.graph.size <= MOST_WORK
+def _can_try_all(problem: Problem, budget: int) -> bool:
+    passes = problem.model.deadline or 1
+    return problem.choices_within(budget) <= MOST_WORK / max(passes * problem.graph.size, 1)
 
 
-def _best_of_all(problem: Problem, size: int) -> tuple[Ids, int]:
-    """The best choice of this size, and its reach."""
-    best = np.empty(size, np.int32)
-    score = try_all(Closures(problem).of(NOBODY), problem.by_degree, best)
-    return best, abs(score)
+def _best_within(problem: Problem, budget: int) -> tuple[Ids, int]:
+    """The best choice for this budget, and the value that it reaches."""
+    pool = problem.by_degree[np.argsort(problem.costs[problem.by_degree], kind="stable")]
+    best = np.empty(len(pool), np.int32)
+    size, score = try_all(Closures(problem).of(NOBODY), pool, problem.costs[pool], budget, best)
+    return best[:size], abs(score)

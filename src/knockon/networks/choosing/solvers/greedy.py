@@ -1,37 +1,70 @@
-"""A first target set: by falling degree, seed whoever does not believe yet.
+"""Greedy choices: by degree, which takes one cascade, and by gain, which takes many.
 
-Target sets are seeds that reach everyone (Chen, "On the approximability of influence in social networks", 2009).
+Adding the node that gains most is the method of Kempe, Kleinberg and Tardos (KDD 2003). With costs it must be tried
+both by gain and by gain for the cost (Leskovec et al., "Cost-effective outbreak detection in networks", KDD 2007).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from knockon._data.arrays import Ids
-from knockon.networks.choosing.closures import Closures, has_fixed_rule
-from knockon.networks.choosing.effort import Effort
-from knockon.networks.choosing.problem import Problem, Solution
+from knockon.networks.choosing.closures import Closures, scoring_of
+from knockon.networks.choosing.effort import Effort, Meter
+from knockon.networks.choosing.problem import Goal, Problem, Solution
+from knockon.networks.choosing.selection import Selection
 from knockon.networks.graph import NOBODY
 
 
 @dataclass(frozen=True)
-class GreedyTargetSet:
-    """It takes the time of one cascade, and has nothing to tune."""
+class ByDegree:
+    """A first set that reaches the target: by falling degree, seed whoever does not believe yet."""
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
-        return has_fixed_rule(problem)
+        return problem.is_scored
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
-        closures = Closures(problem)
-        seeds = greedy_target_set(closures)
-        best = problem.improved(start, seeds, len(seeds))
-        return Solution(best.nodes, best.value, max(best.bound, int(closures.are_beyond_help.sum())))
+        best = problem.with_cheapest(start, [enough_by_degree(problem)])
+        return replace(best, bound=max(best.bound, problem.cost_of(_sure_seeds(problem))))
 
 
-def greedy_target_set(closures: Closures) -> Ids:
-    """Those who are beyond help come first, since they must be seeds anyway and may spare others."""
-    by_degree = closures.problem.by_degree
-    must_be_seeds = closures.are_beyond_help[by_degree]
-    order = np.concatenate([by_degree[must_be_seeds], by_degree[~must_be_seeds]])
-    count = closures.of(NOBODY).fill(order)
+def enough_by_degree(problem: Problem) -> Ids:
+    """Those who must be seeds anyway come first, since they may spare others."""
+    sure = _sure_seeds(problem)
+    order = np.append(sure, problem.by_degree[~np.isin(problem.by_degree, sure)])
+    scoring = scoring_of(problem)
+    count = scoring.of(NOBODY).fill(order, scoring.score_for(problem.target))
     return order[:count]
+
+
+def _sure_seeds(problem: Problem) -> Ids:
+    """The candidates who must believe, and can do so only as seeds."""
+    if not problem.is_exact:
+        return NOBODY
+    is_sure = Closures(problem).are_beyond_help & (problem.values > problem.total_value - problem.target)
+    return problem.by_degree[is_sure[problem.by_degree]]
+
+
+@dataclass(frozen=True)
+class ByGain:
+    """Adds the node that gains most, again and again."""
+
+    def suits(self, problem: Problem, effort: Effort) -> bool:
+        return problem.is_scored and not problem.is_target_set
+
+    def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
+        scoring = scoring_of(problem)
+
+        def choose(per_cost: bool, meter: Meter) -> Selection:
+            selection = Selection(problem, scoring, NOBODY, meter)
+            selection.add_best(per_cost=per_cost)
+            if problem.goal is Goal.CHEAPEST:
+                selection.drop_needless(selection.nodes)
+            return selection
+
+        best = start
+        ways = [True] if problem.has_unit_costs else [True, False]
+        for selection in effort.run([partial(choose, per_cost) for per_cost in ways]):
+            best = selection.offered_to(best)
+        return best

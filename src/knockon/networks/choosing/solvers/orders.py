@@ -20,9 +20,9 @@ import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s
 from knockon._kernels.ordering import PLACES, Mover
-from knockon.networks.choosing.closures import Closures, has_fixed_rule
+from knockon.networks.choosing.closures import Closures
 from knockon.networks.choosing.effort import SLICE, Effort, Meter
-from knockon.networks.choosing.problem import Problem, Solution, with_smallest
+from knockon.networks.choosing.problem import Problem, Solution
 from knockon.networks.choosing.solvers.pruning import pruned
 from knockon.networks.graph import Graph
 
@@ -71,7 +71,7 @@ class Cooling:
                 places = _spread_out(places)
             else:
                 # Single moves cannot drop a seed whose followers would all have to move with it; pruning can.
-                seeds = pruned(orders.closures, seeds, meter, until=self._end_of_pruning(used))
+                seeds = pruned(orders.closures.problem, orders.closures, seeds, meter, until=self._end_of_pruning(used))
                 places = orders.places_for(seeds)
                 next_pruning = meter.used + max(self.moving_per_pruning * (meter.used - used), shortest_pause)
             best = min(best, seeds, key=len)
@@ -109,7 +109,7 @@ class OrderAnnealing:
     ample_sweeps: int = 2000  # with more than these in all, a batch has four coolings in place of two
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
-        return has_fixed_rule(problem)
+        return problem.is_target_set and not len(problem.seeds)
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         orders = Orders(Closures(problem))
@@ -123,13 +123,13 @@ class OrderAnnealing:
         if self.trial_share * sweeps / len(ranked) >= self.shortest_trial:
             trials = cool(best.nodes, ranked, min(self.trial_share, self.longest_cooling / sweeps))
             ranked = [ranked[at] for at in np.argsort([len(seeds) for seeds in trials], kind="stable")]
-            best = with_smallest(problem, best, trials)
+            best = problem.with_cheapest(best, trials)
 
         batch = effort.task_count(4 if sweeps > self.ample_sweeps else 2)
         stiffnesses = self._in_turn(ranked, batch)
         while not effort.is_over and not problem.is_settled(best):
             found = cool(best.nodes, list(islice(stiffnesses, batch)), batch * self.longest_cooling / sweeps)
-            best = with_smallest(problem, best, found)
+            best = problem.with_cheapest(best, found)
         return best
 
     def _in_turn(self, ranked: list[float], batch: int) -> Iterator[float]:

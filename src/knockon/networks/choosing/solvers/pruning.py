@@ -1,14 +1,14 @@
-"""Dropping the seeds of a target set that the others would reach anyway, lowest degree first."""
+"""Dropping the seeds without which the target is still reached, lowest degree first."""
 
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
 from knockon._data.arrays import Ids
-from knockon.networks.choosing.closures import Closures, has_fixed_rule
-from knockon.networks.choosing.effort import SLICE, Effort, Meter
+from knockon.networks.choosing.closures import scoring_of
+from knockon.networks.choosing.effort import Effort, Meter
 from knockon.networks.choosing.problem import Problem, Solution
+from knockon.networks.choosing.scoring import Scoring
+from knockon.networks.choosing.selection import Selection
 
 
 @dataclass(frozen=True)
@@ -16,20 +16,15 @@ class Pruning:
     """Testing a seed costs the part of the cascade that leant on it, which can be all of it."""
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
-        return has_fixed_rule(problem)
+        return problem.is_scored
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
-        (seeds,) = effort.run([partial(pruned, Closures(problem), start.nodes)])
-        return problem.improved(start, seeds, len(seeds))
+        return problem.with_cheapest(start, effort.run([partial(pruned, problem, scoring_of(problem), start.nodes)]))
 
 
-def pruned(closures: Closures, seeds: Ids, meter: Meter, until: float = 1.0) -> Ids:
+def pruned(problem: Problem, scoring: Scoring, seeds: Ids, meter: Meter, until: float = 1.0) -> Ids:
     """It ends once every seed was tested, or once that share of the meter's allowance is used."""
-    degrees = closures.problem.graph.outgoing.lengths
-    seeds = seeds[np.argsort(degrees[seeds], kind="stable")]
-    closure = closures.of(seeds)
-    tested = 0
-    while tested < len(seeds) and meter.used < until:
-        tested = closure.prune(seeds, tested, SLICE, meter.stop.flag)
-        meter.spent += closure.take_work()
-    return seeds[seeds >= 0]
+    seeds = problem.by_falling_degree(seeds[::-1])[::-1].copy()
+    selection = Selection(problem, scoring, seeds, meter)
+    selection.drop_needless(seeds, until)
+    return selection.nodes

@@ -10,9 +10,9 @@ from itertools import cycle, islice
 import numpy as np
 
 from knockon._data.arrays import Ids
-from knockon.networks.choosing.closures import Closures, has_fixed_rule
+from knockon.networks.choosing.closures import Closures
 from knockon.networks.choosing.effort import Effort, Meter
-from knockon.networks.choosing.problem import Problem, Solution, with_smallest
+from knockon.networks.choosing.problem import Problem, Solution
 from knockon.networks.choosing.solvers.swaps import anneal
 
 
@@ -28,18 +28,18 @@ class Shrinking:
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
         is_affordable = effort.work >= self.fewest_passes * problem.graph.size
-        return has_fixed_rule(problem) and len(problem.graph) <= self.most_nodes and is_affordable
+        return problem.is_target_set and len(problem.graph) <= self.most_nodes and is_affordable
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         worth = np.maximum(problem.graph.outgoing.lengths, 1)
-        closures = Closures(problem, worth)
+        closures = Closures(problem, worth=worth)
         everyone = int(worth.sum())
 
         def mean_worth(record: int, chosen: Ids) -> float:
             return float(worth[chosen].mean())
 
         def shrink(seeds: Ids, heat: float, meter: Meter) -> Ids:
-            while meter.used < 1 and len(seeds) > start.bound:
+            while meter.used < 1 and len(seeds) > max(start.bound, 1):
                 fewer = np.delete(seeds, worth[seeds].argmin())
                 found = anneal(closures, fewer, everyone, heat, mean_worth, meter)
                 if found.score == everyone:
@@ -50,7 +50,5 @@ class Shrinking:
         share = len(heats) * self.longest_try * problem.graph.size / effort.work
         best = start
         while not effort.is_over and not problem.is_settled(best):
-            best = with_smallest(
-                problem, best, effort.run([partial(shrink, best.nodes, heat) for heat in heats], share)
-            )
+            best = problem.with_cheapest(best, effort.run([partial(shrink, best.nodes, heat) for heat in heats], share))
         return best

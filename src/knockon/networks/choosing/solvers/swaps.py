@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from knockon._data.arrays import Ids
 from knockon._kernels.swaps import Swapper
-from knockon.networks.choosing.closures import Closures, has_fixed_rule
+from knockon.networks.choosing.closures import Closures
 from knockon.networks.choosing.effort import SLICE, Effort, Meter
 from knockon.networks.choosing.problem import Problem, Solution
 from knockon.networks.choosing.solvers.plain import plain_choices
@@ -38,7 +38,7 @@ class SwapAnnealing:
     leaders: int = 2  # how many choices the second batch starts from
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
-        return has_fixed_rule(problem) and problem.budget > 0
+        return problem.is_exact and problem.has_unit_costs and problem.budget > 0
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         closures = Closures(problem)
@@ -54,7 +54,7 @@ class SwapAnnealing:
                 [partial(anneal, closures, one.nodes, goal, heat, mean_gain) for one, heat in plans], share
             )
 
-        distinct = {tuple(sorted(nodes.tolist())): nodes for nodes in [start.nodes, *plain_choices(closures)]}
+        distinct = {tuple(sorted(nodes.tolist())): nodes for nodes in [start.nodes, *plain_choices(problem)]}
         found = _best_first([Scored(closures.of(nodes).score, nodes) for nodes in distinct.values()])
         tasks = effort.task_count(len(self.heats))
         found = _best_first(found + batch(found, max(tasks, len(self.heats)), self.exploring_share))
@@ -71,11 +71,12 @@ def anneal(
     The first temperature is heat × scale(the record score, the chosen nodes).
     """
     chosen, best = start.copy(), start.copy()
+    problem = closures.problem
     closure = closures.of(start)
-    swapper = Swapper(closure, closures.problem.by_degree, chosen, best, meter.stop.flag)
+    swapper = Swapper(closure, problem.graph.sorted_outgoing, problem.by_degree, chosen, best, meter.stop.flag)
     step_work = int(min(SLICE, 1 + meter.work / _FEWEST_STEPS))
     used_before = meter.used
-    meter.spent += closures.problem.graph.size
+    meter.spent += problem.graph.size
     while meter.used < 1 and swapper.record < goal:
         progress = min((meter.used - used_before) / (1 - used_before), 1)
         temperature = heat * scale(swapper.record, chosen) / _TEMPERATURE_FALL**progress

@@ -1,26 +1,45 @@
-"""With nearly enough seeds for everyone, the best choice is often a small target set, cut to the budget."""
+"""Cutting down a set that reaches all that can be reached, by dropping its least useful seeds.
+
+Under a fixed rule, seeds that tip a whole community together may each gain nothing alone, so adding them one at a time
+would never find them.
+"""
 
 from dataclasses import dataclass, replace
 
-from knockon.networks.choosing.closures import Closures, has_fixed_rule
-from knockon.networks.choosing.effort import Effort
+from knockon.networks.choosing.closures import Closures
+from knockon.networks.choosing.effort import Effort, Meter
 from knockon.networks.choosing.problem import Goal, Problem, Solution, Solver
-from knockon.networks.choosing.solvers.greedy import greedy_target_set
-from knockon.networks.choosing.solvers.plain import fitted
+from knockon.networks.choosing.selection import Selection
+from knockon.networks.choosing.solvers.greedy import enough_by_degree
 
 
 @dataclass(frozen=True)
-class TrimmedTargetSet:
-    search: Solver  # for the target set
-    most_excess: float = 2  # a search seldom shrinks the greedy set by more than this factor
+class Trimming:
+    search: Solver  # for the full set
+    most_excess: float = 4  # from a greedy set of more than this many budgets, too little of a full set would be left
+    search_share: float = 0.8  # of the effort
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
-        if not has_fixed_rule(problem) or problem.goal is not Goal.WIDEST_REACH:
+        if not problem.is_exact or problem.is_blocking:
             return False
-        return problem.budget < len(greedy_target_set(Closures(problem))) <= self.most_excess * problem.budget
+        full = _reaching_all(problem)
+        if problem.goal is Goal.CHEAPEST:
+            return problem.target < full.target
+        return problem.cost_of(enough_by_degree(full)) <= self.most_excess * problem.budget
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
-        reaching_everyone = replace(problem, goal=Goal.FEWEST_SEEDS)
-        target_set = self.search(reaching_everyone, reaching_everyone.unsolved(), effort)
-        seeds = fitted(problem, target_set.nodes)
-        return problem.improved(start, seeds, Closures(problem).reach(seeds))
+        full = _reaching_all(problem)
+        seeds = self.search(full, full.unsolved(), effort.part(self.search_share)).nodes
+
+        def trim(meter: Meter) -> Selection:
+            selection = Selection(problem, Closures(problem), seeds, meter)
+            selection.drop_least_useful()
+            selection.add_best()
+            return selection
+
+        (trimmed,) = effort.run([trim], effort.left)
+        return trimmed.offered_to(start)
+
+
+def _reaching_all(problem: Problem) -> Problem:
+    return replace(problem, goal=Goal.CHEAPEST, target=Closures(problem).value_of(problem.candidates))

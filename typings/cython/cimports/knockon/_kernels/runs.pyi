@@ -1,1 +1,2 @@
+from knockon._kernels.runs import LiveEdgeRuns as LiveEdgeRuns
 from knockon._kernels.runs import Runs as Runs

@@ -1,0 +1,69 @@
+"""`knockon compare`."""
+
+import click
+
+import knockon
+from knockon.cli import options
+from knockon.cli.options import (
+    ModelOptions,
+    NetworkOptions,
+    OutputOptions,
+    PlanOptions,
+    RandomnessOptions,
+    SearchOptions,
+    SeedOptions,
+)
+from knockon.cli.output import emit
+
+
+@click.command()
+@click.argument("network")
+@click.option("--budget", metavar="K", required=True, help="The most seeds or, with --cost, the most to spend.")
+@click.option("--seeds-file", metavar="FILE", help="Your own seeds, best first, as one more strategy.")
+@options.model
+@options.plan
+@click.option("--runs", metavar="N", type=int, default=1000, show_default=True, help="Cascades for each row.")
+@options.search
+@options.randomness
+@options.output
+@options.reading
+def compare(
+    network: str,
+    budget: str,
+    seeds_file: str | None,
+    model: ModelOptions,
+    plan: PlanOptions,
+    runs: int,
+    search: SearchOptions,
+    randomness: RandomnessOptions,
+    output: OutputOptions,
+    reading: NetworkOptions,
+) -> None:
+    """Compare ways to choose seeds.
+
+    Prints the mean reach with its 95% interval, for each budget up to K and each strategy: chosen by knockon, degree,
+    random, friend (a random neighbour of a random node) and cluster (a random node and its neighbours).
+
+    \b
+    Example:
+      knockon compare examples/friends.csv --budget 3 --model independent --plot curves.png
+    """
+    from knockon.cli.inputs import read_inputs
+
+    own = None if seeds_file is None else SeedOptions(seeds=(), seeds_file=seeds_file, top=None)
+    given = read_inputs(network, reading, model, output, own, columns=plan.columns)
+    comparison = knockon.compare(
+        given.network,
+        budget,
+        seeds=given.seeds,
+        runs=runs,
+        model=model.model,
+        probability=model.probability,
+        **given.rule,
+        **plan.keywords(),
+        seconds=search.seconds_left(),
+        effort=search.effort,
+        rng=randomness.rng,
+        jobs=randomness.jobs,
+    )
+    emit(comparison, output)

@@ -1,0 +1,38 @@
+"""`knockon exposure`."""
+
+import click
+
+import knockon
+from knockon.cli import options
+from knockon.cli.options import NetworkOptions, OutputOptions
+from knockon.cli.output import emit
+
+
+@click.command()
+@click.argument("network")
+@click.option("--adopted", metavar="COL", required=True, help="The column of --nodes with each one's time or date.")
+@click.option("--never", metavar="TEXT", multiple=True, help="A time that means never, as an empty cell does.")
+@click.option("--date-format", metavar="FORMAT", help="How dates are written, such as %d/%m/%Y.")
+@options.network_output
+@options.reading
+def exposure(
+    network: str,
+    adopted: str,
+    never: tuple[str, ...],
+    date_format: str | None,
+    output: OutputOptions,
+    reading: NetworkOptions,
+) -> None:
+    """Find the thresholds that observed adoptions imply.
+
+    Prints how many of each node's neighbours had adopted before it did, and what share of them that is.
+    Pass the result to --thresholds.
+
+    \b
+    Example:
+      knockon exposure examples/friends.csv --nodes examples/people.csv --adopted joined
+    """
+    from knockon.cli.inputs import read_network
+
+    loaded = read_network(network, reading, output, columns=[adopted])
+    emit(knockon.exposure(loaded.network, adopted, never=never, date_format=date_format), output)

@@ -1,0 +1,122 @@
+"""A table with a row for each node, joined to a network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knockon._arguments import option
+from knockon._data.arrays import Array
+from knockon._data.columns import Column, ColumnName, blank_rows, name_key, usual_column
+from knockon._data.frame import Frame
+from knockon._data.labels import Labels, first_repeat
+from knockon._wording import counted, listed
+from knockon.files.node_lists import NODE_NAMES, without_float_marks
+from knockon.files.options import FilePath, TableOptions
+from knockon.files.source import open_source
+from knockon.files.tables import open_table
+from knockon.files.tables.header import Expected
+from knockon.networks.labelled import LabelledGraph, NodeTable
+
+_RIVAL_SHARE = 0.9  # of the best column's matches, from which another column might be the one that was meant
+
+
+@dataclass(frozen=True)
+class NodesRequest:
+    """`column` holds the nodes, if the user said which. `used` are other columns that they named."""
+
+    path: FilePath
+    column: ColumnName | None = None
+    used: Sequence[ColumnName | None] = ()
+
+
+def with_node_table(network: LabelledGraph, request: NodesRequest, main: TableOptions) -> tuple[LabelledGraph, str]:
+    """The network with the table, and with those of its people who have no edges; and a line on what was read.
+
+    Of the `main` file's options, the decimal mark applies, and so does the encoding unless this file is in Unicode.
+    """
+    known = network.labels
+    expected = Expected(NODE_NAMES, [request.column, *request.used])
+    with open_source(request.path, code_page=main.get("encoding")) as source:
+        frame = _with_header(open_table(source, expected, {"decimal": main.get("decimal")}).frame(), known)
+    index = _node_column(frame, known) if request.column is None else frame.index(request.column)
+    frame = _without_blank_rows(frame, index)
+
+    cells = without_float_marks(frame.column(index), known)
+    ids = known.find(cells).copy()
+    is_new = ids < 0
+    new_labels = pc.dictionary_encode(pa.chunked_array(cells).filter(is_new).combine_chunks())
+    ids[is_new] = len(known) + new_labels.indices.to_numpy()
+    if (row := first_repeat(ids)) is not None:
+        advice = f"keep one, or name another column with {option('node_column')}"
+        raise frame.origin.error(row, f"node {cells[row].as_py()!r} has a second row; {advice}")
+    _report_one_sided(frame, known, ids, new_labels.dictionary)
+
+    labels = Labels(pa.concat_arrays([known.values, new_labels.dictionary])) if is_new.any() else known
+    joined = LabelledGraph(network.graph.with_lone_nodes(len(labels) - len(known)), labels, NodeTable(ids, frame))
+    return joined, f"{frame.origin.source}: read {counted(len(ids), 'node')}, from column {frame.names[index]!r}"
+
+
+def _with_header(frame: Frame, known: Labels) -> Frame:
+    """A first row that names nobody in the network heads the columns, if there are several."""
+    columns = [frame.column(index) for index in range(len(frame.names))]
+    if frame.has_header or len(columns) == 1 or len(columns[0]) < 2:
+        return frame
+    if any(_matches(column[:1], known).any() for column in columns):
+        return frame
+    names = [column[0].as_py() for column in columns]
+    return replace(frame.take(np.arange(1, len(columns[0]))), names=names, has_header=True)
+
+
+def _matches(cells: Column, known: Labels) -> Array:
+    return known.find(without_float_marks(cells, known)) >= 0
+
+
+def _node_column(frame: Frame, known: Labels) -> int:
+    """The one called node, or else the one that holds the most of the network's labels."""
+    named = usual_column(frame.names, ["node"])
+    if named is not None:
+        return named
+    columns = [pa.chunked_array(frame.column(index)) for index in range(len(frame.names))]
+    counts = np.array([_matches(pa.chunked_array([pc.unique(column)]), known).sum() for column in columns])
+    best = int(counts.argmax())
+    advice = f"name the column of nodes with {option('node_column')}"
+    if 2 * counts[best] < min(len(columns[0]), len(known)) or counts[best] == 0:
+        raise frame.origin.error(None, f"no column holds the network's labels, such as {known[0]!r}; {advice}")
+    rivals = [
+        at for at in range(len(columns)) if counts[at] >= _RIVAL_SHARE * counts[best] and columns[at] != columns[best]
+    ]
+    if not rivals:
+        return best
+    usual = [at for at in (best, *rivals) if name_key(frame.names[at]) in NODE_NAMES]
+    if len(usual) == 1:
+        return usual[0]
+    names = listed([frame.names[at] for at in sorted((best, *rivals))])
+    raise frame.origin.error(None, f"the columns {names} could each hold the network's labels; {advice}")
+
+
+def _without_blank_rows(frame: Frame, index: int) -> Frame:
+    cells = frame.column(index)
+    blanks = blank_rows(cells)
+    if not len(blanks):
+        return frame
+    frame.origin.notify(
+        f"skipped {counted(len(blanks), 'row')} without a node, the first on {frame.origin.place(blanks[0])}"
+    )
+    return frame.take(np.delete(np.arange(len(cells)), blanks))
+
+
+def _report_one_sided(frame: Frame, known: Labels, ids: Array, new_labels: pa.Array) -> None:
+    if len(new_labels) == len(ids):
+        cause = "none of these nodes is in the network"
+        first = new_labels[0].as_py() if len(ids) else ""
+        raise frame.origin.error(None, f"{cause}; {known.suggestion(first)}")
+    if len(new_labels):
+        added = counted(len(new_labels), "node without edges", "nodes without edges")
+        frame.origin.notify(f"added {added} to the network, such as {new_labels[0].as_py()!r}")
+    unlisted = np.setdiff1d(np.arange(len(known)), ids)
+    if len(unlisted):
+        lacking = counted(len(unlisted), "node of the network has", "nodes of the network have")
+        frame.origin.notify(f"{lacking} no row here, such as {known[unlisted[0]]!r}")

@@ -1,0 +1,216 @@
+"""`compare`: how far several ways of choosing seeds reach, for each budget."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from knockon._arguments import option, whole_number
+from knockon._data.accepted import Nodes, Number, Rng
+from knockon._data.arrays import Array, Ids
+from knockon._data.facade import Facade
+from knockon._data.results import Result, ResultColumn, figure
+from knockon._notices import notify
+from knockon._parallel.streams import random_key
+from knockon._wording import counted
+from knockon.errors import InputError
+from knockon.networks.arguments import ids_in_order
+from knockon.networks.choosing import baselines
+from knockon.networks.choosing.campaign import Allowance, Campaign
+from knockon.networks.choosing.choose import within_budget
+from knockon.networks.choosing.effort import Effort
+from knockon.networks.choosing.plan import Plan, PlanKeywords
+from knockon.networks.choosing.problem import Goal, Problem
+from knockon.networks.choosing.ranking import greedy_order
+from knockon.networks.choosing.schedule import solve
+from knockon.networks.choosing.trials import Trials
+from knockon.networks.graph import NOBODY
+from knockon.networks.models.protocol import Reversible, with_model
+from knockon.networks.models.registry import ModelKeywords
+from knockon.networks.network import NetworkLike, labelled_graph
+from knockon.networks.node_columns import ByNode
+from knockon.networks.rule_arguments import OwnValues, RuleValue
+
+_RANDOM_STRATEGIES = {"random": baselines.at_random, "friend": baselines.friends, "cluster": baselines.clusters}
+_MOST_RUNS = 1_000_000  # a random strategy's seeds are kept for each
+_MOST_AMOUNTS = 50  # budgets to try, where they are amounts
+_CHOOSING_SHARE = 0.7  # of the time; the rest is for the runs
+_SEARCHES = 3  # the budgets share the fixed effort of this many searches
+
+
+@dataclass(frozen=True)
+class Curves:
+    """A row for each strategy and a column for each budget, in units of value. `margins` are half a 95% interval."""
+
+    means: Array
+    margins: Array
+    runs: int
+
+
+@dataclass(frozen=True)
+class ComparisonRecord:
+    """`budgets` are in units of cost, and there are `curves` for each part."""
+
+    campaign: Campaign
+    strategies: list[str]
+    budgets: Array
+    curves: list[Curves]
+    rng: int
+
+    @property
+    def total(self) -> Curves:
+        """Over all the parts."""
+        margins = np.sqrt(sum(curves.margins**2 for curves in self.curves))
+        means = np.sum([curves.means for curves in self.curves], axis=0)
+        return Curves(means, margins, min(curves.runs for curves in self.curves))
+
+
+class Comparison(Facade[ComparisonRecord], Result):
+    """The mean reach of each strategy for each budget, with its 95% confidence interval."""
+
+    @property
+    def rng(self) -> int:
+        """The number that repeats this result, unless the search went by the clock."""
+        return self._record.rng
+
+    def summary(self) -> str:
+        record = self._record
+        plan, total = record.campaign.plan, record.total
+        means = plan.values.all_as_typed(total.means[:, -1])
+        reaches = ", ".join(f"{record.strategies[at]} {figure(means[at])}" for at in np.argsort(-means, kind="stable"))
+        budget = figure(plan.costs.as_typed(int(record.budgets[-1])))
+        groups = "" if plan.groups is None else f" in each of {counted(len(record.curves), 'group')}"
+        measure = "value reached" if plan.values.was_given else "reach"
+        runs = f"over {counted(total.runs, 'run')} (rng {self.rng})"
+        return with_model(f"mean {measure} for a budget of {budget}{groups}: {reaches}, {runs}", record.campaign.model)
+
+    def _columns(self) -> dict[str, ResultColumn]:
+        record = self._record
+        plan, parts = record.campaign.plan, len(record.curves)
+        means = plan.values.all_as_typed(np.ravel([curves.means for curves in record.curves]))
+        margins = plan.values.all_as_typed(np.ravel([curves.margins for curves in record.curves]))
+        return record.campaign.group_column([record.curves[0].means.size] * parts) | {
+            "strategy": pa.array(np.tile(np.repeat(record.strategies, len(record.budgets)), parts).tolist()),
+            "budget": plan.costs.all_as_typed(np.tile(record.budgets, parts * len(record.strategies))),
+            "mean": means,
+            "low": np.maximum(means - margins, 0),
+            "high": means + margins,
+        }
+
+
+def compare(
+    network: NetworkLike,
+    budget: Number,
+    *,
+    seeds: Nodes | None = None,
+    runs: int = 1000,
+    model: str | None = None,
+    probability: Number | None = None,
+    rounds: int | None = None,
+    threshold: RuleValue | None = None,
+    count: RuleValue | None = None,
+    thresholds: OwnValues | None = None,
+    more_than: bool = False,
+    candidates: ByNode | Nodes | None = None,
+    cost: ByNode | None = None,
+    value: ByNode | None = None,
+    by: ByNode | None = None,
+    seconds: float | None = None,
+    effort: float = 1,
+    rng: Rng | None = None,
+    jobs: int | None = None,
+) -> Comparison:
+    """Compare ways to choose seeds, for each budget up to one, on the same random runs.
+
+    The strategies are "chosen" by knockon; "degree", by weight where there are weights; "random"; "friend", a random
+    neighbour of a random node; and "cluster", a random node and its neighbours. The last three draw anew in each run.
+
+    Parameters
+    ----------
+    network
+        A `Network`, or anything that one of its constructors takes.
+    budget
+        The most seeds or, with `cost`, the most to spend, which is tried in up to 50 steps.
+    seeds
+        Your own list, best first. It adds the strategy "own".
+    runs
+        How many cascades to run for each strategy and budget.
+    model, probability, rounds, threshold, count, thresholds, more_than
+        The model, as in `simulate`. The default is "threshold".
+    candidates, cost, value, by, seconds, effort, rng, jobs
+        As in `choose_seeds`.
+
+    Notes
+    -----
+    It takes about three times as long as `choose_seeds`, and then `runs` cascades for each strategy and budget.
+
+    Examples
+    --------
+    >>> table = compare([("hub", "a"), ("hub", "b"), ("hub", "c")], 1, rng=1).to_dict()
+    >>> table["strategy"][:2], table["mean"][:2]
+    (['chosen', 'degree'], [4.0, 4.0])
+    """
+    keywords = ModelKeywords(model, probability, rounds, threshold, count, thresholds, more_than)
+    allowance = Allowance.of(seconds, effort, rng, jobs)
+    runs = whole_number(runs, "runs", 1, _MOST_RUNS)
+    labelled = labelled_graph(network, keywords.wants_weights)
+    own = None if seeds is None else ids_in_order(labelled.labels, seeds)
+    plan = PlanKeywords(candidates, cost, value, by).checked(labelled, NOBODY, priced_too=own)
+    campaign = Campaign.of(labelled, keywords.checked(labelled), plan, NOBODY)
+    problems = within_budget(campaign, Goal.WIDEST_REACH, budget, "node")
+    budgets = _budgets(plan, max(problem.budget for problem in problems))
+    if own is not None and plan.groups is None and int(plan.costs.whole[own].sum()) < budgets[-1]:
+        notify(f"your list of {counted(len(own), 'seed')} does not use the whole budget, so its curve ends flat")
+
+    tasks = [
+        partial(_curves, problem, budgets, None if own is None else part.own(own), runs)
+        for part, problem in zip(campaign.parts, problems, strict=True)
+    ]
+    with campaign.searching("Comparing", allowance) as whole_effort:
+        curves = campaign.in_each_part(tasks, whole_effort)
+    if whole_effort.stop.is_set():
+        notify("the comparison was interrupted; it has the best seeds that were found, and fewer runs")
+    strategies = ["chosen", "degree", *_RANDOM_STRATEGIES, *([] if own is None else ["own"])]
+    return Comparison(ComparisonRecord(campaign, strategies, budgets, curves, allowance.rng))
+
+
+def _budgets(plan: Plan, most: int) -> Array:
+    """Every number of seeds; or amounts in steps of 1, 2 or 5 times a power of ten."""
+    if most == 0:
+        raise InputError(f"there is nothing to compare, since the {option('budget')} or all the costs are 0")
+    steps = (factor * 10**power for power in range(len(str(most))) for factor in (1, 2, 5))
+    step = next(step for step in steps if most <= _MOST_AMOUNTS * step) if plan.costs.was_given else 1
+    return np.append(np.arange(step, most, step), most)
+
+
+def _curves(problem: Problem, budgets: Array, own: Ids | None, runs: int, effort: Effort) -> Curves:
+    rng = np.random.default_rng(effort.key)
+    orders = [baselines.by_degree(problem)[None]]
+    orders += [draw(problem, runs, rng) for draw in _RANDOM_STRATEGIES.values()]
+    if own is not None:
+        orders.append(own[None])
+    choices = _chosen(problem, budgets, effort.part(_CHOOSING_SHARE))
+    for rows in orders:
+        by_budget = [baselines.affordable(problem, rows, budget) for budget in budgets.tolist()]
+        choices += [taken[0] if len(rows) == 1 else taken for taken in by_budget]
+
+    trials = Trials(problem, choices, random_key(effort.key, 0), effort.part(effort.left))
+    trials.run_until(runs)
+    shape = (-1, len(budgets))
+    return Curves(trials.means.reshape(shape), trials.margins.reshape(shape), trials.runs)
+
+
+def _chosen(problem: Problem, budgets: Array, effort: Effort) -> list[Ids]:
+    """The seeds for each budget. With live edges and equal costs, they begin with those for a smaller one."""
+    if isinstance(problem.model, Reversible) and problem.has_unit_costs:
+        order = greedy_order(problem, effort)
+        return [order[:budget] for budget in budgets.tolist()]
+    if effort.seconds is None:
+        effort = replace(effort, work=effort.work * min(_SEARCHES, len(budgets)))
+    choices = [NOBODY]
+    for budget in budgets.tolist():
+        share = effort.left / (len(budgets) + 1 - len(choices))
+        own_problem = replace(problem, budget=min(budget, problem.budget))
+        choices.append(solve(own_problem, effort.part(share), hint=choices[-1]).nodes)
+    return choices[1:]

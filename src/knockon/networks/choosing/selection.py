@@ -1,0 +1,189 @@
+"""A choice in the making, and changing it greedily: by the most gain, or the least loss, for the cost."""
+
+import heapq
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from knockon._data.arrays import Array, Ids, Int64s
+from knockon.networks.choosing.effort import SLICE, Meter
+from knockon.networks.choosing.problem import FREE_COST, Goal, Problem, Solution
+from knockon.networks.choosing.scoring import Scoring
+from knockon.networks.graph import NOBODY
+
+_CALL_WORK = 1000  # a step in Python takes about as long as this many edges
+_LONGEST_LOOK = 0.25  # the share of the remaining allowance that one look at all the options may take
+_SHORTLIST = 4  # options that are kept in view, for each pick until the next look
+_FEWEST_LAZY_PICKS = 32  # for each look, where stale gains are upper bounds and so lose nothing
+
+
+class _Moves(NamedTuple):
+    """`options` gives the nodes that may be toggled now, and `allows` says whether one of them still may."""
+
+    options: Callable[[], Ids]
+    allows: Callable[[int], bool]
+    per_cost: bool
+
+
+class Selection:
+    """The chosen nodes with their cost and score. All its work is charged to the meter."""
+
+    def __init__(self, problem: Problem, scoring: Scoring, nodes: Ids, meter: Meter) -> None:
+        self.problem = problem
+        self.scoring = scoring
+        self.meter = meter
+        self.cost = problem.cost_of(nodes)
+        self._scorer = scoring.of(nodes)
+        self._order = dict.fromkeys(nodes.tolist())
+        self._is_chosen = np.zeros(len(problem.graph), bool)
+        self._is_chosen[nodes] = True
+        self._goal = scoring.score_for(problem.target) if problem.goal is Goal.CHEAPEST else None
+        self._charge()
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    @property
+    def nodes(self) -> Ids:
+        """In the order in which they were chosen."""
+        return np.fromiter(self._order, np.int32, len(self))
+
+    @property
+    def score(self) -> int:
+        return self._scorer.score
+
+    @property
+    def meets_target(self) -> bool:
+        return self._goal is not None and self.score >= self._goal
+
+    @property
+    def room(self) -> float:
+        """What is left of the budget."""
+        return math.inf if self.problem.goal is Goal.CHEAPEST else self.problem.budget - self.cost
+
+    def offered_to(self, best: Solution) -> Solution:
+        """This choice if it is a solution and a better one, and else the best so far."""
+        if self.problem.goal is Goal.CHEAPEST:
+            return self.problem.improved(best, self.nodes, self.cost) if self.meets_target else best
+        return self.problem.improved(best, self.nodes, self.scoring.value(self.score)) if self.room >= 0 else best
+
+    def toggle(self, node: int) -> None:
+        """Choose a node, or release it if it is chosen."""
+        self._scorer.toggle(node)
+        self._is_chosen[node] ^= True
+        if self._is_chosen[node]:
+            self._order[node] = None
+            self.cost += int(self.problem.costs[node])
+        else:
+            del self._order[node]
+            self.cost -= int(self.problem.costs[node])
+        self._charge()
+
+    def changes(self, nodes: Ids, until: float = math.inf) -> Int64s:
+        """What toggling each node would add to the score, for as many as the meter allows `until` that share."""
+        changes = np.empty(len(nodes), np.int64)
+        done = 0
+        while done < len(nodes) and (done == 0 or self.meter.used < until):
+            done += self._scorer.changes(nodes[done:], changes[done:], SLICE, self.meter.stop.flag)
+            self._charge()
+        return changes[:done]
+
+    def addable(self, nodes: Ids) -> Ids:
+        """Those that are free and affordable, while there is anything left to reach."""
+        if self.meets_target:
+            return nodes[:0]
+        self.meter.spent += len(nodes)
+        return np.compress(~self._is_chosen[nodes] & (self.problem.costs[nodes] <= self.room), nodes)
+
+    def add_best(self, pool: Ids | None = None, per_cost: bool = True) -> None:
+        """Add candidates, or nodes of the pool, until the budget is spent or the target is met."""
+        nodes = self.problem.by_degree if pool is None else pool
+
+        def can_add(node: int) -> bool:
+            return self.problem.costs.item(node) <= self.room and not self.meets_target
+
+        self._greedily(_Moves(lambda: self.addable(nodes), can_add, per_cost))
+
+    def drop_least_useful(self) -> None:
+        """Drop nodes until the budget is kept, or until the target is just missed."""
+
+        def has_too_many() -> bool:
+            return self.room < 0 or self.meets_target
+
+        def options() -> Ids:
+            return self.problem.by_falling_degree(self.nodes)[::-1].copy() if has_too_many() else NOBODY
+
+        self._greedily(_Moves(options, lambda _: has_too_many(), per_cost=True))
+
+    def drop_needless(self, nodes: Ids, until: float = 1.0) -> None:
+        """Drop each of these chosen nodes in turn, if the target, or else the present score, is kept without it."""
+        goal = self.score if self._goal is None else self._goal
+        left = nodes.copy()
+        tested = 0
+        while tested < len(nodes) and self.meter.used < until:
+            tested = self._scorer.prune(left, tested, goal, SLICE, self.meter.stop.flag)
+            self._charge()
+        dropped = nodes[left < 0]
+        self._is_chosen[dropped] = False
+        self.cost -= self.problem.cost_of(dropped)
+        for node in dropped.tolist():
+            del self._order[node]
+
+    def _greedily(self, moves: _Moves) -> None:
+        """Look at all options as often as the allowance permits. Once it is gone, take them in their order."""
+        while len(options := moves.options()) and self.meter.used < 1:
+            before = self.meter.used
+            changes = self.changes(options, until=before + _LONGEST_LOOK * (1 - before))
+            options = options[: len(changes)]
+            merits = self.problem.per_cost(changes, options) if moves.per_cost else changes.astype(float)
+            self._take_best(options, merits, self._picks_until_next_look(options, self.meter.used - before), moves)
+        for node in filter(moves.allows, options.tolist()):
+            self.toggle(node)
+
+    def _picks_until_next_look(self, options: Ids, look: float) -> int:
+        """`look` is the share of the allowance that one takes. Looks get half of what is left."""
+        if self.problem.goal is Goal.CHEAPEST:
+            picks_left = len(self) + 1.0  # unknown, so as many again
+        else:
+            picks_left = abs(self.room) / max(float(self.problem.costs[options].mean()), 1)
+        if self.scoring.is_submodular:
+            return max(_FEWEST_LAZY_PICKS, len(self))
+        looks_left = (1 - self.meter.used) / 2 / look if look > 0 else math.inf
+        return max(1, math.ceil(picks_left / max(looks_left, 1)))
+
+    def _take_best(self, options: Ids, merits: Array, picks: int, moves: _Moves) -> None:
+        """Lazy greedy (Minoux, 1978): an option is weighed again only when it comes to the top of the queue."""
+        shortlist = _highest(merits, _SHORTLIST * picks + 1)
+        # An entry is minus a merit, and a place that breaks ties. The list is sorted, and so is a heap.
+        queue = list(zip((-merits[shortlist]).tolist(), shortlist.tolist(), strict=True))
+        best_left_out = queue[-1][1] if len(shortlist) < len(options) else None
+        self.toggle(options.item(heapq.heappop(queue)[1]))
+        while queue and picks > 1 and queue[0][1] != best_left_out and self.meter.used < 1:
+            _, at = heapq.heappop(queue)
+            node = options.item(at)
+            if not moves.allows(node):
+                continue
+            entry = -self._merit(node, moves.per_cost), at
+            if queue and entry > queue[0]:
+                heapq.heappush(queue, entry)
+            else:
+                self.toggle(node)
+                picks -= 1
+
+    def _merit(self, node: int, per_cost: bool) -> float:
+        change = self._scorer.change_of(node)
+        self._charge()
+        return change / max(self.problem.costs.item(node), FREE_COST) if per_cost else float(change)
+
+    def _charge(self) -> None:
+        self.meter.spent += self._scorer.take_work() + _CALL_WORK
+
+
+def _highest(merits: Array, count: int) -> Array:
+    """The places of that many of the highest, from the top down; of equals, the earlier first."""
+    places = np.arange(len(merits))
+    if count < len(merits):
+        places = np.flatnonzero(merits >= np.partition(merits, -count)[-count])
+    return places[np.argsort(-merits[places], kind="stable")[:count]]

@@ -1,0 +1,109 @@
+"""Few choices under a random model: try them all on the same runs, and give the runs to those still in the race.
+
+Jamieson and Talwalkar, "Non-stochastic best arm identification and hyperparameter optimization", AISTATS 2016.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from knockon._data.arrays import Array, Ids
+from knockon.networks.choosing.effort import Effort
+from knockon.networks.choosing.problem import Goal, Problem, Solution
+from knockon.networks.choosing.trials import Trials
+
+
+@dataclass(frozen=True)
+class Race:
+    """A run is reckoned as a whole pass over the network. It seldom is one, so a race may plan for more work."""
+
+    work_factor: float = 4
+    least_work: float = 100_000_000  # at the default effort, so that close choices on a tiny network are told apart
+    most_choices: int = 20_000  # beyond these, Python's part outweighs the runs
+    fewest_runs: int = 8  # for each choice, in the first heat
+    most_runs: int = 100_000  # in all
+    errors: float = 3.5  # standard errors by which a choice must be behind to drop out early
+    fewest_for_errors: int = 30  # runs, before a standard error is trusted
+
+    def suits(self, problem: Problem, effort: Effort) -> bool:
+        if problem.is_exact:
+            return False
+        count = self._choice_count(problem)
+        return count <= self.most_choices and self._heat_runs(problem, effort, count, count) >= self.fewest_runs
+
+    def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
+        is_for_target = problem.goal is Goal.CHEAPEST
+        budget = int(start.value) if is_for_target else problem.budget
+        choices = list(_choices(problem, budget, only_full=not is_for_target))
+        trials = Trials(problem, choices, effort.key, effort)
+        heats = math.ceil(math.log2(len(choices) + 1))
+        for heat in range(heats):
+            runs = self._heat_runs(problem, effort, len(choices), len(trials.choices))
+            trials.run_until(min(trials.runs + runs, self.most_runs))
+            effort.report((heat + 1) / heats)
+            trials.keep(self._near_target(problem, trials) if is_for_target else self._leaders(problem, trials))
+            if len(trials.choices) <= 1 or effort.is_out_of_time:
+                break
+        if trials.runs < self.fewest_for_errors and effort.is_out_of_time and start.exists:
+            return start
+        if not is_for_target:
+            return replace(start, nodes=trials.choices[0], value=float(trials.means[0]), floor=None)
+        enough = np.flatnonzero(trials.means >= problem.target)
+        if not len(enough):
+            return start
+        nodes = trials.choices[enough[0]]
+        return replace(start, nodes=nodes, value=problem.cost_of(nodes))
+
+    def _choice_count(self, problem: Problem) -> float:
+        if problem.goal is not Goal.CHEAPEST:
+            return problem.choices_within(problem.budget)
+        return 1 << min(len(problem.candidates), self.most_choices.bit_length())
+
+    def _heat_runs(self, problem: Problem, effort: Effort, choices: float, left: float) -> int:
+        """The runs for each choice that is `left`, where every heat gets the same work."""
+        work = effort.work * self.work_factor
+        if effort.seconds is None:
+            work = max(work, self.least_work * effort.multiple)
+        heat_work = work / math.ceil(math.log2(choices + 1))
+        return max(1, int(heat_work / left / max(problem.graph.size, 1)))
+
+    def _doubts(self, trials: Trials) -> Array:
+        """How far off each mean might be."""
+        if trials.runs < self.fewest_for_errors:
+            return np.full(len(trials.choices), math.inf)
+        return self.errors * trials.errors
+
+    def _leaders(self, problem: Problem, trials: Trials) -> Array:
+        """The better half from the best down, without those that are surely behind."""
+        scores, doubts = problem.goal.sign * trials.means, self._doubts(trials)
+        order = np.argsort(-scores, kind="stable")[: (len(scores) + 1) // 2]
+        return np.compress((scores + doubts)[order] >= (scores - doubts)[order[0]], order)
+
+    def _near_target(self, problem: Problem, trials: Trials) -> Array:
+        """From the cheapest up, those that may reach the target, as far as the first that surely does."""
+        costs, doubts = np.array(list(map(problem.cost_of, trials.choices))), self._doubts(trials)
+        order = np.lexsort((-trials.means, costs))
+        order = order[(trials.means + doubts)[order] >= problem.target]
+        are_sure = (trials.means - doubts)[order] >= problem.target
+        return order[: are_sure.argmax() + 1] if are_sure.any() else order
+
+
+def _choices(problem: Problem, budget: int, only_full: bool) -> Iterator[Ids]:
+    """Every choice within the budget or, if `only_full`, those beside which no other candidate would fit."""
+    pool = problem.by_degree.tolist()
+    costs = problem.costs[problem.by_degree].tolist()
+    cost_from = np.append(np.cumsum(costs[::-1])[::-1], 0).tolist()
+    # A partial choice is its nodes, the next place in the pool, what is left to spend, and the least cost passed over.
+    partial: list[tuple[list[int], int, int, float]] = [([], 0, budget, math.inf)]
+    while partial:
+        nodes, first, room, passed_over = partial.pop()
+        for at in range(first, len(pool)):
+            if only_full and cost_from[at] + passed_over <= room:
+                break
+            if costs[at] <= room:
+                partial.append(([*nodes, pool[at]], at + 1, room - costs[at], passed_over))
+            passed_over = min(passed_over, costs[at])
+        if not only_full or passed_over > room:
+            yield np.array(nodes, np.int32)

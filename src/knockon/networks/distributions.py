@@ -1,0 +1,114 @@
+"""The distributions that thresholds are drawn from, each as a table of its quantiles."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from statistics import NormalDist
+from typing import Protocol, TypeAlias, runtime_checkable
+
+import numpy as np
+
+from knockon._data.arrays import Array, frozen
+from knockon._data.decimals import exact
+from knockon.errors import InputError
+
+# A draw is one of this many equally likely values, so no chance is off by more than 1 in 130,000.
+_LEVELS = 1 << 16
+_CALL = re.compile(r"\s*([a-z_]+)\s*\((.*)\)\s*", re.I)
+_LARGEST_PARAMETER = 1e18
+_BETA_STEPS = 1 << 17  # of the integral, which is then good to about eight digits
+_BETA_TAIL = 60  # the integral ends where the density has fallen by about this power of e
+
+Fault: TypeAlias = Callable[[str], InputError]  # makes the error, given what is wrong
+
+
+@runtime_checkable
+class FrozenDistribution(Protocol):
+    """A frozen distribution of scipy.stats, such as `norm(0.18, 0.1)`."""
+
+    def ppf(self, levels: Array, /) -> Array: ...
+
+
+@dataclass(frozen=True)
+class Distribution:
+    name: str
+    quantiles: Array
+
+    @property
+    def median(self) -> float:
+        return float(self.quantiles[len(self.quantiles) // 2])
+
+
+def as_distribution(given: object, fault: Fault) -> Distribution | None:
+    """From text such as "normal(2,0.5)", or from SciPy. None if it is neither."""
+    if isinstance(given, FrozenDistribution):
+        return _from_scipy(given, fault)
+    call = _CALL.fullmatch(given) if isinstance(given, str) else None
+    if call is None:
+        return None
+    name = call[1].lower()
+    if name not in _FAMILIES:
+        raise fault("is no known distribution; use normal(mean,sd), uniform(low,high) or beta(a,b)")
+    family = _FAMILIES[name]
+    texts = [text.strip() for text in call[2].split(",")]
+    numbers = [number for number in map(exact, texts) if number is not None and abs(number) < _LARGEST_PARAMETER]
+    if len(numbers) != len(texts) or len(numbers) != 2 or not family.allows(*map(float, numbers)):
+        raise fault(f"must be {name}{family.usage}")
+    return Distribution(f"{name}({','.join(texts)})", frozen(family.quantiles(*map(float, numbers))))
+
+
+def _levels() -> Array:
+    return (np.arange(_LEVELS) + 0.5) / _LEVELS
+
+
+def _from_scipy(given: FrozenDistribution, fault: Fault) -> Distribution:
+    try:
+        quantiles = np.array(given.ppf(_levels()), float)
+    except (TypeError, ValueError):  # its parameters are missing, or are arrays
+        quantiles = np.empty(0)
+    if quantiles.shape != (_LEVELS,) or np.isnan(quantiles).any():
+        raise fault("must be one distribution with valid parameters, such as scipy.stats.norm(0.18, 0.1)")
+    name = getattr(getattr(given, "dist", given), "name", type(given).__name__)
+    keywords = [f"{key}={value}" for key, value in getattr(given, "kwds", {}).items()]
+    parameters = ",".join([*map(str, getattr(given, "args", ())), *keywords])
+    return Distribution(f"{name}({parameters})", frozen(quantiles))
+
+
+@cache
+def _standard_normal() -> Array:
+    return np.array(list(map(NormalDist().inv_cdf, _levels().tolist())))
+
+
+def _normal(mean: float, deviation: float) -> Array:
+    return mean + deviation * _standard_normal()
+
+
+def _uniform(low: float, high: float) -> Array:
+    return low + (high - low) * _levels()
+
+
+def _beta(a: float, b: float) -> Array:
+    """Integrates the density of log(x / (1 - x)), which is smooth even where that of x has poles."""
+    width = min(1.0, (1 / a + 1 / b) ** 0.5)
+    extent = np.arcsinh(_BETA_TAIL * max(1, 1 / min(a, b)))
+    logits = np.log(a / b) + width * np.sinh(np.linspace(-extent, extent, _BETA_STEPS))
+    log_density = -a * np.logaddexp(0, -logits) - b * np.logaddexp(0, logits)
+    density = np.exp(log_density - log_density.max())
+    mass = np.append(0, np.cumsum((density[1:] + density[:-1]) * np.diff(logits)))
+    quantiles: Array = np.exp(-np.logaddexp(0, -np.interp(_levels() * mass[-1], mass, logits)))
+    return quantiles
+
+
+@dataclass(frozen=True)
+class _Family:
+    usage: str
+    allows: Callable[[float, float], bool]
+    quantiles: Callable[[float, float], Array]
+
+
+_FAMILIES = {
+    "normal": _Family("(mean,sd), with sd from 0 up", lambda _, deviation: deviation >= 0, _normal),
+    "uniform": _Family("(low,high), with low at most high", lambda low, high: low <= high, _uniform),
+    "beta": _Family("(a,b), with both above 0", lambda a, b: min(a, b) * _LARGEST_PARAMETER > 1, _beta),
+}

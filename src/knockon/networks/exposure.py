@@ -1,0 +1,124 @@
+"""`exposure`: the thresholds that observed times of adoption imply.
+
+Valente, "Social network thresholds in the diffusion of innovations", Social Networks 1996.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from knockon._data.accepted import Nodes
+from knockon._data.arrays import Array, Int64s, frozen
+from knockon._data.facade import Facade
+from knockon._data.fractions import SIMPLE_DENOMINATOR
+from knockon._data.results import ResultColumn
+from knockon._wording import counted
+from knockon.networks.adoption_times import adoption_times
+from knockon.networks.export import NetworkResult
+from knockon.networks.labelled import LabelledGraph
+from knockon.networks.network import NetworkLike, labelled_graph
+from knockon.networks.node_columns import ByNode, node_column
+
+_JUST_BELOW = 1 - 4 * np.finfo(float).eps  # by more than the rounding of a quotient of two rounded numbers
+
+
+@dataclass(frozen=True)
+class ExposureRecord:
+    """`times` is null for a node that never adopted. `support` is in each node's unit."""
+
+    network: LabelledGraph
+    times: pa.Array
+    support: Int64s
+
+    @property
+    def has_adopted(self) -> Array:
+        return np.asarray(self.times.is_valid())
+
+    def thresholds(self) -> Array:
+        """Floats that mean no more than the true shares when they are read back.
+
+        A simple fraction is known again from its float. Any other is rounded down, so that its tie is still met.
+        """
+        totals = np.maximum(self.network.graph.totals, 1)
+        divisors = np.gcd(self.support, totals)
+        is_simple = totals // divisors <= SIMPLE_DENOMINATOR
+        shares = (self.support // divisors) / (totals // divisors)
+        return np.where(self.has_adopted, np.where(is_simple, shares, shares * _JUST_BELOW), np.nan)
+
+
+class Exposure(Facade[ExposureRecord], NetworkResult):
+    """What each node had seen when it adopted. Its arrays are aligned with `nodes`."""
+
+    @property
+    def nodes(self) -> Array:
+        """The network's labels."""
+        return self._record.network.labels.array
+
+    @cached_property
+    def exposures(self) -> Array:
+        """The neighbours, or their weight, who adopted before each node did; in the end, if it never did."""
+        return frozen(self._record.network.graph.as_typed(self._record.support))
+
+    @cached_property
+    def thresholds(self) -> Array:
+        """Each adopter's exposure as a share of its neighbours, or of their weight. It is NaN for the others."""
+        return frozen(self._record.thresholds())
+
+    @property
+    def adopters(self) -> int:
+        """How many adopted."""
+        return int(self._record.has_adopted.sum())
+
+    @property
+    def mean(self) -> float:
+        """The adopters' mean threshold, in which no exposure counts as 0."""
+        return float(np.nanmean(self.thresholds))
+
+    def summary(self) -> str:
+        unexposed = int((self.thresholds == 0).sum())
+        adopted = f"{self.adopters:,} of {counted(len(self.nodes), 'node')} adopted"
+        return f"{adopted}, at a mean threshold of {self.mean:.4f}; {unexposed:,} did so before any neighbour"
+
+    def _columns(self) -> dict[str, ResultColumn]:
+        network = self._record.network
+        return {
+            "node": network.labels,
+            "adopted": self._record.times,
+            "exposure": self.exposures,
+            "neighbours": network.graph.as_typed(network.graph.totals),
+            "threshold": self.thresholds,
+        }
+
+    def _network(self) -> LabelledGraph:
+        return self._record.network
+
+
+def exposure(network: NetworkLike, adopted: ByNode, *, never: Nodes = (), date_format: str | None = None) -> Exposure:
+    """Find how many of each node's neighbours had adopted before it did, and the threshold that this implies.
+
+    Parameters
+    ----------
+    network
+        A `Network`, or anything that one of its constructors takes. A node's neighbours are those who influence it.
+    adopted
+        Each node's time, as a number or a date: a mapping, a Series, an array aligned with `network.nodes`, or the
+        name of a node attribute. A node without one never adopted. Those of the same time do not count for each other.
+    never
+        Further times that stand for never, such as 0 or 99.
+    date_format
+        How dates are written, such as "%d/%m/%Y", where they do not show it themselves.
+
+    Notes
+    -----
+    It takes time linear in the nodes and edges, but for sorting the times.
+
+    Examples
+    --------
+    >>> exposure([("a", "b"), ("b", "c")], {"a": 1, "b": 2, "c": 2}).thresholds.tolist()
+    [0.0, 0.5, 0.0]
+    """
+    labelled = labelled_graph(network)
+    times, ranks = adoption_times(node_column(labelled, adopted, "adopted"), never, date_format)
+    return Exposure(ExposureRecord(labelled, times, labelled.graph.earlier_support(ranks)))

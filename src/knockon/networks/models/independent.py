@@ -1,0 +1,94 @@
+"""The independent cascade model: each new believer gets one chance to convince each of its neighbours.
+
+Kempe, Kleinberg and Tardos, "Maximizing the spread of influence through a social network", KDD 2003. Where an edge's
+chance is its share of its target's weight, this is their weighted cascade.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from knockon._arguments import option
+from knockon._data.arrays import Array, Ids, Int64s, first_true
+from knockon._kernels.independent import IndependentBackwards, IndependentRuns
+from knockon.errors import InputError
+from knockon.networks.graph import Graph, Lists
+from knockon.networks.labelled import LabelledGraph
+from knockon.networks.models.protocol import AS_THEY_STAND, ModelOptions, Setting
+
+_COINS_PER_SKIP = 12  # one skip takes about as long as this many coins
+_SURE_HAZARD = 40.0  # above any exponential draw from 53 bits, so an edge of this hazard is always live
+
+
+@dataclass(frozen=True)
+class Coins:
+    """Lists whose edges are live by chance. Where a list `is_skipped`, `running_hazards` adds up -log(1 - chance)."""
+
+    offsets: Int64s
+    neighbours: Ids
+    chances: Array
+    running_hazards: Array
+    is_skipped: Array
+
+    @classmethod
+    def of(cls, lists: Lists, chances: Array) -> "Coins":
+        expected_skips = 1 + np.bincount(lists.owners, chances, minlength=len(lists.lengths))
+        is_skipped = lists.lengths > _COINS_PER_SKIP * expected_skips
+        with np.errstate(divide="ignore"):
+            hazards = np.minimum(-np.log1p(-chances), _SURE_HAZARD)
+        hazards[~np.repeat(is_skipped, lists.lengths)] = 0  # which keeps the grand total small, and so precise
+        totals = np.append(0, np.cumsum(hazards))
+        running_hazards = totals[1:] - np.repeat(totals[lists.offsets[:-1]], lists.lengths)
+        return cls(lists.offsets, lists.neighbours, chances, running_hazards, is_skipped.view(np.uint8))
+
+
+@dataclass(frozen=True)
+class IndependentModel:
+    graph: Graph
+    probability: float | Literal["weight"] | None
+    deadline: int | None
+    title: str
+
+    def runner(self, setting: Setting) -> IndependentRuns:
+        return IndependentRuns(self._forward, setting, self.deadline)
+
+    def backwards(self) -> IndependentBackwards:
+        return IndependentBackwards(self._backward, int(self.graph.incoming.lengths.max(initial=0)))
+
+    @cached_property
+    def _forward(self) -> Coins:
+        lists = self.graph.sorted_outgoing
+        return Coins.of(lists, self._chances(lists, lists.neighbours))
+
+    @cached_property
+    def _backward(self) -> Coins:
+        lists = self.graph.incoming
+        return Coins.of(lists, self._chances(lists, lists.owners))
+
+    def _chances(self, lists: Lists, targets: Ids) -> Array:
+        if self.probability is None:
+            return lists.weights_or_ones() / np.maximum(self.graph.totals, 1)[targets]
+        if self.probability == AS_THEY_STAND:
+            return self.graph.typed_weights(lists.weights, targets)
+        return np.full(len(targets), self.probability)
+
+
+def make(network: LabelledGraph, options: ModelOptions) -> IndependentModel:
+    if options.probability == AS_THEY_STAND:
+        _check_weights(network)
+    title = "independent cascade with shares as probabilities" if options.probability is None else "independent cascade"
+    return IndependentModel(
+        network.graph, options.probability, options.deadline_on(network.graph), options.titled(title)
+    )
+
+
+def _check_weights(network: LabelledGraph) -> None:
+    lists = network.graph.outgoing
+    weights = network.graph.typed_weights(lists.weights, lists.neighbours)
+    edge = first_true(weights > 1)
+    if edge is not None:
+        ends = f"from {network.labels[lists.owners[edge]]!r} to {network.labels[lists.neighbours[edge]]!r}"
+        advice = f"leave out {option('probability')} to use each weight's share of its node's total"
+        raise InputError(f"the edge {ends} weighs {weights[edge]:g}, but a probability is at most 1; {advice}")

@@ -1,0 +1,148 @@
+"""The gate for keywords that say something about each node: a cost, a group, a time of adoption."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+
+from knockon._arguments import option, phrased
+from knockon._data.accepted import ArrowStream
+from knockon._data.arrays import Array, Ids, first_true
+from knockon._data.columns import Column, as_column, cell, is_integer, to_list, whole_floats
+from knockon._data.decimals import Decimals
+from knockon._data.frame import NO_VALUE, Frame
+from knockon._data.labels import Labels, first_repeat
+from knockon._data.origin import UNNUMBERED
+from knockon._notices import notify
+from knockon._wording import counted, described
+from knockon.errors import InputError
+from knockon.networks.labelled import LabelledGraph
+
+# The name of a node attribute or of a column in the table of nodes; a mapping or Series by node; or one entry for each
+# node in the network's order.
+ByNode: TypeAlias = str | Mapping[Any, object] | Iterable[object] | ArrowStream
+
+_YES = ("1", "1.0", "1,0", "yes", "y", "true", "t", "x")
+_NO = ("0", "0.0", "0,0", "no", "n", "false", "f", *NO_VALUE)
+
+
+@dataclass(frozen=True)
+class NodeColumn:
+    """Row r of the frame's column `index` is about nodes[r]. It was given as `keyword`."""
+
+    keyword: str
+    labels: Labels
+    nodes: Ids
+    frame: Frame
+    index: int
+
+    @property
+    def name(self) -> str:
+        return self.frame.names[self.index]
+
+    @property
+    def cells(self) -> Column:
+        return self.frame.column(self.index)
+
+    def error(self, row: int, problem: str) -> InputError:
+        subject = f"in {option(self.keyword)}, the value {cell(self.cells, row)!r}"
+        return self.frame.origin.error(row, f"{subject} of node {self.labels[self.nodes[row]]!r} {problem}")
+
+    def amounts(self) -> tuple[Decimals, Array]:
+        """A number from 0 up for every node, which is 0 where it has none; and which nodes have one."""
+        numbers, filled = self.frame.numbers(self.index, self.keyword)
+        if (row := first_true(numbers.digits < 0)) is not None:
+            raise self.error(row, "is negative; it must be 0 or more")
+        amounts = Decimals(self.for_all(numbers.digits), self.for_all(numbers.exponents))
+        return amounts, self.for_all(filled)
+
+    def flags(self) -> Array:
+        """For every node, whether it has a yes. An empty cell is a no."""
+        words = _words(self.cells)
+        if (row := first_true(~np.isin(words, _YES + _NO))) is not None:
+            raise self.error(row, "is neither yes nor no; write 1 and 0, yes and no, or true and false")
+        return self.for_all(np.isin(words, _YES))
+
+    def for_all(self, by_row: Array, absent: int = 0) -> Array:
+        """From an entry for each row to one for each node."""
+        by_node = np.full(len(self.labels), absent, by_row.dtype)
+        by_node[self.nodes] = by_row
+        return by_node
+
+
+def node_column(network: LabelledGraph, given: Any, keyword: str) -> NodeColumn:
+    labels = network.labels
+    if isinstance(given, str):
+        if network.table is None:
+            advice = phrased(
+                in_python="this network has none; pass a mapping, or give `nodes` to read_network",
+                on_command_line="pass a table of the nodes as --nodes FILE",
+            )
+            raise InputError(f"{option(keyword, given)} names a column about the nodes, but {advice}")
+        return NodeColumn(keyword, labels, network.table.nodes, network.table.frame, network.table.frame.index(given))
+
+    name = keyword
+    if isinstance(given, Mapping):
+        nodes, cells = _by_key(labels, as_column(list(given)), as_column(list(given.values())), keyword)
+    elif hasattr(given, "iloc") and given.ndim == 1:  # a pandas Series, whose index holds the nodes
+        nodes, cells = _by_key(labels, as_column(list(given.index)), as_column(given), keyword)
+        name = given.name if isinstance(given.name, str) else keyword
+    elif isinstance(given, Iterable) or hasattr(given, "__arrow_c_stream__"):
+        nodes, cells = network.everyone(), as_column(given)
+        if len(cells) != len(labels):
+            raise InputError(f"{option(keyword)} has {counted(len(cells), 'value')} for {counted(len(labels), 'node')}")
+    else:
+        raise InputError(f"{option(keyword)} takes a mapping, a Series, an array or a name, not {described(given)}")
+    return NodeColumn(keyword, labels, nodes, Frame([name], [cells], origin=UNNUMBERED), 0)
+
+
+def marked_nodes(network: LabelledGraph, given: Any, keyword: str) -> Ids:
+    """From a yes or no for each node, or from the labels of those with a yes. The ids ascend."""
+    if not isinstance(given, str | Mapping):
+        given = given if hasattr(given, "iloc") else as_column(given)
+        cells = as_column(given)
+        if _are_labels(network.labels, cells):
+            return np.unique(_known(network.labels, cells, keyword)[0])
+    return np.flatnonzero(node_column(network, given, keyword).flags()).astype(np.int32)
+
+
+def _are_labels(labels: Labels, cells: Column) -> bool:
+    """A list such as [0, 1] could be either, and is taken for labels if it can be."""
+    if len(cells) and isinstance(cell(cells, 0), bool):
+        return False
+    if not np.isin(_words(cells), _YES + _NO).all():
+        return True
+    ids = labels.find(_like(labels, cells))
+    return bool((ids >= 0).all()) and first_repeat(ids) is None
+
+
+def _words(cells: Column) -> Array:
+    return np.array([str(value).strip().lower() for value in to_list(cells)], str)
+
+
+def _by_key(labels: Labels, keys: Column, cells: Column, keyword: str) -> tuple[Ids, Column]:
+    nodes, rows = _known(labels, keys, keyword)
+    if (row := first_repeat(nodes)) is not None:
+        raise InputError(f"in {option(keyword)}, node {labels[nodes[row]]!r} has a second value; keep one")
+    return nodes, cells.take(rows)
+
+
+def _known(labels: Labels, keys: Column, keyword: str) -> tuple[Ids, Array]:
+    """The ids of the keys that are in the network, and their rows. A table of people often lists some who are not."""
+    ids = labels.find(_like(labels, keys))
+    rows = np.flatnonzero(ids >= 0)
+    if len(rows) < len(ids):
+        unknown = cell(keys, int(ids.argmin()))
+        if not len(rows):
+            raise InputError(f"in {option(keyword)}, {unknown!r} is not in the network; {labels.suggestion(unknown)}")
+        others = counted(len(ids) - len(rows), "label that is", "labels that are")
+        notify(f"in {option(keyword)}, skipped {others} not in the network, such as {unknown!r}")
+    return ids[rows], rows
+
+
+def _like(labels: Labels, keys: Column) -> Column:
+    """Labels from a file are text, where pandas reads the same file's ids as numbers."""
+    numbers = whole_floats(keys)
+    return pa.chunked_array(numbers).cast(pa.string()) if labels.are_numbers and is_integer(numbers) else keys

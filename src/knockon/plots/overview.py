@@ -1,0 +1,155 @@
+"""A network too large to name every node. Only the chosen ones are labelled, and colour shows what became of all."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection
+from matplotlib.colors import Normalize
+from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.transforms import Bbox
+
+from knockon._data.arrays import Array, Ids
+from knockon.networks.choosing.searching import Replay
+from knockon.networks.labelled import LabelledGraph
+from knockon.networks.models.threshold import CascadeRecord
+from knockon.plots.stress import stress_layout
+from knockon.plots.style import FONT_SIZE, GREY, INK, RED, SCALE, add_legend, key, label, wrapped
+
+MOST_NODES = 2000
+_MOST_LABELS = 30  # more would hide the network
+_MOST_EDGES = 30_000  # a sample of this many looks the same, and keeps a vector file small
+_INK_AREA = 7000  # of all the nodes together, in square points,
+_NODE_AREAS = (6, 60)  # within these for one
+_CHOSEN_AREA = 55
+_DARK_EDGES = 500  # up to this many, edges have their full colour
+_LABEL_GAP = 7  # points from a node to its label
+_LABEL_PLACES = (
+    (0, 1, "center", "bottom"),
+    (0, -1, "center", "top"),
+    (1, 0, "left", "center"),
+    (-1, 0, "right", "center"),
+)
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    replay: Replay
+
+    @property
+    def seeds(self) -> Ids:
+        return self.replay.seeds if isinstance(self.replay, CascadeRecord) else self.replay.setting.seeds
+
+    @property
+    def blocked(self) -> Ids:
+        return self.replay.blocked if isinstance(self.replay, CascadeRecord) else self.replay.setting.blocked
+
+    @property
+    def shades(self) -> Array:
+        """Each node's round, or its chance of believing; NaN for never."""
+        if isinstance(self.replay, CascadeRecord):
+            return np.where(self.replay.rounds < 0, np.nan, self.replay.rounds)
+        chances = self.replay.tally.probabilities
+        return np.where(chances > 0, chances, np.nan)
+
+
+class OverviewPicture:
+    """The panels stand side by side, with one layout and one scale of colours."""
+
+    def __init__(self, network: LabelledGraph, title: str, panels: list[Panel], labelled: Ids) -> None:
+        self._network = network
+        self._title = title
+        self._panels = panels
+        self._labelled = labelled if len(labelled) <= _MOST_LABELS else labelled[:0]
+        self._places = stress_layout(network.graph)
+        self._is_exact = isinstance(panels[0].replay, CascadeRecord)
+        self.inches = (7.0, 5.8) if len(panels) == 1 else (10.5, 5.2)
+
+    def draw(self, ax: Axes) -> None:
+        ax.set_axis_off()
+        ax.set_title(wrapped(self._title, self.inches[0]), pad=6 if len(self._panels) == 1 else 22)
+        scale = self._add_scale(ax)
+        add_legend(ax, self._keys())
+        if (engine := ax.figure.figure.get_layout_engine()) is not None:
+            engine.execute(ax.figure.figure)  # so that labels are placed at their final distances
+        width = 1 / len(self._panels)
+        for at, panel in enumerate(self._panels):
+            self._draw_panel(ax.inset_axes((at * width, 0, width, 1)), panel, scale)
+
+    def _add_scale(self, ax: Axes) -> ScalarMappable:
+        if self._is_exact:
+            last_round = max(np.nanmax(panel.shades, initial=2) for panel in self._panels)
+            scale = ScalarMappable(Normalize(1, last_round), SCALE)
+            ticks = MaxNLocator(6, integer=True)
+            ax.figure.colorbar(scale, ax=ax, label="round", ticks=ticks, shrink=0.6, aspect=30)
+        else:
+            scale = ScalarMappable(Normalize(0, 1), SCALE.reversed())
+            ax.figure.colorbar(
+                scale, ax=ax, label="chance of believing", format=PercentFormatter(1), shrink=0.6, aspect=30
+            )
+        return scale
+
+    def _keys(self) -> list[Line2D]:
+        last = self._panels[-1]
+        keys = [key("seed", "s", INK, "white")] if len(last.seeds) else []
+        if len(last.blocked):
+            keys.append(key("blocked", "X", RED, "white"))
+        if np.isnan(last.shades).sum() > len(last.blocked):
+            keys.append(key("never" if self._is_exact else "in no run", "o", "white", GREY))
+        return keys
+
+    def _draw_panel(self, ax: Axes, panel: Panel, scale: ScalarMappable) -> None:
+        ax.set_axis_off()
+        ax.set_title(panel.title, loc="center", size=FONT_SIZE + 1)
+        self._draw_edges(ax)
+        area = float(np.clip(_INK_AREA / len(self._places), *_NODE_AREAS))
+        shades = panel.shades
+        believes = ~np.isnan(shades)
+        x, y = self._places.T
+        ax.scatter(x[~believes], y[~believes], s=area, c="white", edgecolors=GREY, linewidths=0.5, zorder=2)
+        colours = scale.to_rgba(shades[believes])
+        ax.scatter(x[believes], y[believes], s=area, c=colours, edgecolors="white", linewidths=0.3, zorder=3)
+        for nodes, marker, colour in ((panel.seeds, "s", INK), (panel.blocked, "X", RED)):
+            size = max(area, _CHOSEN_AREA) * 1.3 if len(nodes) <= _MOST_LABELS else area
+            ax.scatter(
+                x[nodes], y[nodes], s=size, c=colour, marker=marker, edgecolors="white", linewidths=0.6, zorder=4
+            )
+        ax.set_aspect("equal", "datalim")
+        ax.margins(0.03)
+        ax.apply_aspect()
+        self._draw_labels(ax, self._labelled[np.isin(self._labelled, np.append(panel.seeds, panel.blocked))])
+
+    def _draw_edges(self, ax: Axes) -> None:
+        graph = self._network.graph
+        edges = np.column_stack([graph.sorted_outgoing.owners, graph.sorted_outgoing.neighbours])
+        if not graph.directed:
+            edges = edges[edges[:, 0] < edges[:, 1]]
+        if len(edges) > _MOST_EDGES:
+            edges = np.random.default_rng(0).choice(edges, _MOST_EDGES, replace=False)
+        opacity = min(1.0, (_DARK_EDGES / max(len(edges), 1)) ** 0.5)
+        ax.add_collection(
+            LineCollection(list(self._places[edges]), colors=GREY, alpha=opacity, linewidths=0.5, zorder=1)
+        )
+
+    def _draw_labels(self, ax: Axes, nodes: Ids) -> None:
+        """Each takes the side of its node on which it covers the fewest other labels and labelled nodes."""
+        taken: list[Bbox] = []
+        for node in nodes:
+            text = ax.annotate(
+                label(self._network.labels[node]), self._places[node], (0, 0), textcoords="offset points"
+            )
+            text.set(size=FONT_SIZE, weight="bold", color=INK, zorder=5)
+            text.set_path_effects([withStroke(linewidth=2.5, foreground="white")])
+            clashes = []
+            for right, up, across, down in _LABEL_PLACES:
+                text.set(position=(right * _LABEL_GAP, up * _LABEL_GAP), ha=across, va=down)
+                box = text.get_window_extent()
+                marks = box.padded(_LABEL_GAP / 2).count_contains(ax.transData.transform(self._places[nodes]))
+                clashes.append(box.count_overlaps(taken) + marks)
+            right, up, across, down = _LABEL_PLACES[int(np.argmin(clashes))]
+            text.set(position=(right * _LABEL_GAP, up * _LABEL_GAP), ha=across, va=down)
+            taken.append(text.get_window_extent())

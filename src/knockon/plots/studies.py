@@ -1,0 +1,113 @@
+"""Charts for a study: strategies compared, blockers before and after, and observed thresholds."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+
+from knockon._data.arrays import Array
+from knockon._data.facade import record_of
+from knockon._data.results import figure
+from knockon.networks.choosing.comparing import Comparison
+from knockon.networks.choosing.searching import Replay
+from knockon.networks.exposure import Exposure
+from knockon.networks.models.threshold import CascadeRecord
+from knockon.plots.style import BLUE, GREY, INK, RED, tidy, wrapped
+
+# Okabe and Ito's colours. Each strategy has a marker too, so that the curves can be told apart in grey.
+_LOOKS = {
+    "chosen": (BLUE, "o"),
+    "degree": (RED, "s"),
+    "random": ("#777777", "x"),
+    "friend": ("#009E73", "^"),
+    "cluster": ("#CC79A7", "D"),
+    "own": (INK, "*"),
+}
+_MOST_MARKERS = 15  # on one curve
+_ADOPTERS_AREA = 22  # for each adopter at one time and threshold, in square points,
+_LARGEST_AREA = 500  # unless the largest disc would be larger than this
+
+
+class ComparisonPicture:
+    inches = (6.5, 4.2)
+
+    def __init__(self, comparison: Comparison) -> None:
+        self._record = record_of(comparison)
+
+    def draw(self, ax: Axes) -> None:
+        record = self._record
+        plan, total = record.campaign.plan, record.total
+        budgets = plan.costs.all_as_typed(record.budgets)
+        step = -(-len(budgets) // _MOST_MARKERS)
+        for at in np.argsort(-total.means[:, -1], kind="stable"):  # so that the legend has the order of the curves
+            name = record.strategies[at]
+            colour, marker = _LOOKS[name]
+            means, margins = plan.values.all_as_typed(total.means[at]), plan.values.all_as_typed(total.margins[at])
+            marked = list(range(len(budgets) - 1, -1, -step))
+            ax.plot(budgets, means, color=colour, marker=marker, markersize=4, markevery=marked, lw=1.4, label=name)
+            ax.fill_between(budgets, means - margins, means + margins, color=colour, alpha=0.2, linewidth=0)
+        budget = "budget" if plan.costs.was_given else "seeds"
+        if plan.groups is not None:
+            budget += f" in each of {len(record.curves):,} groups"
+        tidy(ax, budget, "mean value reached" if plan.values.was_given else "mean reach")
+        for axis, amounts in ((ax.xaxis, plan.costs), (ax.yaxis, plan.values)):
+            if amounts.unit < 0:
+                axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+                axis.set_major_formatter(FuncFormatter(lambda value, _: figure(value)))
+        ax.set_xlim(left=0)
+        ax.set_ylim(bottom=0)
+        ax.grid(axis="y", color=GREY, alpha=0.35, linewidth=0.5)
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+        heading = f"Seeding strategies, with 95% intervals over {total.runs:,} runs"
+        ax.set_title(f"{heading}\n{wrapped(record.campaign.model.title, self.inches[0])}")
+
+
+class BeforeAfterPicture:
+    """For blockers in a network that is too large to draw."""
+
+    inches = (6.5, 4.0)
+
+    def __init__(self, title: str, before: Replay, after: Replay) -> None:
+        self._title = title
+        self._curves = [_adoption(before), _adoption(after)]
+
+    def draw(self, ax: Axes) -> None:
+        rounds = max(map(len, self._curves))
+        for curve, name, colour, style in zip(
+            self._curves, ("before", "after"), (GREY, BLUE), ("--", "-"), strict=True
+        ):
+            ax.plot(np.pad(curve, (0, rounds - len(curve)), "edge"), style, color=colour, label=f"{name} blocking")
+        ax.set_ylim(bottom=0)
+        ax.legend(loc="lower right")
+        ax.set_title(wrapped(self._title, self.inches[0]))
+        tidy(ax, "round", "believers so far")
+
+
+def _adoption(replay: Replay) -> Array:
+    if isinstance(replay, CascadeRecord):
+        return np.cumsum(np.bincount(replay.rounds[replay.rounds >= 0], minlength=1))
+    return replay.tally.by_round()["mean"]
+
+
+class ExposurePicture:
+    inches = (6.5, 4.0)
+
+    def __init__(self, exposure: Exposure) -> None:
+        self._exposure = exposure
+
+    def draw(self, ax: Axes) -> None:
+        record = record_of(self._exposure)
+        times, at_time = np.unique(record.times.drop_null().to_numpy(zero_copy_only=False), return_inverse=True)
+        thresholds = self._exposure.thresholds[record.has_adopted]
+        points, counts = np.unique(np.column_stack([at_time, thresholds]), axis=0, return_counts=True)
+        areas = counts * min(_ADOPTERS_AREA, _LARGEST_AREA / counts.max())
+        ax.scatter(times[points[:, 0].astype(int)], points[:, 1], s=areas, color=BLUE, alpha=0.55, linewidths=0)
+        ax.axhline(self._exposure.mean, color=RED, linewidth=1)
+        ax.set(xlabel="time of adoption", ylabel="neighbours who had adopted", ylim=(-0.08, 1.08))
+        ax.yaxis.set_major_formatter(PercentFormatter(1))
+        if times.dtype.kind == "i":
+            ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
+        elif times.dtype.kind == "M":
+            ax.tick_params(axis="x", labelrotation=30)
+        ax.spines[["top", "right"]].set_visible(False)
+        adopters = f"Thresholds of {self._exposure.adopters:,} adopters"
+        ax.set_title(f"{adopters}\nA disc's area counts adopters; the line is their mean, {self._exposure.mean:.1%}")

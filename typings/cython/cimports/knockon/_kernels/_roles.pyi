@@ -1,0 +1,4 @@
+FREE: int
+SEED: int
+BLOCKED: int
+NODE_WORK: int

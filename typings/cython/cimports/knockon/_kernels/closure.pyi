@@ -1,1 +1,0 @@
-from knockon._kernels.closure import Closure as Closure

@@ -1,0 +1,1 @@
+from knockon._kernels.sampling import Backwards as Backwards

@@ -1,0 +1,1 @@
+from knockon._kernels.scorer import Scorer as Scorer
