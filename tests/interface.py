@@ -53,6 +53,7 @@ def instances():
     yield from (network, tree, knockon.InputError("why"), knockon.Notice("what"))
     yield from (knockon.spread(network, [1]), knockon.simulate(network, [1]))
     yield from (knockon.choose_seeds(network), knockon.choose_blockers(network, [1], 1))
+    yield from (knockon.compare(network, 1, runs=2), knockon.exposure(network, {1: 0}))
     yield from (knockon.walk(tree, [1]), knockon.rank([(1, 2)]))
     yield knockon.practice.check("knockout", [sys.executable, "-c", "raise SystemExit(1)"])
 

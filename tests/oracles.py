@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, pairwise, product
-from math import prod
+from math import inf, prod
 
 
 def minute_by_minute(people, pairs, spreaders):
@@ -93,3 +93,50 @@ def threshold_model(nodes, arcs, seeds, blocked=()):
         needed = {node: amount for node, (amount, _) in zip(nodes, drawn, strict=True)}
         rounds = round_by_round(nodes, arcs, seeds, lambda node, support, _, at=needed: support >= at[node], blocked)
         yield prod(chance for _, chance in drawn), rounds
+
+
+def by_live_edges(live, seeds, blocked=()):
+    """Each believer's round, where belief passes along just the live (source, target) pairs."""
+    rounds = dict.fromkeys(seeds, 0)
+    while True:
+        heard = {target for source, target in live if source in rounds} - set(rounds) - set(blocked)
+        if not heard:
+            return rounds
+        rounds |= dict.fromkeys(heard, max(rounds.values()) + 1)
+
+
+def coin_worlds(chances):
+    """(probability, live edges) for every way that a coin on each edge can fall."""
+    for falls in product([True, False], repeat=len(chances)):
+        probability = prod(
+            chance if is_live else 1 - chance for chance, is_live in zip(chances.values(), falls, strict=True)
+        )
+        if probability:
+            yield probability, [arc for arc, is_live in zip(chances, falls, strict=True) if is_live]
+
+
+def threshold_worlds(nodes, arcs, chance_up_to):
+    """(probability, needs) for every way that thresholds can fall between the amounts that a node might hear.
+
+    chance_up_to(amount, total) is the chance that a threshold is met by that much of a node's total weight.
+    """
+    options = []
+    for node in nodes:
+        weights = [weight for (_, target), weight in arcs.items() if target == node]
+        amounts = sorted({sum(part) for size in range(len(weights) + 1) for part in combinations(weights, size)} - {0})
+        steps = pairwise([0, *(chance_up_to(amount, sum(weights)) for amount in amounts), 1])
+        options.append(
+            [(need, high - low) for need, (low, high) in zip([*amounts, inf], steps, strict=True) if high > low]
+        )
+    for drawn in product(*options):
+        yield prod(chance for _, chance in drawn), dict(zip(nodes, (need for need, _ in drawn), strict=True))
+
+
+def by_needs(nodes, arcs, needs, seeds, blocked=()):
+    return round_by_round(nodes, arcs, seeds, lambda node, support, _: support >= needs[node], blocked)
+
+
+def shares(arcs):
+    """Each edge's share of its target's weight."""
+    totals = {target: sum(weight for (_, other), weight in arcs.items() if other == target) for _, target in arcs}
+    return {arc: Fraction(weight) / totals[arc[1]] if weight else 0 for arc, weight in arcs.items()}

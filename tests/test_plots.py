@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import networkx as nx
 import pytest
 from matplotlib import pyplot
+from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import knockon
@@ -99,3 +100,41 @@ def test_characters_that_no_font_has_get_one_notice(tmp_path):
     with pytest.warns(knockon.Notice, match="no installed font") as caught:
         save_plot(knockon.spread([("\U000f1234", "\U000f1235")], []), tmp_path / "picture.png")
     assert len(caught) == 1
+
+
+def every_text(ax):
+    return {text.get_text() for text in ax.figure.findobj(Text)}
+
+
+def test_a_larger_network_is_drawn_with_only_the_chosen_named():
+    network = nx.relabel_nodes(nx.barabasi_albert_graph(150, 2, seed=1), lambda node: f"n{node}")
+    network.add_nodes_from(["alone", "apart"])
+    for model in ({}, {"model": "linear"}):
+        chosen = knockon.choose_seeds(network, 3, rng=1, effort=0.1, **model)
+        assert every_text(knockon.plot(chosen, Figure().add_subplot())) & set(network) == set(chosen)
+
+
+@pytest.mark.parametrize(("nodes", "words"), [(9, {"before", "after"}), (2500, {"before blocking", "after blocking"})])
+@pytest.mark.parametrize("model", [{}, {"model": "linear"}])
+def test_blockers_get_before_and_after(nodes, words, model):
+    blockers = knockon.choose_blockers(nx.path_graph(nodes), [0], 1, effort=0.01, **model)
+    assert words <= every_text(knockon.plot(blockers, Figure().add_subplot()))
+
+
+def test_the_charts_of_a_study_show_their_tables():
+    kite = nx.krackhardt_kite_graph()
+    comparison = knockon.compare(kite, 3, model="linear", rng=1)
+    lines = {
+        line.get_label(): line.get_ydata().tolist() for line in knockon.plot(comparison, Figure().add_subplot()).lines
+    }
+    assert lines["chosen"] == comparison.to_dict()["mean"][:3]
+    curve = knockon.simulate(kite, [0], rng=1).by_round()
+    assert knockon.plot(curve, Figure().add_subplot()).lines[0].get_ydata().tolist() == curve.to_dict()["mean"]
+    dots = knockon.plot(knockon.exposure([(0, 1), (1, 2)], [1, 2, 5]), Figure().add_subplot()).collections[0]
+    assert dots.get_offsets().tolist() == [[1, 0], [2, 0.5], [5, 1]]
+
+
+def test_two_peaks_give_the_chance_of_a_large_cascade():
+    cliques = nx.disjoint_union_all([nx.complete_graph(50), *[nx.path_graph(2)] * 75])
+    ax = knockon.plot(knockon.simulate(cliques, random_seeds=1, count=1, rng=1), Figure().add_subplot())
+    assert any(text.startswith("large cascades: 2") for text in every_text(ax))

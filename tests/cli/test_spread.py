@@ -23,7 +23,7 @@ def seeds_of(result):
 def test_table_summary_and_rounds(command, saved):
     result = command("spread", saved(PATH), "--seeds", "a")
     assert result.out == "node,round,support,needed\na,0,0,1\nb,1,1,1\nc,,1,2\nd,,0,1\ne,,0,1\n"
-    assert result.err.endswith("\n1 seed reaches 2 of 5 nodes (40%), the last in round 1\n")
+    assert result.err.endswith("\n1 seed reaches 2 of 5 nodes (40%), the last in round 1; model: threshold 1/2\n")
     by_round = command("spread", saved(PATH), "--seeds", "a", "--threshold", "1/3", "--blocked", "e", "--by-round")
     assert by_round.out == "round,new,total\n0,1,1\n1,1,2\n2,1,3\n3,1,4\n"
 

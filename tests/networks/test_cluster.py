@@ -1,17 +1,20 @@
 """A real scheduler and two worker processes, on loopback only."""
 
 import json
+import signal
 import socket
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
+import distributed
 import networkx as nx
 import pytest
 from distributed import Client
 
+import knockon
 from knockon import InputError, Network, simulate
 from knockon._parallel import cluster as cluster_module
 
@@ -26,9 +29,9 @@ def wait_for(condition):
         time.sleep(0.02)
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cluster")
+@contextmanager
+def running(folder, names):
+    """A client, the scheduler's process and those of its workers."""
     file = folder / "scheduler.json"
     with ExitStack() as stack:
 
@@ -38,20 +41,45 @@ def cluster(tmp_path_factory):
             stack.callback(process.kill)
             return process
 
-        start("scheduler", "--port", "0")
-        workers = [start("worker", "--nthreads", "1", "--no-nanny", "--name", str(name)) for name in "ab"]
+        scheduler = start("scheduler", "--port", "0")
+        workers = [start("worker", "--nthreads", "1", "--no-nanny", "--name", name) for name in names]
         wait_for(lambda: file.exists() and file.read_text().endswith("}"))
         client = stack.enter_context(Client(json.loads(file.read_text())["address"], set_as_default=False))
-        client.wait_for_workers(2, timeout=90)
+        client.wait_for_workers(len(names), timeout=90)
+        yield client, scheduler, workers
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with running(tmp_path_factory.mktemp("cluster"), "ab") as (client, _, workers):
         yield client, workers
 
 
-@pytest.mark.parametrize("model", [{"seeds": range(9)}, {"random_seeds": 4, "threshold": 0.2}])
+@pytest.mark.parametrize(
+    "model",
+    [
+        {"seeds": range(9)},
+        {"random_seeds": 4, "threshold": 0.2},
+        {"seeds": range(9), "model": "independent", "rounds": 3},
+        {"random_seeds": "1%", "count": "normal(2,1)"},
+    ],
+)
 def test_a_cluster_gives_the_result_of_one_thread(cluster, model):
     here, there = (
         simulate(NETWORK, runs=2000, rng=1, **where, **model) for where in ({"jobs": 1}, {"cluster": cluster[0]})
     )
     assert (there.to_dict(), there.sizes().to_dict()) == (here.to_dict(), here.sizes().to_dict())
+    assert there.by_round().to_dict() == here.by_round().to_dict()
+
+
+@pytest.mark.parametrize("package", [knockon, distributed])
+def test_another_version_is_named(cluster, monkeypatch, package):
+    theirs = package.__version__
+    monkeypatch.setattr(package, "__version__", "9.9")
+    with pytest.raises(
+        InputError, match=f"the scheduler has {package.__name__} {theirs}; install {package.__name__} 9.9"
+    ):
+        simulate(NETWORK, [0], cluster=cluster[0])
 
 
 def test_the_command(cluster, process, saved):
@@ -64,11 +92,11 @@ def test_losing_a_worker_changes_nothing_and_losing_all_is_an_error(cluster, mon
     client, workers = cluster
     job = {"seeds": range(30), "runs": 60_000, "rng": 1}
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(simulate, NETWORK, cluster=client, **job)
+        result = pool.submit(simulate, NETWORK, cluster=client, **job)
         wait_for(lambda: all(any("run_batch" in key for key in keys) for keys in client.processing().values()))
         workers[0].kill()
-        assert not running.done()
-        assert running.result(120).to_dict() == simulate(NETWORK, **job).to_dict()
+        assert not result.done()
+        assert result.result(120).to_dict() == simulate(NETWORK, **job).to_dict()
     workers[1].kill()
     monkeypatch.setattr(cluster_module, "WORKER_SECONDS", 0.2)
     with pytest.raises(InputError, match="no workers"):
@@ -81,3 +109,30 @@ def test_an_unreachable_scheduler(process, saved):
         done = process("simulate", saved("1 2\n"), "--seeds", 1, "--cluster", f"127.0.0.1:{unused.getsockname()[1]}")
     assert (done.returncode, done.stdout) == (2, b"")
     assert done.stderr.splitlines()[-1].startswith(b"knockon: no Dask scheduler answers at 127.0.0.1")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize(("name", "cause"), [("SIGSTOP", b"has not answered for 10 s"), ("SIGKILL", b"failed")])
+def test_a_scheduler_that_freezes_or_dies_gives_one_line(tmp_path, saved, name, cause):
+    with running(tmp_path, "a") as (client, scheduler, _):
+        arguments = ["simulate", saved("1 2\n2 3\n"), "--seeds", "1", "--runs", str(10**11)]
+        command = [sys.executable, "-m", "knockon", *arguments, "--cluster", client.scheduler.address]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+            try:
+                wait_for(lambda: any("run_batch" in key for keys in client.processing().values() for key in keys))
+                client.close()
+                scheduler.send_signal(getattr(signal, name))
+                out, err = process.communicate(timeout=60)
+            finally:
+                process.kill()
+    assert (process.returncode, out, len(err.splitlines())) == (2, b"", 2), err
+    assert cause in err
+
+
+def test_something_else_at_the_address_is_not_blamed_on_the_connection(monkeypatch):
+    monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 0.3)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as silent,
+        pytest.raises(InputError, match="frozen or of another version"),
+    ):
+        simulate([(0, 1)], [0], cluster=f"127.0.0.1:{silent.getsockname()[1]}")

@@ -12,7 +12,8 @@ from knockon import InputError, Network, simulate
 from knockon._data.facade import record_of
 from knockon._parallel import threads
 from knockon.networks.experiment import Experiment
-from knockon.networks.models.linear import LinearModel
+from knockon.networks.models.protocol import ModelOptions
+from knockon.networks.models.registry import make_model
 from tests.conftest import ROOT
 from tests.inputs import REPEATS_ARE_MEANT, arcs_of
 from tests.oracles import round_by_round, threshold_model
@@ -121,14 +122,18 @@ def test_an_interval_from_few_runs_is_possible_and_called_rough():
 def test_large_and_small_cascades_are_drawn_alike():
     """A run reads the forest of live edges after a large cascade, and follows edges after a small one."""
     network = Network.from_networkx(nx.barabasi_albert_graph(200, 3, seed=1))
-    experiment = Experiment.of(LinearModel(record_of(network).graph), 1, np.array([0, 9], np.int32), np.int32([4]))
+    experiment = Experiment.of(
+        make_model(record_of(network), ModelOptions("linear")), 1, np.array([0, 9], np.int32), np.int32([4])
+    )
     together, apart = experiment.empty_tally(), experiment.empty_tally()
     experiment.runner().run(0, 300, together)
     for run in range(300):
         experiment.runner().run(run, run + 1, apart)
     assert together.sizes[:20].sum() > 10
     assert together.sizes[60:].sum() > 10
-    np.testing.assert_equal(vars(together), vars(apart))
+    np.testing.assert_equal(
+        vars(together) | {"curves": together.curves.counted()}, vars(apart) | {"curves": apart.curves.counted()}
+    )
 
 
 def test_a_thread_that_cannot_start_is_a_clear_error(monkeypatch):

@@ -14,7 +14,7 @@ from knockon._data.facade import record_of
 from knockon.networks.choosing.effort import Effort, searching
 from knockon.networks.choosing.problem import Goal, Problem
 from knockon.networks.choosing.schedule import Schedule, Stage
-from knockon.networks.choosing.solvers.greedy import GreedyTargetSet
+from knockon.networks.choosing.solvers.greedy import ByDegree
 from knockon.networks.choosing.solvers.orders import OrderAnnealing
 from knockon.networks.choosing.solvers.plain import PlainChoices
 from knockon.networks.models.threshold import ThresholdModel
@@ -26,9 +26,9 @@ LEAGUES = Network.from_networkx(nx.planted_partition_graph(10, 12, 0.7, 0.04, se
 RNGS = (1, 2, 3)
 
 
-def solved(network, stages, goal=Goal.FEWEST_SEEDS, budget=0, effort=0.1):
+def solved(network, stages, goal=Goal.CHEAPEST, budget=0, effort=0.1):
     graph = record_of(network).graph
-    problem = Problem(ThresholdModel(graph, Rule().needed(graph)), goal, np.arange(len(graph), dtype=np.int32), budget)
+    problem = Problem.plain(ThresholdModel(graph, Rule().needed(graph)), goal, budget)
     with searching("", graph, effort, None, 1, 1) as allowance:
         return Schedule(tuple(stages))(problem, problem.unsolved(), allowance)
 
@@ -39,7 +39,7 @@ def mean_size(network, effort):
 
 def test_the_greedy_set_skips_those_who_believe_already():
     stars = nx.disjoint_union_all([nx.star_graph(leaves) for leaves in range(3, 43)])
-    assert solved(Network.from_networkx(stars), [Stage("", GreedyTargetSet())]).value == 40
+    assert solved(Network.from_networkx(stars), [Stage("", ByDegree())]).value == 40
 
 
 def test_nodes_that_are_beyond_help_prove_a_bound():
@@ -74,7 +74,7 @@ def test_annealing_an_order_on_a_directed_weighted_network():
 
 
 def test_a_cooling_prunes_as_it_goes():
-    stages = [Stage("", GreedyTargetSet()), Stage("", OrderAnnealing(), 1)]
+    stages = [Stage("", ByDegree()), Stage("", OrderAnnealing(), 1)]
     assert solved(HUBS, stages).value <= 52
 
 
@@ -86,7 +86,7 @@ def test_trials_choose_the_stiffnesses_of_the_first_coolings():
             used.append(stiffness)
             return start[: {1.0: 50, 0.5: 40, 1.7: 20, 0.7: 30}[stiffness]]
 
-    solved(REGULAR, [Stage("", GreedyTargetSet()), Stage("", OrderAnnealing(Scripted()), 1)])
+    solved(REGULAR, [Stage("", ByDegree()), Stage("", OrderAnnealing(Scripted()), 1)])
     assert used == [1.0, 0.5, 1.7, 0.7, 1.7, 0.7]
 
 
@@ -145,6 +145,6 @@ def test_stages_share_the_effort_by_weight_and_stop_at_the_bound():
             return start.proved() if self.proves else start
 
     solvers = [(Recording(), 1), (Recording(is_suited=False), 50), (Recording(proves=True), 3), (Recording(), 4)]
-    solved(LEAGUES, [Stage("", GreedyTargetSet()), *(Stage("", *solver) for solver in solvers)], effort=1)
+    solved(LEAGUES, [Stage("", ByDegree()), *(Stage("", *solver) for solver in solvers)], effort=1)
     whole = 50_000 * (len(LEAGUES) + 2 * LEAGUES.edge_count + 1)
     assert works == pytest.approx([whole / 8, whole * 3 / 8], rel=1e-4)
