@@ -73,6 +73,7 @@ def test_the_table_is_not_written_over(command, saved):
 
 
 @pytest.mark.parametrize(("extension", "read"), [("gexf", nx.read_gexf), ("graphml", nx.read_graphml)])
+@pytest.mark.filterwarnings("ignore:.*times are not used:knockon.Notice")
 def test_a_cascade_goes_to_gephi_and_comes_back(command, saved, extension, read):
     network = saved("source,target,w\n<a>,b & c,0.5\nb & c,é,2\nx,é,9\n")
     command("spread", network, "--directed", "--weight", "w", "--seeds", "<a>", "-o", f"out.{extension}")

@@ -75,7 +75,9 @@ def test_a_cluster_gives_the_result_of_one_thread(cluster, model):
 @pytest.mark.parametrize("package", [knockon, distributed])
 def test_another_version_is_named(cluster, monkeypatch, package):
     theirs = package.__version__
-    monkeypatch.setattr(package, "__version__", "9.9")
+    ours = distributed.versions.get_versions(["knockon"])
+    ours["packages"][package.__name__] = "9.9"
+    monkeypatch.setattr(distributed.versions, "get_versions", lambda _: ours)
     with pytest.raises(
         InputError, match=f"the scheduler has {package.__name__} {theirs}; install {package.__name__} 9.9"
     ):

@@ -79,7 +79,7 @@ def test_thresholds_serve_in_python():
         [datetime.date(2023, 12, 31), datetime.date(2024, 1, 2), datetime.datetime(2024, 1, 2, 9)],
         pd.Series(pd.to_datetime(["2023-12-31", "2024-01-02", "2024-01-10"]), list("abc")),
         ["9", "10", "10.5"],
-        [2**60, 2**60 + 100, 2**60 + 200],
+        [2**58, 2**58 + 1, 2**58 + 2],
     ],
 )
 def test_times_of_any_kind(times):

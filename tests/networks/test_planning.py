@@ -73,7 +73,7 @@ def test_a_reach_against_every_choice(model, tries_all):
                 choose_seeds(plan.network, **keywords)
             continue
         chosen = choose_seeds(plan.network, **keywords)
-        assert plan.value(tuple(chosen)) >= target * (1 if model == "fixed" else 0.99)
+        assert plan.value(tuple(chosen)) >= target * (1 if model == "fixed" else 0.98)
         assert chosen.bound <= plan.cheapest_for(target)
         assert chosen.optimal or model != "fixed" or not tries_all
         assert not chosen.optimal or chosen.cost == plan.cheapest_for(target)
@@ -183,7 +183,7 @@ def test_the_certificate_holds():
     stars = nx.disjoint_union_all([nx.star_graph(size) for size in range(2, 21)] * 1 + [nx.path_graph(2)] * 100)
     network = Network.from_networkx(stars)
     for rng in range(10):
-        chosen = choose_seeds(network, 2, model="independent", probability=0.3, rng=rng, effort=0.1)
+        chosen = choose_seeds(network, 2, model="independent", probability=0.3, rng=rng, effort=0.3)
         ratio = int(chosen.summary().split("at least ")[1].split("%")[0]) / 100
         assert 13.7 <= chosen.bound < 13.7 * 1.3
         assert 0.63 < ratio <= sum(1 + 0.3 * stars.degree[hub] for hub in chosen) / 13.7

@@ -36,6 +36,12 @@ class _Batch(NamedTuple, Generic[Total]):
     seconds: float
 
 
+class _Client(distributed.Client):  # type: ignore[misc]
+    def start(self, **options: object) -> None:
+        """Dask's own timeout leaves out the handshake, so a frozen scheduler would hold it for ever."""
+        super().start(callback_timeout=CONNECT_SECONDS + _CLOSING_SECONDS, **options)
+
+
 def tally_on_cluster(job: Job[Total], runs: int, cluster: Any, report: Report) -> Total:
     """`cluster` is a client, or the address of a scheduler."""
     client = _connect(cluster) if isinstance(cluster, str) else cluster
@@ -59,7 +65,7 @@ def _connect(address: str) -> Any:
         with warnings.catch_warnings():
             # Dask also compares packages that knockon's tasks never use, such as pandas.
             warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
-            return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            return _Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except Exception as error:  # a scheduler of another version can make Dask fail in any way
         if _is_listening(address):
             cause = f"something listens at {address}, but does not answer as Dask {distributed.__version__} would"

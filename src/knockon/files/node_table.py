@@ -40,7 +40,9 @@ def with_node_table(network: LabelledGraph, request: NodesRequest, main: TableOp
     known = network.labels
     expected = Expected(NODE_NAMES, [request.column, *request.used])
     with open_source(request.path, code_page=main.get("encoding")) as source:
-        frame = _with_header(open_table(source, expected, {"decimal": main.get("decimal")}).frame(), known)
+        table = open_table(source, expected, {"decimal": main.get("decimal")})
+        table.doubt = None  # the network's labels show what the first row is
+        frame = _with_header(table.frame(), known)
     index = _node_column(frame, known) if request.column is None else frame.index(request.column)
     frame = _without_blank_rows(frame, index)
 

@@ -52,7 +52,8 @@ def clusters(problem: Problem, runs: int, rng: np.random.Generator) -> Ids:
         parts = []
         while count > 0:
             centre = problem.candidates[rng.integers(len(problem.candidates), size=1)]
-            parts += [centre, rng.permutation(lists.neighbours[lists.of(centre[0])])]
+            neighbours = lists.neighbours[lists.of(centre[0])]
+            parts += [centre, neighbours[rng.permutation(len(neighbours))]]
             count -= 1 + len(parts[-1])
         return np.concatenate(parts)
 
