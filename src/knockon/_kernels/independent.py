@@ -7,6 +7,7 @@ from cython.cimports.knockon._kernels._c import (
     ConstI64s,
     ConstU8s,
     I32s,
+    I64s,
     draw,
     i32,
     i64,
@@ -20,6 +21,8 @@ from cython.cimports.knockon._kernels.sampling import Backwards
 
 from knockon._kernels import buffers
 from knockon._kernels.protocols import Coins, Setting
+
+_SHORT_LIST = cython.declare(i64, 8)  # edges; such a list is never skipped through
 
 
 @cython.final
@@ -82,6 +85,20 @@ class Tosser:
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1)
+    def append_live_among(self, edges: I64s, count: i64, key: u64, out: I32s, tail: i64) -> i64:
+        """Toss a coin for each of edges[:count]."""
+        at: i64
+        edge: i64
+        for at in range(count):
+            edge = edges[at]
+            out[tail] = self.targets[edge]
+            tail += uniform(draw(key, edge)) < self.chances[edge]
+        return tail
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
     def _first_beyond(self, hazard: cython.double, first: i64, end: i64) -> i64:
         """The first edge whose running hazard is above this one, by a binary search without branches."""
         length: i64 = end - first
@@ -98,11 +115,13 @@ class Tosser:
 class IndependentRuns(LiveEdgeRuns):
     tosser: Tosser
     heard: I32s  # the targets of one round's live edges, with repeats
+    gathered: I64s  # the edges of one round's short lists
 
     def __init__(self, outgoing: Coins, setting: Setting, deadline: int | None) -> None:
         super().__init__(len(outgoing.is_skipped), setting, deadline)
         self.tosser = Tosser(outgoing)
         self.heard = buffers.int32s(len(outgoing.neighbours) + 1)
+        self.gathered = buffers.int64s(len(outgoing.neighbours) + _SHORT_LIST)
 
     @cython.cfunc
     @cython.nogil
@@ -116,9 +135,7 @@ class IndependentRuns(LiveEdgeRuns):
         other: i32
         while head < tail and current < self.deadline:
             current += 1
-            heard = 0
-            for at in range(head, tail):
-                heard = self.tosser.append_live(self.believers[at], key, self.heard, heard)
+            heard = self._tell(head, tail, key)
             head = tail
             # Whether a node is new is unpredictable, so it is always written and kept only if it is.
             for at in range(heard):
@@ -130,6 +147,31 @@ class IndependentRuns(LiveEdgeRuns):
         for at in range(self.seeds, tail):
             self.is_open[self.believers[at]] = True
         return tail
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _tell(self, head: i64, tail: i64, key: u64) -> i64:
+        """Fill `heard` from believers[head:tail], and return its length.
+
+        A loop over each short list would end unpredictably, so their edges are gathered for one long loop.
+        """
+        heard: i64 = 0
+        gathered: i64 = 0
+        at: i64
+        step: i64
+        first: i64
+        length: i64
+        for at in range(head, tail):
+            first = self.tosser.offsets[self.believers[at]]
+            length = self.tosser.offsets[self.believers[at] + 1] - first
+            if length > _SHORT_LIST:
+                heard = self.tosser.append_live(self.believers[at], key, self.heard, heard)
+                continue
+            for step in range(_SHORT_LIST):
+                self.gathered[gathered + step] = first + step
+            gathered += length
+        return self.tosser.append_live_among(self.gathered, gathered, key, self.heard, heard)
 
     @cython.cfunc
     @cython.nogil

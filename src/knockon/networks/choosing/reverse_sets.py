@@ -117,7 +117,8 @@ class Cover(Scoring):
         self.alone = pool.alone.copy()
         self.met = pool.met
         self.members = pool.members[0]
-        self.set_starts = np.cumsum(np.concatenate([[0], *pool.sizes]), dtype=np.int64)
+        self.set_starts = np.concatenate([[0], *pool.sizes], dtype=np.int64)
+        np.cumsum(self.set_starts, out=self.set_starts)
         self.node_starts, self.sets, _ = group_edges(len(self.alone), (self.members, edge_sources(self.set_starts)))
 
     def of(self, chosen: Ids) -> Coverage:

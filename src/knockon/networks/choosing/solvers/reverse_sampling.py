@@ -41,7 +41,7 @@ class ReverseSampling:
     most_members: int = 12_000_000  # that are stored, at about 15 bytes each
     most_steps: int = 60_000_000  # members that are drawn: a few seconds
     most_passes: int = 64  # sets for each node, but on a small network
-    ample_sets: int = 1_000_000  # this many
+    ample_sets: int = 500_000  # this many
     members_by_clock: int = 60_000_000  # the only limit of a search by the clock
 
     pilot_sets: int = 32
