@@ -25,33 +25,11 @@ from knockon._kernels.protocols import Links
 
 PLACES = 1 << 30  # places lie below this, far enough apart for nodes to move in between
 _END = cython.declare(i64, PLACES)
+_SHORT_LIST = cython.declare(i64, 12)  # neighbours, up to which buckets do not pay
+_PLACE_BITS = cython.declare(i64, 30)
 _NEGLIGIBLE = cython.declare(cython.double, 1e-60)  # odds from which the later gaps cannot recover
 _JUST_BELOW_ONE = cython.declare(cython.double, 0.999999)  # so that rounding up leaves a whole number as it is
 _LOW_HALF = cython.declare(i64, 0x7FFFFFFF)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(-1)
-def _sort(keys: I64s, count: i64) -> i32:
-    """Shellsort, which suits short lists, with the gaps 1, 5, 21 and so on."""
-    gap: i64 = 1
-    start: i64
-    at: i64
-    key: i64
-    while 10 * gap < count:
-        gap = 4 * gap + 1
-    while gap:
-        for start in range(gap, count):
-            key = keys[start]
-            at = start
-            while at >= gap and keys[at - gap] > key:
-                keys[at] = keys[at - gap]
-                at -= gap
-            keys[at] = key
-        gap >>= 2
-    return 0
 
 
 @cython.cfunc
@@ -87,6 +65,8 @@ class Mover:
     # total of the odds of the gaps before, between and after them.
     lined_up: I64s
     running_odds: Doubles
+    unsorted: I64s
+    bucket_starts: I32s
 
     def __init__(self, links: Links, needed: ConstI64s, per_weight: ConstDoubles, stop: ConstU8s) -> None:
         most_gaps = links.longest_list + 1
@@ -99,6 +79,8 @@ class Mover:
         self.stop = stop
         self.lined_up = buffers.int64s(most_gaps)
         self.running_odds = buffers.doubles(most_gaps)
+        self.unsorted = buffers.int64s(most_gaps)
+        self.bucket_starts = buffers.int32s(2 * most_gaps + 1)
 
     def sweep(self, places: I32s, deficits: I64s, odds: ConstDoubles, sweeps: i64, key: u64) -> None:
         """Move every node that many times, changing `places`, and fill `deficits`.
@@ -151,8 +133,46 @@ class Mover:
         for edge in range(first, end):
             other = self.neighbours[edge]
             self.deficits[other] -= self.gives[edge] * (self.places[other] <= own_place)
-            self.lined_up[edge - first] = cython.cast(i64, self.places[other]) << 32 | edge - first
-        return _sort(self.lined_up, end - first)
+            self.unsorted[edge - first] = cython.cast(i64, self.places[other]) << 32 | edge - first
+        return self._line_up(end - first)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _line_up(self, count: i64) -> i32:
+        """Sort `unsorted` into `lined_up`: roughly by buckets, and then by insertion."""
+        buckets: i64 = 2 * count
+        at: i64
+        start: i64
+        bucket: i64
+        key: i64
+        if count <= _SHORT_LIST:
+            for at in range(count):
+                key = self.unsorted[at]
+                bucket = 0
+                for start in range(count):
+                    bucket += self.unsorted[start] < key
+                self.lined_up[bucket] = key
+            return 0
+        for bucket in range(buckets + 1):
+            self.bucket_starts[bucket] = 0
+        for at in range(count):
+            self.bucket_starts[((self.unsorted[at] >> 32) * buckets >> _PLACE_BITS) + 1] += 1
+        for bucket in range(buckets):
+            self.bucket_starts[bucket + 1] += self.bucket_starts[bucket]
+        for at in range(count):
+            bucket = (self.unsorted[at] >> 32) * buckets >> _PLACE_BITS
+            self.lined_up[self.bucket_starts[bucket]] = self.unsorted[at]
+            self.bucket_starts[bucket] += 1
+        for start in range(1, count):
+            key = self.lined_up[start]
+            at = start
+            while at and self.lined_up[at - 1] > key:
+                self.lined_up[at] = self.lined_up[at - 1]
+                at -= 1
+            self.lined_up[at] = key
+        return 0
 
     @cython.cfunc
     @cython.inline

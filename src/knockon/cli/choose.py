@@ -30,6 +30,7 @@ _ranked = click.option("--ranked", is_flag=True, help="Print the nodes in order 
 @click.option("--budget", metavar="K", help="Choose the K seeds that reach most or, with --cost, spend up to K.")
 @click.option("--reach", metavar="P%", help="Choose the cheapest seeds that reach this share.")
 @click.option("--already", metavar="FILE", help="Add to these seeds.")
+@click.option("--prove", is_flag=True, help="Work for a stronger bound on the seeds that reach everyone.")
 @_ranked
 @options.model
 @click.option("--random-thresholds", is_flag=True, help="The same as --model linear.")
@@ -43,6 +44,7 @@ def choose_seeds(
     budget: str | None,
     reach: str | None,
     already: str | None,
+    prove: bool,
     ranked: bool,
     model: ModelOptions,
     random_thresholds: bool,
@@ -72,6 +74,7 @@ def choose_seeds(
         budget,
         reach=reach,
         already=() if given.seeds is None else given.seeds,
+        prove=prove,
         random_thresholds=random_thresholds,
         model=model.model,
         probability=model.probability,

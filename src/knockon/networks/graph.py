@@ -64,6 +64,36 @@ class Lists:
 
 
 @dataclass(frozen=True, eq=False)
+class Links:
+    """Each node's neighbours in either direction, with its weight on each (`gives`) and theirs on it (`gets`)."""
+
+    offsets: Int64s
+    neighbours: Ids
+    gives: Int64s
+    gets: Int64s
+
+    @classmethod
+    def of(cls, graph: "Graph") -> "Links":
+        outgoing, incoming = graph.sorted_outgoing, graph.incoming
+        if not graph.directed:
+            return cls(outgoing.offsets, outgoing.neighbours, outgoing.weights_or_ones(), incoming.weights_or_ones())
+        # A link is numbered node × nodes + neighbour, so that sorting the numbers lays out the lists.
+        nodes = len(graph)
+        forward = outgoing.owners.astype(np.int64) * nodes + outgoing.neighbours
+        backward = incoming.owners.astype(np.int64) * nodes + incoming.neighbours
+        links = np.union1d(forward, backward)
+        gives, gets = np.zeros((2, len(links)), np.int64)
+        gives[np.searchsorted(links, forward)] = outgoing.weights_or_ones()
+        gets[np.searchsorted(links, backward)] = incoming.weights_or_ones()
+        offsets = np.searchsorted(links, np.arange(nodes + 1) * nodes)
+        return cls(offsets, (links % nodes).astype(np.int32), gives, gets)
+
+    @property
+    def longest_list(self) -> int:
+        return int(np.diff(self.offsets).max(initial=0))
+
+
+@dataclass(frozen=True, eq=False)
 class Graph:
     """A simple graph, in which an undirected edge is listed at both of its ends.
 
@@ -122,6 +152,24 @@ class Graph:
         is_symmetric = not self.directed and not self.weighted  # weights differ in unit from one end to the other
         return self.incoming if is_symmetric else self.incoming.transposed()
 
+    @cached_property
+    def links(self) -> Links:
+        return Links.of(self)
+
+    @cached_property
+    def neighbours_per_weight(self) -> Array:
+        """Times an amount of support for each node, this gives a number of its neighbours of average weight."""
+        return frozen(np.maximum(self.in_degrees, 1) / np.maximum(self.totals, 1))
+
+    @cached_property
+    def heaviest_weights(self) -> Int64s:
+        """The most support that one neighbour gives each node."""
+        if not self.weighted:
+            return frozen(np.minimum(self.totals, 1))
+        heaviest = np.zeros(len(self), np.int64)
+        np.maximum.at(heaviest, self.outgoing.neighbours, self.outgoing.weights)
+        return frozen(heaviest)
+
     def top(self, count: int) -> Ids:
         """The `count` nodes with the most outgoing edges; of equals, the earlier. Linear, but for sorting those."""
         if count == 0:
@@ -166,6 +214,14 @@ class Graph:
         totals = np.zeros(len(self), np.int64)
         np.add.at(totals, lists.neighbours, lists.weights_or_ones())
         return Graph(lists, totals, self.units, self.directed)
+
+    def induced(self, is_kept: Array) -> "Graph":
+        """The marked nodes with the edges among them, numbered from 0."""
+        if is_kept.all():
+            return self
+        lists = self.outgoing
+        inner = self.with_arcs(np.repeat(is_kept, lists.lengths) & is_kept[lists.neighbours])
+        return inner.component(np.flatnonzero(is_kept).astype(np.int32))
 
     def component(self, members: Ids) -> "Graph":
         """The graph of ascending members who have no edges with others, numbered from 0. Linear in its own size."""

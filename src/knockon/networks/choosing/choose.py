@@ -51,6 +51,7 @@ def choose_seeds(
     cost: ByNode | None = None,
     value: ByNode | None = None,
     by: ByNode | None = None,
+    prove: bool = False,
 ) -> SeedSet:
     """Find the seeds that reach most for a budget or, without one, the cheapest that reach everyone or a share.
 
@@ -79,6 +80,8 @@ def choose_seeds(
     by
         Each node's group, in the same forms. Every group is then planned apart, with the whole budget or reach, and
         without the edges that leave it.
+    prove
+        Spend over half of the effort on a stronger `bound`. It is for seeds that reach everyone under a fixed rule.
     seconds
         How long to take, in place of a fixed effort. The result then depends on the machine's speed.
     effort
@@ -122,6 +125,8 @@ def choose_seeds(
             problems = _aimed_at(campaign, reach, allowance, whole_effort)
         else:
             problems = within_budget(campaign, Goal.WIDEST_REACH, budget, "node")
+        if prove:
+            problems = list(map(_with_proof, problems))
         return SeedSet(search(campaign, problems, allowance, whole_effort))
 
 
@@ -136,6 +141,14 @@ def within_budget(campaign: Campaign, goal: Goal, budget: Number, noun: str) -> 
         others = f", and too few in {counted(len(short) - 1, 'other group')}" if len(short) > 1 else ""
         notify(f"the budget is {amount:,}, but there is {available}{campaign.where(short[0])}{others}")
     return problems
+
+
+def _with_proof(problem: Problem) -> Problem:
+    if not problem.must_reach_all:
+        cause = f"{option('prove', True)} bounds the seeds that reach every node under a fixed rule"
+        others = f"{option('budget')}, {option('reach')}, values of 0 or a random model"
+        raise InputError(f"{cause}; with {others} leave it out, and a quicker bound is still given")
+    return replace(problem, wants_proof=True)
 
 
 def _aimed_at(campaign: Campaign, reach: Number | None, allowance: Allowance, effort: Effort) -> list[Problem]:

@@ -12,7 +12,6 @@ from knockon._kernels.timed import TimedClosure
 from knockon.errors import InputError
 from knockon.networks.choosing.problem import Problem
 from knockon.networks.choosing.scoring import Scoring
-from knockon.networks.models.threshold import ThresholdModel
 
 MOST_LAYERED_NODES = 250_000_000  # nodes times rounds, at 8 bytes each for every thread
 
@@ -26,8 +25,7 @@ class Closures(Scoring):
     def __init__(self, problem: Problem, needed: Int64s | None = None, worth: Int64s | None = None) -> None:
         nodes = len(problem.graph)
         if needed is None:
-            assert isinstance(problem.model, ThresholdModel)
-            needed = problem.model.needed.capped(np.int64)
+            needed = problem.fixed_model.needed.capped(np.int64)
         worth = problem.values if worth is None else worth
         self.problem = problem
         self.needed = needed

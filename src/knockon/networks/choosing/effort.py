@@ -24,6 +24,7 @@ from knockon.networks.graph import Graph
 T = TypeVar("T")
 
 SLICE = 3_000_000  # the work between looks at the clock: about 20 ms
+CALL_WORK = 1000  # a step in Python takes about as long as this many edges
 _WORK_PER_SECOND = 1.5e8  # on one thread, roughly; it only serves to plan a search by the clock
 _USUAL_PASSES = 50_000  # the default effort is that of this many passes over the network,
 _MOST_USUAL_WORK = 1.2e9  # but no more than a few seconds
@@ -56,6 +57,16 @@ class Meter:
         if self._seconds is None:
             return self.spent / self.work
         return (time.monotonic() - self._start) / self._seconds
+
+    @property
+    def seconds_left(self) -> float | None:
+        """None for a fixed amount of work."""
+        return None if self._seconds is None else self._seconds * (1 - self.used)
+
+    @property
+    def is_out_of_time(self) -> bool:
+        """Whether the clock or Ctrl-C has ended it. A fixed amount of work has no clock."""
+        return self.stop.is_set() or (self._seconds is not None and self.used >= 1)
 
     def key(self) -> int:
         return int(self._keys.integers(2**63))
@@ -112,6 +123,12 @@ class Effort:
             key=random_key(self.key, self._parts_given),
             report=lambda within: self.report(done + share * within),
         )
+
+    def borrowed(self, share: float) -> "Effort":
+        """A part for a task that usually needs little of it, and so is not charged for it."""
+        part = self.part(share)
+        self._share_given -= part.work / self.work
+        return replace(part, report=lambda _: None)
 
     def run(self, tasks: Sequence[Callable[[Meter], T]], share: float = 1.0) -> list[T]:
         """Run tasks on threads, with equal parts of this share."""

@@ -74,6 +74,7 @@ class Problem:
     target: float = 0
     seeds: Ids = field(default_factory=lambda: NOBODY)
     sample: Scoring | None = None
+    wants_proof: bool = False
 
     @classmethod
     def plain(cls, model: Model, goal: Goal, budget: int = 0) -> "Problem":
@@ -96,6 +97,12 @@ class Problem:
         return isinstance(self.model, ThresholdModel)
 
     @property
+    def fixed_model(self) -> ThresholdModel:
+        """The model of a problem that `is_exact`."""
+        assert isinstance(self.model, ThresholdModel)
+        return self.model
+
+    @property
     def is_scored(self) -> bool:
         """Whether a kernel can score a choice: exactly, or on the sample."""
         return self.is_exact or self.sample is not None
@@ -109,11 +116,16 @@ class Problem:
         return int(self.values.sum())
 
     @cached_property
+    def must_reach_all(self) -> bool:
+        """Whether every node must believe, under a fixed rule."""
+        wants_all_value = self.goal is Goal.CHEAPEST and self.target >= self.total_value
+        return self.is_exact and wants_all_value and bool(self.values.all())
+
+    @cached_property
     def is_target_set(self) -> bool:
         """Whether this is plain target set selection: the fewest of all nodes that reach all, under a fixed rule."""
-        must_reach_all = self.goal is Goal.CHEAPEST and self.target >= self.total_value and bool(self.values.all())
         has_free_choice = len(self.candidates) + len(self.seeds) == len(self.graph) and self.has_unit_costs
-        return self.is_exact and self.model.deadline is None and must_reach_all and has_free_choice
+        return self.must_reach_all and self.model.deadline is None and has_free_choice
 
     @cached_property
     def by_degree(self) -> Ids:
@@ -172,6 +184,10 @@ class Problem:
         """These nodes if their value is better, and else the best so far."""
         sign = self.goal.sign
         return replace(best, nodes=nodes, value=value, floor=None) if sign * value > sign * best.value else best
+
+    def bounded(self, best: Solution, bound: float) -> Solution:
+        """The best so far, with this bound if it is the tighter."""
+        return replace(best, bound=bound) if self.goal.sign * bound < self.goal.sign * best.bound else best
 
     def with_cheapest(self, best: Solution, sets: list[Ids]) -> Solution:
         """The best so far, or the cheapest of some sets that reach the target."""

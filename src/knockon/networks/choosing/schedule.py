@@ -7,9 +7,12 @@ So the lists below are the whole plan, for every goal and model.
 from dataclasses import dataclass, replace
 
 from knockon._data.arrays import Ids
+from knockon.networks.choosing.bounds.cheap import DisjointForts, EdgeCount, SureBelievers
+from knockon.networks.choosing.bounds.proving import Proving
 from knockon.networks.choosing.closures import Closures
 from knockon.networks.choosing.effort import Effort
 from knockon.networks.choosing.problem import Goal, Problem, Solution, Solver
+from knockon.networks.choosing.solvers.core import OnCore
 from knockon.networks.choosing.solvers.exhaustive import CheaperSets, EveryChoice
 from knockon.networks.choosing.solvers.greedy import ByDegree, ByGain
 from knockon.networks.choosing.solvers.orders import OrderAnnealing
@@ -17,6 +20,7 @@ from knockon.networks.choosing.solvers.plain import PlainChoices
 from knockon.networks.choosing.solvers.pruning import Pruning
 from knockon.networks.choosing.solvers.racing import Race
 from knockon.networks.choosing.solvers.rebuilding import Rebuilding
+from knockon.networks.choosing.solvers.reseeding import Reseeding, Starts
 from knockon.networks.choosing.solvers.reverse_sampling import ReverseSampling
 from knockon.networks.choosing.solvers.sampled import OnSample
 from knockon.networks.choosing.solvers.shrinking import Shrinking
@@ -30,12 +34,14 @@ from knockon.networks.models.threshold import ThresholdModel
 class Stage:
     """The stages that suit a problem share the effort by `weight`. One of weight 0 is quick, and runs to its end.
 
+    One that `borrows` seldom needs long: it may take that share of the effort, but none is set aside for it.
     A stage is also passed over where the solver in `unless` suits, and so makes it needless.
     """
 
     name: str
     solver: Solver
     weight: float = 0
+    borrows: float = 0
     unless: Solver | None = None
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
@@ -61,30 +67,57 @@ class Schedule:
                 break
             # A share of what is left, so that time which a stage did not need goes to the later ones.
             share = effort.left * stage.weight / weight_left if stage.weight else 0
-            best = stage.solver(problem, best, effort.part(share))
+            best = stage.solver(problem, best, effort.borrowed(stage.borrows) if stage.borrows else effort.part(share))
             weight_left -= stage.weight
         return best
 
 
-# These two serve a fixed rule, and also a sample of a random model, on which the stages that prove are passed over.
+# For the fewest seeds that reach everyone under a fixed rule, once all that is plain has been settled.
+CORE_SEARCH = Schedule(
+    (
+        Stage("enough seeds by degree", ByDegree()),
+        Stage("counting edges", EdgeCount()),
+        Stage("peeling and greedy sets", Starts(), borrows=0.5),
+        Stage("disjoint forts", DisjointForts(), weight=1),
+        Stage("reseeding", Reseeding(), weight=3),
+        Stage("cutting planes", Proving(), weight=30),
+        Stage("annealing an order", OrderAnnealing(fallback=Reseeding()), weight=14),
+        Stage("shrinking", Shrinking(), weight=9),
+        Stage("reseeding again", Reseeding(), weight=1),
+        Stage("every cheaper set", CheaperSets()),
+    )
+)
+_ON_CORE = OnCore(CORE_SEARCH)
 
-FULL_SEARCH = Schedule(  # for the cheapest seeds that reach all that can be reached
+# The next four also serve a sample of a random model, on which the stages that need a fixed rule are passed over.
+
+# For the cheapest seeds that reach a target, with any costs, candidates, values and deadline.
+PLANNED_SEARCH = Schedule(
     (
         Stage("enough seeds by degree", ByDegree()),
         Stage("every cheaper set", CheaperSets()),
-        Stage("pruning", Pruning(), weight=1),
-        Stage("greedy by gain", ByGain(), weight=3),
-        Stage("annealing an order", OrderAnnealing(), weight=9),
-        Stage("shrinking", Shrinking(), weight=6),
-        Stage("ruin and recreate", Rebuilding(), weight=6),
+        Stage("pruning", Pruning(), weight=2),
+        Stage("disjoint forts", DisjointForts(), weight=1),
+        Stage("greedy sets", Starts(), borrows=0.5),
+        Stage("greedy by gain", ByGain(), weight=6),
+        Stage("reseeding", Reseeding(), weight=12),
+        Stage("cutting planes", Proving(), weight=30),
+        Stage("ruin and recreate", Rebuilding(), weight=12),
         Stage("every cheaper set, again", CheaperSets()),
     )
 )
 
-TARGET_SEARCH = Schedule(  # for the cheapest seeds that reach any target
+FULL_SEARCH = Schedule(
+    (
+        Stage("the search of the core", _ON_CORE, weight=1),
+        Stage("the search under a plan", PLANNED_SEARCH, weight=1, unless=_ON_CORE),
+    )
+)
+
+TARGET_SEARCH = Schedule(
     (
         Stage("enough seeds by degree", ByDegree()),
-        Stage("every cheaper set", CheaperSets()),
+        Stage("every cheaper set", CheaperSets(), unless=_ON_CORE),
         Stage("trimming a full set", Trimming(FULL_SEARCH), weight=1),
         Stage("the search for a full set, aimed at the target", FULL_SEARCH, weight=1),
     )
@@ -93,7 +126,9 @@ TARGET_SEARCH = Schedule(  # for the cheapest seeds that reach any target
 BUDGET_SEARCH = Schedule(
     (
         Stage("plain choices", PlainChoices()),
+        Stage("sure believers", SureBelievers()),
         Stage("every choice", EveryChoice()),
+        Stage("disjoint forts", DisjointForts(), weight=0.3),
         Stage("trimming a full set", Trimming(FULL_SEARCH), weight=6),
         Stage("greedy by gain", ByGain(), weight=1),
         Stage("swapping", SwapAnnealing(), weight=4),

@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s
-from knockon.networks.choosing.effort import SLICE, Meter
+from knockon.networks.choosing.effort import CALL_WORK, SLICE, Meter
 from knockon.networks.choosing.problem import FREE_COST, Goal, Problem, Solution
 from knockon.networks.choosing.scoring import Scoring
 from knockon.networks.graph import NOBODY
 
-_CALL_WORK = 1000  # a step in Python takes about as long as this many edges
 _LONGEST_LOOK = 0.25  # the share of the remaining allowance that one look at all the options may take
 _SHORTLIST = 4  # options that are kept in view, for each pick until the next look
 _FEWEST_LAZY_PICKS = 32  # for each look, where stale gains are upper bounds and so lose nothing
@@ -178,7 +177,7 @@ class Selection:
         return change / max(self.problem.costs.item(node), FREE_COST) if per_cost else float(change)
 
     def _charge(self) -> None:
-        self.meter.spent += self._scorer.take_work() + _CALL_WORK
+        self.meter.spent += self._scorer.take_work() + CALL_WORK
 
 
 def _highest(merits: Array, count: int) -> Array:

@@ -4,7 +4,7 @@ Adding the node that gains most is the method of Kempe, Kleinberg and Tardos (KD
 both by gain and by gain for the cost (Leskovec et al., "Cost-effective outbreak detection in networks", KDD 2007).
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -26,7 +26,7 @@ class ByDegree:
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         best = problem.with_cheapest(start, [enough_by_degree(problem)])
-        return replace(best, bound=max(best.bound, problem.cost_of(_sure_seeds(problem))))
+        return problem.bounded(best, problem.cost_of(_sure_seeds(problem)))
 
 
 def enough_by_degree(problem: Problem) -> Ids:
@@ -51,7 +51,7 @@ class ByGain:
     """Adds the node that gains most, again and again."""
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
-        return problem.is_scored and not problem.is_target_set
+        return problem.is_scored
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         scoring = scoring_of(problem)

@@ -18,13 +18,12 @@ from itertools import chain, cycle, islice
 
 import numpy as np
 
-from knockon._data.arrays import Array, Ids, Int64s
+from knockon._data.arrays import Array, Ids
 from knockon._kernels.ordering import PLACES, Mover
 from knockon.networks.choosing.closures import Closures
 from knockon.networks.choosing.effort import SLICE, Effort, Meter
-from knockon.networks.choosing.problem import Problem, Solution
+from knockon.networks.choosing.problem import Problem, Solution, Solver
 from knockon.networks.choosing.solvers.pruning import pruned
-from knockon.networks.graph import Graph
 
 _LINK_WORK = 6  # moving a node costs as much as this many edges of a cascade, for each neighbour
 _NODE_LINKS = 3  # and its own part costs as much as this many neighbours
@@ -37,10 +36,10 @@ class Cooling:
     A sweep moves every node once. A share is of the cooling's own allowance.
     """
 
-    slope_times_degree: float = 2.2  # the first slope is this over the mean degree, times a stiffness
+    stiffness: float = 2.2  # the first slope is this over the mean degree
+    heat: float = 0.26  # the first temperature is heat × first_slope ** heat_power, in seeds
     steepest_first_slope: float = 0.7  # even on a sparse network, a near miss should start cheaper than a seed
     slope_growth: float = 10  # from first to last, unless it reaches 1 sooner
-    heat: float = 0.26  # the first temperature is heat × first_slope ** heat_power, in seeds
     heat_power: float = 0.42
     temperature_fall: float = 3  # from first to last
     lowest_temperature: float = 0.004  # below this, the odds of a whole seed would underflow in products
@@ -52,16 +51,16 @@ class Cooling:
     sweeps_between_prunings: int = 300  # and for this many sweeps,
     longest_pause: float = 0.03  # unless those take more than this share
 
-    def run(self, orders: "Orders", start: Ids, stiffness: float, meter: Meter) -> Ids:
-        """The smallest target set that was met."""
+    def run(self, orders: "Orders", start: Ids, meter: Meter) -> Ids:
+        """The smallest target set that a pruning left."""
         mover = orders.mover(meter)
         places = orders.places_for(start)
         deficits = np.zeros(len(places), np.int64)
-        first_slope = min(self.steepest_first_slope, stiffness * self.slope_times_degree / orders.mean_degree)
+        first_slope = min(self.steepest_first_slope, self.stiffness / orders.mean_degree)
         sweeps = max(1, min(self.sweeps_per_step, SLICE // orders.sweep_work))
         shortest_pause = min(self.longest_pause, self.sweeps_between_prunings * orders.sweep_work / meter.work)
         next_pruning = self.first_pruning
-        best = start
+        best = None
         while meter.used < self.end:
             mover.sweep(places, deficits, self._odds(first_slope, meter.used / self.end), sweeps, meter.key())
             meter.spent += sweeps * orders.sweep_work
@@ -74,8 +73,8 @@ class Cooling:
                 seeds = pruned(orders.closures.problem, orders.closures, seeds, meter, until=self._end_of_pruning(used))
                 places = orders.places_for(seeds)
                 next_pruning = meter.used + max(self.moving_per_pruning * (meter.used - used), shortest_pause)
-            best = min(best, seeds, key=len)
-        return best
+                best = seeds if best is None else min(seeds, best, key=len)
+        return start if best is None else best
 
     def _odds(self, first_slope: float, progress: float) -> Array:
         """The Boltzmann odds of falling 0, 1, 2 and so on neighbours short, up to the cost of a whole seed."""
@@ -97,16 +96,24 @@ class Cooling:
 class OrderAnnealing:
     """Runs coolings side by side, each batch from the best set so far.
 
-    The best first slope depends on how the network is clustered, so short trials rank some multiples of the usual one.
+    Which cooling is best depends on how the network is clustered, so short trials rank them.
     """
 
-    cooling: Cooling = Cooling()
-    stiffnesses: tuple[float, ...] = (1.0, 0.5, 1.7, 0.7)  # those multiples, the likeliest first
+    fallback: Solver  # gets the effort where coolings would be too short to pay
+    # A stiff, cold cooling mends the set that it starts from. A soft, hot one melts it, and so needs more sweeps.
+    coolings: tuple[Cooling, ...] = (
+        Cooling(stiffness=4.4, heat=0.13, temperature_fall=2),
+        Cooling(stiffness=11, heat=0.1),
+        Cooling(stiffness=2.2, heat=0.26),
+        Cooling(stiffness=1.1, heat=0.26),
+    )
     favourites: int = 2  # the first batch of coolings uses only this many of the best
     trial_share: float = 0.2  # of the effort, for all the trials
     shortest_trial: int = 25  # sweeps; a shorter trial would tell nothing, so there are then none
     longest_cooling: int = 20_000  # sweeps; past this, a fresh cooling gains more than a slower one
-    ample_sweeps: int = 2000  # with more than these in all, a batch has four coolings in place of two
+    ample_sweeps: int = 2000  # with more than these in all, a batch has four coolings in place of two;
+    hopeless_excess: float = 0.02  # with fewer, coolings do not pay if the best trial ends this much above the start
+    last_share: float = 0.2  # of the effort; with less left, a further batch would be too short to gain anything
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
         return problem.is_target_set and not len(problem.seeds)
@@ -115,57 +122,29 @@ class OrderAnnealing:
         orders = Orders(Closures(problem))
         sweeps = effort.work / orders.sweep_work
 
-        def cool(seeds: Ids, stiffnesses: Sequence[float], share: float) -> list[Ids]:
-            return effort.run([partial(self.cooling.run, orders, seeds, one) for one in stiffnesses], share)
+        def cool(seeds: Ids, coolings: Sequence[Cooling], share: float) -> list[Ids]:
+            return effort.run([partial(cooling.run, orders, seeds) for cooling in coolings], share)
 
         best = start
-        ranked = list(self.stiffnesses)
+        ranked = list(self.coolings)
         if self.trial_share * sweeps / len(ranked) >= self.shortest_trial:
             trials = cool(best.nodes, ranked, min(self.trial_share, self.longest_cooling / sweeps))
             ranked = [ranked[at] for at in np.argsort([len(seeds) for seeds in trials], kind="stable")]
             best = problem.with_cheapest(best, trials)
+            if min(map(len, trials)) > start.value * (1 + self.hopeless_excess) and sweeps < self.ample_sweeps:
+                return self.fallback(problem, best, effort.part(effort.left))
 
         batch = effort.task_count(4 if sweeps > self.ample_sweeps else 2)
-        stiffnesses = self._in_turn(ranked, batch)
-        while not effort.is_over and not problem.is_settled(best):
-            found = cool(best.nodes, list(islice(stiffnesses, batch)), batch * self.longest_cooling / sweeps)
+        coolings = self._in_turn(ranked, batch)
+        while effort.left > self.last_share and not effort.is_over and not problem.is_settled(best):
+            found = cool(best.nodes, list(islice(coolings, batch)), batch * self.longest_cooling / sweeps)
             best = problem.with_cheapest(best, found)
         return best
 
-    def _in_turn(self, ranked: list[float], batch: int) -> Iterator[float]:
+    def _in_turn(self, ranked: list[Cooling], batch: int) -> Iterator[Cooling]:
         """The favourites for the first batch; then the others, and so round and round."""
         favourites, others = ranked[: self.favourites], ranked[self.favourites :]
         return chain(islice(cycle(favourites), batch), cycle(others + favourites))
-
-
-@dataclass(frozen=True)
-class Links:
-    """Each node's neighbours in either direction, with its weight on each (`gives`) and theirs on it (`gets`)."""
-
-    offsets: Int64s
-    neighbours: Ids
-    gives: Int64s
-    gets: Int64s
-
-    @classmethod
-    def of(cls, graph: Graph) -> "Links":
-        outgoing, incoming = graph.sorted_outgoing, graph.incoming
-        if not graph.directed:
-            return cls(outgoing.offsets, outgoing.neighbours, outgoing.weights_or_ones(), incoming.weights_or_ones())
-        # A link is numbered node × nodes + neighbour, so that sorting the numbers lays out the lists.
-        nodes = len(graph)
-        forward = outgoing.owners.astype(np.int64) * nodes + outgoing.neighbours
-        backward = incoming.owners.astype(np.int64) * nodes + incoming.neighbours
-        links = np.union1d(forward, backward)
-        gives, gets = np.zeros((2, len(links)), np.int64)
-        gives[np.searchsorted(links, forward)] = outgoing.weights_or_ones()
-        gets[np.searchsorted(links, backward)] = incoming.weights_or_ones()
-        offsets = np.searchsorted(links, np.arange(nodes + 1) * nodes)
-        return cls(offsets, (links % nodes).astype(np.int32), gives, gets)
-
-    @property
-    def longest_list(self) -> int:
-        return int(np.diff(self.offsets).max())
 
 
 class Orders:
@@ -174,12 +153,11 @@ class Orders:
     def __init__(self, closures: Closures) -> None:
         graph = closures.problem.graph
         self.closures = closures
-        self._links = Links.of(graph)
+        self._links = graph.links
         self.mean_degree = max(graph.arc_count, 1) / len(graph)
         self.sweep_work = _LINK_WORK * (len(self._links.neighbours) + _NODE_LINKS * len(graph))
         # A node that is beyond help is a seed wherever it stands, so any deficit costs it in full.
-        neighbours_per_weight = graph.incoming.lengths / np.maximum(graph.totals, 1)
-        self._per_weight = np.where(closures.are_beyond_help, math.inf, neighbours_per_weight)
+        self._per_weight = np.where(closures.are_beyond_help, math.inf, graph.neighbours_per_weight)
 
     def mover(self, meter: Meter) -> Mover:
         return Mover(self._links, self.closures.needed, self._per_weight, meter.stop.flag)

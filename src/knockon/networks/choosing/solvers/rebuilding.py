@@ -32,7 +32,7 @@ class Rebuilding:
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
         is_for_swaps = problem.is_exact and problem.has_unit_costs and problem.goal is not Goal.CHEAPEST
-        return problem.is_scored and not problem.is_target_set and not is_for_swaps
+        return problem.is_scored and not is_for_swaps
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         if not len(start.nodes):

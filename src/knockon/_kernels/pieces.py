@@ -1,0 +1,224 @@
+"""The fewest seeds for a small piece of a network, when everyone outside it believes. A set of nodes is one word.
+
+A fort is a set of doubters who would go on doubting even if all others believed, so every solution has a seed in it.
+The search branches on the members of a small fort, and counts disjoint forts for a bound.
+"""
+
+import cython
+from cython.cimports.knockon._kernels._c import (
+    ConstI32s,
+    ConstI64s,
+    I32s,
+    I64s,
+    U8s,
+    U64s,
+    count_bits,
+    i32,
+    i64,
+    trailing_zeros,
+    u64,
+)
+
+from knockon._kernels import buffers
+from knockon._kernels.protocols import Links
+
+MOST_NODES = 64
+_ROW = cython.declare(i64, MOST_NODES)
+_ONE = cython.declare(u64, 1)
+
+
+@cython.final
+@cython.cclass
+class Pieces:
+    """`work` counts the times that a node's support was added up."""
+
+    offsets: ConstI64s
+    neighbours: ConstI32s
+    gets: ConstI64s
+    all_deficits: ConstI64s
+    places: I32s  # of the members within the piece, from 1
+    # For the piece in hand.
+    everyone: u64
+    deficits: I64s
+    heaviest: I64s  # the largest weight into each member
+    is_even: U8s  # whether all its weights are that
+    weights: I64s  # a row for each target
+    sources: U64s
+    listeners: U64s
+    found: u64
+    most_work: i64
+    work: i64
+
+    def __init__(self, links: Links, deficits: ConstI64s) -> None:
+        self.offsets = links.offsets
+        self.neighbours = links.neighbours
+        self.gets = links.gets
+        self.all_deficits = deficits
+        self.places = buffers.int32s(len(deficits))
+        self.deficits = buffers.int64s(MOST_NODES)
+        self.heaviest = buffers.int64s(MOST_NODES)
+        self.is_even = buffers.raw(MOST_NODES)
+        self.weights = buffers.int64s(MOST_NODES * MOST_NODES)
+        self.sources = buffers.uint64s(MOST_NODES)
+        self.listeners = buffers.uint64s(MOST_NODES)
+
+    def take_work(self) -> int:
+        """The work since this was last asked."""
+        work = self.work
+        self.work = 0
+        return work
+
+    def solve(self, members: ConstI32s, work: i64, is_seed: U8s) -> tuple[int, bool]:
+        """How many seeds are needed at least, and whether that many were found, within about `work`.
+
+        Those are then marked in `is_seed`. The search is quickest with the members in order of rising degree.
+        """
+        least: i64 = 0
+        is_solved: cython.bint = False
+        believers: u64
+        at: i64
+        with cython.nogil:
+            self.most_work = work
+            self._load(members)
+            believers = self._flood(0, self.everyone)
+            while True:
+                self.found = 0
+                is_solved = self._search(believers, 0, least)
+                if is_solved or self.work > self.most_work:
+                    break
+                least += 1
+            for at in range(len(members)):
+                is_seed[members[at]] = self.found >> at & 1
+        return least, is_solved
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _load(self, members: ConstI32s) -> i32:
+        at: i64
+        link: i64
+        source: i64
+        self.everyone = 0
+        for at in range(len(members)):
+            self.places[members[at]] = at + 1
+            self.everyone |= _ONE << at
+            self.listeners[at] = 0
+        for at in range(len(members)):
+            self.deficits[at] = self.all_deficits[members[at]]
+            self.sources[at] = 0
+            self.heaviest[at] = 0
+            self.is_even[at] = True
+            self.work += self.offsets[members[at] + 1] - self.offsets[members[at]]
+            for link in range(self.offsets[members[at]], self.offsets[members[at] + 1]):
+                source = self.places[self.neighbours[link]] - 1
+                if source < 0:
+                    self.deficits[at] -= self.gets[link]
+                elif self.gets[link]:
+                    self.is_even[at] &= self.sources[at] == 0 or self.gets[link] == self.heaviest[at]
+                    self.heaviest[at] = max(self.heaviest[at], self.gets[link])
+                    self.weights[at * _ROW + source] = self.gets[link]
+                    self.sources[at] |= _ONE << source
+                    self.listeners[source] |= _ONE << at
+        for at in range(len(members)):
+            self.places[members[at]] = 0
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _search(self, believers: u64, barred: u64, seeds: i64) -> cython.bint:
+        """Whether that many more seeds, none of them barred, reach everyone. They are then in `found`."""
+        options: u64 = self.everyone
+        fort: u64
+        bit: u64
+        forts: i64 = 0
+        covered: u64 = believers
+        if believers == self.everyone:
+            return True
+        if self.work > self.most_work or not self._could_start(believers, seeds):
+            return False
+        while covered != self.everyone:
+            fort = self._small_fort(covered, barred)
+            forts += 1
+            if forts > seeds:
+                return False
+            if count_bits(fort & ~barred) < count_bits(options):
+                options = fort & ~barred
+            covered = self._flood(covered | fort, self.everyone)
+        while options:
+            bit = options & (~options + 1)
+            if self._search(self._with(believers, trailing_zeros(bit)), barred, seeds - 1):
+                self.found |= bit
+                return True
+            options ^= bit
+            barred |= bit
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _could_start(self, believers: u64, seeds: i64) -> cython.bint:
+        """Whether that many seeds could tip any doubter at all, or be all the doubters."""
+        doubters: u64 = self.everyone & ~believers
+        node: i64
+        if count_bits(doubters) <= seeds:
+            return True
+        while doubters:
+            node = trailing_zeros(doubters)
+            doubters &= doubters - 1
+            if self.heaviest[node] and (self._deficit(node, believers) - 1) // self.heaviest[node] < seeds:
+                return True
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _small_fort(self, believers: u64, barred: u64) -> u64:
+        """Make believers of all who can become one without tipping everyone. The barred come last."""
+        left: u64 = self.everyone & ~believers
+        wider: u64
+        node: i64
+        while left:
+            node = trailing_zeros(left & ~barred if left & ~barred else left)
+            wider = self._with(believers, node)
+            if wider != self.everyone:
+                believers = wider
+            left &= ~(believers | _ONE << node)
+        return self.everyone & ~believers
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _with(self, believers: u64, node: i64) -> u64:
+        return self._flood(believers | _ONE << node, self.listeners[node])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _flood(self, believers: u64, touched: u64) -> u64:
+        """The final believers, where only the `touched` may have enough support so far."""
+        node: i64
+        touched &= ~believers
+        while touched:
+            node = trailing_zeros(touched)
+            touched &= touched - 1
+            if self._deficit(node, believers) <= 0:
+                believers |= _ONE << node
+                touched |= self.listeners[node] & ~believers
+        return believers
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _deficit(self, node: i64, believers: u64) -> i64:
+        supporters: u64 = self.sources[node] & believers
+        deficit: i64 = self.deficits[node]
+        self.work += 1
+        if self.is_even[node]:
+            return deficit - count_bits(supporters) * self.heaviest[node]
+        while supporters:
+            deficit -= self.weights[node * _ROW + trailing_zeros(supporters)]
+            supporters &= supporters - 1
+        return deficit

@@ -1,0 +1,1 @@
+"""How good a choice can be at best, under a fixed rule."""

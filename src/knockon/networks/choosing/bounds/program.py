@@ -1,0 +1,84 @@
+"""The cheapest seeds that satisfy some cuts, as a linear or an integer program for HiGHS."""
+
+import math
+from collections.abc import Sequence
+
+import highspy
+import numpy as np
+
+from knockon._data.arrays import Array
+from knockon.networks.choosing.bounds.cuts import Cut
+from knockon.networks.choosing.effort import Meter
+from knockon.networks.choosing.problem import Problem
+
+_LARGEST_COST = 10_000  # costs are rounded down to this many steps, so that HiGHS's tolerances stay far below one
+_DOUBT = 1e-6  # the share of HiGHS's integer bound that is given up, and at least this much: ten times its tolerances
+_ITERATION_WORK = 8  # a simplex iteration takes about as long as this many edges, for each cut
+_INTEGER_WORK = 3000  # and an integer program this many beside its iterations, for each member of a cut
+_MOST_BRANCHES = 200  # at a fixed effort, which has no clock to end a solve
+
+
+class Program:
+    """`amounts` is how much of a seed each node is in the last solution."""
+
+    def __init__(self, problem: Problem, meter: Meter) -> None:
+        nodes = len(problem.graph)
+        self.cuts: list[Cut] = []
+        self.amounts: Array = np.zeros(nodes)
+        self.is_integer = False
+        self._meter = meter
+        self._step = max(1, math.ceil(problem.costs[problem.candidates].max(initial=0) / _LARGEST_COST))
+        self._costs = (problem.costs // self._step).astype(float)
+        self._most = np.zeros(nodes)
+        self._most[problem.candidates] = 1
+        self._highs = highspy.Highs()  # type: ignore[no-untyped-call]
+        self._highs.silent()
+        self._highs.addVars(nodes, np.zeros(nodes), self._most)
+        self._highs.changeColsCost(nodes, np.arange(nodes, dtype=np.int32), self._costs * self._most)
+        for event in (self._highs.cbSimplexInterrupt, self._highs.cbMipInterrupt):
+            event.subscribe(lambda event: event.interrupt(meter.is_out_of_time))
+
+    @property
+    def integer_work(self) -> int:
+        """About the least that one solve as an integer program takes."""
+        return _INTEGER_WORK * self._highs.getNumNz()
+
+    def add(self, cuts: Sequence[Cut]) -> None:
+        members = np.concatenate([cut.members for cut in cuts])
+        starts = np.cumsum([0, *(len(cut.members) for cut in cuts[:-1])], dtype=np.int32)
+        least, most = np.array([cut.seeds for cut in cuts], float), np.full(len(cuts), math.inf)
+        self._highs.addRows(len(cuts), least, most, len(members), starts, members, np.ones(len(members)))
+        self.cuts += cuts
+
+    def make_integer(self) -> None:
+        nodes = len(self._costs)
+        self._highs.changeColsIntegrality(nodes, np.arange(nodes, dtype=np.int32), np.ones(nodes, np.uint8))
+        if self._meter.seconds_left is None:
+            self._highs.setOptionValue("mip_max_nodes", _MOST_BRANCHES)
+        self.is_integer = True
+
+    def solve(self) -> int:
+        """A cost that no set of seeds that satisfies the cuts is below. It is true even if time ran out."""
+        highs, meter = self._highs, self._meter
+        if (seconds := meter.seconds_left) is not None:
+            # The clock of a linear program goes on from one solve to the next.
+            highs.setOptionValue("time_limit", max(seconds, 0) + (0 if self.is_integer else highs.getRunTime()))
+        highs.run()
+        info, solution = highs.getInfo(), highs.getSolution()
+        meter.spent += _ITERATION_WORK * len(self.cuts) * max(info.simplex_iteration_count, 1)
+        if solution.value_valid:
+            self.amounts = np.clip(solution.col_value, 0, 1)
+        if self.is_integer:
+            meter.spent += self.integer_work
+            bound = info.mip_dual_bound
+        else:
+            bound = self._dual_bound(np.array(solution.row_dual)) if solution.dual_valid else 0
+        return self._step * math.ceil(bound - _DOUBT * (1 + bound)) if 0 < bound < math.inf else 0
+
+    def _dual_bound(self, duals: Array) -> float:
+        """Any weights from 0 up on the cuts give a true bound, so this one does not rest on HiGHS's tolerances."""
+        weights = np.maximum(duals, 0)
+        members = np.concatenate([cut.members for cut in self.cuts])
+        loads = np.bincount(members, np.repeat(weights, [len(cut.members) for cut in self.cuts]), len(self._costs))
+        excess = np.maximum(loads - self._costs, 0) * self._most
+        return float(weights @ [cut.seeds for cut in self.cuts] - excess.sum())

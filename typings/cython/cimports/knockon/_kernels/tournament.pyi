@@ -1,0 +1,1 @@
+from knockon._kernels.tournament import Tournament as Tournament
