@@ -10,6 +10,7 @@ import pytest
 
 from knockon import InputError, Network, Notice, choose_blockers, choose_seeds, simulate, spread
 from knockon.networks.choosing.solvers import exhaustive as exhaustive_module
+from knockon.networks.choosing.solvers.core import Core
 from knockon.networks.experiment import Experiment
 from knockon.networks.models.threshold import ThresholdModel
 from tests.inputs import REPEATS_ARE_MEANT, arcs_of
@@ -31,6 +32,7 @@ def exhaustive(request, monkeypatch):
     """Small networks are solved by trying everything, so switch that off to test the searches too."""
     if request.param == "heuristic":
         monkeypatch.setattr(exhaustive_module, "MOST_WORK", 0)
+        monkeypatch.setattr(Core, "without_small_components", lambda core, *_: core)
     return request.param == "exhaustive"
 
 
@@ -61,11 +63,11 @@ def test_against_every_subset(seed, exhaustive):
     assert not exhaustive or (cover.optimal and pair.optimal and blockers.optimal)
 
 
-def test_a_known_optimum_is_found_but_not_claimed():
+def test_separate_small_parts_are_proved_together():
     parts = nx.disjoint_union_all([nx.petersen_graph()] * 20)
     one, all_parts = choose_seeds(nx.petersen_graph()), choose_seeds(parts, rng=1)
-    assert (len(all_parts.seeds), one.optimal, all_parts.optimal) == (20 * len(one.seeds), True, False)
-    assert "smallest found" in all_parts.summary()
+    assert (len(all_parts.seeds), one.optimal, all_parts.optimal) == (20 * len(one.seeds), True, True)
+    assert "proved the smallest" in all_parts.summary()
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import pytest
 from knockon import InputError, Network, Notice, choose_blockers, choose_seeds, simulate, spread
 from knockon._parallel import threads
 from knockon.networks.choosing.solvers import exhaustive
+from knockon.networks.choosing.solvers.core import Core
 from knockon.networks.choosing.solvers.racing import Race
 from tests.inputs import REPEATS_ARE_MEANT
 from tests.networks.plans import Plan
@@ -28,6 +29,7 @@ def tries_all(request, monkeypatch):
     """On a small network every choice is tried, so switch that off to test the searches too."""
     if request.param == "searched":
         monkeypatch.setattr(exhaustive, "MOST_WORK", 0)
+        monkeypatch.setattr(Core, "without_small_components", lambda core, *_: core)
         monkeypatch.setattr(Race, "suits", lambda *_: False)
     return request.param == "all tried"
 

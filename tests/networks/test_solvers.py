@@ -1,6 +1,6 @@
 """Each stage of the search, on a network where the search falls short without it.
 
-The efforts are fixed, so the results repeat. Each limit lies between what the search finds with and without the stage.
+The efforts are fixed, so the results repeat.
 """
 
 import dataclasses
@@ -11,18 +11,23 @@ import pytest
 
 from knockon import Network, choose_blockers, choose_seeds, simulate, spread
 from knockon._data.facade import record_of
+from knockon.networks.choosing import schedule
 from knockon.networks.choosing.effort import Effort, searching
 from knockon.networks.choosing.problem import Goal, Problem
 from knockon.networks.choosing.schedule import Schedule, Stage
 from knockon.networks.choosing.solvers.greedy import ByDegree
 from knockon.networks.choosing.solvers.orders import OrderAnnealing
 from knockon.networks.choosing.solvers.plain import PlainChoices
+from knockon.networks.choosing.solvers.reseeding import Reseeding, Starts
 from knockon.networks.models.threshold import ThresholdModel
 from knockon.networks.rule import Rule
 
 HUBS = Network.from_networkx(nx.powerlaw_cluster_graph(1500, 3, 0.5, seed=1))
 REGULAR = Network.from_networkx(nx.random_regular_graph(4, 1200, seed=1))
 LEAGUES = Network.from_networkx(nx.planted_partition_graph(10, 12, 0.7, 0.04, seed=1))
+TOWNS = Network.from_networkx(nx.planted_partition_graph(6, 100, 0.2, 0.004, seed=1))
+CITIES = Network.from_networkx(nx.planted_partition_graph(8, 150, 0.2, 0.006, seed=1))
+RING = Network.from_networkx(nx.watts_strogatz_graph(1200, 6, 0.1, seed=1))
 RNGS = (1, 2, 3)
 
 
@@ -37,6 +42,55 @@ def mean_size(network, effort):
     return np.mean([len(choose_seeds(network, rng=rng, effort=effort).seeds) for rng in RNGS])
 
 
+def fees(network):
+    return np.random.default_rng(1).integers(1, 10, len(network))
+
+
+@pytest.mark.parametrize(
+    ("solver", "network", "options"),
+    [
+        ("Starts", CITIES, {"effort": 1e-4}),
+        ("Reseeding", RING, {"cost": fees(RING), "effort": 0.05}),
+        ("OrderAnnealing", RING, {"effort": 0.1}),
+        ("Shrinking", LEAGUES, {"effort": 0.3}),
+        ("Pruning", HUBS, {"rounds": 5, "effort": 0.003}),
+        ("ByGain", HUBS, {"budget": 40, "cost": fees(HUBS), "effort": 0.003}),
+        ("Rebuilding", LEAGUES, {"budget": 30, "cost": fees(LEAGUES), "effort": 0.1}),
+        ("Trimming", TOWNS, {"budget": 150, "cost": fees(TOWNS), "effort": 0.1}),
+        ("PartialOrderAnnealing", CITIES, {"budget": 45, "effort": 0.15}),
+        ("SwapAnnealing", REGULAR, {"budget": 60, "rounds": 3, "effort": 0.1}),
+        ("OnSample", HUBS, {"budget": 8, "count": "normal(2,1)", "rounds": 2, "effort": 0.05}),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_the_search_does_worse_without_each_solver(solver, network, options, monkeypatch):
+    def merit():
+        choices = [choose_seeds(network, rng=rng, **options) for rng in RNGS[:2]]
+        return sum(chosen.value if "budget" in options else -chosen.cost for chosen in choices)
+
+    with_it = merit()
+    monkeypatch.setattr(getattr(schedule, solver), "__call__", lambda self, problem, start, effort: start)
+    assert merit() < with_it
+
+
+def test_peeling_suits_a_sparse_network_where_greedy_sets_do_not():
+    points = np.random.default_rng(1).random((1500, 2))
+    sparse = Network.from_networkx(nx.random_geometric_graph(1500, 0.025, pos=dict(enumerate(points))))
+    first = solved(sparse, [Stage("", ByDegree())]).value
+    assert solved(sparse, [Stage("", ByDegree()), Stage("", Starts(own_weights=()), 1)]).value < first
+
+
+def test_fresh_tries_are_made_only_with_ample_effort(monkeypatch):
+    fresh = []
+    monkeypatch.setattr(
+        Reseeding, "_search", lambda self, _, start, is_fresh, meter: fresh.append(is_fresh) or start.nodes
+    )
+    solved(HUBS, [Stage("", ByDegree()), Stage("", Reseeding(), 1)], effort=0.01)
+    assert not any(fresh)
+    solved(HUBS, [Stage("", ByDegree()), Stage("", Reseeding(), 1)], effort=1)
+    assert 0.5 < np.mean(fresh) < 0.7
+
+
 def test_the_greedy_set_skips_those_who_believe_already():
     stars = nx.disjoint_union_all([nx.star_graph(leaves) for leaves in range(3, 43)])
     assert solved(Network.from_networkx(stars), [Stage("", ByDegree())]).value == 40
@@ -49,7 +103,7 @@ def test_nodes_that_are_beyond_help_prove_a_bound():
 
 def test_a_tiny_network_is_solved_without_any_annealing(monkeypatch):
     monkeypatch.delattr(Effort, "run")
-    assert choose_seeds(nx.petersen_graph()).optimal
+    assert choose_seeds(nx.petersen_graph(), rounds=3).optimal
     assert choose_seeds(nx.cycle_graph(12), 2, threshold=1).optimal
 
 
@@ -74,24 +128,35 @@ def test_annealing_an_order_on_a_directed_weighted_network():
 
 
 def test_a_cooling_prunes_as_it_goes():
-    stages = [Stage("", ByDegree()), Stage("", OrderAnnealing(), 1)]
+    stages = [Stage("", ByDegree()), Stage("", OrderAnnealing(Reseeding()), 1)]
     assert solved(HUBS, stages).value <= 52
 
 
-def test_trials_choose_the_stiffnesses_of_the_first_coolings():
+def scripted_coolings(sizes, fallback=None):
+    """The order in which coolings run, if each ends with that share of the seeds that it starts from."""
     used = []
 
+    @dataclasses.dataclass
     class Scripted:
-        def run(self, orders, start, stiffness, meter):
-            used.append(stiffness)
-            return start[: {1.0: 50, 0.5: 40, 1.7: 20, 0.7: 30}[stiffness]]
+        share: float
 
-    solved(REGULAR, [Stage("", ByDegree()), Stage("", OrderAnnealing(Scripted()), 1)])
-    assert used == [1.0, 0.5, 1.7, 0.7, 1.7, 0.7]
+        def run(self, orders, start, meter):
+            used.append(self.share)
+            return np.resize(start, int(self.share * len(start)))
+
+    annealing = OrderAnnealing(fallback, tuple(map(Scripted, sizes)))
+    solved(REGULAR, [Stage("", ByDegree()), Stage("", annealing, 1)])
+    return used
 
 
-def test_shrinking_helps_on_a_small_dense_network():
-    assert mean_size(LEAGUES, effort=0.5) <= 16.5
+def test_trials_choose_the_first_coolings():
+    assert scripted_coolings([0.9, 0.8, 0.5, 0.7]) == [0.9, 0.8, 0.5, 0.7, 0.5, 0.7]
+
+
+def test_hopeless_trials_leave_the_effort_to_the_fallback():
+    shares = []
+    assert len(scripted_coolings([1.5] * 4, lambda _, start, effort: shares.append(effort.left) or start)) == 4
+    assert shares == [1]
 
 
 def test_the_plain_choices_include_the_top_degrees():
@@ -116,9 +181,8 @@ def test_swapping_beats_the_plain_blockers():
     assert choose_blockers(HUBS, HUBS.top(25), 10, rng=1, effort=0.1).reached <= 125
 
 
-def test_a_trimmed_target_set_reaches_everyone_on_a_tight_budget():
-    ring = Network.from_networkx(nx.watts_strogatz_graph(1200, 6, 0.1, seed=1))
-    assert [choose_seeds(ring, 117, rng=rng, effort=0.15).reached for rng in RNGS] == [1200] * 3
+def test_a_budget_that_could_reach_everyone_does():
+    assert [choose_seeds(RING, 117, rng=rng, effort=0.15).reached for rng in RNGS] == [1200] * 3
 
 
 def test_reverse_sampling_beats_the_top_degrees():
@@ -146,5 +210,5 @@ def test_stages_share_the_effort_by_weight_and_stop_at_the_bound():
 
     solvers = [(Recording(), 1), (Recording(is_suited=False), 50), (Recording(proves=True), 3), (Recording(), 4)]
     solved(LEAGUES, [Stage("", ByDegree()), *(Stage("", *solver) for solver in solvers)], effort=1)
-    whole = 50_000 * (len(LEAGUES) + 2 * LEAGUES.edge_count + 1)
+    whole = 100_000 * (len(LEAGUES) + 2 * LEAGUES.edge_count + 1)
     assert works == pytest.approx([whole / 8, whole * 3 / 8], rel=1e-4)

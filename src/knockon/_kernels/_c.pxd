@@ -1,7 +1,7 @@
 # C types and intrinsics for the kernels. typings/cython/cimports/ describes the same names to mypy.
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.math cimport log
+from libc.math cimport exp, log
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 ctypedef uint8_t u8

@@ -14,6 +14,7 @@ from cython.cimports.knockon._kernels._c import (
     I64s,
     below,
     draw,
+    exp,
     i32,
     i64,
     u64,
@@ -24,10 +25,12 @@ from knockon._kernels import buffers
 from knockon._kernels.protocols import Links
 
 PLACES = 1 << 30  # places lie below this, far enough apart for nodes to move in between
-_END = cython.declare(i64, PLACES)
+OUT = PLACES - 1  # the place of a node that need not believe
+_OUT = cython.declare(i64, OUT)
 _SHORT_LIST = cython.declare(i64, 12)  # neighbours, up to which buckets do not pay
 _PLACE_BITS = cython.declare(i64, 30)
 _NEGLIGIBLE = cython.declare(cython.double, 1e-60)  # odds from which the later gaps cannot recover
+_MOST_LOG_ODDS = cython.declare(cython.double, 50)  # so that negligible odds stay so
 _JUST_BELOW_ONE = cython.declare(cython.double, 0.999999)  # so that rounding up leaves a whole number as it is
 _LOW_HALF = cython.declare(i64, 0x7FFFFFFF)
 
@@ -61,10 +64,14 @@ class Mover:
     stop: ConstU8s
     places: I32s
     deficits: I64s
+    values: ConstDoubles
+    spring: cython.double
+    surplus: cython.double
     # For the node that is moving: its neighbours by place, as place << 32 | position in its list; and the running
     # total of the odds of the gaps before, between and after them.
     lined_up: I64s
     running_odds: Doubles
+    odds_of_last: cython.double  # the neighbours' part of the odds of the last gap
     unsorted: I64s
     bucket_starts: I32s
 
@@ -81,6 +88,15 @@ class Mover:
         self.running_odds = buffers.doubles(most_gaps)
         self.unsorted = buffers.int64s(most_gaps)
         self.bucket_starts = buffers.int32s(2 * most_gaps + 1)
+
+    def allow_out(self, values: ConstDoubles, surplus: cython.double, spring: cython.double) -> None:
+        """Let nodes leave the order, which so far holds `surplus` more value than it should.
+
+        The log of the odds of leaving is spring × surplus × the node's value.
+        """
+        self.values = values
+        self.surplus = surplus
+        self.spring = spring
 
     def sweep(self, places: I32s, deficits: I64s, odds: ConstDoubles, sweeps: i64, key: u64) -> None:
         """Move every node that many times, changing `places`, and fill `deficits`.
@@ -105,6 +121,8 @@ class Mover:
                     moves += 1
                     self._move_to_front(node)
                     gaps = self._weigh_gaps(node, odds)
+                    if self.spring and self._leaves(node, gaps, draw(~key, moves)):
+                        continue
                     gap = self._draw_gap(gaps, draw(key, 2 * moves))
                     self._move_to_gap(node, gap, draw(key, 2 * moves + 1))
 
@@ -194,7 +212,8 @@ class Mover:
         while True:
             total += neighbours_odds * odds[_short_by(deficit, self.per_weight[node], most)]
             self.running_odds[gap] = total
-            if gap == degree or neighbours_odds < _NEGLIGIBLE:
+            if gap == degree or neighbours_odds < _NEGLIGIBLE or self.lined_up[gap] >> 32 == _OUT:
+                self.odds_of_last = neighbours_odds
                 return gap + 1
             # Passing a neighbour gains its support, and takes the node's own away from it.
             edge = first + (self.lined_up[gap] & _LOW_HALF)
@@ -204,6 +223,26 @@ class Mover:
             short_without = _short_by(self.deficits[other] + self.gives[edge], self.per_weight[other], most)
             neighbours_odds *= odds[short_without] / odds[short_with]
             gap += 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _leaves(self, node: i64, gaps: i64, word: u64) -> cython.bint:
+        """Draw whether the node is out from now on, and if so move it there from the front."""
+        edge: i64
+        if self.places[node] == _OUT:
+            self.surplus += self.values[node]
+        odds: cython.double = self.odds_of_last * exp(
+            min(self.spring * self.surplus * self.values[node], _MOST_LOG_ODDS)
+        )
+        if uniform(word) * (odds + self.running_odds[gaps - 1]) >= odds:
+            return False
+        self.surplus -= self.values[node]
+        self.places[node] = _OUT
+        for edge in range(self.offsets[node], self.offsets[node + 1]):
+            self.deficits[self.neighbours[edge]] += self.gives[edge]
+        self._count_deficit(node)
+        return True
 
     @cython.cfunc
     @cython.inline
@@ -225,7 +264,7 @@ class Mover:
         first: i64 = self.offsets[node]
         end: i64 = self.offsets[node + 1]
         low: i64 = self.lined_up[gap - 1] >> 32 if gap else 0
-        high: i64 = self.lined_up[gap] >> 32 if gap < end - first else _END
+        high: i64 = self.lined_up[gap] >> 32 if gap < end - first else _OUT
         own_place: i32 = low + (high - low + 3) // 4 + below(word, (high - low) // 2)
         deficit: i64 = self.needed[node]
         edge: i64

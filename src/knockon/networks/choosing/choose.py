@@ -94,7 +94,7 @@ def choose_seeds(
     Notes
     -----
     The problem is NP-hard, so the answer is the best that was found unless `optimal` is true, and `bound` says how far
-    off it can be. The default effort is that of 50,000 passes over the network, and at most about a billion edges,
+    off it can be. The default effort is that of 100,000 passes over the network, and at most about a billion edges,
     which takes seconds. Memory is linear in the nodes and edges, beside a sample of at most a few hundred MB under a
     random model. Ctrl-C ends the search and returns the best so far.
 

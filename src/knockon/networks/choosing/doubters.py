@@ -48,9 +48,10 @@ class Components:
     starts: Int64s
 
     @classmethod
-    def among(cls, graph: Graph, is_in: Array) -> "Components":
+    def of(cls, graph: Graph) -> "Components":
+        is_left = np.ones(len(graph), np.uint8)
         members, starts = np.empty(len(graph), np.int32), np.empty(len(graph) + 1, np.int64)
-        count = list_components(graph.links.offsets, graph.links.neighbours, is_in.view(np.uint8), members, starts)
+        count = list_components(graph.links.offsets, graph.links.neighbours, is_left, members, starts)
         return cls(members[: starts[count]], starts[: count + 1])
 
     @property

@@ -122,10 +122,15 @@ class Problem:
         return self.is_exact and wants_all_value and bool(self.values.all())
 
     @cached_property
+    def has_free_choice(self) -> bool:
+        """Whether any node may be chosen, at the same cost, under a fixed rule without a deadline."""
+        are_all_candidates = len(self.candidates) + len(self.seeds) == len(self.graph)
+        return self.is_exact and self.model.deadline is None and are_all_candidates and self.has_unit_costs
+
+    @property
     def is_target_set(self) -> bool:
         """Whether this is plain target set selection: the fewest of all nodes that reach all, under a fixed rule."""
-        has_free_choice = len(self.candidates) + len(self.seeds) == len(self.graph) and self.has_unit_costs
-        return self.must_reach_all and self.model.deadline is None and has_free_choice
+        return self.must_reach_all and self.has_free_choice
 
     @cached_property
     def by_degree(self) -> Ids:

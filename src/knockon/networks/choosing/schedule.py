@@ -16,6 +16,7 @@ from knockon.networks.choosing.solvers.core import OnCore
 from knockon.networks.choosing.solvers.exhaustive import CheaperSets, EveryChoice
 from knockon.networks.choosing.solvers.greedy import ByDegree, ByGain
 from knockon.networks.choosing.solvers.orders import OrderAnnealing
+from knockon.networks.choosing.solvers.partial_orders import PartialOrderAnnealing
 from knockon.networks.choosing.solvers.plain import PlainChoices
 from knockon.networks.choosing.solvers.pruning import Pruning
 from knockon.networks.choosing.solvers.racing import Race
@@ -82,7 +83,7 @@ CORE_SEARCH = Schedule(
         Stage("reseeding", Reseeding(), weight=3),
         Stage("cutting planes", Proving(), weight=30),
         Stage("annealing an order", OrderAnnealing(fallback=Reseeding()), weight=14),
-        Stage("shrinking", Shrinking(), weight=9),
+        Stage("shrinking", Shrinking(), weight=14),
         Stage("reseeding again", Reseeding(), weight=1),
         Stage("every cheaper set", CheaperSets()),
     )
@@ -119,6 +120,7 @@ TARGET_SEARCH = Schedule(
         Stage("enough seeds by degree", ByDegree()),
         Stage("every cheaper set", CheaperSets(), unless=_ON_CORE),
         Stage("trimming a full set", Trimming(FULL_SEARCH), weight=1),
+        Stage("annealing a partial order", PartialOrderAnnealing(), weight=2),
         Stage("the search for a full set, aimed at the target", FULL_SEARCH, weight=1),
     )
 )
@@ -129,9 +131,11 @@ BUDGET_SEARCH = Schedule(
         Stage("sure believers", SureBelievers()),
         Stage("every choice", EveryChoice()),
         Stage("disjoint forts", DisjointForts(), weight=0.3),
-        Stage("trimming a full set", Trimming(FULL_SEARCH), weight=6),
+        Stage("trimming a full set", Trimming(FULL_SEARCH), weight=6, unless=PartialOrderAnnealing()),
+        Stage("trimming a full set that is near the budget", Trimming(FULL_SEARCH, most_excess=1.3), weight=4),
         Stage("greedy by gain", ByGain(), weight=1),
-        Stage("swapping", SwapAnnealing(), weight=4),
+        Stage("annealing a partial order", PartialOrderAnnealing(), weight=14),
+        Stage("swapping", SwapAnnealing(), weight=7),
         Stage("ruin and recreate", Rebuilding(), weight=4),
     )
 )

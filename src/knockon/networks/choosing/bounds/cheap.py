@@ -30,7 +30,7 @@ class EdgeCount:
         graph = problem.graph
         needs = -(-Doubters.of(problem).deficits // np.maximum(graph.heaviest_weights, 1))  # in neighbours
         needs = np.minimum(needs, len(graph))
-        components = Components.among(graph, np.ones(len(graph), bool))
+        components = Components.of(graph)
         lacking = components.totals(needs) - components.totals(np.diff(graph.links.offsets)) // 2
         numbers = components.numbers
         neediest_first = needs[components.members][np.lexsort((-needs[components.members], numbers))]
@@ -72,7 +72,7 @@ class DisjointForts:
                     prices[cut.members] = math.inf
                     chosen.append(cut)
             meter.spent += CALL_WORK * len(found)
-        return chosen if meter.is_out_of_time else chosen + highest_fort(problem, prices > 0)
+        return chosen if meter.stop.is_set() else chosen + highest_fort(problem, prices > 0)
 
 
 def _running_totals(problem: Problem, forts: list[Cut]) -> tuple[Array, Array]:

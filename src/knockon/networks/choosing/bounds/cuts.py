@@ -80,16 +80,19 @@ def _wanted_by_level(graph: Graph, needs: Int64s) -> Iterator[tuple[int, Int64s]
 
     Such a fort is one of level 1 for nodes that have had level - 1 of their heaviest neighbours for free.
     """
-    level = 1
-    while True:
-        believers = np.flatnonzero(needs == 0).astype(np.int32)
-        in_forts = Doubters(graph, np.maximum(needs, 1)).after(believers).deficits > 0
+    level, step = 0, 1
+    while step:
+        lowered = needs
+        for _ in range(step if level else 0):
+            lowered = np.maximum(lowered - graph.heaviest_weights, 0)
+        believers = np.flatnonzero(lowered == 0).astype(np.int32)
+        in_forts = Doubters(graph, np.maximum(lowered, 1)).after(believers).deficits > 0
         if not in_forts.any():
-            return
+            step //= 2  # to close in on the highest level
+            continue
+        level, needs = level + step, lowered
         yield level, np.where(in_forts, graph.totals - needs + 1, 0)
-        for _ in range(max(1, int(level * (_LEVEL_GROWTH - 1)))):
-            needs = np.maximum(needs - graph.heaviest_weights, 0)
-            level += 1
+        step = max(1, int(level * (_LEVEL_GROWTH - 1)))
 
 
 @dataclass(frozen=True)

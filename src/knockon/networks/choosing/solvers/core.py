@@ -46,7 +46,7 @@ class Core:
         """Solve those that take no more than `most_work` each, from the smallest up."""
         graph, needed = self.problem.graph, full_needs(self.problem)
         is_open, is_seed = np.ones(len(graph), bool), np.zeros(len(graph), np.uint8)
-        components = Components.among(graph, is_open)
+        components = Components.of(graph)
         sizes, degrees = components.sizes, graph.outgoing.lengths
         solver = pieces.Pieces(graph.links, needed)
         for number in np.argsort(sizes, kind="stable").tolist():

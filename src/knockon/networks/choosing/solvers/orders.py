@@ -18,15 +18,17 @@ from itertools import chain, cycle, islice
 
 import numpy as np
 
-from knockon._data.arrays import Array, Ids
+from knockon._data.arrays import Array, Ids, Int64s
 from knockon._kernels.ordering import PLACES, Mover
 from knockon.networks.choosing.closures import Closures
-from knockon.networks.choosing.effort import SLICE, Effort, Meter
+from knockon.networks.choosing.effort import CALL_WORK, SLICE, Effort, Meter
 from knockon.networks.choosing.problem import Problem, Solution, Solver
 from knockon.networks.choosing.solvers.pruning import pruned
+from knockon.networks.graph import Graph
 
 _LINK_WORK = 6  # moving a node costs as much as this many edges of a cascade, for each neighbour
 _NODE_LINKS = 3  # and its own part costs as much as this many neighbours
+_SWEEP_CALLS = 5  # Python's part of a sweep, in steps
 
 
 @dataclass(frozen=True)
@@ -56,18 +58,17 @@ class Cooling:
         mover = orders.mover(meter)
         places = orders.places_for(start)
         deficits = np.zeros(len(places), np.int64)
-        first_slope = min(self.steepest_first_slope, self.stiffness / orders.mean_degree)
         sweeps = max(1, min(self.sweeps_per_step, SLICE // orders.sweep_work))
         shortest_pause = min(self.longest_pause, self.sweeps_between_prunings * orders.sweep_work / meter.work)
         next_pruning = self.first_pruning
         best = None
         while meter.used < self.end:
-            mover.sweep(places, deficits, self._odds(first_slope, meter.used / self.end), sweeps, meter.key())
+            mover.sweep(places, deficits, self.odds(orders, meter.used / self.end), sweeps, meter.key())
             meter.spent += sweeps * orders.sweep_work
             seeds = np.flatnonzero(deficits > 0).astype(np.int32)
             used = meter.used
             if used < min(next_pruning, self.end):
-                places = _spread_out(places)
+                places = spread_out(places)
             else:
                 # Single moves cannot drop a seed whose followers would all have to move with it; pruning can.
                 seeds = pruned(orders.closures.problem, orders.closures, seeds, meter, until=self._end_of_pruning(used))
@@ -76,14 +77,22 @@ class Cooling:
                 best = seeds if best is None else min(seeds, best, key=len)
         return start if best is None else best
 
-    def _odds(self, first_slope: float, progress: float) -> Array:
-        """The Boltzmann odds of falling 0, 1, 2 and so on neighbours short, up to the cost of a whole seed."""
-        progress = min(progress, 1)
-        slope = first_slope * min(self.slope_growth, 1 / first_slope) ** progress
-        costs = np.minimum(1, slope * np.arange(math.ceil(1 / slope) + 1))
-        temperature = self.heat * first_slope**self.heat_power / self.temperature_fall**progress
-        odds: Array = np.exp(-costs / max(temperature, self.lowest_temperature))
+    def costs(self, orders: "Orders", progress: float) -> Array:
+        """Of falling 0, 1, 2 and so on neighbours short, up to that of a whole seed."""
+        first_slope = self._first_slope(orders)
+        slope = first_slope * min(self.slope_growth, 1 / first_slope) ** min(progress, 1)
+        costs: Array = np.minimum(1, slope * np.arange(math.ceil(1 / slope) + 1))
+        return costs
+
+    def odds(self, orders: "Orders", progress: float) -> Array:
+        """The Boltzmann odds of those costs."""
+        first_temperature = self.heat * self._first_slope(orders) ** self.heat_power
+        temperature = first_temperature / self.temperature_fall ** min(progress, 1)
+        odds: Array = np.exp(-self.costs(orders, progress) / max(temperature, self.lowest_temperature))
         return odds
+
+    def _first_slope(self, orders: "Orders") -> float:
+        return min(self.steepest_first_slope, self.stiffness / orders.mean_degree)
 
     def _end_of_pruning(self, used: float) -> float:
         """One in mid-course stops short of `end`, so that a last step and a last pruning still follow."""
@@ -155,20 +164,30 @@ class Orders:
         self.closures = closures
         self._links = graph.links
         self.mean_degree = max(graph.arc_count, 1) / len(graph)
-        self.sweep_work = _LINK_WORK * (len(self._links.neighbours) + _NODE_LINKS * len(graph))
+        self.sweep_work = self.work_of_sweep(graph)
         # A node that is beyond help is a seed wherever it stands, so any deficit costs it in full.
         self._per_weight = np.where(closures.are_beyond_help, math.inf, graph.neighbours_per_weight)
+
+    @staticmethod
+    def work_of_sweep(graph: Graph) -> int:
+        links = graph.arc_count * (2 if graph.directed else 1)
+        return _LINK_WORK * (links + _NODE_LINKS * len(graph)) + _SWEEP_CALLS * CALL_WORK
+
+    def shortfalls(self, deficits: Int64s, most: int) -> Int64s:
+        """How many neighbours short each node falls, up to `most`."""
+        neighbours = np.multiply(deficits, self._per_weight, out=np.zeros(len(deficits)), where=deficits > 0)
+        return np.minimum(np.ceil(neighbours), most).astype(np.int64)
 
     def mover(self, meter: Meter) -> Mover:
         return Mover(self._links, self.closures.needed, self._per_weight, meter.stop.flag)
 
     def places_for(self, seeds: Ids) -> Ids:
         """An order that gives this target set, or a part of it."""
-        return _spread_out(self.closures.order_of_believing(seeds))
+        return spread_out(self.closures.order_of_believing(seeds))
 
 
-def _spread_out(keys: Array) -> Ids:
+def spread_out(keys: Array) -> Ids:
     """Places in the order of these keys, at even steps. Moves crowd the places, so this is done often."""
     places = np.empty(len(keys), np.int32)
-    places[np.argsort(keys, kind="stable")] = (np.arange(len(keys)) + 0.5) * (PLACES / len(keys))
+    places[np.argsort(keys, kind="stable")] = (np.arange(len(keys)) + 0.5) * (PLACES / max(len(keys), 1))
     return places
