@@ -8,6 +8,8 @@ from knockon.practice import generate, validate
 from tests import inputs
 from tests.conftest import ROOT
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*expected ranks are left empty:knockon.Notice")
+
 
 def test_the_story_of_the_first_rumor_sample():
     assert explain("rumor", (ROOT / "examples/rumor.in").read_text()).splitlines() == [

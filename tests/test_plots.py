@@ -12,6 +12,8 @@ from knockon.plots.drawing import save_plot
 from tests import inputs, oracles
 from tests.conftest import ROOT
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*expected ranks are left empty:knockon.Notice")
+
 NAMES = ["$a$", "<b>", "[/red]", r"$\frac{"]
 KARATE = list(nx.karate_club_graph().edges)
 CHAIN = list(itertools.pairwise(NAMES))

@@ -14,6 +14,7 @@ from tests.oracles import bouts, ranks_attained
 
 # For tests whose results are drawn at random, and so often leave several players unbeaten.
 may_have_several_unbeaten = pytest.mark.filterwarnings("ignore:.*players are unbeaten:knockon.Notice")
+pytestmark = pytest.mark.filterwarnings("ignore:.*expected ranks are left empty:knockon.Notice")
 
 
 def by_player(ranking, *columns):
@@ -23,10 +24,8 @@ def by_player(ranking, *columns):
 
 def check_against_enumeration(results):
     ranks = ranks_attained({player for result in results for player in result}, results)
-    reduces_to_forest = nx.is_branching(nx.transitive_reduction(nx.DiGraph(results)))
     assert by_player(rank(results), "best", "worst", "expected") == {
-        player: (min(seen), max(seen), pytest.approx(mean(seen)) if reduces_to_forest else None)
-        for player, seen in ranks.items()
+        player: (min(seen), max(seen), pytest.approx(mean(seen))) for player, seen in ranks.items()
     }
 
 

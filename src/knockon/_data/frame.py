@@ -1,5 +1,6 @@
 """A whole table of input, from memory or from a file."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -8,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon._data.arrays import Array
-from knockon._data.columns import Column, ColumnName, as_column, column_index, is_text
+from knockon._data.columns import Column, ColumnName, as_column, column_index, is_text, to_list
 from knockon._data.decimals import Decimals, parse_decimals
 from knockon._data.notation import Notation
 from knockon._data.origin import Origin
@@ -39,10 +40,13 @@ class Frame:
         columns = [self.column(index).take(rows) for index in range(len(self.names))]
         return replace(self, _columns=columns, origin=self.origin.subset(rows))
 
-    def numbers(self, index: int, what: str) -> tuple[Decimals, Array]:
-        """A column of signed numbers, with 0 where a cell has no value; and which cells have one."""
+    def numbers(self, index: int, what: str, missing: tuple[str, ...] = ()) -> tuple[Decimals, Array]:
+        """A column of signed numbers, with 0 where a cell has no value; and which cells have one.
+
+        `missing` are further words for no value, from `missing_words`.
+        """
         column = self.column(index)
-        filled = ~is_among(column, NO_VALUE)
+        filled = ~is_among(column, NO_VALUE) & ~is_listed(column, missing)
         rows = np.flatnonzero(filled)
         cells = column.take(rows)
         origin = self.origin.subset(rows)
@@ -62,3 +66,20 @@ def is_among(column: Column, words: tuple[str, ...]) -> Array:
     if is_text(column):
         return np.array(pc.is_in(pc.utf8_lower(column.fill_null("")), pa.array(words)), bool)
     return np.array(column.is_null(nan_is_null=True), bool)
+
+
+def missing_words(missing: object) -> tuple[str, ...]:
+    """The user's own marks for an empty cell, one or several, in the form that `is_listed` takes."""
+    marks = missing if isinstance(missing, list | tuple | set) else [missing]
+    return tuple(map(_as_word, marks))
+
+
+def is_listed(column: Column, missing: tuple[str, ...]) -> Array:
+    """Which cells are among these marks. A number counts as it would be typed, so -9999 is -9999.0 too."""
+    if not missing:
+        return np.zeros(len(column), bool)
+    return np.array([_as_word(cell) in missing for cell in to_list(column)], bool)
+
+
+def _as_word(value: object) -> str:
+    return re.sub(r"(?<=\d)\.0+$", "", str(value).strip().lower())

@@ -15,13 +15,17 @@ from knockon.cli.paths import check_files
 @click.argument("results")
 @click.option("--winner", metavar="COL", help="The column of winners, by name or number.")
 @click.option("--loser", metavar="COL", help="The column of losers.")
-@click.option("--sides", metavar="A,B", help="The columns of the two sides, with --scores or --winner.")
+@click.option("--sides", metavar="A,B", help="The columns of the two sides, with --scores, --winner or both.")
 @click.option(
     "--scores", metavar="A,B", multiple=True, help="Their scores, or one column like 2-1. Each further one breaks ties."
 )
 @click.option("--round", metavar="COL", help="The column of rounds; adds the official place.")
-@click.option("--where", metavar="COL=VALUE", multiple=True, help="Keep these rows. Repeat a column for either value.")
-@click.option("--by", metavar="COL", multiple=True, help="Rank each event of this column apart.")
+@click.option(
+    "--where", metavar="COL=VALUE", multiple=True, help="Keep these rows; also !=, <, <=, > and >=. Repeatable."
+)
+@click.option("--by", metavar="COL", multiple=True, help="Rank each event of this column apart. Repeatable.")
+@click.option("--aggregate", is_flag=True, help="Add up the legs that two sides play in one round.")
+@click.option("--missing", metavar="TEXT", multiple=True, help="A cell that means a bye, or no score. Repeatable.")
 @click.option(
     "--cycles",
     type=click.Choice(["error", "tie"]),
@@ -40,6 +44,8 @@ def rank(
     round: str | None,
     where: tuple[str, ...],
     by: tuple[str, ...],
+    aggregate: bool,
+    missing: tuple[str, ...],
     cycles: Literal["error", "tie"],
     why: str | None,
     output: OutputOptions,
@@ -58,9 +64,6 @@ def rank(
     from knockon.files.results import load_results
 
     check_files([results], output.files)
-    if len(by) > 1:
-        raise click.UsageError("--by takes one column; fix the others with --where")
-    kept_values = _kept_values(where)
     side_columns = None if sides is None else _columns(sides)
 
     matches = load_results(results, side_columns or (winner, loser), layout.for_readers())
@@ -71,23 +74,14 @@ def rank(
         sides=side_columns,
         scores=[_columns(text) for text in scores],
         round=round,
-        where=kept_values,
-        by=by[0] if by else None,
+        where=where,
+        by=by,
+        aggregate=aggregate,
+        missing=missing,
         cycles=cycles,
     )
     story = None if why is None else ranking.why(typed_label(why))
     emit(ranking, output, story=story)
-
-
-def _kept_values(conditions: tuple[str, ...]) -> dict[str | int, list[str]]:
-    """The values that each column may have, from conditions like COL=VALUE."""
-    kept: dict[str | int, list[str]] = {}
-    for condition in conditions:
-        column, equals, value = condition.partition("=")
-        if not equals:
-            raise click.UsageError(f"--where takes COL=VALUE, not {condition!r}")
-        kept.setdefault(column.strip(), []).append(typed_label(value))
-    return kept
 
 
 def _columns(text: str) -> list[str]:

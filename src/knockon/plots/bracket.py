@@ -1,6 +1,8 @@
 """Laying out an event as a bracket. The final is at x = 0, earlier rounds are to its right, and y counts rows."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
+from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +24,8 @@ class Bracket:
     winning_lines: list[Array]
     losing_lines: list[Array]
     x_limits: tuple[float, float]
+    rounds: dict[int, str]  # the name of the round at each x, if known
+    third_place: tuple[int, int] | None  # the winner and loser of that match
 
 
 class _Side(NamedTuple):
@@ -40,9 +44,11 @@ class _Side(NamedTuple):
 
 def bracket_of(event: Event, places: Array | None) -> Bracket | None:
     """None unless all but one player lost exactly once, leaving aside a match for third place."""
-    third = third_place_row(event)
+    results, rounds = event.results, list(event.rounds or [])
+    third = third_place_row(results, rounds) if rounds else None
     if third is not None:
         event = replace(event, winners=np.delete(event.winners, third), losers=np.delete(event.losers, third))
+        del rounds[third]
     shape = event.forest
     if shape is None or len(event.winners) != len(event.players) - 1:
         return None
@@ -50,7 +56,8 @@ def bracket_of(event: Event, places: Array | None) -> Bracket | None:
     if len(unbeaten) != 1:
         return None
     draw = _Draw(_victims(shape, places), keeps_numbers=is_integer(event.players.values))
-    return draw.bracket(champion=int(unbeaten[0]))
+    bracket = draw.bracket(int(unbeaten[0]), lost_in=dict(zip(event.losers.tolist(), rounds, strict=False)))
+    return bracket if third is None else replace(bracket, third_place=results[third])
 
 
 def _victims(shape: Forest, places: Array | None) -> list[list[int]]:
@@ -73,14 +80,16 @@ class _Draw:
         self._keeps_numbers = keeps_numbers
         self._players: list[int] = []
         self._sides: list[_Side] = []
+        self._losers_at: dict[int, list[int]] = defaultdict(list)
 
-    def bracket(self, champion: int) -> Bracket:
+    def bracket(self, champion: int, lost_in: dict[int, str]) -> Bracket:
         final_y = self._place(champion, len(self._victims[champion]), x=0)
         names_x = max(side.x for side in self._sides) + _STUB
         champions_line = np.array([[-_STUB, final_y], [0, final_y]])
         winning_lines = [side.line(names_x) for side in self._sides if side.wins]
         losing_lines = [side.line(names_x) for side in self._sides if not side.wins]
-        return Bracket(self._players, [*winning_lines, champions_line], losing_lines, x_limits=(-_STUB, names_x))
+        rounds = {x: mode(lost_in[loser] for loser in losers) for x, losers in self._losers_at.items() if lost_in}
+        return Bracket(self._players, [*winning_lines, champions_line], losing_lines, (-_STUB, names_x), rounds, None)
 
     def _place(self, player: int, wins: int, x: int) -> float:
         """Lay out a player's first `wins` matches, the last of them at `x`. Returns the y at which they leave it."""
@@ -88,6 +97,7 @@ class _Draw:
             self._players.append(player)
             return len(self._players) - 1
         loser = self._victims[player][wins - 1]
+        self._losers_at[x].append(loser)
         earlier_wins = {player: wins - 1, loser: len(self._victims[loser])}
         top_down = sorted(earlier_wins) if self._keeps_numbers else list(earlier_wins)
         ys = {side: self._place(side, earlier_wins[side], x + 1) for side in top_down}

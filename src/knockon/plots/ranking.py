@@ -1,10 +1,13 @@
 """Each player's range of ranks, beside the bracket where the results form one. Lengths are in points."""
 
+from pathlib import Path
+
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Patch
+from matplotlib.transforms import blended_transform_factory
 
 from knockon._arguments import option
 from knockon._data.arrays import Array
@@ -13,8 +16,9 @@ from knockon._data.facade import record_of
 from knockon._notices import notify
 from knockon.plots.bracket import Bracket, bracket_of
 from knockon.plots.style import FONT_SIZE, GREY, INK, PALE_BLUE, RED, key, label, points_of, tidy, width_of
+from knockon.rankings.event import Event
 from knockon.rankings.ranking import Ranking
-from knockon.rankings.record import RankingRecord
+from knockon.rankings.record import NO_PLACE, RankingRecord
 
 _MOST_PLAYERS = 256  # of a larger field, only the top is drawn
 _TOP_PLAYERS = 64
@@ -28,6 +32,7 @@ _AXIS_HEIGHT = 35
 _NAME_GAP = 4  # before a name, after it, and again before the bars
 _MARGIN_ROWS = 0.6
 _BAR_ROWS = 0.68
+_NOTE_SIZE = 0.85 * FONT_SIZE
 _GRID = "#EBEBEB"
 
 
@@ -36,13 +41,18 @@ class RankingPicture:
 
     def __init__(self, ranking: Ranking) -> None:
         record = record_of(ranking)
-        self._event = record.events[0]
+        self._event = record.events.event(0)
+        self._conditions = record.title
         if len(record.events) > 1:
             drawn = f"{self._event.name!r}, the first of {len(record.events)} events"
             notify(f"drew {drawn}; {option('where')} chooses another")
         self._field = len(self._event.players)
-        rows, self._bracket = _arrange(record)
+        rows, self._bracket = _arrange(record, self._event)
+        self._has_places = False
         self._names = [label(record.players[row]) for row in rows]
+        if record.places is not None and record.places[0] != NO_PLACE:
+            self._names = [f"{name} ({place})" for name, place in zip(self._names, record.places[rows], strict=True)]
+            self._has_places = True
         self._best = record.best[rows]
         self._worst = record.worst[rows]
         self._expected = record.expected[rows]
@@ -51,7 +61,7 @@ class RankingPicture:
 
     def draw(self, ax: Axes) -> None:
         ax.set_axis_off()
-        ax.set_title(self._title(), pad=20)
+        ax.set_title(self._title(), pad=30)
         self._add_legend(ax)
 
         width, height = points_of(ax)
@@ -80,15 +90,17 @@ class RankingPicture:
                 annotation_clip=False,
             )
         if self._bracket is not None:
-            _draw_bracket(ax.inset_axes((0, 0, names_left, 1), ylim=self._y_limits()), self._bracket)
+            _draw_bracket(ax.inset_axes((0, 0, names_left, 1), ylim=self._y_limits()), self._bracket, self._event)
 
     def _title(self) -> str:
         title = "Ranks that the results allow"
-        if self._event.name is not None:
-            title = f"{label(self._event.name)}: {title}"
+        if self._has_places:
+            title += " (official places in brackets)"
         if len(self._names) < self._field:
             title += f", for the top {len(self._names)} of {self._field:,}"
-        return title
+        source = Path(self._event.origin.source or "").stem
+        event = (self._conditions or source) if self._event.name is None else label(self._event.name)
+        return f"{event}\n{title}" if event else title
 
     def _y_limits(self) -> tuple[float, float]:
         last_row = len(self._names) - 1
@@ -118,9 +130,8 @@ class RankingPicture:
             bars.axhline(row, start, end, color=GREY, ls=":", lw=0.5, clip_on=False, zorder=0)
 
 
-def _arrange(record: RankingRecord) -> tuple[Array, Bracket | None]:
+def _arrange(record: RankingRecord, event: Event) -> tuple[Array, Bracket | None]:
     """The rows of the ranking to draw, from top to bottom, and the bracket that puts them in that order, if any."""
-    event = record.events[0]
     field = len(event.players)
     if field > _MOST_PLAYERS:
         return np.arange(_TOP_PLAYERS), None
@@ -133,8 +144,14 @@ def _arrange(record: RankingRecord) -> tuple[Array, Bracket | None]:
     return row_of_player[bracket.players], bracket
 
 
-def _draw_bracket(ax: Axes, bracket: Bracket) -> None:
+def _draw_bracket(ax: Axes, bracket: Bracket, event: Event) -> None:
     ax.set_axis_off()
     ax.add_collection(LineCollection(bracket.losing_lines, colors=GREY, linewidths=0.7))
     ax.add_collection(LineCollection(bracket.winning_lines, colors=INK, linewidths=1.1))
     ax.set_xlim(bracket.x_limits)
+    top = blended_transform_factory(ax.transData, ax.transAxes)
+    for x, name in bracket.rounds.items():
+        ax.text(x, 1, label(name), transform=top, size=_NOTE_SIZE, rotation=25, rotation_mode="anchor", va="bottom")
+    if bracket.third_place is not None:
+        winner, loser = (label(event.players[player]) for player in bracket.third_place)
+        ax.text(0, 0, f"Third place: {winner} beat {loser}", transform=ax.transAxes, size=_NOTE_SIZE, va="top")

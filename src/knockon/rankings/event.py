@@ -12,13 +12,14 @@ from knockon._data.labels import Labels
 from knockon._data.origin import Origin
 from knockon._kernels import cascade, forest, reach
 from knockon._progress import progress
+from knockon.rankings.small import MOST_TANGLED, Results, expected_ranks
 
 _NO_WEIGHTS = np.empty(0, np.int64)
 _EXPECTED_DECIMALS = 12  # so that 5.2 does not show as 5.199999999999999
 
 
 class Bounds(NamedTuple):
-    """Each player's ranks. `expected` is NaN unless the results reduce to a forest."""
+    """Each player's ranks. `expected` is NaN if the results hold a cycle, or are too far from a bracket."""
 
     best: Array
     worst: Array
@@ -68,7 +69,17 @@ class Event:
         upside_down = self.blocks.max() - self.blocks
         above = _count_above(self.blocks, self.winners, self.losers)
         below = _count_above(upside_down, self.losers, self.winners)
-        return Bounds(best=1 + above, worst=size - below, expected=np.full(size, np.nan))
+        return Bounds(best=1 + above, worst=size - below, expected=self._expected_by_cases())
+
+    @property
+    def results(self) -> Results:
+        return tuple(zip(self.winners.tolist(), self.losers.tolist(), strict=True))
+
+    def _expected_by_cases(self) -> Array:
+        has_cycle = self.blocks.max() + 1 < len(self.players)
+        if has_cycle or np.count_nonzero(self.count_losses() > 1) > MOST_TANGLED:
+            return np.full(len(self.players), np.nan)
+        return np.array(expected_ranks(len(self.players), self.results))
 
     def count_losses(self) -> Ids:
         return np.bincount(self.losers, minlength=len(self.players)).astype(np.int32)

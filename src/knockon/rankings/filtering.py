@@ -1,39 +1,124 @@
-"""Keeping the rows of a table that hold given values."""
+"""Keeping the rows of a table that meet some conditions."""
 
 import difflib
-from collections.abc import Mapping
+import operator
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from fractions import Fraction
 from typing import TypeAlias
 
 import numpy as np
 
-from knockon._data.columns import ColumnName, to_list
-from knockon._data.frame import Frame
+from knockon._arguments import option
+from knockon._data.arrays import Array
+from knockon._data.columns import ColumnName, name_key, to_list
+from knockon._data.decimals import exact
+from knockon._data.frame import NO_VALUE, Frame, is_among
 from knockon._wording import listed
+from knockon.errors import InputError
 
 # Mapping's keys are invariant, so a dict[str, int] would not pass as a Mapping[ColumnName, object].
-Conditions: TypeAlias = Mapping[str, object] | Mapping[int, object] | Mapping[ColumnName, object]
+Conditions: TypeAlias = Mapping[str, object] | Mapping[int, object] | Mapping[ColumnName, object] | Sequence[str]
 
+_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_SIGN = re.compile(r"!=|<=|>=|[<>=]")
+_DATE_LENGTH = len("2024-01-31")
 _MOST_COMPARED = 5000  # values searched for a near miss, which is slow
 _MOST_NEAR = 5
 _MOST_SHOWN = 40
 
 
-def filtered(frame: Frame, where: Conditions) -> Frame:
-    """The rows in which each named column holds its value, or one of its list of values."""
-    for name, wanted in where.items():
-        values = wanted if isinstance(wanted, list | tuple | set) else [wanted]
-        frame = _rows_holding(frame, name, [_as_typed(value) for value in values])
+@dataclass(frozen=True)
+class Condition:
+    """With the sign =, a row may hold any of the `values`. The other signs have one."""
+
+    column: ColumnName
+    sign: str
+    values: list[str]
+
+    def __str__(self) -> str:
+        return f"{self.column}{self.sign}{' or '.join(self.values)}"
+
+
+def conditions_of(where: Conditions, frame: Frame) -> list[Condition]:
+    if isinstance(where, Mapping):
+        lists = {name: one if isinstance(one, list | tuple | set) else [one] for name, one in where.items()}
+        return [Condition(name, "=", list(map(_as_typed, values))) for name, values in lists.items()]
+    conditions: list[Condition] = []
+    for text in [where] if isinstance(where, str) else where:
+        new = _parsed(text, frame)
+        same = [old for old in conditions if (old.column, old.sign) == (new.column, "=") and new.sign == "="]
+        if same:
+            same[0].values.extend(new.values)
+        else:
+            conditions.append(new)
+    return conditions
+
+
+def _parsed(text: str, frame: Frame) -> Condition:
+    """A column's name may hold a sign itself, as "goals>2" does."""
+    readings = [
+        Condition(text[: sign.start()].strip(), sign[0], [unicodedata.normalize("NFC", text[sign.end() :].strip())])
+        for sign in _SIGN.finditer(text)
+    ]
+    if not readings:
+        raise InputError(f"{option('where')} takes COL=VALUE, or !=, <, <=, > or >= in place of =; not {text!r}")
+    exactly = [reading for reading in readings if reading.column in frame.names]
+    loosely = [reading for reading in readings if name_key(str(reading.column)) in map(name_key, frame.names)]
+    return (exactly or loosely or readings)[0]
+
+
+def filtered(frame: Frame, conditions: Sequence[Condition]) -> Frame:
+    for condition in conditions:
+        texts = [_as_typed(cell) for cell in to_list(frame.column(frame.index(condition.column)))]
+        is_kept = (
+            _ordered(frame, condition, texts) if condition.sign in _ORDERINGS else _matching(frame, condition, texts)
+        )
+        if not is_kept.any():
+            raise frame.origin.error(None, f"no row left has {condition}")
+        frame = frame.take(np.flatnonzero(is_kept))
     return frame
 
 
-def _rows_holding(frame: Frame, name: ColumnName, values: list[str]) -> Frame:
-    texts = [_as_typed(cell) for cell in to_list(frame.column(frame.index(name)))]
+def _matching(frame: Frame, condition: Condition, texts: list[str]) -> Array:
     present = dict.fromkeys(texts)
-    for value in values:
+    for value in condition.values:
         if value not in present:
-            found = _nearest_first(list(present), value)
-            raise frame.origin.error(None, f"no row left has {name}={value}; its values are {found}")
-    return frame.take(np.flatnonzero([text in values for text in texts]))
+            doubt = f"no row left has {condition.column}={value}; its values are {_nearest_first(list(present), value)}"
+            if condition.sign == "=":
+                raise frame.origin.error(None, doubt)
+            frame.origin.notify(doubt)
+    return np.array([(text in condition.values) == (condition.sign == "=") for text in texts], bool)
+
+
+def _ordered(frame: Frame, condition: Condition, texts: list[str]) -> Array:
+    """An empty cell meets no such condition."""
+    index, holds, (value,) = frame.index(condition.column), _ORDERINGS[condition.sign], condition.values
+    if (limit := exact(value)) is not None:
+        numbers, is_filled = frame.numbers(index, f"cell to compare with {value}")
+        pairs = zip(numbers.digits.tolist(), numbers.exponents.tolist(), strict=True)
+        return np.where(is_filled, [holds(digits * Fraction(10) ** power, limit) for digits, power in pairs], False)
+    has_time = len(value) > _DATE_LENGTH
+    if (day := _date(value, has_time)) is None:
+        raise InputError(f"{option('where', str(condition))} needs a number, or a date such as 2024-01-31")
+    is_kept = ~is_among(frame.column(index), NO_VALUE)
+    for row in np.flatnonzero(is_kept).tolist():
+        if (own := _date(texts[row], has_time)) is None:
+            raise frame.origin.error(row, f"{texts[row]!r} cannot be compared with {value}; write it like 2024-01-31")
+        is_kept[row] = holds(own, day)
+    return is_kept
+
+
+def _date(text: str, has_time: bool) -> date | None:
+    """As it was written, whatever its zone."""
+    try:
+        moment = datetime.fromisoformat(text).replace(tzinfo=None)
+    except ValueError:
+        return None
+    return moment if has_time else moment.date()
 
 
 def _nearest_first(present: list[str], value: str) -> str:

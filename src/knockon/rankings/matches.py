@@ -1,30 +1,31 @@
-"""From a table of matches to events: which rows count, and who won each."""
+"""A table of matches: which rows count, and who won each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow.compute as pc
 
 from knockon._arguments import option, phrased
-from knockon._data.arrays import Array, Ids, first_true
-from knockon._data.columns import Column, ColumnName, column_pair, first_missing, to_list
-from knockon._data.frame import Frame, is_among
+from knockon._data.arrays import Ids, first_true
+from knockon._data.columns import Column, ColumnName, column_pair
+from knockon._data.frame import Frame, is_among, is_listed
 from knockon._data.interning import intern
 from knockon._data.labels import Labels
 from knockon._data.lookalikes import report_lookalikes
 from knockon._data.origin import Origin
 from knockon._wording import counted, listed
 from knockon.errors import InputError
-from knockon.rankings.event import Event
 from knockon.rankings.outcomes import (
     NOBODY,
     Outcomes,
     Pair,
+    Reading,
     outcomes_by_name,
     outcomes_by_position,
     outcomes_by_score,
     pair_indices,
+    settled_by_name,
 )
 
 WINNER_NAMES = ("winner", "winnername", "winningteam", "winnerteam", "wteam", "winnerid", "ganador")
@@ -41,6 +42,8 @@ class MatchColumns:
     loser: ColumnName | None
     sides: Pair | None
     scores: Sequence[Pair]
+    missing: tuple[str, ...]
+    has_legs: bool
 
     @property
     def are_named(self) -> bool:
@@ -49,27 +52,26 @@ class MatchColumns:
 
 @dataclass(frozen=True)
 class Matches:
-    """The rows that were played. Of a draw, `winners` and `losers` hold just the two sides."""
+    """The rows that were played. Their sides are among the `players`."""
 
     frame: Frame
     players: Labels
-    winners: Ids
-    losers: Ids
-    is_decided: Array
+    firsts: Ids
+    seconds: Ids
+    outcomes: Outcomes
 
 
 def read_matches(frame: Frame, columns: MatchColumns) -> Matches:
     _check_columns(columns)
     sides = [frame.column(index) for index in _side_indices(frame, columns)]
     outcomes = _outcomes(frame, columns, sides)
-    _notify_skipped(outcomes, frame.origin)
-    leads = outcomes.leads
+    _notify_skipped(outcomes, frame.origin, columns.has_legs)
     if not outcomes.is_played.all():
         rows = np.flatnonzero(outcomes.is_played)
         frame = frame.take(rows)
         sides = [side.take(rows) for side in sides]
-        leads = leads[rows]
-    if not len(leads):
+        outcomes = outcomes.take(rows)
+    if not outcomes.is_played.any():
         raise frame.origin.error(None, "there are no results to rank")
 
     players, (firsts, seconds) = intern(sides)
@@ -78,18 +80,20 @@ def read_matches(frame: Frame, columns: MatchColumns) -> Matches:
     row = first_true(firsts == seconds)
     if row is not None:
         raise frame.origin.error(row, f"{players[firsts[row]]!r} is on both sides; two players need two names")
-    winners = np.where(leads < 0, seconds, firsts)
-    losers = np.where(leads < 0, firsts, seconds)
-    return Matches(frame, players, winners, losers, is_decided=leads != 0)
+    return Matches(frame, players, firsts, seconds, outcomes)
 
 
 def _check_columns(columns: MatchColumns) -> None:
     has_scores = bool(columns.scores)
     has_winner = columns.winner is not None
+    if columns.has_legs and not has_scores:
+        raise InputError(
+            f"{option('aggregate', True)} adds up scores, so it needs {option('sides')} and {option('scores')}"
+        )
     if columns.sides is None:
         if has_scores:
             raise InputError(f"{option('scores')} needs {option('sides')}, the columns of the two who scored")
-    elif columns.loser is not None or has_scores == has_winner:
+    elif columns.loser is not None or not (has_scores or has_winner):
         either = f"{option('scores')}, or {option('winner')} for a column that names one of the two"
         raise InputError(f"{option('sides')} needs either {either}")
 
@@ -112,16 +116,23 @@ def _side_indices(frame: Frame, columns: MatchColumns) -> tuple[int, int]:
 
 
 def _outcomes(frame: Frame, columns: MatchColumns, sides: Sequence[Column]) -> Outcomes:
-    has_sides = ~is_among(sides[0], NOBODY) & ~is_among(sides[1], NOBODY)
+    is_nobody = [is_among(side, NOBODY) | is_listed(side, columns.missing) for side in sides]
+    has_sides = ~is_nobody[0] & ~is_nobody[1]
     if columns.sides is None:
         return outcomes_by_position(sides[0], has_sides)
+    reading = Reading(columns.missing, columns.winner is not None, columns.has_legs)
     if columns.winner is None:
-        return outcomes_by_score(frame, columns.scores, has_sides)
-    return outcomes_by_name(frame, columns.winner, sides, has_sides)
+        return outcomes_by_score(frame, columns.scores, has_sides, reading)
+    named = outcomes_by_name(frame, columns.winner, sides, has_sides, columns.missing)
+    if not columns.scores:
+        return named
+    return settled_by_name(frame, outcomes_by_score(frame, columns.scores, has_sides, reading), named, columns.has_legs)
 
 
-def _notify_skipped(outcomes: Outcomes, origin: Origin) -> None:
+def _notify_skipped(outcomes: Outcomes, origin: Origin, has_legs: bool) -> None:
     skipped = {"draw": outcomes.is_played & (outcomes.leads == 0), "unplayed row": ~outcomes.is_played}
+    if has_legs:
+        del skipped["draw"]  # a drawn leg counts
     counts = [counted(int(rows.sum()), kind) for kind, rows in skipped.items() if rows.any()]
     if counts:
         origin.notify(f"skipped {' and '.join(counts)}")
@@ -131,42 +142,4 @@ def _notify_doubtful_names(players: Labels, origin: Origin) -> None:
     report_lookalikes(players, origin)
     doubtful = first_true(np.asarray(pc.match_substring_regex(players.values, _LIKE_NOBODY)))
     if doubtful is not None:
-        origin.notify(f"{players[doubtful]!r} was ranked as a player; leave the cell empty if nobody played")
-
-
-def split_events(matches: Matches, by: ColumnName | None, round: ColumnName | None) -> Iterator[tuple[Event, Array]]:
-    """Each event, with the ids of its players among all. Someone who only drew is still one of the field."""
-    rounds = None if round is None else _round_names(matches.frame, round)
-    id_in_event = np.empty(len(matches.players), np.int32)
-    for name, rows, field in _groups(matches, by):
-        id_in_event[field] = np.arange(len(field))
-        decided = rows[matches.is_decided[rows]]
-        event = Event(
-            players=matches.players.take(field),
-            winners=id_in_event[matches.winners[decided]],
-            losers=id_in_event[matches.losers[decided]],
-            origin=matches.frame.origin.subset(decided),
-            rounds=None if rounds is None else [rounds[row] for row in decided],
-            name=name,
-        )
-        yield event, field
-
-
-def _round_names(frame: Frame, column: ColumnName) -> list[str]:
-    return ["" if name is None else str(name) for name in to_list(frame.column(frame.index(column)))]
-
-
-def _groups(matches: Matches, by: ColumnName | None) -> Iterator[tuple[object, Array, Array]]:
-    """The name, the rows and the players of each event."""
-    if by is None:
-        yield None, np.arange(len(matches.winners)), np.arange(len(matches.players))
-        return
-    column = matches.frame.column(matches.frame.index(by))
-    row = first_missing(column)
-    if row is not None:
-        raise matches.frame.origin.error(row, f"{by!r} is empty, so this result belongs to no event")
-    names, (ids,) = intern([column])
-    event_ends = np.cumsum(np.bincount(ids))
-    rows_by_event = np.split(np.argsort(ids, kind="stable"), event_ends[:-1])
-    for name, rows in zip(names.array.tolist(), rows_by_event, strict=True):
-        yield name, rows, np.union1d(matches.winners[rows], matches.losers[rows])
+        origin.notify(f"{players[doubtful]!r} was ranked as a player; if it means nobody, see {option('missing')}")

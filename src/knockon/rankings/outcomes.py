@@ -1,31 +1,57 @@
-"""Who won each row of a table with two sides: by its scores, or by a column that names the winner."""
+"""Who won each row of a table with two sides: by its scores, by a column that names the winner, or by both."""
 
-import re
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 
 from knockon._arguments import option
 from knockon._data.arrays import Array, first_true
 from knockon._data.columns import Column, ColumnName, cell, column_pair, to_list
-from knockon._data.decimals import Decimals
+from knockon._data.decimals import Decimals, to_floats
 from knockon._data.frame import NO_VALUE, Frame, is_among
 from knockon.errors import InputError
+from knockon.rankings.scores import LETTERS, WALKOVER, Score, is_cut_short, parse_score
 
 # Two columns; or for scores, one that holds both.
 Pair: TypeAlias = Sequence[ColumnName]
 
 NOBODY = ("", "-", "bye", "(bye)", "tbd", "tba")
 DRAWN = ("draw", "tie", "drawn", "tied")
-_BOTH_SCORES = re.compile(r"(\d+) *[-–:] *(\d+)")
+_UNFINISHED = "*"  # in chess
+_FLAGS = {"1": 1, "1.0": 1, "true": 1, "yes": 1, "0": -1, "0.0": -1, "false": -1, "no": -1}
 
 
-class Outcomes(NamedTuple):
-    """For each row, whether it was played; and a lead of 1 if the first side won, -1 if the second did, else 0."""
+@dataclass(frozen=True)
+class Outcomes:
+    """For each row: whether it was played, by how much the first side won, and the same for what breaks a tie."""
 
     is_played: Array
-    leads: Array
+    margins: Array
+    tie_breaks: Array
+
+    @classmethod
+    def of(cls, is_played: Array, margins: Array) -> "Outcomes":
+        return cls(is_played, margins.astype(float), np.zeros(len(margins)))
+
+    @property
+    def leads(self) -> Array:
+        """1 if the first side won, -1 if the second did, and else 0."""
+        leads: Array = np.sign(np.where(self.margins != 0, self.margins, self.tie_breaks))
+        return leads
+
+    def take(self, rows: Array) -> "Outcomes":
+        return Outcomes(self.is_played[rows], self.margins[rows], self.tie_breaks[rows])
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`missing` are the user's own words for nobody and for no score, in lower case."""
+
+    missing: tuple[str, ...]
+    has_winner: bool  # whether a column names the winner
+    has_legs: bool
 
 
 def pair_indices(frame: Frame, pair: Pair) -> tuple[int, int]:
@@ -37,65 +63,101 @@ def pair_indices(frame: Frame, pair: Pair) -> tuple[int, int]:
 
 def outcomes_by_position(winners: Column, has_sides: Array) -> Outcomes:
     """The first side is the winner. A row with "draw" there names only one player, and so counts as unplayed."""
-    return Outcomes(has_sides & ~is_among(winners, DRAWN), np.ones(len(has_sides), np.int64))
+    return Outcomes.of(has_sides & ~is_among(winners, DRAWN), np.ones(len(has_sides)))
 
 
-def outcomes_by_name(frame: Frame, winner: ColumnName, sides: Sequence[Column], has_sides: Array) -> Outcomes:
-    """The column `winner` names one of the two sides, or a draw, or nobody if the row was not played."""
+def outcomes_by_name(
+    frame: Frame, winner: ColumnName, sides: Sequence[Column], has_sides: Array, missing: tuple[str, ...]
+) -> Outcomes:
+    """The column `winner` names one of the two sides, or a draw, or nobody; or it is 1 where the first side won."""
     named = frame.column(frame.index(winner))
-    rows = zip(to_list(named), to_list(sides[0]), to_list(sides[1]), strict=True)
+    names = to_list(named)
+    rows = zip(names, to_list(sides[0]), to_list(sides[1]), strict=True)
     leads = np.array([int(name == first) - int(name == second) for name, first, second in rows])
-    names_a_side = leads != 0
-    is_played = has_sides & (names_a_side | ~is_among(named, (*NOBODY, *NO_VALUE)))
-    row = first_true(is_played & ~names_a_side & ~is_among(named, DRAWN))
-    if row is not None:
+    is_played = has_sides & ((leads != 0) | ~is_among(named, (*NOBODY, *NO_VALUE, *missing)))
+    leads[~has_sides] = 0
+    is_decided = is_played & ~is_among(named, DRAWN)
+    row = first_true(is_decided & (leads == 0))
+    if row is None:
+        return Outcomes.of(is_played, leads)
+    flags = np.array([_FLAGS.get(str(name).lower(), 0) for name in names])
+    if not flags[is_decided].all():
         raise frame.origin.error(row, f"the winner {cell(named, row)!r} is neither of the two sides, nor 'draw'")
-    return Outcomes(is_played, leads)
+    frame.origin.notify(f"took 1 or true in {winner!r} as a win for the first side, and 0 or false for the second")
+    return Outcomes.of(is_played, flags * is_played)
 
 
-def outcomes_by_score(frame: Frame, scores: Sequence[Pair], has_sides: Array) -> Outcomes:
+def settled_by_name(frame: Frame, scored: Outcomes, named: Outcomes, has_legs: bool) -> Outcomes:
+    """The named winner settles what the scores leave open. One leg may be lost by the winner of the tie."""
+    row = first_true(scored.leads * named.leads < 0)
+    if row is not None and not has_legs:
+        raise frame.origin.error(row, f"the named winner lost by the score; mend one, or leave out {option('scores')}")
+    is_news = (named.leads != 0) & (named.leads != np.sign(scored.margins))
+    tie_breaks = np.where(is_news, named.leads, scored.tie_breaks)
+    return Outcomes(scored.is_played | named.is_played, scored.margins, tie_breaks)
+
+
+def outcomes_by_score(frame: Frame, scores: Sequence[Pair], has_sides: Array, reading: Reading) -> Outcomes:
     """A row was played if it has the first pair of scores. Each later pair breaks the ties that are left."""
-    main_score, *tie_breaks = scores
-    is_played = np.zeros(len(has_sides), bool)
-    leads = np.zeros(len(has_sides), np.int64)
+    outcomes = Outcomes.of(np.zeros(len(has_sides), bool), np.zeros(len(has_sides)))
     rows = np.flatnonzero(has_sides)
-    is_played[rows], leads[rows] = _compare_scores(frame.take(rows), main_score)
-    for tie_break in tie_breaks:
-        rows = np.flatnonzero(is_played & (leads == 0))
-        leads[rows] = _compare_scores(frame.take(rows), tie_break).leads
-    return Outcomes(is_played, leads)
+    main = _compare_scores(frame.take(rows), scores[0], reading)
+    outcomes.is_played[rows] = main.is_played
+    outcomes.margins[rows] = main.margins
+    outcomes.tie_breaks[rows] = main.tie_breaks
+    for tie_break in scores[1:]:
+        is_open = (outcomes.tie_breaks if reading.has_legs else outcomes.leads) == 0
+        rows = np.flatnonzero(outcomes.is_played & is_open)
+        outcomes.tie_breaks[rows] = _compare_scores(frame.take(rows), tie_break, reading).leads
+    return outcomes
 
 
-def _compare_scores(frame: Frame, pair: Pair) -> Outcomes:
+def _compare_scores(frame: Frame, pair: Pair, reading: Reading) -> Outcomes:
     if len(pair) == 1:
-        frame = _split_scores(frame, pair[0])
-        pair = frame.names
-    first_index, second_index = pair_indices(frame, pair)
-    first, has_first = frame.numbers(first_index, "score")
-    second, has_second = frame.numbers(second_index, "score")
+        return _written_scores(frame, frame.column(frame.index(pair[0])), reading)
+    indices = pair_indices(frame, pair)
+    has_letter = [is_among(frame.column(index), tuple(LETTERS)) for index in indices]
+    is_walkover = has_letter[0] | has_letter[1]
+    outcomes = Outcomes.of(is_walkover.copy(), np.zeros(len(is_walkover)))
+    for row in np.flatnonzero(is_walkover).tolist():
+        first, second = (LETTERS.get(str(cell(frame.column(index), row)).lower(), 0.5) for index in indices)
+        outcomes.margins[row] = WALKOVER * np.sign(first - second)
+    rows = np.flatnonzero(~is_walkover)
+    outcomes.is_played[rows], outcomes.margins[rows] = _numeric_scores(frame.take(rows), indices, reading)
+    return outcomes
+
+
+def _numeric_scores(frame: Frame, indices: tuple[int, int], reading: Reading) -> tuple[Array, Array]:
+    """Which rows have scores, and their margins. Those are exact in sign, as each row has a whole unit of its own."""
+    (first, has_first), (second, has_second) = (frame.numbers(index, "score", reading.missing) for index in indices)
     row = first_true(has_first != has_second)
     if row is not None:
         raise frame.origin.error(row, "only one side has a score; fill in the other, or empty both")
-    return Outcomes(has_first, _signs_of_differences(first, second))
-
-
-def _signs_of_differences(first: Decimals, second: Decimals) -> Array:
-    """Exact, as the two numbers of each row become whole numbers of a unit of their own."""
     both = Decimals(np.append(first.digits, second.digits), np.append(first.exponents, second.exponents))
     rows = np.arange(len(first), dtype=np.int32)
-    amounts, _, _ = both.in_units(np.append(rows, rows), len(rows))
+    amounts, units, _ = both.in_units(np.append(rows, rows), len(rows))
     first_amounts, second_amounts = np.split(amounts, 2)
-    return np.asarray(np.sign(first_amounts - second_amounts))
+    return has_first, to_floats(first_amounts - second_amounts, np.where(first_amounts != second_amounts, units, 0))
 
 
-def _split_scores(frame: Frame, name: ColumnName) -> Frame:
-    """Two columns from one that holds scores such as 2-1."""
-    column = frame.column(frame.index(name))
-    found = [_BOTH_SCORES.fullmatch(str(score)) for score in to_list(column)]
-    is_unread = np.array([match is None for match in found], bool)
-    row = first_true(is_unread & ~is_among(column, NO_VALUE))
-    if row is not None:
-        raise frame.origin.error(row, f"the score {cell(column, row)!r} is not like 2-1; empty it if nobody played")
-    firsts = [match[1] if match else "" for match in found]
-    seconds = [match[2] if match else "" for match in found]
-    return Frame(["first", "second"], [firsts, seconds], origin=frame.origin)
+def _written_scores(frame: Frame, column: Column, reading: Reading) -> Outcomes:
+    is_played = ~is_among(column, (*NO_VALUE, _UNFINISHED, *reading.missing))
+    texts = [str(text) if played else "0-0" for text, played in zip(to_list(column), is_played, strict=True)]
+    scores = {text: _score(frame, texts, text, reading) for text in dict.fromkeys(texts)}
+    if not any(score.has_half_time for score in scores.values()) and not reading.has_winner:
+        for text in (text for text, score in scores.items() if score.bracketed):
+            cause = f"the brackets in {text!r} may hold a shoot-out or the score at half-time"
+            raise frame.origin.error(texts.index(text), f"{cause}; add 'pens' within them, or take them out")
+    outcomes = Outcomes.of(is_played, np.array([scores[text].margin for text in texts]))
+    return replace(outcomes, tie_breaks=np.array([scores[text].shoot_out for text in texts], float))
+
+
+def _score(frame: Frame, texts: list[str], text: str, reading: Reading) -> Score:
+    if (score := parse_score(text)) is not None:
+        return score
+    if not is_cut_short(text):
+        advice = f"empty it if nobody played, or see {option('missing')}"
+        raise frame.origin.error(texts.index(text), f"the score {text!r} is not like 2-1 or 6-4 6-3; {advice}")
+    if not reading.has_winner:
+        raise frame.origin.error(texts.index(text), f"the score {text!r} does not say who won; add {option('winner')}")
+    return Score(0)

@@ -11,7 +11,7 @@ from knockon._data.accepted import NetworkXGraph, Node, Rows
 from knockon._data.arrays import Array
 from knockon._data.columns import ColumnName, as_column
 from knockon._data.facade import Facade
-from knockon._data.frame import Frame
+from knockon._data.frame import Frame, missing_words
 from knockon._data.interning import intern
 from knockon._data.labels import Labels
 from knockon._data.results import Result
@@ -19,7 +19,8 @@ from knockon._data.rows import as_frame
 from knockon._wording import counted
 from knockon.errors import InputError
 from knockon.rankings.event import Event
-from knockon.rankings.filtering import Conditions, filtered
+from knockon.rankings.events import Events
+from knockon.rankings.filtering import Conditions, conditions_of, filtered
 from knockon.rankings.matches import MatchColumns, read_matches
 from knockon.rankings.outcomes import Pair
 from knockon.rankings.record import NO_PLACE, RankingRecord, rank_events
@@ -47,7 +48,7 @@ class Ranking(Facade[RankingRecord], Result):
 
     @property
     def expected(self) -> Array:
-        """The mean rank over all valid rankings; NaN unless the event's results reduce to a forest."""
+        """The mean rank over all valid rankings; NaN where the results are far from a bracket, or hold a cycle."""
         return self._record.expected
 
     @property
@@ -113,11 +114,8 @@ class Ranking(Facade[RankingRecord], Result):
     def summary(self) -> str:
         """The result in one line."""
         events = self._record.events
-        if self._record.event_column is None:
-            field = counted(len(self.best), "player")
-        else:
-            field = counted(len(events), "event")
-        results = sum(len(event.winners) for event in events)
+        field = counted(len(events), "event") if events.columns else counted(len(self.best), "player")
+        results = len(events.winners)
         certain = int(np.count_nonzero(self.best == self.worst))
         return f"{field}, {counted(results, 'result')}; {counted(certain, 'rank is', 'ranks are')} certain"
 
@@ -125,20 +123,25 @@ class Ranking(Facade[RankingRecord], Result):
         """Each event that the player is in, with their id there. An unknown player is an error."""
         everyone, _ = intern([as_column(self._record.players.values)])
         everyone.require([player], "player", "the results")
-        wanted = as_column([player])
-        found = ((event, int(event.players.find(wanted)[0])) for event in self._record.events)
-        return [(event, index) for event, index in found if index >= 0]
+        wanted, events = as_column([player]), self._record.events
+        entries = np.flatnonzero(events.players == events.matches.players.find(wanted)[0]).tolist()
+        numbers = self._record.event_ids[entries].tolist()
+        return [
+            (events.event(at), entry - int(events.entry_starts[at])) for at, entry in zip(numbers, entries, strict=True)
+        ]
 
     def _columns(self) -> dict[str, Labels | Array | pa.Array]:
         record = self._record
         columns = {"player": record.players, "best": record.best, "worst": record.worst, "expected": record.expected}
         if record.places is not None:
             columns["place"] = pa.array(record.places, mask=record.places == NO_PLACE)
-        if record.event_column is None:
-            return columns
-        heading = "event" if record.event_column in columns else record.event_column
-        names, (name_ids,) = intern([as_column([event.name for event in record.events])])
-        return {heading: names.take(name_ids[record.event_ids]), **columns}
+        by_event: dict[str, Labels | Array | pa.Array] = {}
+        for name, values in record.events.columns.items():
+            heading = name
+            if heading in columns:
+                heading = "event" if len(record.events.columns) == 1 else f"event_{name}"
+            by_event[heading] = values.take(record.event_ids)
+        return by_event | columns
 
 
 def rank(
@@ -150,8 +153,10 @@ def rank(
     scores: ColumnName | Pair | Sequence[Pair] = (),
     round: ColumnName | None = None,
     where: Conditions | None = None,
-    by: ColumnName | None = None,
+    by: ColumnName | Sequence[ColumnName] | None = None,
     cycles: str = "error",
+    aggregate: bool = False,
+    missing: str | Sequence[str] = (),
 ) -> Ranking:
     """The best and worst rank of each player, over all rankings that put every winner above their loser.
 
@@ -163,18 +168,24 @@ def rank(
     winner, loser
         The columns of the winners and the losers, by name or by number from 1. By default, those with usual names.
     sides
-        The columns of the two who met. Then either `scores` says who won, or `winner` names one of the two.
+        The columns of the two who met. Then `scores` says who won, or `winner` names one of the two or is 1 where the
+        first won. With both, the named winner settles a tie.
     scores
-        The columns of the two sides' scores, or one column with scores like "2-1". In a list of such pairs, each
-        breaks the ties of the one before.
+        The columns of the two sides' scores, or one column with scores like "2-1", "1-1 (4-3)" or "4-6 6-3 6-2". In a
+        list of such pairs, each breaks the ties of the one before.
     round
         The column of rounds, which adds the official places.
     where
-        For each of some columns, the value or list of values that a row must have.
+        For each of some columns, the value or list of values that a row must have. Or a list of conditions such as
+        "stage!=group" and "year>=2022".
     by
-        A column that names events, each of which is ranked apart.
+        A column that names events, each of which is ranked apart, or a list of columns that do so together.
     cycles
         With "error", a cycle of wins is refused. With "tie", its members share one range.
+    aggregate
+        Whether rows with the same two sides in one round are legs, whose scores are added up.
+    missing
+        Further words for a bye, or for no score.
 
     Returns
     -------
@@ -197,10 +208,12 @@ def rank(
     """
     if cycles not in ("error", "tie"):
         raise InputError(f"{option('cycles')} must be 'error' or 'tie', not {cycles!r}")
-    columns = MatchColumns(winner, loser, sides, _score_pairs(scores))
+    columns = MatchColumns(winner, loser, sides, _score_pairs(scores), missing_words(missing), aggregate)
     frame = as_frame(results, "(winner, loser) pairs", are_columns_named=columns.are_named)
-    matches = read_matches(filtered(frame, where or {}), columns)
-    return Ranking(rank_events(matches, by=by, round=round, allows_cycles=cycles == "tie"))
+    conditions = conditions_of(where or {}, frame)
+    matches = read_matches(filtered(frame, conditions), columns)
+    events = Events.of(matches, [by] if isinstance(by, ColumnName) else by or [], round, aggregate)
+    return Ranking(rank_events(events, ", ".join(map(str, conditions)), allows_cycles=cycles == "tie"))
 
 
 def _score_pairs(scores: ColumnName | Pair | Sequence[Pair]) -> Sequence[Pair]:

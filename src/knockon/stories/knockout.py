@@ -80,7 +80,7 @@ def _ranking(case: Case) -> Ranking:
 
 def _event(case: Case) -> Event:
     """The case as an event, in which player p has the id p - 1."""
-    return record_of(_ranking(case)).events[0]
+    return record_of(_ranking(case)).events.event(0)
 
 
 def _player(event: Event, player: int) -> Iterator[str]:
