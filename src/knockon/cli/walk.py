@@ -14,7 +14,12 @@ from knockon.cli.paths import check_files
 @click.argument("tree")
 @click.option("--arrivals", metavar="FILE", help="Nodes in order of arrival, each with an optional weight.")
 @click.option("--marks", metavar="FILE", help="The same list, but total every node's path once all have arrived.")
-@click.option("--sum", metavar="COL", help="Total one of the tree's own columns along every path.")
+@click.option("--sum", metavar="COL", multiple=True, help="Total a column of the tree along every path. Repeatable.")
+@click.option("--product", metavar="COL", help="Multiply a column of the tree along every path.")
+@click.option("--subtree", is_flag=True, help="Total what lies at or beneath each node instead.")
+@click.option("--nearest", is_flag=True, help="With --marks, add the closest marked node on the way to the root.")
+@click.option("--tips", is_flag=True, help="Print only the leaves.")
+@click.option("--missing", metavar="TEXT", multiple=True, help="A cell that means no value or no parent. Repeatable.")
 @click.option("--at", metavar="COL", help="The column of nodes in the arrivals or marks.")
 @click.option("--weight", metavar="COL", help="The column of weights in the arrivals or marks.  [default: weight]")
 @click.option("--node", metavar="COL", help="The tree's column of nodes, by name or number.")
@@ -26,7 +31,12 @@ def walk(
     tree: str,
     arrivals: str | None,
     marks: str | None,
-    sum: str | None,
+    sum: tuple[str, ...],
+    product: str | None,
+    subtree: bool,
+    nearest: bool,
+    tips: bool,
+    missing: tuple[str, ...],
     at: str | None,
     weight: str | None,
     node: str | None,
@@ -37,31 +47,39 @@ def walk(
 ) -> None:
     """Total what stands on the paths from a tree's root.
 
-    TREE is a table of nodes and parents, a list of edges with --root, or Newick; - is stdin. A path includes both
-    of its ends. --arrivals prints what each arrival passes; --marks and --sum print each node's total.
+    TREE is a table of nodes and parents, a list of edges with --root, Newick or NEXUS; - is stdin. A path includes
+    both of its ends. --arrivals prints what each arrival passes; --marks and --sum print each node's total.
 
     \b
     Examples:
       knockon walk examples/river.csv --arrivals examples/dams.csv
-      knockon walk examples/river.csv --sum km
+      knockon walk examples/river.csv --sum km --subtree
     """
     from knockon.files.arrivals import read_arrivals
 
-    at_most_one(arrivals=arrivals, marks=marks, sum=sum)
-    if arrivals is None and marks is None and sum is None:
-        raise click.UsageError("say what to total: --arrivals FILE or --marks FILE or --sum COL")
-    at_most_one(sum=sum, weight=weight)
-    check_files([tree, arrivals, marks], output.files)
+    own_column = sum[0] if sum else product
+    at_most_one(arrivals=arrivals, marks=marks, **{"sum" if sum else "product": own_column})
+    list_file = marks if arrivals is None else arrivals
+    if list_file is None and own_column is None:
+        raise click.UsageError("say what to total: --arrivals FILE or --marks FILE or --sum COL or --product COL")
+    if list_file is None and (at is not None or weight is not None):
+        raise click.UsageError("--at and --weight name columns of --arrivals or --marks; for the tree's, see --node")
+    check_files([tree, list_file], output.files)
 
     table_options = layout.for_readers()
     roots = [typed_label(label) for label in root]
-    loaded = knockon.read_tree(tree, node=node, parent=parent, root=roots or None, **table_options)
-    if arrivals is not None:
-        listed = read_arrivals(arrivals, loaded, table_options, at=at, weight=weight)
-        totals = knockon.walk(loaded, arrivals=listed.nodes, weights=listed.values)
-    elif marks is not None:
-        listed = read_arrivals(marks, loaded, table_options, at=at, weight=weight)
-        totals = knockon.walk(loaded, marks=listed.nodes, weights=listed.values)
-    else:
-        totals = knockon.walk(loaded, sum=sum)
+    loaded = knockon.read_tree(tree, node=node, parent=parent, root=roots or None, missing=missing, **table_options)
+    listed = None if list_file is None else read_arrivals(list_file, loaded, table_options, at=at, weight=weight)
+    totals = knockon.walk(
+        loaded,
+        arrivals=listed.nodes if listed and arrivals is not None else None,
+        marks=listed.nodes if listed and marks is not None else None,
+        weights=listed.values if listed else None,
+        sum=sum,
+        product=product,
+        subtree=subtree,
+        nearest=nearest,
+        tips=tips,
+        missing=missing,
+    )
     emit(totals, output)

@@ -5,7 +5,7 @@ The newick package splits the text. Its parser is not used, because that recurse
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,13 +16,14 @@ from knockon._data.notation import Notation
 from knockon._data.origin import Origin
 from knockon._wording import counted
 from knockon.errors import InputError
-from knockon.files.source import Source
 
 _NO_NODE = -1  # a root's parent
 _OPENING_COMMENTS = re.compile(r"\A(\s*#.*)+")
 _WRAPPED_WORD = re.compile(r"(?<=[^\s(),:;])\n([^\s(),:;]+)")  # some writers wrap lines in mid-word
 # Single quotes and comments are matched too, so that a double quote within them is left alone.
-_DOUBLE_QUOTED = re.compile(r"""'[^']*'|\[[^]]*]|"([^"]*)\"""")
+_DOUBLE_QUOTED = r"""'[^']*'|\[[^]]*]|"([^"]*)\""""
+_WITH_APOSTROPHE = r"""(?<![^\s(),\]])([^\s(),:;'"[\]]++'[^\s(),:;[\]]*+)"""  # such as O'Brien, which opens no quote
+_BADLY_QUOTED = re.compile(f"{_DOUBLE_QUOTED}|{_WITH_APOSTROPHE}")
 _ESCAPED_QUOTE = re.compile(r"[\\']'")
 
 
@@ -98,14 +99,17 @@ class _Parser:
         self.nodes.append(_Node(parent, self._line))
 
 
-def read_newick(source: Source) -> Frame:
-    """Every tree of the file, with nodes in the order that they open."""
-    parser = _Parser(source.name)
-    for token in _tokens(_standard_form(source.text.read()), source.name):
+def read_newick(text: str, source: str, tip_names: Mapping[str, str]) -> Frame:
+    """Every tree of the text, with nodes in the order that they open. `tip_names` replaces the labels that it holds."""
+    parser = _Parser(source)
+    for token in _tokens(_standard_form(text), source):
         parser.take(token.type, token.char)
     parser.finish()
     nodes = parser.nodes
-    origin = Origin(source.name, [np.array([node.line for node in nodes], np.int64)])
+    for node in nodes:
+        if not node.is_inner:
+            node.label = tip_names.get(node.label, node.label)
+    origin = Origin(source, [np.array([node.line for node in nodes], np.int64)])
     names = _distinct_names(nodes, origin)
     parents = ["" if node.is_root else names[node.parent] for node in nodes]
     lengths = [node.length_cell for node in nodes]
@@ -116,13 +120,13 @@ def _standard_form(text: str) -> str:
     """The text as the newick package can split it, with as many lines as before."""
     text = _OPENING_COMMENTS.sub(lambda comments: "\n" * comments[0].count("\n"), text)
     text = _WRAPPED_WORD.sub("\\1\n", text)
-    return _DOUBLE_QUOTED.sub(_single_quoted, text)
+    return _BADLY_QUOTED.sub(_single_quoted, text)
 
 
 def _single_quoted(match: re.Match[str]) -> str:
-    if match[1] is None:
+    if match.lastindex is None:
         return match[0]
-    escaped = match[1].replace("'", "''")
+    escaped = match[match.lastindex].replace("'", "''")
     return f"'{escaped}'"
 
 

@@ -1,4 +1,4 @@
-"""Tree files: a table of nodes and parents, a list of edges, or Newick."""
+"""Tree files: a table of nodes and parents, a list of edges, Newick or NEXUS."""
 
 import re
 from typing import Unpack
@@ -19,6 +19,7 @@ from knockon.trees.tree import NODE_NAMES, PARENT_NAMES, Tree
 
 # A bracket opens the tree, and the first line does not close it with more to follow, as "(all),parent" would.
 _NEWICK = r"(?:\s*+(?:\[[^\]]*+\]|#.*+\n))*+\s*+\((?![^(),\n]*\)[^\n;]*\n)"
+_NCBI_DUMP = r"\d+\t\|\t\d+\t\|"  # nodes.dmp, whose bars have a tab on each side
 
 
 def read_tree(
@@ -27,6 +28,7 @@ def read_tree(
     node: ColumnName | None = None,
     parent: ColumnName | None = None,
     root: Nodes | None = None,
+    missing: Nodes = (),
     **options: Unpack[TableOptions],
 ) -> Tree:
     """Read a tree or a forest from a file. Labels are text.
@@ -34,11 +36,13 @@ def read_tree(
     Parameters
     ----------
     path
-        A table of nodes and parents, a list of edges, or Newick. It may be compressed, and "-" stands for stdin.
+        A table of nodes and parents, a list of edges, Newick or NEXUS. It may be compressed, and "-" stands for stdin.
     node, parent
         The two columns, by name or by number from 1. By default those with usual names, or else the first two.
     root
         The root, or a list with one for each tree. With it, the rows are edges in either direction.
+    missing
+        Further marks for no parent, such as the id of a reach outside the basin.
     **options
         `header`, `delimiter`, `decimal`, `encoding` and `sheet`, as in `read_network`.
 
@@ -58,17 +62,17 @@ def read_tree(
     """
     options = checked(options)
     with open_source(path, options.get("encoding")) as source:
-        if source.head.lstrip().upper().startswith("#NEXUS"):
-            raise InputError("NEXUS is not read; export the tree as Newick", source.name)
-        if re.match(_NEWICK, source.head):
+        if _is_nexus(source) or re.match(_NEWICK, source.head):
             frame = _newick_frame(source, node, parent, root)
         else:
+            if re.match(_NCBI_DUMP, source.head):
+                options = {**options, "delimiter": "|", "header": False}
             usual = (*NODE_NAMES, *PARENT_NAMES, *SOURCE_NAMES, *TARGET_NAMES)
             frame = open_table(source, Expected(usual, (node, parent)), options).frame()
     if not len(frame.column(0)):
         raise InputError("the file holds no nodes", source.name)
     if root is None:
-        tree = Tree.from_parents(frame, node=node, parent=parent)
+        tree = Tree.from_parents(frame, node=node, parent=parent, missing=missing)
     else:
         tree = Tree.from_edges(frame, root, node=node, parent=parent)
     report_lookalikes(record_of(tree).labels, frame.origin)
@@ -81,4 +85,13 @@ def _newick_frame(source: Source, node: ColumnName | None, parent: ColumnName | 
     if node is not None or parent is not None or root is not None:
         arguments = f"{option('node')}, {option('parent')} and {option('root')}"
         raise InputError(f"{arguments} do not apply to Newick, which is rooted", source.name)
-    return read_newick(source)
+    if not _is_nexus(source):
+        return read_newick(source.text.read(), source.name, {})
+    from knockon.files.nexus import nexus_trees
+
+    text, tip_names = nexus_trees(source.text.read(), source.name)
+    return read_newick(text, f"the trees of {source.name}", tip_names)
+
+
+def _is_nexus(source: Source) -> bool:
+    return source.head.lstrip().upper().startswith("#NEXUS")

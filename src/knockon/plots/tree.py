@@ -45,6 +45,11 @@ _LEFT_MARGIN = 0.01  # as a share of the tree's width
 _RIGHT_MARGIN = 0.02
 _HEADROOM = 0.4  # in rows, for the labels above the top one
 
+_TITLES = {
+    "path": "Total on the path from the root",
+    "subtree": "Total at or beneath each node",
+    "product": "Product on the path from the root",
+}
 _FAINT = (0.75, 0.75, 0.75, 0.75)
 _WHITE = (1.0, 1.0, 1.0, 1.0)
 
@@ -93,6 +98,9 @@ class TreePicture:
         self._walk = record_of(walk)
         self._outline = _outline(self._walk.tree.forest)
         self._x = self._outline.depths.astype(float)
+        self._axis = _axis_name(self._walk)
+        if self._axis is not None:
+            self._x = self._walk.totals[self._outline.nodes].astype(float)
         self._branch_labels: list[str] = []
         self._tip_labels: list[str] = []
         if len(self._outline.nodes) <= _MOST_LABELLED:
@@ -107,7 +115,7 @@ class TreePicture:
         level_widths = np.zeros(outline.depths.max() + 1)
         np.maximum.at(level_widths, outline.depths, [width_of(text) + _BRANCH_PADDING for text in labels])
         width = level_widths.sum()
-        if width > _WIDEST_LABELLED:
+        if width > _WIDEST_LABELLED or self._axis is not None:
             self._tip_labels = [labels[leaf] for leaf in outline.leaves]
             return 7.5, _inches_high(outline.rows * _TIP_ROW)
         self._branch_labels = labels
@@ -115,7 +123,11 @@ class TreePicture:
         return _inches_wide(width), _inches_high(outline.rows * _ROW)
 
     def draw(self, ax: Axes) -> None:
-        ax.set_axis_off()
+        if self._axis is None:
+            ax.set_axis_off()
+        else:
+            ax.set(xlabel=self._axis, yticks=[])
+            ax.spines[["left", "right", "top"]].set_visible(False)
         ax.set_title(self._title())
         is_marked = self._marks()
         totals, has_total = self._totals()
@@ -140,7 +152,7 @@ class TreePicture:
 
     def _title(self) -> str:
         if self._walk.arrivals is None:
-            title = "Total on the path from the root"
+            title = _TITLES[self._walk.measures[0].kind]
         else:
             title = "What each arrival passed on its way from the root"
         drawn = len(self._outline.nodes)
@@ -172,7 +184,7 @@ class TreePicture:
             keys.append(key("mark", "^", RED))
         if not has_total.all():
             keys.append(key("no arrival", "o", "white", GREY))
-        measure = "total" if self._walk.arrivals is None else "passed"
+        measure = (self._walk.measures[0].source or "total") if self._walk.arrivals is None else "passed"
         colours = np.full((len(totals), len(_FAINT)), _FAINT)
         colours[has_total] = colour_scale(ax, totals[has_total], measure, keys)
         return colours
@@ -212,6 +224,15 @@ class TreePicture:
         fork_y = np.where(parents >= 0, y[parents], y)
         corners = [np.column_stack(corner) for corner in ((fork_x, fork_y), (fork_x, y), (x, y))]
         return list(np.stack(corners, axis=1))
+
+
+def _axis_name(walk: WalkRecord) -> str | None:
+    """A summed column is the axis if it grows along every path, as a length does."""
+    measure, parents = walk.measures[0], walk.tree.forest.parents
+    if measure.source is None or measure.kind != "path" or not measure.totals.any():
+        return None
+    grows = (measure.totals >= np.where(parents >= 0, measure.totals[parents], 0)).all()
+    return f"{label(measure.source)}, from the root" if grows else None
 
 
 def _node_label(walk: WalkRecord, node: int) -> str:

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knockon._arguments import phrased
+from knockon._arguments import option, phrased
 from knockon._data.accepted import Node
 from knockon._data.arrays import Array, Ids, first_true
 from knockon._data.columns import Column, as_column, cell, first_missing, is_integer, is_text, whole_floats
 from knockon._data.forest import Forest, rooted
-from knockon._data.frame import NO_VALUE, Frame, is_among
+from knockon._data.frame import NO_VALUE, Frame, is_among, is_listed
 from knockon._data.interning import in_declared_order, intern
 from knockon._data.labels import Labels
 from knockon._data.origin import Origin
@@ -38,7 +38,7 @@ class LabelledForest:
         return len(self.labels)
 
 
-def forest_from_parents(frame: Frame, node_index: int, parent_index: int) -> LabelledForest:
+def forest_from_parents(frame: Frame, node_index: int, parent_index: int, missing: tuple[str, ...]) -> LabelledForest:
     """From the columns with these indices. The nodes keep the order of their rows."""
     origin = frame.origin
     node_column = frame.column(node_index)
@@ -46,7 +46,7 @@ def forest_from_parents(frame: Frame, node_index: int, parent_index: int) -> Lab
     _require_filled(node_column, origin)
     labels, (ids,) = intern([node_column])
     labels, (row_nodes,) = in_declared_order(labels, ids, ids)
-    row_parents = _parent_ids(labels, row_nodes, parent_column, origin)
+    row_parents = _parent_ids(labels, row_nodes, parent_column, origin, missing)
 
     parents, clash = by_node(row_parents, row_nodes, len(labels))
     if clash is not None:
@@ -99,12 +99,13 @@ def _require_filled(nodes: Column, origin: Origin) -> None:
         raise origin.error(row, "the node is missing; fill it in or remove the row")
 
 
-def _parent_ids(labels: Labels, row_nodes: Ids, parents: Column, origin: Origin) -> Ids:
+def _parent_ids(labels: Labels, row_nodes: Ids, parents: Column, origin: Origin, missing: tuple[str, ...]) -> Ids:
     """The id of each row's parent, or -1 for a root."""
     parents = _without_decimal_points(parents, labels)
     ids = labels.find(parents)
     root_rows = np.flatnonzero(ids < 0)
-    stray = first_true(~_are_root_marks(parents.take(root_rows)))
+    unknown = parents.take(root_rows)
+    stray = first_true(~_are_root_marks(unknown) & ~is_listed(unknown, missing))
     if stray is not None:
         row = int(root_rows[stray])
         raise origin.error(row, _unknown_parent(labels, labels[row_nodes[row]], cell(parents, row)))
@@ -126,6 +127,8 @@ def _without_decimal_points(parents: Column, labels: Labels) -> Column:
 
 
 def _are_root_marks(cells: Column) -> Array:
+    if not len(cells):
+        return np.zeros(0, bool)
     if isinstance(cells, np.ndarray):
         texts = as_column([None if value is None else str(value) for value in cells])
     else:
@@ -137,7 +140,8 @@ def _unknown_parent(labels: Labels, node: object, parent: object) -> str:
     for_edges = phrased(in_python="pass `root` or use Tree.from_edges", on_command_line="pass --root")
     return (
         f"the parent {parent!r} of node {node!r} is not a node; {labels.suggestion(parent)} "
-        f"(a root needs a row with an empty parent; for a list of edges, {for_edges})"
+        f"(a root needs a row with an empty parent, or one that {option('missing')} names; "
+        f"for a list of edges, {for_edges})"
     )
 
 

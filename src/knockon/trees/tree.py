@@ -10,7 +10,7 @@ from knockon._data.accepted import NetworkXGraph, Node, Nodes, Rows
 from knockon._data.arrays import Array
 from knockon._data.columns import ColumnName, column_pair
 from knockon._data.facade import Facade, record_of
-from knockon._data.frame import Frame
+from knockon._data.frame import Frame, missing_words
 from knockon._data.rows import as_frame
 from knockon._wording import counted
 from knockon.errors import InputError
@@ -32,7 +32,7 @@ class Tree(Facade[LabelledForest]):
 
     @classmethod
     def from_parents(
-        cls, rows: ParentRows, *, node: ColumnName | None = None, parent: ColumnName | None = None
+        cls, rows: ParentRows, *, node: ColumnName | None = None, parent: ColumnName | None = None, missing: Nodes = ()
     ) -> "Tree":
         """Make a tree from each node's parent. The nodes keep their order, and labels keep their type.
 
@@ -43,6 +43,8 @@ class Tree(Facade[LabelledForest]):
             by position. A root's parent is None, empty, or a marker such as 0 or -1 that names no node.
         node, parent
             The two columns, by name or by number from 1. By default, those with usual names, or else the first two.
+        missing
+            Further marks for no parent, such as the id of a reach outside the basin.
 
         Notes
         -----
@@ -55,7 +57,7 @@ class Tree(Facade[LabelledForest]):
         """
         are_columns_named = node is not None or parent is not None
         frame = as_frame(_as_pairs(rows), "(node, parent) pairs", are_columns_named=are_columns_named)
-        return cls(forest_from_parents(frame, *_two_columns(frame, node, parent)))
+        return cls(forest_from_parents(frame, *_two_columns(frame, node, parent), missing_words(missing)))
 
     @classmethod
     def from_edges(
@@ -108,14 +110,14 @@ class Tree(Facade[LabelledForest]):
 TreeLike: TypeAlias = Tree | ParentRows | EdgeRows
 
 
-def labelled_forest(tree: TreeLike, root: Nodes | None) -> LabelledForest:
+def labelled_forest(tree: TreeLike, root: Nodes | None, missing: Nodes) -> LabelledForest:
     """From a Tree, from what `Tree.from_parents` takes, or with `root` from what `Tree.from_edges` takes."""
     if isinstance(tree, Tree):
         if root is not None:
             raise InputError("a Tree has its roots already")
         return record_of(tree)
     if root is None:
-        return record_of(Tree.from_parents(tree))
+        return record_of(Tree.from_parents(tree, missing=missing))
     return record_of(Tree.from_edges(cast(EdgeRows, tree), root))
 
 

@@ -6,10 +6,11 @@ from typing import TypeAlias
 
 import numpy as np
 
+from knockon._arguments import option
 from knockon._data.accepted import Nodes, Numbers, NumbersByNode
-from knockon._data.arrays import Array, Ids, Int64s
+from knockon._data.arrays import Array, Ids, Int64s, first_true
 from knockon._data.columns import ColumnName, as_column
-from knockon._data.decimals import Decimals, parse_decimals, to_floats
+from knockon._data.decimals import LARGEST_SUM, Decimals, parse_decimals, to_floats
 from knockon._data.labels import Labels, Located
 from knockon._data.origin import Origin
 from knockon._wording import counted
@@ -18,6 +19,9 @@ from knockon.trees.building import LabelledForest, by_node
 
 Places: TypeAlias = Nodes | NumbersByNode | Located
 Weights: TypeAlias = Numbers | NumbersByNode
+
+_NO_DATA = (-999, -9998, -9999, -99999)  # as GIS tables mark it
+_SUM_DIGITS = len(str(LARGEST_SUM))
 
 
 @dataclass(frozen=True)
@@ -52,23 +56,49 @@ def listed_weights(labels: Labels, nodes: Places, weights: Weights | None) -> We
     return WeightedNodes(ids, amounts, exponent)
 
 
-def column_weights(tree: LabelledForest, name: ColumnName) -> WeightedNodes:
+def column_weights(tree: LabelledForest, name: ColumnName, missing: tuple[str, ...]) -> WeightedNodes:
     """From a column of the tree's own table. An empty cell counts 0."""
     origin = tree.frame.origin
-    numbers, is_filled = tree.frame.numbers(tree.frame.index(name), "value")
-    empty = int(np.count_nonzero(~is_filled))
-    if empty:
-        origin.notify(f"{counted(empty, 'node')} with no {name!r} counted as 0")
+    numbers, _ = _numbers(tree, name, missing, when_empty=0)
     row_amounts, exponent = _in_one_unit(numbers, origin)
-    amounts, clash = by_node(row_amounts, tree.row_nodes, len(tree))
+    return WeightedNodes(np.arange(len(tree), dtype=np.int32), _by_node(tree, name, row_amounts), exponent)
+
+
+def column_factors(tree: LabelledForest, name: ColumnName, missing: tuple[str, ...]) -> Array:
+    """From a column of the tree's own table. An empty cell counts 1, and so does a root that has no row."""
+    numbers, is_filled = _numbers(tree, name, missing, when_empty=1)
+    factors = np.ones(len(tree))
+    row_factors = np.where(is_filled, to_floats(numbers.digits, numbers.exponents), 1)
+    factors[tree.row_nodes] = _by_node(tree, name, row_factors)[tree.row_nodes]
+    return factors
+
+
+def _numbers(
+    tree: LabelledForest, name: ColumnName, missing: tuple[str, ...], when_empty: int
+) -> tuple[Decimals, Array]:
+    origin = tree.frame.origin
+    numbers, is_filled = tree.frame.numbers(tree.frame.index(name), "value", missing)
+    if empty := int(np.count_nonzero(~is_filled)):
+        origin.notify(f"{counted(empty, 'node')} with no {name!r} counted as {when_empty}")
+    is_suspect = np.isin(numbers.digits, _NO_DATA) & (numbers.exponents == 0)
+    if (row := first_true(is_suspect)) is not None:
+        mark = numbers.digits[row]
+        doubt = f"{name!r} is {mark} for {counted(int(is_suspect.sum()), 'node')}, and was used as a number"
+        origin.notify(f"{doubt}; if it means no data, pass {option('missing', str(mark))}")
+    return numbers, is_filled
+
+
+def _by_node(tree: LabelledForest, name: ColumnName, row_values: Array) -> Array:
+    values, clash = by_node(row_values, tree.row_nodes, len(tree))
     if clash is not None:
         node = tree.labels[tree.row_nodes[clash]]
-        raise origin.error(clash, f"node {node!r} has a second value of {name!r}; keep one")
-    return WeightedNodes(np.arange(len(tree), dtype=np.int32), amounts, exponent)
+        raise tree.frame.origin.error(clash, f"node {node!r} has a second value of {name!r}; keep one")
+    return values
 
 
 def _in_one_unit(numbers: Decimals, origin: Origin) -> tuple[Int64s, int]:
     amounts, exponent, rounded = numbers.in_one_unit()
     if rounded:
         origin.notify(f"rounded {counted(rounded, 'value')} to a multiple of 1e{exponent}, as sums keep 18 digits")
-    return amounts, exponent
+    is_whole_and_fits = 0 < exponent < _SUM_DIGITS and int(np.abs(amounts).sum()) * 10**exponent <= LARGEST_SUM
+    return (amounts * 10**exponent, 0) if is_whole_and_fits else (amounts, exponent)
