@@ -24,13 +24,12 @@ class InputOptions:
 
     rng: Annotated[int, click.option("--rng", metavar="N", type=int, default=0, help="The random seed.  [default: 0]")]
     framing: Annotated[
-        str,
+        str | None,
         click.option(
             "--framing",
             type=click.Choice([*_FRAMINGS, "all"]),
-            default="eof",
             help="How knockout's input ends: it just does (default), a final 0, or a count on top. Over many inputs, "
-            "'all' takes each in turn.",
+            "'all' takes each in turn. By default, check finds the one that fits.",
         ),
     ]
 
@@ -76,19 +75,20 @@ def generate(
     """
     from knockon.practice.shapes import SHAPES, USUAL_SHAPE, USUAL_SIZE
 
+    framing = inputs.framing or _FRAMINGS[0]
     if list_shapes:
         tell("".join(f"{name:12} {make.__doc__}\n" for name, make in SHAPES[problem].items()))
     elif folder is None:
         shape = USUAL_SHAPE if shape is None else shape
         size = USUAL_SIZE if size is None else size
-        text = knockon.practice.generate(problem, shape, size, rng=inputs.rng, framing=inputs.framing)
+        text = knockon.practice.generate(problem, shape, size, rng=inputs.rng, framing=framing)
         tell(text.decode())
     elif shape is not None or size is not None:
         raise click.UsageError(
             "a FOLDER gets every shape and size; for one input, leave it out and redirect the output"
         )
     else:
-        paths = knockon.practice.generate_suite(problem, folder, rng=inputs.rng, framing=inputs.framing)
+        paths = knockon.practice.generate_suite(problem, folder, rng=inputs.rng, framing=framing)
         say(f"wrote {len(paths)} pairs of files to {folder}")
 
 
@@ -110,6 +110,7 @@ def validate(problem: str, file: str, framing: str | None) -> None:
 @click.option("--save", metavar="FILE", callback=any_path, help="Write the failing input here.")
 @click.option("--exact", is_flag=True, help="Compare bytes, not words.")
 @click.option("--time-limit", metavar="S", type=float, help="CPU seconds for one input.  [default: the judge's]")
+@click.option("--max-size", metavar="N", type=int, help="The most people, pastures or players.  [default: the limit]")
 @_inputs
 def check(
     problem: str,
@@ -117,15 +118,17 @@ def check(
     save: Path | None,
     exact: bool,
     time_limit: float | None,
+    max_size: int | None,
     inputs: InputOptions,
 ) -> None:
     """Run your program on many inputs, and show a small one that breaks it.
 
-    Put -- before COMMAND. It runs without a shell and with your rights: this is no sandbox. Exits with 0 if it is
-    accepted, 1 if it fails, and 2 if it cannot be started.
+    COMMAND is a C, C++, Java or Python source file, or any command after --. It runs without a shell and with your
+    rights: this is no sandbox. Exits with 0 if it is accepted, 1 if it fails, and 2 if it cannot be started.
 
     \b
-    Example:
+    Examples:
+      knockon practice check rumor solution.cpp
       knockon practice check slowdown --save failing.in -- ./a.out
     """
     from knockon.files.writer import replacing
@@ -133,13 +136,23 @@ def check(
     # Any word of the command may name a file, such as the solution's source.
     check_files([word for word in command if word != "-"], [save])
     result = knockon.practice.check(
-        problem, command, exact=exact, time_limit=time_limit, rng=inputs.rng, framing=inputs.framing
+        problem, command, exact=exact, time_limit=time_limit, rng=inputs.rng, framing=inputs.framing, max_size=max_size
     )
     tell(str(result))
-    if result.input is None:
+    if result.verdict == "accepted":
         return
-    if save is not None:
+    if save is not None and result.input is not None:
         with replacing(save) as stream:
             stream.write(result.input)
         say(f"saved the input to {save}")
     raise click.exceptions.Exit(CHECK_FAILED)
+
+
+@practice.command()
+@_problem
+@click.argument("folder")
+@click.option("--rng", metavar="N", type=int, default=0, help="The random seed.  [default: 0]")
+def package(problem: str, folder: str, rng: int) -> None:
+    """Write a problem package in the ICPC format, for DOMjudge or Kattis."""
+    knockon.practice.package(problem, folder, rng=rng)
+    say(f"wrote the {problem} package to {folder}")

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from knockon._progress import Report, progress
 from knockon.contest import solve
 from knockon.practice.inputs import Input
-from knockon.practice.limits import is_possible_size
+from knockon.practice.limits import FRAMINGS, is_possible_size
 from knockon.practice.program import Run
 from knockon.practice.shapes import USUAL_SIZE
-from knockon.practice.suite import SAMPLE, Recipe
+from knockon.practice.suite import SAMPLE, Recipe, samples
 
 ACCEPTED, WRONG, LATE, CRASHED = "accepted", "wrong answer", "time limit", "runtime error"
+NOT_COMPILED = "compile error"
 SHRINK_RUNS = 250
 SHRINK_SECONDS = 20
 _RETRIES = 2  # for a run that ended by itself, but late: a busy machine stretches even CPU time
@@ -38,6 +39,9 @@ class CheckRecord:
     time_limit: float
     failed: Trial | None = None
     is_shrunk: bool = False
+    other_lines: Recipe | None = None  # the first input whose output had the right words on other lines
+    found_framing: str | None = None
+    compiler_output: str | None = None
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,9 @@ class Judge:
                 trial = self.trial(recipe.make())
                 seconds = max(record.seconds, trial.run.seconds)
                 megabytes = max(record.megabytes, trial.run.megabytes)
-                record = CheckRecord(number, recipe, seconds, megabytes, self.time_limit)
+                record = replace(record, inputs=number, last=recipe, seconds=seconds, megabytes=megabytes)
+                if trial.verdict == ACCEPTED and not record.other_lines and _has_other_lines(trial):
+                    record = replace(record, other_lines=recipe)
                 report(number)
                 if trial.verdict != ACCEPTED:
                     break
@@ -66,6 +72,13 @@ class Judge:
         with progress("Shrinking", SHRINK_RUNS) as report:
             smallest = _Shrinker(self, trial, report).shrink(record.last)
         return replace(record, failed=smallest, is_shrunk=smallest is not trial)
+
+    def passing_framing(self) -> str | None:
+        """The first of knockout's framings under which the samples pass."""
+        for framing in FRAMINGS:
+            if all(self.trial(sample.make()).verdict == ACCEPTED for sample in samples(self.problem, framing)):
+                return framing
+        return None
 
     def trial(self, given: Input) -> Trial:
         text = given.text()
@@ -83,6 +96,14 @@ class Judge:
             return CRASHED
         is_right = run.output == expected or (not self.exact and run.output.split() == expected.split())
         return ACCEPTED if is_right else WRONG
+
+
+def _has_other_lines(trial: Trial) -> bool:
+    """Blanks at the end of a line or of the output do not count, as few judges mind them."""
+    actual, expected = (
+        list(map(bytes.split, text.rstrip().splitlines())) for text in (trial.run.output, trial.expected)
+    )
+    return actual != expected
 
 
 class _Shrinker:

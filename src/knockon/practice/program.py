@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from knockon.errors import InputError
+from knockon.practice.sources import Launch
 
 MAX_OUTPUT = 1 << 25
 MAX_MEMORY = 1 << 31
@@ -26,20 +27,24 @@ class Run:
     seconds: float
     megabytes: float
     is_late: bool
+    was_waiting: bool
     crash: str
 
 
 @contextmanager
-def program(command: Sequence[str], time_limit: float) -> Iterator[Callable[[bytes], Run]]:
+def program(launch: Launch, time_limit: float) -> Iterator[Callable[[bytes], Run]]:
     """A function that runs the command, without a shell, on an input. It leaves no process behind."""
     if os.name != "posix":
         raise InputError("checking a program needs Linux, macOS or WSL")
-    # Waiting uses no CPU time, and a busy machine stretches the clock, so the clock's limit is wider.
-    limits = map(str, (1.5 * time_limit + 1, MAX_OUTPUT, MAX_MEMORY))
+    command = launch.command
+    environment = None if launch.folder is None else {**os.environ, "ONLINE_JUDGE": "1"}
+    limits = map(str, (time_limit, MAX_OUTPUT, MAX_MEMORY))
     with tempfile.TemporaryDirectory(prefix="knockon-") as folder:
         start = [sys.executable, "-I", "-S", str(Path(__file__).with_name("supervisor.py")), folder, *limits, *command]
         pipe = subprocess.PIPE
-        with subprocess.Popen(start, bufsize=0, stdin=pipe, stdout=pipe, start_new_session=True) as supervisor:
+        with subprocess.Popen(
+            start, bufsize=0, stdin=pipe, stdout=pipe, cwd=launch.folder, env=environment, start_new_session=True
+        ) as supervisor:
 
             def run(data: bytes) -> Run:
                 assert supervisor.stdin
@@ -59,12 +64,16 @@ def _outcome(report: str, folder: Path, command: Sequence[str], time_limit: floa
         hint = "give its interpreter first, or ./ before a file here, and each word as an argument of its own"
         raise InputError(f"cannot start {command[0]!r}: {report[1:].strip() or 'it ended the checker'}; {hint}")
     status, seconds, peak, ended_for = report.split()
+    if ended_for == "starving":
+        raise InputError("the machine is too busy to judge this program, which hardly got to run; try again later")
     output = (folder / "out").read_bytes()
     errors = (folder / "err").read_bytes()
     excess = _excess(max(len(output), len(errors)), ended_for)
-    is_late = not excess and (ended_for == "time" or float(seconds) > time_limit)
+    is_late = not excess and (ended_for in ("time", "waiting") or float(seconds) > time_limit)
     crash = excess or _bad_ending(int(status))
-    return Run(output, errors[-_KEPT_ERROR_BYTES:], float(seconds), int(peak) / 1e6, is_late, crash)
+    return Run(
+        output, errors[-_KEPT_ERROR_BYTES:], float(seconds), int(peak) / 1e6, is_late, ended_for == "waiting", crash
+    )
 
 
 def _excess(printed: int, ended_for: str) -> str:

@@ -1,14 +1,17 @@
 """A check's result, in words."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 from knockon._data.facade import Facade
 from knockon._data.prose import page
 from knockon._wording import counted
-from knockon.practice.checking import ACCEPTED, CRASHED, LATE, CheckRecord, Trial
+from knockon.practice.checking import ACCEPTED, CRASHED, LATE, NOT_COMPILED, CheckRecord, Trial
 from knockon.practice.inputs import KnockoutInput
 from knockon.practice.limits import LIMITS
+from knockon.practice.shapes import USUAL_SIZE
+from knockon.practice.suite import SAMPLE
 from knockon.stories import explain
 
 # How much of a text is shown.
@@ -24,15 +27,17 @@ _WORDS_PER_SENTENCE = 14  # in knockout's answer about one player
 class Check(Facade[CheckRecord]):
     """What came of checking a program. `str` gives the whole report.
 
-    `verdict` is "accepted", "wrong answer", "time limit" or "runtime error". `seconds` of CPU time and `megabytes`
-    are the most that one input took. After a failure, `input` is the smallest failing input that was found,
-    `expected` its answer and `actual` the program's output; otherwise they are None.
+    `verdict` is "accepted", "wrong answer", "time limit", "runtime error" or "compile error". `seconds` of CPU time
+    and `megabytes` are the most that one input took. After a failed run, `input` is the smallest failing input that was
+    found, `expected` its answer and `actual` the program's output; otherwise they are None.
     """
 
     def __init__(self, record: CheckRecord) -> None:
         super().__init__(record)
         failed = record.failed
         self.verdict = failed.verdict if failed else ACCEPTED
+        if record.compiler_output is not None:
+            self.verdict = NOT_COMPILED
         self.seconds = record.seconds
         self.megabytes = record.megabytes
         self.input = failed.text if failed else None
@@ -47,12 +52,20 @@ class Check(Facade[CheckRecord]):
 
 
 def _lines(record: CheckRecord) -> Iterator[str]:
+    if record.compiler_output is not None:
+        yield "Compile error."
+        yield from _block("The compiler said", record.compiler_output.encode())
+        return
     if record.failed is None:
         yield f"Accepted on {counted(record.inputs, 'input')}."
     else:
         yield f"{record.failed.verdict.capitalize()} on input {record.inputs} ({record.last})."
     cpu_time = f"{record.seconds:.2f} s of CPU time (the limit is {record.time_limit:g} s)"
     yield f"At most {cpu_time} and {record.megabytes:.0f} MB."
+    if record.found_framing is not None:
+        yield f"The samples pass with --framing {record.found_framing}, so that was used."
+    if record.failed is None and record.other_lines is not None:
+        yield f"The words are right, but the lines differ ({record.other_lines}). Some judges refuse that: try --exact."
     most_megabytes = LIMITS[record.last.problem].megabytes
     if most_megabytes and record.megabytes > most_megabytes:
         yield f"That is more memory than the {most_megabytes} MB of the tightest judge."
@@ -65,9 +78,12 @@ def _failure(record: CheckRecord, failed: Trial) -> Iterator[str]:
     title = "A smaller input that fails in the same way" if record.is_shrunk else "Input"
     given = _block(f"{title}, {LIMITS[problem].unit}: {failed.given.size:,}", failed.text)
     if failed.verdict == LATE:
-        waited = failed.run.seconds <= record.time_limit
-        yield "It was still running, mostly waiting, and was ended." if waited else "It was too slow."
-        yield from given
+        yield "It was still running, mostly waiting, and was ended." if failed.run.was_waiting else "It was too slow."
+        if record.last.size <= USUAL_SIZE or record.last.shape == SAMPLE:
+            yield from given
+        else:
+            small = replace(record.last, size=USUAL_SIZE)
+            yield from _block(f"A small input of the same shape ({small})", small.make().text())
         return
     yield from given
     yield from _block("Expected", failed.expected)

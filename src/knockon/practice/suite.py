@@ -60,19 +60,28 @@ class Recipe:
         return f"{flags} --framing {self.framing}" if has_framing else flags
 
 
-def recipes(problem: str, rng: int, framing: str, many_small: bool) -> Iterator[Recipe]:
-    """With the framing "all", the three take turns."""
+def samples(problem: str, framing: str) -> list[Recipe]:
+    return [Recipe(problem, SAMPLE, sample.size, number, framing) for number, sample in enumerate(_SAMPLES[problem], 1)]
+
+
+def recipes(problem: str, rng: int, framing: str, many_small: bool, max_size: int | None = None) -> Iterator[Recipe]:
+    """With the framing "all", the three take turns. The samples come whatever the `max_size`."""
+    largest = LIMITS[problem].size
+    if max_size is not None:
+        largest = min(largest, whole_number(max_size, "max_size", 2))
+        largest = 1 << largest.bit_length() - 1 if problem == "knockout" else largest
     rng = whole_number(rng, "rng", 0)
     framings = cycle(FRAMINGS if framing == EVERY_FRAMING else [framing])
     shapes = list(SHAPES[problem])
     small = _SMALL_KNOCKOUTS if problem == "knockout" else _SMALL_INPUTS
-    for number, sample in enumerate(_SAMPLES[problem], 1):
-        yield Recipe(problem, SAMPLE, sample.size, number, next(framings))
-    for size in small.sizes if many_small else (small.sizes[0], *_FEW_SIZES):
+    for sample in samples(problem, framing):
+        yield replace(sample, framing=next(framings))
+    sizes = small.sizes if many_small else (small.sizes[0], *_FEW_SIZES)
+    for size in (size for size in sizes if size < largest):
         for shape in shapes:
             yield Recipe(problem, shape, size, rng, next(framings))
         if many_small and size >= _FIRST_VARIED_SIZE:
             for turn in range(1, small.redraws + 1):
                 yield Recipe(problem, shapes[0], size, rng + turn, next(framings))
     for shape in shapes:
-        yield Recipe(problem, shape, LIMITS[problem].size, rng, next(framings))
+        yield Recipe(problem, shape, largest, rng, next(framings))

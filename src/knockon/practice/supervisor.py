@@ -1,7 +1,8 @@
 """A small process of its own that runs the program being checked, once for each line on its stdin.
 
 A child's peak memory starts at its parent's size, so the parent cannot be a process that has loaded NumPy.
-Arguments: the folder that holds `in`, `out` and `err`; limits for seconds, bytes written and bytes held; the command.
+Arguments: the folder that holds `in`, `out` and `err`; limits for CPU seconds, bytes written and bytes held; and the
+command.
 """
 
 import os
@@ -10,6 +11,11 @@ import signal
 import sys
 import time
 from contextlib import suppress
+
+TICK_SECONDS = 0.05
+GRACE = 1.5  # times the limit, so that a report can say by how much a program was late
+SPARE_WAITING_SECONDS = 1  # beyond that, which a program may spend asleep
+MOST_STARVING = 60  # times that allowance by the clock, after which even a program that gets no processor is ended
 
 
 def adopt_orphans() -> None:
@@ -35,6 +41,22 @@ def read(path: str) -> bytes:
         return file.read()
 
 
+def activity(process: int) -> tuple[float, bool]:
+    """The CPU seconds of a process and its descendants, and whether any of them wants a processor. It needs Linux."""
+    seconds, is_runnable = 0.0, False
+    with suppress(OSError):
+        ticks = read(f"/proc/{process}/stat").rpartition(b")")[2].split()[11:15]  # its own, and its ended children's
+        seconds = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+        for thread in os.listdir(f"/proc/{process}/task"):
+            folder = f"/proc/{process}/task/{thread}"
+            is_runnable |= read(f"{folder}/stat").rpartition(b")")[2].split()[0] in (b"R", b"D")
+            for child in read(f"{folder}/children").split():
+                child_seconds, is_child_runnable = activity(int(child))
+                seconds += child_seconds
+                is_runnable |= is_child_runnable
+    return seconds, is_runnable
+
+
 def become(command: list[str], folder: str, most_written: int, failures: int) -> None:
     try:
         os.setsid()
@@ -55,18 +77,25 @@ def become(command: list[str], folder: str, most_written: int, failures: int) ->
 
 def run(command: list[str], folder: str, seconds: float, most_written: int, most_held: int) -> str:
     """One line: "!" and why it could not start; or its status, CPU seconds, peak bytes and why it was ended."""
-    start, ended_for = time.monotonic(), "-"
+    start, asleep, ended_for = time.monotonic(), 0.0, "-"
+    allowance = GRACE * seconds + SPARE_WAITING_SECONDS
     reader, writer = os.pipe()
     if not (child := os.fork()):
         become(command, folder, most_written, writer)
 
     def watch(number: int, frame: object) -> None:
-        nonlocal ended_for
+        nonlocal asleep, ended_for
         with suppress(OSError):
             if int(read(f"/proc/{child}/statm").split()[1]) * resource.getpagesize() > most_held:
                 ended_for = "memory"
-        if time.monotonic() - start > seconds:
+        used, is_runnable = activity(child)
+        asleep += 0 if is_runnable else TICK_SECONDS
+        if used > GRACE * seconds:
             ended_for = "time"
+        elif asleep > allowance:
+            ended_for = "waiting"
+        elif time.monotonic() - start > MOST_STARVING * allowance:
+            ended_for = "starving"
         if ended_for != "-":
             with suppress(OSError):
                 os.kill(child, signal.SIGKILL)
@@ -75,7 +104,7 @@ def run(command: list[str], folder: str, seconds: float, most_written: int, most
         os.close(writer)
         failure = os.read(reader, 1000).decode()
         signal.signal(signal.SIGALRM, watch)
-        signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
+        signal.setitimer(signal.ITIMER_REAL, TICK_SECONDS, TICK_SECONDS)
         _, status, usage = os.wait4(child, 0)
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
