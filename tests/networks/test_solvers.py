@@ -212,3 +212,9 @@ def test_stages_share_the_effort_by_weight_and_stop_at_the_bound():
     solved(LEAGUES, [Stage("", ByDegree()), *(Stage("", *solver) for solver in solvers)], effort=1)
     whole = 100_000 * (len(LEAGUES) + 2 * LEAGUES.edge_count + 1)
     assert works == pytest.approx([whole / 8, whole * 3 / 8], rel=1e-4)
+
+
+def test_the_plain_choices_include_seeds_that_do_not_overlap(monkeypatch):
+    monkeypatch.delattr(Effort, "run")
+    cliques = nx.disjoint_union_all([nx.complete_graph(size) for size in range(20, 40)])
+    assert choose_seeds(cliques, 20, count=1).reached == len(cliques)

@@ -72,6 +72,7 @@ class Pieces:
         """How many seeds are needed at least, and whether that many were found, within about `work`.
 
         Those are then marked in `is_seed`. The search is quickest with the members in order of rising degree.
+        Work that was not taken since the last call counts too.
         """
         least: i64 = 0
         is_solved: cython.bint = False

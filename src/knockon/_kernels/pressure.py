@@ -28,8 +28,8 @@ class Greedy:
     """A doubter's stake is the number of doubters that it influences, over its deficit.
 
     A node's score is its own deficit times `own_weight`, plus the stakes of the doubters that it influences, all times
-    its `luck`, which is 0 for one who may not be chosen. `per_weight` turns each node's support into a number of
-    neighbours. `work` counts the links visited.
+    its `favour`: some noise over its cost, or 0 for one who may not be chosen. `per_weight` turns each node's support
+    into a number of neighbours. `work` counts the links visited.
     """
 
     offsets: ConstI64s
@@ -37,7 +37,7 @@ class Greedy:
     gives: ConstI64s
     gets: ConstI64s
     per_weight: ConstDoubles
-    luck: ConstDoubles
+    favour: ConstDoubles
     own_weight: cython.double
     deficits: I64s  # 0 or less for a believer
     listeners: I32s
@@ -66,13 +66,13 @@ class Greedy:
         self.is_touched = buffers.raw(nodes)
         self.tournament = Tournament(nodes)
 
-    def start(self, deficits: I64s, own_weight: cython.double, luck: ConstDoubles) -> None:
+    def start(self, deficits: I64s, own_weight: cython.double, favour: ConstDoubles) -> None:
         """Begin a choice, which will lower these deficits. Any earlier one must be done."""
         node: i64
         link: i64
         self.deficits = deficits
         self.own_weight = own_weight
-        self.luck = luck
+        self.favour = favour
         self.is_done = False
         with cython.nogil:
             for node in range(len(deficits)):
@@ -167,7 +167,9 @@ class Greedy:
     @cython.exceptval(-1)
     def _enter(self, node: i32) -> i32:
         score: cython.double = self.own_weight * self.deficits[node] * self.per_weight[node] + self.pressures[node]
-        return self.tournament.enter(node, max(score, _LEAST_SCORE) * self.luck[node] if self.deficits[node] > 0 else 0)
+        return self.tournament.enter(
+            node, max(score, _LEAST_SCORE) * self.favour[node] if self.deficits[node] > 0 else 0
+        )
 
     @cython.cfunc
     @cython.inline

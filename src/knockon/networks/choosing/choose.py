@@ -81,7 +81,7 @@ def choose_seeds(
         Each node's group, in the same forms. Every group is then planned apart, with the whole budget or reach, and
         without the edges that leave it.
     prove
-        Spend over half of the effort on a stronger `bound`. It is for seeds that reach everyone under a fixed rule.
+        Spend about half of the effort on a stronger `bound`. It is for seeds that reach everyone under a fixed rule.
     seconds
         How long to take, in place of a fixed effort. The result then depends on the machine's speed.
     effort

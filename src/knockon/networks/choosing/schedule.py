@@ -33,7 +33,7 @@ from knockon.networks.models.threshold import ThresholdModel
 
 @dataclass(frozen=True)
 class Stage:
-    """The stages that suit a problem share the effort by `weight`. One of weight 0 is quick, and runs to its end.
+    """The stages that suit a problem share the effort by `weight`. One of weight 0 is quick, and needs no share.
 
     One that `borrows` seldom needs long: it may take that share of the effort, but none is set aside for it.
     A stage is also passed over where the solver in `unless` suits, and so makes it needless.
@@ -66,6 +66,8 @@ class Schedule:
         for stage in stages:
             if problem.is_settled(best):
                 break
+            if (stage.weight or stage.borrows) and best.exists and effort.is_out_of_time:
+                continue
             # A share of what is left, so that time which a stage did not need goes to the later ones.
             share = effort.left * stage.weight / weight_left if stage.weight else 0
             best = stage.solver(problem, best, effort.borrowed(stage.borrows) if stage.borrows else effort.part(share))

@@ -90,7 +90,7 @@ class Selection:
         return changes[:done]
 
     def addable(self, nodes: Ids) -> Ids:
-        """Those that are free and affordable, while there is anything left to reach."""
+        """Those that are not chosen yet and are affordable, while there is anything left to reach."""
         if self.meets_target:
             return nodes[:0]
         self.meter.spent += len(nodes)
@@ -121,7 +121,7 @@ class Selection:
         goal = self.score if self._goal is None else self._goal
         left = nodes.copy()
         tested = 0
-        while tested < len(nodes) and self.meter.used < until:
+        while tested < len(nodes) and self.meter.used < min(until, 1):
             tested = self._scorer.prune(left, tested, goal, SLICE, self.meter.stop.flag)
             self._charge()
         dropped = nodes[left < 0]

@@ -20,6 +20,7 @@ _ROUNDING = 1e-9  # the share by which a sum of floats may be off
 class EdgeCount:
     """An edge helps only the later of its two ends. So the seeds must make up for what all nodes need beyond the edges.
 
+    It is for a core, in which every component needs a seed.
     Ackerman, Ben-Zwi and Wolfovitz, "Combinatorial model and bounds for target set selection", 2010.
     """
 

@@ -19,7 +19,10 @@ from knockon.networks.graph import NOBODY
 
 @dataclass(frozen=True)
 class ByDegree:
-    """A first set that reaches the target: by falling degree, seed whoever does not believe yet."""
+    """A first set that reaches the target: by falling degree, seed whoever does not believe yet.
+
+    The cost of those who must be seeds is a first bound.
+    """
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
         return problem.is_scored

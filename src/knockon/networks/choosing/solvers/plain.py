@@ -1,6 +1,6 @@
 """The choices for a budget that anyone would think of. No search may do worse, and swaps start from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -40,7 +40,7 @@ def plain_choices(problem: Problem) -> list[Ids]:
     if not isinstance(problem.model, ThresholdModel):
         return choices
     if not problem.is_blocking:
-        return [*choices, problem.filled_up(enough_by_degree(problem))]
+        return [*choices, problem.filled_up(enough_by_degree(replace(problem, target=problem.total_value)))]
     rounds = problem.model.spread(problem.seeds).rounds
     by_round = problem.by_degree[np.argsort(rounds[problem.by_degree], kind="stable")]
     return [*choices, problem.fitted(by_round)]
