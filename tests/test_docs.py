@@ -4,10 +4,10 @@ import doctest
 import os
 import re
 import subprocess
+import sys
 
 import pytest
 
-import knockon
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -44,14 +44,16 @@ def test_python(page, clone):
     assert result.failed == 0
 
 
-def test_the_reference_names_everything_public():
-    reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
-    for module in (knockon, knockon.practice):
-        for name in module.__all__:
-            assert f"{module.__name__}.{name}" in reference
-            value = getattr(module, name)
-            if isinstance(value, type) and not issubclass(value, Exception):
-                assert [member for member in dir(value) if member[0] != "_" and f"`{member}`" not in reference] == []
+def test_the_reference_is_up_to_date():
+    fresh = subprocess.run(
+        [sys.executable, "-X", "utf8", ROOT / "scripts/reference.py"], capture_output=True, check=True
+    )
+    assert (ROOT / "docs/reference.md").read_bytes().splitlines() == fresh.stdout.splitlines(), "run `make reference`"
+
+
+def test_help_comes_in_sections(command):
+    titles = re.findall(r"^(\w+):$", command("choose-seeds", "--help").out, re.M)
+    assert titles == ["Options", "Model", "Plan", "Effort", "Output", "Network"]
 
 
 def test_links_lead_somewhere():

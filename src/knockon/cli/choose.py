@@ -16,6 +16,7 @@ from knockon.cli.options import (
     SeedOptions,
 )
 from knockon.cli.output import emit
+from knockon.cli.sections import NetworkCommand
 
 if TYPE_CHECKING:
     from knockon import Blockers, SeedSet
@@ -25,7 +26,7 @@ _SEARCH_SHARE = 0.8  # of the time, where the choice is to be ranked too
 _ranked = click.option("--ranked", is_flag=True, help="Print the nodes in order of what each adds.")
 
 
-@click.command("choose-seeds")
+@click.command("choose-seeds", cls=NetworkCommand)
 @click.argument("network")
 @click.option("--budget", metavar="K", help="Choose the K seeds that reach most or, with --cost, spend up to K.")
 @click.option("--reach", metavar="P%", help="Choose the cheapest seeds that reach this share.")
@@ -88,7 +89,7 @@ def choose_seeds(
     _emit_choice(chosen, ranked, search, output)
 
 
-@click.command("choose-blockers")
+@click.command("choose-blockers", cls=NetworkCommand)
 @click.argument("network")
 @click.option("--budget", metavar="K", required=True, help="How many to block or, with --cost, the most to spend.")
 @options.seeds

@@ -14,9 +14,10 @@ from knockon.cli.options import (
     SeedOptions,
 )
 from knockon.cli.output import emit
+from knockon.cli.sections import NetworkCommand
 
 
-@click.command()
+@click.command(cls=NetworkCommand)
 @click.argument("network")
 @click.option("--budget", metavar="K", required=True, help="The most seeds or, with --cost, the most to spend.")
 @click.option("--seeds-file", metavar="FILE", help="Your own seeds, best first, as one more strategy.")

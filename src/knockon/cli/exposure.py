@@ -6,9 +6,10 @@ import knockon
 from knockon.cli import options
 from knockon.cli.options import NetworkOptions, OutputOptions
 from knockon.cli.output import emit
+from knockon.cli.sections import NetworkCommand
 
 
-@click.command()
+@click.command(cls=NetworkCommand)
 @click.argument("network")
 @click.option("--adopted", metavar="COL", required=True, help="The column of --nodes with each one's time or date.")
 @click.option("--never", metavar="TEXT", multiple=True, help="A time that means never, as an empty cell does.")

@@ -34,6 +34,12 @@ def gathered(name: str, group: type) -> Decorator:
     return decorate
 
 
+def option_names(group: type) -> list[str]:
+    """The names by which click knows a group's options."""
+    own = _given_fields(group).items()
+    return [name for field, kind in own for name in (option_names(kind) if _is_group(kind) else [field])]
+
+
 def _options(group: type) -> Iterator[Decorator]:
     for annotation in _given_fields(group).values():
         if _is_group(annotation):

@@ -9,9 +9,10 @@ from knockon.cli import options
 from knockon.cli.options import LayoutOptions, OutputOptions, typed_label
 from knockon.cli.output import emit
 from knockon.cli.paths import check_files
+from knockon.cli.sections import TableCommand
 
 
-@click.command()
+@click.command(cls=TableCommand)
 @click.argument("results")
 @click.option("--winner", metavar="COL", help="The column of winners, by name or number.")
 @click.option("--loser", metavar="COL", help="The column of losers.")

@@ -16,9 +16,10 @@ from knockon.cli.options import (
     SeedOptions,
 )
 from knockon.cli.output import emit
+from knockon.cli.sections import NetworkCommand
 
 
-@click.command()
+@click.command(cls=NetworkCommand)
 @click.argument("network")
 @options.seeds
 @click.option("--random-seeds", metavar="K|P%", help="Draw this many seeds for each run, or this share of the nodes.")

@@ -6,9 +6,10 @@ import knockon
 from knockon.cli import options
 from knockon.cli.options import BlockedOptions, NetworkOptions, OutputOptions, RuleOptions, SeedOptions, typed_label
 from knockon.cli.output import emit
+from knockon.cli.sections import NetworkCommand
 
 
-@click.command()
+@click.command(cls=NetworkCommand)
 @click.argument("network")
 @options.seeds
 @options.rule

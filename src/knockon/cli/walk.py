@@ -8,9 +8,10 @@ from knockon.cli.groups import at_most_one
 from knockon.cli.options import LayoutOptions, OutputOptions, typed_label
 from knockon.cli.output import emit
 from knockon.cli.paths import check_files
+from knockon.cli.sections import TableCommand
 
 
-@click.command()
+@click.command(cls=TableCommand)
 @click.argument("tree")
 @click.option("--arrivals", metavar="FILE", help="Nodes in order of arrival, each with an optional weight.")
 @click.option("--marks", metavar="FILE", help="The same list, but total every node's path once all have arrived.")

@@ -1,0 +1,38 @@
+"""`--help` in sections, with a command's own options first."""
+
+import click
+
+from knockon.cli import options
+from knockon.cli.groups import option_names
+
+_OWN = "Options"
+# In the order in which they are shown. Most files are read without any option, so those come last.
+_SECTIONS = {
+    "Model": [*option_names(options.ModelOptions), "random_thresholds"],
+    "Plan": option_names(options.PlanOptions),
+    "Effort": [*option_names(options.SearchOptions), *option_names(options.RandomnessOptions), "runs", "cluster"],
+    "Output": [*option_names(options.OutputOptions), "by_round", "sizes", "ranked", "why"],
+    "Network": option_names(options.NetworkOptions),
+}
+
+
+class NetworkCommand(click.Command):
+    sections = _SECTIONS
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows: dict[str, list[tuple[str, str]]] = {title: [] for title in (_OWN, *self.sections)}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
+                rows[next((title for title, names in self.sections.items() if parameter.name in names), _OWN)].append(
+                    row
+                )
+        for title, own_rows in rows.items():
+            if own_rows:
+                with formatter.section(title):
+                    formatter.write_dl(own_rows)
+
+
+class TableCommand(NetworkCommand):
+    """A command whose input is no network."""
+
+    sections = {"Output": _SECTIONS["Output"], "Reading": option_names(options.LayoutOptions)}  # noqa: RUF012
