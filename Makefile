@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 60
 # These spend their time in other programs and in drawing, where bounds checks see nothing.
 UNCHECKED := tests/practice/test_checking.py tests/test_plots.py
 
-.PHONY: install demo test build-checked test-checked test-wheel lint bench picture fuzz fuzz-files clean
+.PHONY: install demo test build-checked test-checked wheel test-wheel lint bench reference picture fuzz fuzz-files clean
 
 install: $(VENV)/.kernels
 	@$(BIN)/python -m compileall -q src
@@ -31,7 +31,11 @@ build-checked: install
 test-checked: build-checked $(VENV)/.group-test
 	$(CHECKED) $(PYTEST) $(UNCHECKED:%=--ignore=%)
 
-test-wheel: $(VENV)/.group-lint
+wheel: $(VENV)/.group-wheel
+	bash scripts/wheel $(BIN)/python
+
+# WHEEL_PYTHON names another Python to install it on.
+test-wheel: wheel
 	bash .ci/wheel $(BIN)/python
 
 lint: install $(VENV)/.group-lint $(VENV)/.group-test
@@ -46,6 +50,9 @@ bench: install
 # For example: make bench-spread, or make bench-rounds DATA=folder
 bench-%: install $(VENV)/.group-peers
 	$(BIN)/python -m benchmarks.$* $(DATA)
+
+reference: install
+	$(BIN)/python -X utf8 scripts/reference.py >docs/reference.md
 
 picture: install
 	$(BIN)/knockon spread examples/friends.csv --seeds Bea --threshold 1/3 --blocked Gus --plot docs/spread.svg >/dev/null
