@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 60
 # These spend their time in other programs and in drawing, where bounds checks see nothing.
 UNCHECKED := tests/practice/test_checking.py tests/test_plots.py
 
-.PHONY: install demo test build-checked test-checked wheel test-wheel lint bench reference picture fuzz fuzz-files clean
+.PHONY: install demo test build-checked test-checked wheel test-wheel test-lowest lint bench reference picture fuzz fuzz-files clean
 
 install: $(VENV)/.kernels
 	@$(BIN)/python -m compileall -q src
@@ -37,6 +37,12 @@ wheel: $(VENV)/.group-wheel
 # WHEEL_PYTHON names another Python to install it on.
 test-wheel: wheel
 	bash .ci/wheel $(BIN)/python
+
+test-lowest: wheel
+	$(PYTHON) -m venv --clear --without-pip build/lowest
+	$(BIN)/python scripts/lowest.py >build/lowest/constraints.txt
+	$(BIN)/python -m pip --python build/lowest/bin/python install -q -c build/lowest/constraints.txt --group test dist/*.whl
+	build/lowest/bin/python -m pytest --numprocesses auto --maxprocesses 4
 
 lint: install $(VENV)/.group-lint $(VENV)/.group-test
 	$(BIN)/ruff check

@@ -80,3 +80,7 @@ def test_other_errors_in_python_name_no_flag(saved):
         Network.from_networkx(nx.path_graph(2), reverse=True)
     with pytest.raises(InputError, match=r"empty; docs/problems\.md"):
         solve("rumor", "")
+
+
+def test_a_column_of_words_is_not_offered_as_weights(saved):
+    assert read_network(saved("1 2 3B\n2 3 1A\n3 4 1A\n")).edge_count == 3  # a notice would be an error here

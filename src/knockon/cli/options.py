@@ -165,7 +165,8 @@ class ModelOptions:
         option(
             "--probability",
             metavar="P|weight",
-            help="For linear and independent: each edge's chance. By default, it is the edge's share of its target.",
+            help="For linear and independent: each edge's chance. By default, 1 over its target's neighbours, "
+            "or its share of the weight into that target.",
         ),
     ]
     rule: RuleOptions
@@ -188,7 +189,9 @@ class PlanOptions:
     ]
     cost: Annotated[str | None, option("--cost", metavar="COL", help="What it costs to choose each node.")]
     value: Annotated[str | None, option("--value", metavar="COL", help="What each believer is worth.")]
-    by: Annotated[str | None, option("--by", metavar="COL", help="Plan each group apart, with the whole budget.")]
+    by: Annotated[
+        str | None, option("--by", metavar="COL", help="Give each group the whole budget; ignore edges between groups.")
+    ]
 
     @property
     def columns(self) -> list[str]:

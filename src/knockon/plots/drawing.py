@@ -1,6 +1,7 @@
 """Choosing a result's picture, and putting it on axes or in a file."""
 
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -107,7 +108,8 @@ def _cascade_picture(cascade: Cascade, chosen: Ids, title: str) -> Picture:
 
 def _choice_picture(choice: SeedSet | Blockers) -> Picture:
     record = record_of(choice)
-    network, replay, title = record.campaign.network, record.replay, choice.summary()
+    network = replace(record.campaign.network, graph=record.campaign.model.graph)  # without edges between groups
+    replay, title = record.replay, choice.summary()
     can_be_drawn = 0 < len(network.graph) <= overview.MOST_NODES
     if record.before is not None and can_be_drawn:
         return OverviewPicture(network, title, [Panel("before", record.before), Panel("after", replay)], record.nodes)

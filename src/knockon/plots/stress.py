@@ -20,7 +20,8 @@ _TINY = 1e-6
 
 def stress_layout(graph: Graph) -> Array:
     lists = graph.sorted_outgoing
-    adjacency = csr_array((np.ones(graph.arc_count), lists.neighbours, lists.offsets), (len(graph), len(graph)))
+    offsets = lists.offsets.astype(np.int32)  # older SciPy takes no wider ones
+    adjacency = csr_array((np.ones(graph.arc_count), lists.neighbours, offsets), (len(graph), len(graph)))
     count, component_of = csgraph.connected_components(adjacency, directed=False)
     components = sorted((np.flatnonzero(component_of == one) for one in range(count)), key=len, reverse=True)
     layouts = [_of_component(adjacency[members][:, members]) for members in components]

@@ -75,7 +75,7 @@ def _report_unused(heading: Heading, unused: list[int], likely_weight: int | Non
     if times:
         seems = f"column {heading.quoted(times[:1])} seems to hold times"
         notify(f"{seems}, which are not used: every edge is there from the start", heading.file)
-    if likely_weight in unused and likely_weight not in times:
+    if likely_weight in unused and likely_weight not in times and not heading.holds_words(likely_weight):
         name = heading.names[likely_weight]
         argument = heading.in_call(option("weight", name))
         notify(f"column {name!r} was not used; pass {argument} if it holds weights", heading.file)

@@ -1,5 +1,6 @@
 """What can be seen of a table before its columns are chosen, and the names that such columns usually have."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -37,6 +38,11 @@ class Heading:
 
     def holds_times(self, column: int) -> bool:
         return column in self.times or name_key(self.names[column]) in TIME_NAMES
+
+    def holds_words(self, column: int) -> bool:
+        """Whether most of its first cells have letters beyond an exponent's, and so are no weights."""
+        cells = self.first_cells(column)
+        return 2 * sum(bool(re.search("[a-df-zA-DF-Z]", str(cell))) for cell in cells) > len(cells)
 
     def people(self, *columns: int) -> set[str]:
         """Whom the first cells of these columns name."""

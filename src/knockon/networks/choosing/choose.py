@@ -137,7 +137,8 @@ def within_budget(campaign: Campaign, goal: Goal, budget: Number, noun: str) -> 
     problems = campaign.problems(goal, amount)
     short = [at for at, problem in enumerate(problems) if problem.budget < amount]
     if short and not plan.costs.was_given:
-        available = f"no more than {counted(len(problems[short[0]].candidates), noun)} to choose"
+        count = len(problems[short[0]].candidates)
+        available = f"no more than {counted(count, noun)} to choose" if count else "nobody to choose"
         others = f", and too few in {counted(len(short) - 1, 'other group')}" if len(short) > 1 else ""
         notify(f"the budget is {amount:,}, but there is {available}{campaign.where(short[0])}{others}")
     return problems

@@ -23,6 +23,8 @@ from knockon.networks.models.protocol import with_model
 from knockon.networks.models.threshold import CascadeRecord
 from knockon.networks.simulation import describe_reach, simulation_columns
 
+_GAIN_DECIMALS = 9  # a difference of two means has noise beyond these
+
 
 class _Choice(Facade[ChoiceRecord], NetworkResult):
     def __init__(self, record: ChoiceRecord) -> None:
@@ -91,7 +93,7 @@ class _Choice(Facade[ChoiceRecord], NetworkResult):
         with campaign.searching("Ranking", replace(record.allowance, seconds=seconds, multiple=1)) as effort:
             rankings = campaign.in_each_part(tasks, effort)
         sign = -1 if record.goal is Goal.LOWEST_REACH else 1
-        gains = np.concatenate([np.diff(sign * ranking.totals) for ranking in rankings])
+        gains = np.concatenate([np.diff(sign * ranking.totals) for ranking in rankings]).round(_GAIN_DECIMALS)
         totals = np.concatenate([ranking.totals[1:] for ranking in rankings])
         columns: dict[str, ResultColumn] = {
             "rank": np.concatenate([np.arange(1, len(ranking.totals)) for ranking in rankings]),
@@ -118,7 +120,7 @@ class _Choice(Facade[ChoiceRecord], NetworkResult):
         if plan.costs.was_given:
             details.append(f"at a cost of {figure(self.cost)}")
         if plan.groups is not None:
-            details.append(f"in {counted(len(plan.groups.labels), 'group')}")
+            details.append(f"along the edges within {counted(len(plan.groups.labels), 'group')}")
         return with_model(f"{', '.join(details)}; {_verdict(record)}", record.campaign.model)
 
     def _group_column(self) -> dict[str, ResultColumn]:

@@ -99,6 +99,9 @@ class Reseeding:
     fresh_share: float = 0.6  # of an effort that allows
     ample_tries: int = 8  # this many tries, for tries from fresh greedy sets: they set the cascade off in other places
     fresh_noise: float = 0.25
+    small_network: int = 1000  # nodes, up to which a few seeds decide it all, so that tries are cut short
+    many_tries: int = 40  # to make room for this many,
+    shortest_try: int = 100  # but not below this many passes
     tasks: int = 2  # side by side
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
@@ -106,7 +109,11 @@ class Reseeding:
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         tasks = effort.task_count(self.tasks)
-        share = tasks * self.longest_try * (problem.graph.size + _PASS_CALLS * CALL_WORK) / effort.work
+        passes = effort.work / (problem.graph.size + _PASS_CALLS * CALL_WORK)
+        length: float = self.longest_try
+        if len(problem.graph) <= self.small_network:
+            length = min(length, max(self.shortest_try, passes / self.many_tries))
+        share = tasks * length / passes
         can_afford_fresh = share * self.ample_tries <= tasks
         best = start
         while not effort.is_over and not problem.is_settled(best):
