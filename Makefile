@@ -31,10 +31,10 @@ build-checked: install
 test-checked: build-checked $(VENV)/.group-test
 	$(CHECKED) $(PYTEST) $(UNCHECKED:%=--ignore=%)
 
+# WHEEL_PYTHON=python3.13 builds and tests it for another Python.
 wheel: $(VENV)/.group-wheel
 	bash scripts/wheel $(BIN)/python
 
-# WHEEL_PYTHON names another Python to install it on.
 test-wheel: wheel
 	bash .ci/wheel $(BIN)/python
 

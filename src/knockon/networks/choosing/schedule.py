@@ -134,7 +134,7 @@ BUDGET_SEARCH = Schedule(
         Stage("every choice", EveryChoice()),
         Stage("disjoint forts", DisjointForts(), weight=0.3),
         Stage("trimming a full set", Trimming(FULL_SEARCH), weight=6, unless=PartialOrderAnnealing()),
-        Stage("trimming a full set that is near the budget", Trimming(FULL_SEARCH, most_excess=1.6), weight=4),
+        Stage("trimming a full set that is near the budget", Trimming(FULL_SEARCH, most_excess=1.6), weight=10),
         Stage("greedy by gain", ByGain(), weight=1),
         Stage("annealing a partial order", PartialOrderAnnealing(), weight=14),
         Stage("swapping", SwapAnnealing(), weight=7),
