@@ -4,7 +4,7 @@ import igraph
 import networkx as nx
 import pytest
 
-from knockon import InputError, Network, read_network, read_tree, solve, spread
+from knockon import InputError, Network, Notice, read_network, read_tree, solve, spread
 from tests.files.notices import expecting
 
 METIS = "3 2 1\n2 5\n1 5 3 7\n2 7\n"
@@ -83,4 +83,5 @@ def test_other_errors_in_python_name_no_flag(saved):
 
 
 def test_a_column_of_words_is_not_offered_as_weights(saved):
-    assert read_network(saved("1 2 3B\n2 3 1A\n3 4 1A\n")).edge_count == 3  # a notice would be an error here
+    with pytest.warns(Notice, match="column '3' was not used$"):
+        read_network(saved("1 2 3B\n2 3 1A\n3 4 1A\n"))

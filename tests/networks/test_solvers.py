@@ -52,7 +52,7 @@ def fees(network):
         ("Starts", CITIES, {"effort": 1e-4}),
         ("Reseeding", RING, {"cost": fees(RING), "effort": 0.05}),
         ("OrderAnnealing", RING, {"effort": 0.1}),
-        ("Shrinking", LEAGUES, {"effort": 0.3}),
+        ("Shrinking", LEAGUES, {"effort": 0.15}),
         ("Pruning", HUBS, {"rounds": 5, "effort": 0.003}),
         ("ByGain", HUBS, {"budget": 40, "cost": fees(HUBS), "effort": 0.003}),
         ("Rebuilding", LEAGUES, {"budget": 30, "cost": fees(LEAGUES), "effort": 0.1}),

@@ -75,10 +75,11 @@ def _report_unused(heading: Heading, unused: list[int], likely_weight: int | Non
     if times:
         seems = f"column {heading.quoted(times[:1])} seems to hold times"
         notify(f"{seems}, which are not used: every edge is there from the start", heading.file)
-    if likely_weight in unused and likely_weight not in times and not heading.holds_words(likely_weight):
+    if likely_weight in unused and likely_weight not in times:
         name = heading.names[likely_weight]
         argument = heading.in_call(option("weight", name))
-        notify(f"column {name!r} was not used; pass {argument} if it holds weights", heading.file)
+        advice = "" if heading.holds_words(likely_weight) else f"; pass {argument} if it holds weights"
+        notify(f"column {name!r} was not used{advice}", heading.file)
 
 
 def _leading_times(heading: Heading, reserved: int) -> list[int]:

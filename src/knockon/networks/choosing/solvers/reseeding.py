@@ -12,7 +12,7 @@ import numpy as np
 from knockon._data.arrays import Array, Ids
 from knockon._kernels.peeling import Peeler
 from knockon._kernels.pressure import Greedy
-from knockon.networks.choosing.doubters import Doubters
+from knockon.networks.choosing.doubters import Doubters, full_needs
 from knockon.networks.choosing.effort import CALL_WORK, SLICE, Effort, Meter
 from knockon.networks.choosing.problem import Problem, Solution
 from knockon.networks.graph import NOBODY
@@ -58,6 +58,14 @@ class Passes:
         return seeds
 
 
+def peeled(problem: Problem) -> Ids:
+    """A target set, in about the time of a few cascades."""
+    graph = problem.graph
+    seeds = np.empty(len(graph), np.int32)
+    peeler = Peeler(graph.links, full_needs(problem), np.ones(len(graph), np.uint8), seeds)
+    return seeds[: peeler.peel(graph.neighbours_per_weight)]
+
+
 @dataclass(frozen=True)
 class Starts:
     """Peeling, which suits sparse networks and grids, and several greedy sets. Each is then reordered."""
@@ -74,15 +82,11 @@ class Starts:
             seeds = passes.completed(NOBODY, own_weight)
             return start.nodes if seeds is None else passes.reordered(seeds, self.passes)
 
-        def peeled(meter: Meter) -> Ids:
-            graph = problem.graph
-            seeds = np.empty(len(graph), np.int32)
-            peeler = Peeler(graph.links, Doubters.of(problem).deficits, np.ones(len(graph), np.uint8), seeds)
-            return Passes(problem, meter).reordered(seeds[: peeler.peel(graph.neighbours_per_weight)], self.passes)
+        def by_peeling(meter: Meter) -> Ids:
+            return Passes(problem, meter).reordered(peeled(problem), self.passes)
 
         tasks = [partial(greedy, own_weight) for own_weight in self.own_weights]
-        can_peel = problem.is_target_set and not len(problem.seeds)
-        return problem.with_cheapest(start, effort.run([*tasks, peeled] if can_peel else tasks))
+        return problem.with_cheapest(start, effort.run([*tasks, by_peeling] if problem.is_target_set else tasks))
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,13 @@ from knockon.networks.choosing.effort import Effort, Meter
 from knockon.networks.choosing.problem import Goal, Problem, Solution, Solver
 from knockon.networks.choosing.selection import Selection
 from knockon.networks.choosing.solvers.greedy import enough_by_degree
+from knockon.networks.choosing.solvers.reseeding import peeled
 
 
 @dataclass(frozen=True)
 class Trimming:
     search: Solver  # for the full set
-    most_excess: float = 4  # from a greedy set of more than this many budgets, too little of a full set would be left
+    most_excess: float = 4  # from a quick set of more than this many budgets, too little of a full set would be left
     search_share: float = 0.8  # of the effort
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
@@ -25,7 +26,8 @@ class Trimming:
         full = _reaching_all(problem)
         if problem.goal is Goal.CHEAPEST:
             return problem.target < full.target
-        return problem.cost_of(enough_by_degree(full)) <= self.most_excess * problem.budget
+        quick_sets = [enough_by_degree(full), *([peeled(full)] if full.is_target_set else [])]
+        return min(map(problem.cost_of, quick_sets)) <= self.most_excess * problem.budget
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         full = _reaching_all(problem)
