@@ -15,6 +15,7 @@ _C = ["gcc", "-O2", "-std=gnu17", "-DONLINE_JUDGE"]
 _CPP = ["g++", "-O2", "-std=gnu++20", "-DONLINE_JUDGE"]
 _COMPILERS = {".c": _C, ".cc": _CPP, ".cpp": _CPP, ".cxx": _CPP, ".c++": _CPP}
 SUFFIXES = (*_COMPILERS, ".java", ".py")
+_SYNTAX_CHECK = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')"
 _JAVA_STACK = "-Xss64m"  # judges allow deep recursion
 _JAVA_ASIDES = r"""(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'"""  # comments and literals
 
@@ -52,9 +53,6 @@ def built(source: Path, folder: Path) -> Launch:
         return _built_java(source, folder)
     _compile([*_COMPILERS[suffix], "-o", "solution", str(source.absolute()), "-lm"], folder)
     return Launch([str(folder / "solution")], folder)
-
-
-_SYNTAX_CHECK = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')"
 
 
 def _built_java(source: Path, folder: Path) -> Launch:
