@@ -6,7 +6,8 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
 CHECKED := KNOCKON_CHECKED=1 PYTHONPATH=$(CURDIR)/build/checked/lib
 FUZZ_SECONDS ?= 60
 # These spend their time in other programs and in drawing, where bounds checks see nothing.
-UNCHECKED := tests/practice/test_checking.py tests/test_plots.py
+UNCHECKED := tests/practice/test_checking.py tests/practice/test_sources.py tests/test_plots.py tests/test_docs.py \
+	tests/test_interface.py tests/networks/test_cluster.py
 
 .PHONY: install demo test build-checked test-checked wheel test-wheel test-lowest lint bench reference picture fuzz fuzz-files clean
 
