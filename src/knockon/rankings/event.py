@@ -12,10 +12,9 @@ from knockon._data.labels import Labels
 from knockon._data.origin import Origin
 from knockon._kernels import cascade, forest, reach
 from knockon._progress import progress
-from knockon.rankings.small import MOST_TANGLED, Results, expected_ranks
+from knockon.rankings.small import EXPECTED_DECIMALS, MOST_TANGLED, Results, expected_ranks
 
 _NO_WEIGHTS = np.empty(0, np.int64)
-_EXPECTED_DECIMALS = 12  # so that 5.2 does not show as 5.199999999999999
 
 
 class Bounds(NamedTuple):
@@ -147,7 +146,7 @@ def _forest_bounds(shape: Forest) -> Bounds:
     forest.rank_bounds(shape.parents, shape.order, best, worst)
     expected = np.empty(len(shape.parents))
     forest.expected_ranks(shape.parents, shape.order, shape.layout.sizes, expected)
-    return Bounds(best, worst, expected.round(_EXPECTED_DECIMALS))
+    return Bounds(best, worst, expected.round(EXPECTED_DECIMALS))
 
 
 def _count_above(blocks: Ids, winners: Ids, losers: Ids) -> Array:

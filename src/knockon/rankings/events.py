@@ -78,6 +78,10 @@ class Events:
     def field(self, number: int) -> Labels:
         return self.matches.players.take(self.players[self.entry_starts[number] : self.entry_starts[number + 1]])
 
+    def player(self, number: int, player: int) -> object:
+        """The label of a player who is counted within an event."""
+        return self.matches.players[self.players[self.entry_starts[number] + player]]
+
     def results(self, number: int) -> Results:
         own = self._results_of(number)
         return tuple(zip(self.winners[own].tolist(), self.losers[own].tolist(), strict=True))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -110,13 +111,11 @@ def _official_places(events: Events) -> Array:
     """The places of all the events in a row, with a notice for each event where they cannot be told."""
     official: list[int] = []
     reasons = {}
-
-    def name(player: int) -> object:
-        return events.matches.players[events.players[len(official) + player]]
-
     for number, size in enumerate(events.sizes):
         try:
-            official += places(size, events.results(number), events.rounds_of(number) or [], name)
+            official += places(
+                size, events.results(number), events.rounds_of(number) or [], partial(events.player, number)
+            )
         except NoPlacesError as reason:
             official += [NO_PLACE] * size
             reasons[number] = str(reason)

@@ -12,7 +12,7 @@ Results: TypeAlias = tuple[tuple[int, int], ...]  # winner and loser
 
 MOST_TANGLED = 200  # players who lost twice, or who stand above one who did
 _MOST_STEPS = 500_000  # cases times those players: about a second
-_DECIMALS = 12  # so that 5.2 does not show as 5.199999999999999
+EXPECTED_DECIMALS = 12  # so that 5.2 does not show as 5.199999999999999
 _CACHED_SHAPES = 4096  # many small events have the same shape
 
 
@@ -80,7 +80,7 @@ def _expected(beaten_by: list[list[int]], order: list[int]) -> list[float]:
         if not is_tangled[player]:
             winners_rank = expected[beaten_by[player][0]] if beaten_by[player] else 0
             expected[player] = _first_below(winners_rank, sizes[player], players)
-    return [round(expected[player], _DECIMALS) for player in range(players)]
+    return [round(expected[player], EXPECTED_DECIMALS) for player in range(players)]
 
 
 def _first_below(rank: float, size: int, players: int) -> float:

@@ -28,7 +28,6 @@ from knockon.networks.choosing.solvers.shrinking import Shrinking
 from knockon.networks.choosing.solvers.swaps import SwapAnnealing
 from knockon.networks.choosing.solvers.trimming import Trimming
 from knockon.networks.graph import NOBODY
-from knockon.networks.models.threshold import ThresholdModel
 
 
 @dataclass(frozen=True)
@@ -161,14 +160,14 @@ RANDOM_BUDGET_SEARCH = Schedule(
 
 def solve(problem: Problem, effort: Effort, hint: Ids = NOBODY) -> Solution:
     """For a budget, a `hint` is some nodes that it may pay to start from."""
-    if problem.is_blocking and isinstance(problem.model, ThresholdModel):
-        return _solve_for_believers(problem, problem.model, effort)
+    if problem.is_blocking and problem.is_exact:
+        return _solve_for_believers(problem, effort)
     return _solve(problem, effort, hint)
 
 
-def _solve_for_believers(problem: Problem, model: ThresholdModel, effort: Effort) -> Solution:
+def _solve_for_believers(problem: Problem, effort: Effort) -> Solution:
     """Only a node that would believe is worth blocking. A number of blockers is then made up with others."""
-    believes = model.spread(problem.seeds).rounds[problem.candidates] > 0
+    believes = problem.fixed_model.spread(problem.seeds).rounds[problem.candidates] > 0
     best = _solve(replace(problem, candidates=problem.candidates[believes]), effort, NOBODY)
     return replace(best, nodes=problem.filled_up(best.nodes)) if problem.has_unit_costs else best
 

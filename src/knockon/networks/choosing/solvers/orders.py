@@ -101,6 +101,10 @@ class Cooling:
         return min(used + self.longest_pruning, self.end - self.longest_pruning / 5)
 
 
+HOT = Cooling(stiffness=2.2, heat=0.26)
+MILD = Cooling(stiffness=4.4, heat=0.13, temperature_fall=2)
+
+
 @dataclass(frozen=True)
 class OrderAnnealing:
     """Runs coolings side by side, each batch from the best set so far.
@@ -111,9 +115,9 @@ class OrderAnnealing:
     fallback: Solver  # gets the effort where coolings would be too short to pay
     # A stiff, cold cooling mends the set that it starts from. A soft, hot one melts it, and so needs more sweeps.
     coolings: tuple[Cooling, ...] = (
-        Cooling(stiffness=4.4, heat=0.13, temperature_fall=2),
+        MILD,
         Cooling(stiffness=11, heat=0.1),
-        Cooling(stiffness=2.2, heat=0.26),
+        HOT,
         Cooling(stiffness=1.1, heat=0.26),
     )
     favourites: int = 2  # the first batch of coolings uses only this many of the best

@@ -18,7 +18,7 @@ from knockon.networks.choosing.doubters import full_needs
 from knockon.networks.choosing.effort import Effort, Meter
 from knockon.networks.choosing.problem import Goal, Problem, Solution
 from knockon.networks.choosing.selection import Selection
-from knockon.networks.choosing.solvers.orders import Cooling, Orders, spread_out
+from knockon.networks.choosing.solvers.orders import HOT, MILD, Cooling, Orders, spread_out
 from knockon.networks.choosing.solvers.reseeding import Passes
 from knockon.networks.graph import NOBODY
 
@@ -31,17 +31,15 @@ class Try:
     boldness: float
 
 
-_HOT = Cooling(stiffness=2.2, heat=0.26)
 _WARM = Cooling(stiffness=2.2, heat=0.2)
-_MILD = Cooling(stiffness=4.4, heat=0.13, temperature_fall=2)
 
 
 @dataclass(frozen=True)
 class PartialOrderAnnealing:
     """Exploring starts from an order of everyone, of which the dearest part leaves. Refining starts from the best."""
 
-    exploring: tuple[Try, ...] = (Try(_HOT, 0.8), Try(_WARM, 0.5), Try(_MILD, 0.8), Try(_HOT, 1.2))
-    refining: tuple[Try, ...] = (Try(_WARM, 1.3), Try(_MILD, 1.1))
+    exploring: tuple[Try, ...] = (Try(HOT, 0.8), Try(_WARM, 0.5), Try(MILD, 0.8), Try(HOT, 1.2))
+    refining: tuple[Try, ...] = (Try(_WARM, 1.3), Try(MILD, 1.1))
     exploring_share: float = 0.55  # of each round
     spring: float = 75  # the log of the odds of leaving, for a mean node, if there is twice the aim
     steering: float = 0.3  # the share by which the aim moves in a step, for each budget that the cost is off,

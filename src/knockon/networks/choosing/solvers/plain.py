@@ -9,7 +9,6 @@ from knockon.networks.choosing.closures import scoring_of
 from knockon.networks.choosing.effort import Effort
 from knockon.networks.choosing.problem import Problem, Solution
 from knockon.networks.choosing.solvers.greedy import enough_by_degree
-from knockon.networks.models.threshold import ThresholdModel
 
 
 @dataclass(frozen=True)
@@ -37,10 +36,10 @@ def top_degrees(problem: Problem) -> list[Ids]:
 def plain_choices(problem: Problem) -> list[Ids]:
     """The highest degrees; and, under a fixed rule, the earliest believers as blockers or seeds that do not overlap."""
     choices = top_degrees(problem)
-    if not isinstance(problem.model, ThresholdModel):
+    if not problem.is_exact:
         return choices
     if not problem.is_blocking:
         return [*choices, problem.filled_up(enough_by_degree(replace(problem, target=problem.total_value)))]
-    rounds = problem.model.spread(problem.seeds).rounds
+    rounds = problem.fixed_model.spread(problem.seeds).rounds
     by_round = problem.by_degree[np.argsort(rounds[problem.by_degree], kind="stable")]
     return [*choices, problem.fitted(by_round)]
