@@ -25,14 +25,28 @@ class Decoder:
     def decode(self, chunks: "Iterator[bytes]") -> "Iterator[str]":
         """The first chunk that is not plain ASCII decides. Each but the last must hold a multiple of four bytes."""
         for chunk in chunks:
-            if self.encoding is None and chunk.isascii() and b"\0" not in chunk:
+            if self._is_plain(chunk):
                 yield chunk.decode("ascii")
-                continue
-            from itertools import chain
+            else:
+                yield from self._decode_rest(chunk, chunks)
 
-            following = next(chunks, b"")
-            self.encoding = self.encoding or self._detect(chunk, following)
-            yield from codecs.iterdecode(chain([chunk, following], chunks), self.encoding, self._errors)
+    def as_utf8(self, chunks: "Iterator[bytes]") -> "Iterator[bytes]":
+        """What `decode` gives, as UTF-8. Plain ASCII is not copied."""
+        for chunk in chunks:
+            if self._is_plain(chunk):
+                yield chunk
+            else:
+                yield from map(str.encode, self._decode_rest(chunk, chunks))
+
+    def _is_plain(self, chunk: bytes) -> bool:
+        return self.encoding is None and chunk.isascii() and b"\0" not in chunk
+
+    def _decode_rest(self, chunk: bytes, chunks: "Iterator[bytes]") -> "Iterator[str]":
+        from itertools import chain
+
+        following = next(chunks, b"")
+        self.encoding = self.encoding or self._detect(chunk, following)
+        return codecs.iterdecode(chain([chunk, following], chunks), self.encoding, self._errors)
 
     def _detect(self, chunk: bytes, following: bytes) -> str:
         import re

@@ -1,4 +1,7 @@
-"""Validation of the rumor format's lists. Every function is linear in the numbers it reads."""
+"""The rumor format's lists, left where they were read. Every function is linear in the numbers it reads.
+
+People count from 1. The list of person p is values[offsets[p]:offsets[p + 1]], with its closing 0.
+"""
 
 import cython
 from cython.cimports.knockon._kernels._c import (
@@ -6,7 +9,7 @@ from cython.cimports.knockon._kernels._c import (
     ConstI64s,
     I32s,
     I64s,
-    i32,
+    U8s,
     i64,
     mix,
     poll,
@@ -19,79 +22,101 @@ from knockon._kernels import buffers
 _LEAD = cython.declare(i64, 32)  # how many numbers ahead memory is fetched
 
 
-def split_lists(values: I32s, offsets: I64s, needed: I32s, last_lister: I32s, key: u64) -> tuple[int, int, bool]:
-    """Turn one zero-terminated list per person into offsets and zero-based targets, in place in `values`.
+def find_lists(values: ConstI32s, offsets: I64s) -> tuple[int, int]:
+    """Fill `offsets`, which has two entries more than there are people. Stops at a number that is out of range.
 
-    Stops at a number that is out of range, the person's own, or repeated in its list. `last_lister` starts as
-    zeros. Returns the lists completed, the numbers consumed, and whether every pair was listed from both ends.
+    Returns the lists completed, and the position reached.
+    """
+    people: i64 = len(offsets) - 2
+    person: i64 = 1
+    at: i64 = 1
+    other: i64
+    offsets[0] = offsets[1] = at
+    with cython.nogil:
+        while person <= people and at < len(values):
+            poll(at)
+            other = values[at]
+            if not 0 <= other <= people:
+                break
+            at += 1
+            offsets[person + 1] = at  # stored every time, since a branch at each 0 would be mispredicted
+            person += other == 0
+    return person - 1, at
+
+
+def check_lists(values: ConstI32s, people: i64, key: u64) -> tuple[int, int, bool]:
+    """Check what `find_lists` went through. Stops at a number that is the person's own, or repeated in its list.
+
+    Returns the lists completed, the position reached, and whether every pair was listed from both ends.
     That is judged by a hash under the random `key`: pairs cancel, and one-sided entries do with odds of 2**-64.
     """
-    people: i64 = len(needed)
+    last_lister: I32s = buffers.int32s(people + 1)
     size: i64 = len(values)
-    person: i64 = 0
-    at: i64 = 0
+    person: i64 = 1
+    at: i64 = 1
     unmatched: u64 = 0
-    other: i64 = 0
+    other: i64
+    pair: u64
     with cython.nogil:
-        while person < people:
-            poll(person)
-            while at < size:
-                if at + _LEAD < size and 0 <= values[at + _LEAD] < people:
-                    prefetch(cython.address(last_lister[values[at + _LEAD]]))
-                other = cython.cast(i64, values[at]) - 1
-                if other < 0 or other >= people or other == person or last_lister[other] > person:
-                    break
-                last_lister[other] = person + 1
-                unmatched ^= mix((min(person, other) << 32 | max(person, other)) + key)
-                values[at - person] = other
-                at += 1
-            if at == size or other != -1:
+        while at < size:
+            poll(at)
+            if at + _LEAD < size:
+                prefetch(cython.address(last_lister[values[at + _LEAD]]))
+            other = values[at]
+            if other == person or last_lister[other] == person:
                 break
-            offsets[person + 1] = at - person
-            needed[person] = (offsets[person + 1] - offsets[person] + 1) >> 1
+            last_lister[other] = person
+            pair = min(person, other) << 32 | max(person, other)
+            unmatched ^= mix(pair + key) * (other != 0)
+            person += other == 0
             at += 1
-            person += 1
-    return person, at, unmatched == 0
+    return person - 1, at, unmatched == 0
 
 
-def find_one_sided(offsets: ConstI64s, targets: ConstI32s) -> tuple[int, int]:
-    """The first person, and their edge, whose acquaintance does not list them back; (-1, -1) if there is none."""
-    people: i64 = len(offsets) - 1
+def find_one_sided(offsets: ConstI64s, values: ConstI32s) -> tuple[int, int]:
+    """The first person who lists someone who does not list them back, and where; (-1, -1) if there is none."""
+    people: i64 = len(offsets) - 2
     # Those who list person p will be listers[starts[p]:starts[p + 1]].
-    starts: I64s = buffers.int64s(people + 1)
-    listers: I32s = buffers.int32s(len(targets))
-    lists_me: I32s = buffers.int32s(people)
+    starts: I64s = buffers.int64s(people + 2)
+    listers: I32s = buffers.int32s(len(values))
+    lists_me: I32s = buffers.int32s(people + 1)
     person: i64
-    edge: i64
-    for edge in range(len(targets)):
-        poll(edge)
-        starts[targets[edge]] += 1
-    for person in range(people):
+    at: i64
+    for at in range(offsets[1], offsets[people + 1]):
+        poll(at)
+        starts[values[at]] += 1
+    for person in range(people + 1):
         starts[person + 1] += starts[person]
-    for person in range(people):
+    for person in range(1, people + 1):
         poll(person)
-        for edge in range(offsets[person], offsets[person + 1]):
-            starts[targets[edge]] -= 1
-            listers[starts[targets[edge]]] = person
-    for person in range(people):
+        for at in range(offsets[person], offsets[person + 1]):
+            starts[values[at]] -= 1
+            listers[starts[values[at]]] = person
+    for person in range(1, people + 1):
         poll(person)
-        for edge in range(starts[person], starts[person + 1]):
-            lists_me[listers[edge]] = person + 1
-        for edge in range(offsets[person], offsets[person + 1]):
-            if lists_me[targets[edge]] != person + 1:
-                return person, edge
+        for at in range(starts[person], starts[person + 1]):
+            lists_me[listers[at]] = person
+        for at in range(offsets[person], offsets[person + 1] - 1):
+            if lists_me[values[at]] != person:
+                return person, at
     return -1, -1
 
 
-def copy_spreaders(values: ConstI32s, seen: I32s, spreaders: I32s) -> int:
-    """Copy people to `spreaders`, zero-based, marking each with -1 in `seen`; return the first repeat, or -1."""
+def first_repeat(listed: ConstI32s, people: i64) -> int:
+    """Where a person stands in `listed` for the second time, or -1."""
+    seen: U8s = buffers.raw(people + 1)
     at: i64
-    person: i32
-    for at in range(len(values)):
+    for at in range(len(listed)):
         poll(at)
-        person = values[at] - 1
-        if seen[person] < 0:
+        if seen[listed[at]]:
             return at
-        seen[person] = -1
-        spreaders[at] = person
+        seen[listed[at]] = True
     return -1
+
+
+def count_needed(offsets: ConstI64s, needed: I32s) -> None:
+    """Half of each person's acquaintances, rounded up, which the closing 0 does."""
+    person: i64
+    with cython.nogil:
+        for person in range(len(needed)):
+            needed[person] = (offsets[person + 1] - offsets[person]) >> 1

@@ -61,8 +61,8 @@ class Numbers:
 
     def __init__(self, stream: "BinaryIO", source: str | None) -> None:
         scanner = _Scanner(_size_of(stream), source)
-        texts = Decoder(errors="replace").decode(read_chunks(stream, _CHUNK))
-        for piece in _whole_words(map(str.encode, texts)):
+        chunks = Decoder(errors="replace").as_utf8(read_chunks(stream, _CHUNK))
+        for piece in _whole_words(chunks):
             scanner.add(piece)
         if not scanner.count:
             # Only `knockon.solve` has no source. `phrased` cannot tell: a plain `knockon solve` never loads it.

@@ -3,74 +3,77 @@
 import os
 
 from knockon._kernels import acquaintances, buffers, cascade
+from knockon._parallel.aside import Aside
 from knockon._wording import counted
 from knockon.contest.numbers import Numbers, formatted
 from knockon.errors import InputError
 
+_MANY_NUMBERS = 1 << 16  # checking fewer takes less time than starting a thread
 
-class Rumor:
-    """A validated input. People are zero-based, and person p knows targets[offsets[p]:offsets[p + 1]]."""
+
+class Lists:
+    """Who knows whom: the list of person p, with its closing 0, is numbers.values[offsets[p]:offsets[p + 1]].
+
+    People count from 1. Each has a whole list of ids that are in range; the other rules are left to `check`.
+    """
 
     def __init__(self, numbers: Numbers) -> None:
+        self._numbers = numbers
         self.people = numbers.one(0, "the number of people", 1)
         if self.people >= len(numbers):
             raise numbers.cut_short(
                 f"line {numbers.line(0)} announces {counted(self.people, 'person', 'people')}, "
                 f"but only {counted(len(numbers) - 1, 'number')} came after it"
             )
-        self.offsets = buffers.int64s(self.people + 1)
-        self._needed = buffers.int32s(self.people)
-        scratch = buffers.int32s(self.people)
-        lists_end = self._read_lists(numbers, scratch)
-        self.spreaders = self._read_spreaders(numbers, lists_end, scratch)
+        self.offsets = buffers.int64s(self.people + 2)
+        whole_lists, self.end = acquaintances.find_lists(numbers.values, self.offsets)
+        if whole_lists < self.people:
+            self.check()  # raises at the first fault, which may come before the one that ended the lists
 
-    def _read_lists(self, numbers: Numbers, scratch: memoryview) -> int:
-        """Fill the offsets and targets, and return the position after the last list."""
+    def check(self) -> None:
+        """Refuse anyone who lists themself, someone twice, or someone who does not list them back."""
         key = int.from_bytes(os.urandom(8))
-        lists, used, mutual = acquaintances.split_lists(numbers.values[1:], self.offsets, self._needed, scratch, key)
-        end = 1 + used
-        if lists < self.people:
-            raise self._with_hint(_list_error(numbers, end, lists + 1, self.people), numbers, lists, end)
-        self.targets = numbers.values[1 : 1 + self.offsets[self.people]]
+        good_lists, position, mutual = acquaintances.check_lists(self._numbers.values[: self.end], self.people, key)
+        if good_lists < self.people:
+            person = good_lists + 1
+            raise self._with_hint(self._bad_entry(person, position), person, position)
         if not mutual:
-            raise self._with_hint(self._one_sided(numbers), numbers, self.people - 1, end - 1)
-        return end
+            raise self._with_hint(self._one_sided(), self.people, self.end - 1)
 
-    def _read_spreaders(self, numbers: Numbers, position: int, scratch: memoryview) -> memoryview:
-        count = numbers.one(position, "the number of spreaders", 0, self.people)
-        first = position + 1
-        listed = numbers.ids(first, count, "spreader", self.people)
-        spreaders = buffers.int32s(count)
-        repeat = acquaintances.copy_spreaders(listed, scratch, spreaders)
-        if repeat >= 0:
-            raise numbers.error(first + repeat, f"spreader {listed[repeat]} is repeated; list each one once")
-        numbers.expect_end(first + count, "the spreaders")
-        return spreaders
-
-    def minutes(self) -> memoryview:
-        """When each person starts to believe, or -1."""
-        missing = buffers.int32s(self.people)
-        missing[:] = self._needed
-        minutes = buffers.int32s(self.people)
-        queue = buffers.int32s(self.people + 1)
-        queue[: len(self.spreaders)] = self.spreaders
+    def minutes(self, spreaders: memoryview) -> memoryview:
+        """When each person starts to believe, or -1. A closing 0 is an edge to node 0, which never believes."""
+        nodes = self.people + 1
+        missing = buffers.int32s(nodes)
+        acquaintances.count_needed(self.offsets, missing)
+        minutes = buffers.int32s(nodes)
+        queue = buffers.int32s(nodes + 1)
+        queue[: len(spreaders)] = spreaders
         no_weights = buffers.int64s(0)
-        cascade.spread(self.offsets, self.targets, no_weights, missing, queue, len(self.spreaders), minutes)
-        return minutes
+        cascade.spread(self.offsets, self._numbers.values, no_weights, missing, queue, len(spreaders), minutes)
+        return minutes[1:]
 
-    def _one_sided(self, numbers: Numbers) -> InputError:
-        person, edge = acquaintances.find_one_sided(self.offsets, self.targets)
-        other = self.targets[edge]
+    def _bad_entry(self, person: int, position: int) -> InputError:
+        numbers = self._numbers
+        if position == len(numbers):
+            return numbers.cut_short(f"the list of person {person} (of {self.people}) has no closing 0")
+        other = numbers.values[position]
+        if not 1 <= other <= self.people:
+            return numbers.out_of_range(position, "acquaintance", self.people)
+        if other == person:
+            return numbers.error(position, f"self acquaintance: person {person} lists themself")
+        return numbers.error(position, f"repeated acquaintance: person {person} lists {other} twice")
+
+    def _one_sided(self) -> InputError:
+        numbers = self._numbers
+        person, position = acquaintances.find_one_sided(self.offsets, numbers.values)
+        other = numbers.values[position]
         return numbers.error(
-            1 + person + edge,
-            f"one-sided acquaintance: person {person + 1} lists {other + 1}, but person {other + 1} "
-            f"(line {numbers.line(self._list_start(other))}) does not list {person + 1}",
+            position,
+            f"one-sided acquaintance: person {person} lists {other}, but person {other} "
+            f"(line {numbers.line(self.offsets[other])}) does not list {person}",
         )
 
-    def _list_start(self, person: int) -> int:
-        return 1 + person + self.offsets[person]
-
-    def _with_hint(self, error: InputError, numbers: Numbers, person: int, position: int) -> InputError:
+    def _with_hint(self, error: InputError, person: int, position: int) -> InputError:
         """Point to a forgotten 0, which shifts every later list and shows as some other fault.
 
         The fault was found at `position`, in the list of `person`. Where each list has a line of its own, the first
@@ -78,33 +81,46 @@ class Rumor:
         """
         from bisect import bisect_left
 
-        first = numbers.line(1)
+        line = self._numbers.line
 
-        def has_drifted(index: int) -> bool:
-            start = self._list_start(index) if index <= person else position
-            return numbers.line(start) > first + min(index, person)
+        def has_drifted(lister: int) -> bool:
+            """Whether what follows the list of `lister`, or the fault within it, is lower than it should be."""
+            if lister == person:
+                return line(position) > line(1) + person - 1
+            return line(self.offsets[lister + 1]) > line(1) + lister
 
-        after = bisect_left(range(person + 2), True, key=has_drifted)
-        if after <= person + 1:
-            start = self._list_start(after - 1)
-            last = self._list_start(after) - 1 if after <= person else position
-            if numbers.line(start) < numbers.line(last):
-                error.cause += f" (line {numbers.line(start)} does not end with 0, so its list runs on)"
+        culprit = bisect_left(range(person + 1), True, lo=1, key=has_drifted)
+        if culprit <= person:
+            start = self.offsets[culprit]
+            last = position if culprit == person else self.offsets[culprit + 1] - 1
+            if line(start) < line(last):
+                error.cause += f" (line {line(start)} does not end with 0, so its list runs on)"
         return error
 
 
-def _list_error(numbers: Numbers, position: int, person: int, people: int) -> InputError:
-    if position == len(numbers):
-        return numbers.cut_short(f"the list of person {person} (of {people}) has no closing 0")
-    other = numbers.values[position]
-    if not 1 <= other <= people:
-        return numbers.out_of_range(position, "acquaintance", people)
-    if other == person:
-        return numbers.error(position, f"self acquaintance: person {person} lists themself")
-    return numbers.error(position, f"repeated acquaintance: person {person} lists {other} twice")
+def read_rumor(numbers: Numbers) -> tuple[Lists, memoryview]:
+    """The lists and the spreaders, with every rule checked."""
+    lists = Lists(numbers)
+    lists.check()
+    return lists, _read_spreaders(numbers, lists)
+
+
+def _read_spreaders(numbers: Numbers, lists: Lists) -> memoryview:
+    count = numbers.one(lists.end, "the number of spreaders", 0, lists.people)
+    first = lists.end + 1
+    spreaders = numbers.ids(first, count, "spreader", lists.people)
+    repeat = acquaintances.first_repeat(spreaders, lists.people)
+    if repeat >= 0:
+        raise numbers.error(first + repeat, f"spreader {spreaders[repeat]} is repeated; list each one once")
+    numbers.expect_end(first + count, "the spreaders")
+    return spreaders
 
 
 def answer(numbers: Numbers) -> memoryview:
-    out = formatted(Rumor(numbers).minutes(), b" ")
+    lists = Lists(numbers)
+    # The cascade is safe on lists that break a rule, so the two can run at once.
+    with Aside(lists.check, is_long=len(numbers) >= _MANY_NUMBERS):
+        minutes = lists.minutes(_read_spreaders(numbers, lists))
+        out = formatted(minutes, b" ")
     out[-1] = ord("\n")
     return out

@@ -10,7 +10,7 @@ from knockon._notices import notify
 from knockon._wording import counted
 from knockon.contest.knockout import read_cases
 from knockon.contest.numbers import Numbers
-from knockon.contest.rumor import Rumor
+from knockon.contest.rumor import read_rumor
 from knockon.contest.slowdown import Slowdown
 from knockon.errors import InputError
 from knockon.practice.limits import LIMITS, MAX_CASES, MAX_PAIRS
@@ -44,11 +44,13 @@ def check_strictly(problem: str, data: bytes, source: str | None, framing: str |
 
 
 def _rumor_lines(numbers: Numbers) -> list[int]:
-    rumor = Rumor(numbers)
-    if len(rumor.targets) > 2 * MAX_PAIRS:
-        raise numbers.error(0, f"there are {len(rumor.targets) // 2:,} pairs, but at most {MAX_PAIRS:,} are allowed")
-    spreaders = numbers.one(len(numbers) - len(rumor.spreaders) - 1, "the number of spreaders", 1)
-    return [1, *(np.diff(rumor.offsets) + 1).tolist(), 1, spreaders]
+    lists, _ = read_rumor(numbers)
+    widths = np.diff(lists.offsets[1:])
+    pairs = (widths - 1).sum() // 2
+    if pairs > MAX_PAIRS:
+        raise numbers.error(0, f"there are {pairs:,} pairs, but at most {MAX_PAIRS:,} are allowed")
+    spreaders = numbers.one(lists.end, "the number of spreaders", 1)
+    return [1, *widths.tolist(), 1, spreaders]
 
 
 def _slowdown_lines(numbers: Numbers) -> list[int]:

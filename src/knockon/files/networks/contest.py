@@ -9,7 +9,7 @@ from knockon._data.arrays import edge_sources
 from knockon._data.labels import Labels
 from knockon._data.origin import Origin
 from knockon.contest.numbers import Numbers
-from knockon.contest.rumor import Rumor
+from knockon.contest.rumor import read_rumor
 from knockon.files.networks.numbering import numbered
 from knockon.files.networks.request import Format, Listing, Request
 from knockon.files.source import Source
@@ -18,12 +18,13 @@ from knockon.networks.building.edges import Edges
 
 def rumor_edges(numbers: Numbers) -> tuple[Edges, Labels]:
     """The acquaintances, and the spreaders."""
-    rumor = Rumor(numbers)
-    labels = numbered(rumor.people, 1)
-    sources = edge_sources(np.asarray(rumor.offsets))
-    targets = np.asarray(rumor.targets)
-    edges = Edges(labels, sources, targets, origin=Origin(numbers.source)).take(np.flatnonzero(sources < targets))
-    return edges, labels.take(np.asarray(rumor.spreaders))
+    lists, spreaders = read_rumor(numbers)
+    labels = numbered(lists.people, 1)
+    sources = edge_sources(np.asarray(lists.offsets[1:]))
+    targets = np.asarray(numbers.values[1 : lists.end]) - 1
+    once_each = np.flatnonzero(sources < targets)  # which leaves out the closing zeros too
+    edges = Edges(labels, sources, targets, origin=Origin(numbers.source)).take(once_each)
+    return edges, labels.take(np.asarray(spreaders) - 1)
 
 
 def _recognises(source: Source) -> bool:
