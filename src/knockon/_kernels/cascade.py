@@ -16,7 +16,7 @@ from cython.cimports.knockon._kernels._c import (
     prefetch,
 )
 
-_CACHED_NODES = cython.declare(i64, 1 << 16)  # up to here, `missing` stays in a near cache by itself
+_CACHED_NODES = cython.declare(i64, 1 << 18)  # up to here, `missing` stays in a near cache by itself
 # How far ahead memory is fetched, in believers. Each fetch needs the one before it to have arrived.
 _OFFSET_LEAD = cython.declare(i64, 16)
 _LIST_LEAD = cython.declare(i64, 8)
