@@ -1,5 +1,7 @@
 """The command line: options and printing only."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -49,6 +51,7 @@ def _is_option(word: str) -> bool:
 def _solve(problem: str, path: str) -> int:
     from knockon.cli.plain_solve import print_answer
 
+    atexit.register(gc.freeze)  # Python's last collections would take a tenth of a small run, and free nothing of use
     print_answer(problem, path)
     return 0
 
