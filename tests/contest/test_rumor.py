@@ -63,6 +63,16 @@ def test_large_star():
     assert minutes(size, star, range(2, 150_002)) == [1] + [0] * 150_000 + [2] * 150_000
 
 
+def test_a_large_network_of_many_copies():
+    given = generated("rumor", "random", 60, 1)
+    expected = minute_by_minute(given.size, given.pairs.tolist(), given.spreaders.tolist())
+    assert max(expected) > 2
+    shifts = range(0, 300_000, given.size)
+    pairs = [(a + shift, b + shift) for a, b in given.pairs.tolist() for shift in shifts]
+    spreaders = [person + shift for person in given.spreaders.tolist() for shift in shifts]
+    assert minutes(300_000, pairs, spreaders) == expected * len(shifts)
+
+
 def test_long_path():
     size = 300_000
     assert minutes(size, itertools.pairwise(range(1, size + 1)), [1]) == list(range(size))
@@ -98,6 +108,15 @@ def test_wrong_input(text, at, cause):
     with pytest.raises(InputError, match=cause) as caught:
         solve("rumor", text)
     assert caught.value.line == at
+
+
+@pytest.mark.parametrize("spreaders", ["1\n1\n", "2\n1 1\n"])
+@pytest.mark.parametrize(("last_list", "cause"), [("1 0", "one-sided"), ("1 1 0", "twice"), ("1 1 -5 0", "twice")])
+def test_the_first_fault_of_a_large_input_is_named(last_list, cause, spreaders):
+    text = "100000\n" + "0\n" * 99_999 + f"{last_list}\n{spreaders}"
+    with pytest.raises(InputError, match=cause) as caught:
+        solve("rumor", text)
+    assert caught.value.line == 100_001
 
 
 def test_every_one_sided_network_of_four_is_refused():

@@ -17,12 +17,30 @@ from cython.cimports.knockon._kernels._c import (
 )
 
 _CACHED_NODES = cython.declare(i64, 1 << 18)  # up to here, `missing` stays in a near cache by itself
+_CROWDED = cython.declare(i64, 32)  # a round with one node in this many pays for a pass over all the nodes
 # How far ahead memory is fetched, in believers. Each fetch needs the one before it to have arrived.
 _OFFSET_LEAD = cython.declare(i64, 16)
 _LIST_LEAD = cython.declare(i64, 8)
 _MISSING_LEAD = cython.declare(i64, 2)
 _NEXT_LINE = cython.declare(i64, 12)  # targets: a list that runs this far has likely entered another cache line
 _EDGE_LEAD = cython.declare(i64, 28)  # how far ahead a pass over all the edges fetches
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _start_round(queue: I32s, head: i64, tail: i64, rounds: I32s, current: i32) -> cython.void:
+    """Record the round of queue[head:tail]. A crowded one is sorted, so that its lists are read in memory order."""
+    at: i64
+    node: i32 = 0
+    for at in range(head, tail):
+        rounds[queue[at]] = current
+    if len(rounds) > _CACHED_NODES and (tail - head) * _CROWDED > len(rounds):
+        while head < tail:
+            queue[head] = node
+            head += rounds[node] == current
+            node += 1
 
 
 @cython.cfunc
@@ -39,7 +57,7 @@ def _spread(
 ) -> i64:
     weighted: cython.bint = len(weights) > 0
     edges: i64 = len(targets)
-    round_end: i64 = tail
+    round_end: i64 = 0
     current: i32 = 0
     head: i64
     edge: i64
@@ -53,8 +71,9 @@ def _spread(
     while head < tail:
         poll(head)
         if head == round_end:
-            current += 1
             round_end = tail
+            _start_round(queue, head, tail, rounds, current)
+            current += 1
         if head + _OFFSET_LEAD < tail:
             prefetch(cython.address(offsets[queue[head + _OFFSET_LEAD]]))
             edge = offsets[queue[head + _LIST_LEAD]]
@@ -65,10 +84,8 @@ def _spread(
                 node = queue[head + _MISSING_LEAD]
                 for edge in range(offsets[node], offsets[node + 1]):
                     prefetch(cython.address(missing[targets[edge]]))
-            prefetch(cython.address(rounds[queue[head + _LIST_LEAD]]))
         node = queue[head]
         head += 1
-        rounds[node] = current
         # Whether a neighbour tips is unpredictable, so it is always written and kept only if it did.
         if weighted:
             for edge in range(offsets[node], offsets[node + 1]):
@@ -94,7 +111,7 @@ def spread(
 
     `missing` is the support that each node needs, and is used up; a node that starts at 0 never believes.
     It is 32 bits wide when `weights` is empty, else 64. `queue` has one entry more than there are nodes,
-    and ends up holding the believers in order.
+    and ends up holding the believers in order of their rounds.
     """
     at: i64
     reached: i64

@@ -13,7 +13,7 @@ class Aside:
     The outcome is as if the task came first: it is done when the block ends, and its error wins over the block's.
     """
 
-    def __init__(self, task: "Callable[[], object]", *, is_long: bool = True) -> None:
+    def __init__(self, task: "Callable[[], object]", *, is_long: bool) -> None:
         self._task: Callable[[], object] | None = task
         self._is_long = is_long
         self._running = _thread.allocate_lock()
