@@ -24,6 +24,14 @@ class Standing:
     results_below: Array
     results_among: Array
 
+    @property
+    def best(self) -> int:
+        return 1 + len(self.above)
+
+    @property
+    def worst(self) -> int:
+        return len(self.blocks) - len(self.below)
+
     def best_ranking(self) -> Array:
         """A valid ranking with the player right after all who must stand above."""
         return self._ranking(self.above, self.player, self.tied, self._all_but(self.above))

@@ -16,7 +16,7 @@ def explain_player(event: Event, player: int) -> str:
     standing = standing_of(event, player)
     return page(
         [
-            _opening(event, player),
+            _opening(event, standing),
             *_side(event, "above", standing.results_above),
             *_side(event, "below", standing.results_below),
             *_cycle(event, standing),
@@ -25,10 +25,10 @@ def explain_player(event: Event, player: int) -> str:
     )
 
 
-def _opening(event: Event, player: int) -> str:
+def _opening(event: Event, standing: Standing) -> str:
     within = "" if event.name is None else f"In {event.name}, "
-    bounds = f"as high as {event.bounds.best[player]:,} or as low as {event.bounds.worst[player]:,}"
-    return f"{within}{event.players[player]} can rank {bounds}, of {len(event.players):,}."
+    bounds = f"as high as {standing.best:,} or as low as {standing.worst:,}"
+    return f"{within}{event.players[standing.player]} can rank {bounds}, of {len(event.players):,}."
 
 
 def _side(event: Event, side: str, rows: Array) -> Iterator[str]:
@@ -51,9 +51,8 @@ def _rankings(event: Event, standing: Standing) -> Iterator[str]:
         yield "Full rankings are too long to show; in Python, `attaining` gives them."
         return
     name = event.players[standing.player]
-    best = int(event.bounds.best[standing.player])
-    worst = int(event.bounds.worst[standing.player])
-    rankings = {best: standing.best_ranking(), worst: standing.worst_ranking()}  # just one, if the rank is certain
+    # These are one entry if the rank is certain.
+    rankings = {standing.best: standing.best_ranking(), standing.worst: standing.worst_ranking()}
     for bound, order in rankings.items():
         yield f"A valid ranking with {name} at {bound:,}:"
         yield from wrapped([f"{rank}. {event.players[other]}" for rank, other in enumerate(order, 1)])
