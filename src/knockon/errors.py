@@ -16,4 +16,4 @@ class InputError(ValueError):
 
 
 class Notice(UserWarning):
-    """Something in the input was skipped, merged, rounded or guessed. The answer stands, on that reading."""
+    """Something in the input was skipped, merged, rounded or guessed. The answer holds if that was right."""

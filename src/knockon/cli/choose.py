@@ -23,15 +23,19 @@ if TYPE_CHECKING:
 
 _SEARCH_SHARE = 0.8  # of the time, where the choice is to be ranked too
 
-_ranked = click.option("--ranked", is_flag=True, help="Print the nodes in order of what each adds.")
+_ranked = click.option(
+    "--ranked", is_flag=True, help="Print the nodes in order, each with what it adds to those above it."
+)
 
 
 @click.command("choose-seeds", cls=NetworkCommand)
 @click.argument("network")
 @click.option("--budget", metavar="K", help="Choose the K seeds that reach most or, with --cost, spend up to K.")
 @click.option("--reach", metavar="P%", help="Choose the cheapest seeds that reach this share.")
-@click.option("--already", metavar="FILE", help="Add to these seeds.")
-@click.option("--prove", is_flag=True, help="Work for a stronger bound on the seeds that reach everyone.")
+@click.option("--already", metavar="FILE", help="These nodes are seeds already; choose those to add.")
+@click.option(
+    "--prove", is_flag=True, help="Spend half the effort on proving how many seeds it takes to reach everyone."
+)
 @_ranked
 @options.model
 @click.option("--random-thresholds", is_flag=True, help="The same as --model linear.")

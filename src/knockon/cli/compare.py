@@ -19,11 +19,23 @@ from knockon.cli.sections import NetworkCommand
 
 @click.command(cls=NetworkCommand)
 @click.argument("network")
-@click.option("--budget", metavar="K", required=True, help="The most seeds or, with --cost, the most to spend.")
-@click.option("--seeds-file", metavar="FILE", help="Your own seeds, best first, as one more strategy.")
+@click.option(
+    "--budget",
+    metavar="K",
+    required=True,
+    help="Compare every number of seeds up to K or, with --cost, amounts up to K.",
+)
+@click.option("--seeds-file", metavar="FILE", help="Compare your own seeds too. List the best first.")
 @options.model
 @options.plan
-@click.option("--runs", metavar="N", type=int, default=1000, show_default=True, help="Cascades for each row.")
+@click.option(
+    "--runs",
+    metavar="N",
+    type=int,
+    default=1000,
+    show_default=True,
+    help="How many cascades to run for each strategy and budget.",
+)
 @options.search
 @options.randomness
 @options.output

@@ -34,7 +34,8 @@ class LayoutOptions:
     ]
     decimal: Annotated[str | None, option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")]
     encoding: Annotated[
-        str | None, option("--encoding", metavar="NAME", help="For text that is not Unicode or Windows-1252.")
+        str | None,
+        option("--encoding", metavar="NAME", help="The text's encoding, if it is neither Unicode nor Windows-1252."),
     ]
     sheet: Annotated[str | None, option("--sheet", metavar="NAME", help="Which sheet of a workbook to read.")]
 
@@ -53,21 +54,36 @@ class NetworkOptions:
         str | None, option("--nodes", metavar="FILE", help="A table with a row for each node, even one without edges.")
     ]
     node_column: Annotated[
-        str | None, option("--node-column", metavar="COL", help="Its column of labels, if that is not found unasked.")
+        str | None,
+        option("--node-column", metavar="COL", help="That table's column of labels, if it is not found by itself."),
     ]
     directed: Annotated[
         bool | None,
-        option("--directed/--undirected", default=None, help="Whether an edge a,b means only that a influences b."),
+        option(
+            "--directed/--undirected",
+            default=None,
+            help="Whether an edge a,b runs only from a to b. By default, as the file says, or else undirected.",
+        ),
     ]
     source: Annotated[
         str | None, option("--source", metavar="COL", help="The column where edges start, by name or number.")
     ]
     target: Annotated[
         tuple[str, ...],
-        option("--target", metavar="COL", multiple=True, help="The column where they end. Repeat it for a survey."),
+        option(
+            "--target",
+            metavar="COL",
+            multiple=True,
+            help="The column where edges end. Repeat it if each row names several.",
+        ),
     ]
     reverse: Annotated[
-        bool, option("--reverse", is_flag=True, help="Turn directed edges around: those who are named influence.")
+        bool,
+        option(
+            "--reverse",
+            is_flag=True,
+            help="Turn directed edges around. In a survey, this lets the named influence the respondent.",
+        ),
     ]
     weight: Annotated[
         str | None, option("--weight", metavar="COL", help="Use weights, from this column or edge attribute.")
@@ -90,7 +106,9 @@ class NetworkOptions:
     ]
     format: Annotated[
         str | None,
-        option("--format", metavar="NAME", help="Overrule detection, with edges, matrix, adjlist, metis or another."),
+        option(
+            "--format", metavar="NAME", help="Read the file as this format, such as edges, matrix, adjlist or metis."
+        ),
     ]
     use_ids: Annotated[
         bool, option("--use-ids", is_flag=True, help="Name nodes by id, where the file also has labels.")
@@ -103,10 +121,12 @@ class SeedOptions:
     """Who starts the rumour."""
 
     seeds: Annotated[
-        tuple[str, ...], option("--seeds", metavar="A,B", multiple=True, help="Who believes at the start.")
+        tuple[str, ...],
+        option("--seeds", metavar="A,B", multiple=True, help="The seeds: those who believe at the start."),
     ]
     seeds_file: Annotated[
-        str | None, option("--seeds-file", metavar="FILE", help="The same, from a list or a table with a node column.")
+        str | None,
+        option("--seeds-file", metavar="FILE", help="Read the seeds from a list, or from a table with a node column."),
     ]
     top: Annotated[
         int | None,
@@ -123,9 +143,13 @@ class BlockedOptions:
 
     blocked: Annotated[
         tuple[str, ...],
-        option("--blocked", metavar="A,B", multiple=True, help="Who never believes, but still counts as a neighbour."),
+        option(
+            "--blocked", metavar="A,B", multiple=True, help="Those who never believe. They still count as neighbours."
+        ),
     ]
-    blocked_file: Annotated[str | None, option("--blocked-file", metavar="FILE", help="The same, from a file.")]
+    blocked_file: Annotated[
+        str | None, option("--blocked-file", metavar="FILE", help="Read the blocked nodes from a file.")
+    ]
 
     def __post_init__(self) -> None:
         at_most_one(blocked=self.blocked, blocked_file=self.blocked_file)
@@ -137,16 +161,29 @@ class RuleOptions:
 
     threshold: Annotated[
         str | None,
-        option("--threshold", metavar="SHARE", help="The share of neighbours needed: 1/2 (default), 0.18 or 18%."),
+        option(
+            "--threshold",
+            metavar="SHARE",
+            help="A node believes once this share of its neighbours do, such as 1/3, 0.18 or 18%.  [default: 1/2]",
+        ),
     ]
     count: Annotated[
-        str | None, option("--count", metavar="K", help="Need K believing neighbours instead, or that much weight.")
+        str | None,
+        option(
+            "--count", metavar="K", help="A node believes once K neighbours do. With --weight, K is a total weight."
+        ),
     ]
     thresholds: Annotated[
         str | None,
-        option("--thresholds", metavar="FILE", help="Nodes' own values: columns node and threshold, or count."),
+        option(
+            "--thresholds",
+            metavar="FILE",
+            help="Give nodes their own values, in a table with the columns node and either threshold or count.",
+        ),
     ]
-    more_than: Annotated[bool, option("--more-than", is_flag=True, help="A tie is not enough.")]
+    more_than: Annotated[
+        bool, option("--more-than", is_flag=True, help="A node needs more than its threshold, not just as much.")
+    ]
     rounds: Annotated[
         int | None, option("--rounds", metavar="T", type=int, help="Count only those who believe by round T.")
     ]
@@ -159,14 +196,21 @@ class RuleOptions:
 class ModelOptions:
     """How a rumour spreads, where that may be by chance."""
 
-    model: Annotated[str | None, option("--model", metavar="NAME", help="threshold, linear or independent.")]
+    model: Annotated[
+        str | None,
+        option(
+            "--model",
+            metavar="NAME",
+            help="threshold, linear (random thresholds) or independent (a coin toss for each edge).",
+        ),
+    ]
     probability: Annotated[
         str | None,
         option(
             "--probability",
             metavar="P|weight",
-            help="For linear and independent: each edge's chance. By default, 1 over its target's neighbours, "
-            "or its share of the weight into that target.",
+            help="Each edge's chance under linear and independent: a number, or 'weight' for the edge's weight. "
+            "By default, the edges into a node share a total of 1.",
         ),
     ]
     rule: RuleOptions
@@ -187,10 +231,17 @@ class PlanOptions:
         str | None,
         option("--candidates", metavar="COL", help="Choose only those with 1 or yes in this column of --nodes."),
     ]
-    cost: Annotated[str | None, option("--cost", metavar="COL", help="What it costs to choose each node.")]
-    value: Annotated[str | None, option("--value", metavar="COL", help="What each believer is worth.")]
+    cost: Annotated[
+        str | None, option("--cost", metavar="COL", help="The column of --nodes with the cost of choosing each node.")
+    ]
+    value: Annotated[
+        str | None, option("--value", metavar="COL", help="The column of --nodes with what each believer is worth.")
+    ]
     by: Annotated[
-        str | None, option("--by", metavar="COL", help="Give each group the whole budget; ignore edges between groups.")
+        str | None,
+        option(
+            "--by", metavar="COL", help="Plan each group in this column of --nodes separately, with the whole budget."
+        ),
     ]
 
     @property
@@ -206,11 +257,23 @@ class SearchOptions:
     """How long to search."""
 
     seconds: Annotated[
-        float | None, option("--seconds", metavar="S", type=float, help="Take this long. Ctrl-C gives the best so far.")
+        float | None,
+        option(
+            "--seconds",
+            metavar="S",
+            type=float,
+            help="Take this long in all. Ctrl-C ends the search with the best so far.",
+        ),
     ]
     effort: Annotated[
         float,
-        option("--effort", metavar="X", type=float, default=1, help="Search X times as much as usual, repeatably."),
+        option(
+            "--effort",
+            metavar="X",
+            type=float,
+            default=1,
+            help="Search X times as much as usual. Unlike --seconds, this can be repeated with --rng.",
+        ),
     ]
     start: float = field(init=False, default_factory=time.monotonic)
 
@@ -226,7 +289,13 @@ class RandomnessOptions:
     """How random work is done."""
 
     rng: Annotated[
-        int | None, option("--rng", metavar="N", type=click.IntRange(0), help="The random seed, to repeat a result.")
+        int | None,
+        option(
+            "--rng",
+            metavar="N",
+            type=click.IntRange(0),
+            help="Seed the random numbers, so that the result can be repeated.",
+        ),
     ]
     jobs: Annotated[
         int | None,
@@ -234,7 +303,7 @@ class RandomnessOptions:
     ]
 
 
-plot = option("--plot", metavar="FILE", callback=picture_path, help="Draw it too, as .png, .svg or .pdf.")
+plot = option("--plot", metavar="FILE", callback=picture_path, help="Also draw the result, as .png, .svg or .pdf.")
 
 
 @dataclass(frozen=True)
@@ -272,7 +341,7 @@ class NetworkOutputOptions(OutputOptions):
             "table_file",
             metavar="FILE",
             callback=table_or_graph_path,
-            help="Write the table to .csv, .tsv, .json or .parquet, or the network with it to .gexf or .graphml.",
+            help="Write the table as .csv, .tsv, .json or .parquet. A .gexf or .graphml file holds the network too.",
         ),
     ]
 

@@ -28,8 +28,8 @@ class InputOptions:
         click.option(
             "--framing",
             type=click.Choice([*_FRAMINGS, "all"]),
-            help="How knockout's input ends: it just does (default), a final 0, or a count on top. Over many inputs, "
-            "'all' takes each in turn. By default, check finds the one that fits.",
+            help="Whether a knockout input just ends (eof), ends with a 0 (zero) or starts with the number of cases "
+            "(count); 'all' takes them in turn. By default, generate uses eof, and check finds the one that fits.",
         ),
     ]
 
@@ -56,10 +56,10 @@ def solution(problem: str) -> None:
     tell(knockon.practice.solution(problem))
 
 
-@practice.command()
+@practice.command(short_help="Make one valid input, or a suite of tests.")
 @_problem
 @click.argument("folder", required=False)
-@click.option("--shape", metavar="NAME", help="Which shape.  [default: random]")
+@click.option("--shape", metavar="NAME", help="The shape of the input; --list shows them.  [default: random]")
 @click.option("--size", metavar="N", type=int, help="How many people, pastures or players.  [default: 8]")
 @click.option("--list", "list_shapes", is_flag=True, help="List the shapes, and the mistakes that they catch.")
 @_inputs
@@ -92,7 +92,7 @@ def generate(
         say(f"wrote {len(paths)} pairs of files to {folder}")
 
 
-@practice.command()
+@practice.command(short_help="Check a test file against the statement.")
 @_problem
 @click.argument("file")
 @click.option("--framing", type=click.Choice(_FRAMINGS), help="Demand this framing of a knockout input.")
@@ -104,11 +104,11 @@ def validate(problem: str, file: str, framing: str | None) -> None:
     say(f"{file} is a valid {problem} input")
 
 
-@practice.command()
+@practice.command(short_help="Find a small input that breaks your program.")
 @_problem
 @click.argument("command", nargs=-1, required=True)
 @click.option("--save", metavar="FILE", callback=any_path, help="Write the failing input here.")
-@click.option("--exact", is_flag=True, help="Compare bytes, not words.")
+@click.option("--exact", is_flag=True, help="Compare the outputs byte by byte, instead of word by word.")
 @click.option("--time-limit", metavar="S", type=float, help="CPU seconds for one input.  [default: the judge's]")
 @click.option("--max-size", metavar="N", type=int, help="The most people, pastures or players.  [default: the limit]")
 @_inputs
@@ -148,7 +148,7 @@ def check(
     raise click.exceptions.Exit(CHECK_FAILED)
 
 
-@practice.command()
+@practice.command(short_help="Write a problem package for a judge.")
 @_problem
 @click.argument("folder")
 @click.option("--rng", metavar="N", type=int, default=0, help="The random seed.  [default: 0]")

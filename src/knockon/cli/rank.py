@@ -16,15 +16,21 @@ from knockon.cli.sections import TableCommand
 @click.argument("results")
 @click.option("--winner", metavar="COL", help="The column of winners, by name or number.")
 @click.option("--loser", metavar="COL", help="The column of losers.")
-@click.option("--sides", metavar="A,B", help="The columns of the two sides, with --scores, --winner or both.")
+@click.option("--sides", metavar="A,B", help="The columns of the two sides. Then --scores or --winner says who won.")
 @click.option(
-    "--scores", metavar="A,B", multiple=True, help="Their scores, or one column like 2-1. Each further one breaks ties."
+    "--scores",
+    metavar="A,B",
+    multiple=True,
+    help="The columns of their scores, or one column with scores like 2-1. Repeat it to break ties.",
 )
-@click.option("--round", metavar="COL", help="The column of rounds; adds the official place.")
+@click.option("--round", metavar="COL", help="The column of rounds. With it, the official places are added.")
 @click.option(
-    "--where", metavar="COL=VALUE", multiple=True, help="Keep these rows; also !=, <, <=, > and >=. Repeatable."
+    "--where",
+    metavar="COL=VALUE",
+    multiple=True,
+    help="Keep only the rows that match. You can also use !=, <, <=, > and >=. Repeatable.",
 )
-@click.option("--by", metavar="COL", multiple=True, help="Rank each event of this column apart. Repeatable.")
+@click.option("--by", metavar="COL", multiple=True, help="Rank each event in this column separately. Repeatable.")
 @click.option("--aggregate", is_flag=True, help="Add up the legs that two sides play in one round.")
 @click.option("--missing", metavar="TEXT", multiple=True, help="A cell that means a bye, or no score. Repeatable.")
 @click.option(
@@ -33,7 +39,7 @@ from knockon.cli.sections import TableCommand
     default="error",
     help="Stop at a cycle of wins (default), or give its members one shared range.",
 )
-@click.option("--why", metavar="PLAYER", help="Explain one player's bounds instead, with a ranking for each.")
+@click.option("--why", metavar="PLAYER", help="Explain one player's best and worst rank instead.")
 @options.output
 @options.layout
 def rank(

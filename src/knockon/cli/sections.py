@@ -23,13 +23,14 @@ class NetworkCommand(click.Command):
         rows: dict[str, list[tuple[str, str]]] = {title: [] for title in (_OWN, *self.sections)}
         for parameter in self.get_params(ctx):
             if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
-                rows[next((title for title, names in self.sections.items() if parameter.name in names), _OWN)].append(
-                    row
-                )
+                rows[self._title_of(parameter)].append(row)
         for title, own_rows in rows.items():
             if own_rows:
                 with formatter.section(title):
                     formatter.write_dl(own_rows)
+
+    def _title_of(self, option: click.Option) -> str:
+        return next((title for title, names in self.sections.items() if option.name in names), _OWN)
 
 
 class TableCommand(NetworkCommand):

@@ -28,7 +28,7 @@ from knockon.cli.sections import NetworkCommand
 @click.option("--runs", metavar="N", type=int, default=1000, show_default=True, help="How many cascades.")
 @options.randomness
 @click.option("--cluster", metavar="ADDRESS", help="Run on the trusted Dask cluster with this scheduler.")
-@click.option("--sizes", is_flag=True, help="Print size and runs instead of a row per node.")
+@click.option("--sizes", is_flag=True, help="Print how many runs reached each size, instead of a row per node.")
 @click.option("--by-round", is_flag=True, help="Print the mean adoption curve instead, with its 5% and 95% quantiles.")
 @options.network_output
 @options.reading

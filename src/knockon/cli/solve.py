@@ -17,27 +17,32 @@ from knockon.contest import PROBLEMS, solve_stream
 @click.argument("problem", type=click.Choice(PROBLEMS))
 @click.argument("file", default="-")
 @click.option("--explain", is_flag=True, help="Tell the story of the answer instead, in plain words.")
-@click.option("--why", metavar="N", help="Explain one person, cow or player; CASE:PLAYER for a later case.")
+@click.option(
+    "--why", metavar="N", help="Explain one person, cow or player. 2:5 is player 5 of knockout's second case."
+)
 @options.plot
 def solve(problem: str, file: str, explain: bool, why: str | None, plot: Path | None) -> None:
     """Answer a contest input, from FILE or stdin.
 
     \b
     rumor: the minute at which each person believes, or -1.
-      Input: N; each person's acquaintances, closed by 0; M; M spreaders.
+      The input is the number of people, each one's acquaintances followed
+      by 0, the number of spreaders, and the spreaders.
       $ printf '3\\n2 0\\n1 3 0\\n2 0\\n1\\n1\\n' | knockon solve rumor
       0 1 2
 
     \b
     slowdown: how many earlier cows each one passes on her way from pasture 1.
-      Input: N; N - 1 edges; N destinations.
+      The input is the number of pastures N, then N - 1 edges, and then
+      the N cows' destinations.
       $ printf '2\\n1 2\\n1\\n2\\n' | knockon solve slowdown
       0
       1
 
     \b
     knockout: the best and worst rank of each asked player.
-      Input, per case: the rounds; each bout's winner; M and M players.
+      Each case has the number of rounds, the winner of each bout, the
+      number of players asked about, and those players.
       $ printf '2\\n1 3 1\\n1 3\\n' | knockon solve knockout
       Player 3 can be ranked as high as 2 or as low as 3.
     """

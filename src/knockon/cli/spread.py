@@ -14,8 +14,8 @@ from knockon.cli.sections import NetworkCommand
 @options.seeds
 @options.rule
 @options.blocked
-@click.option("--by-round", is_flag=True, help="Print round, new and total instead of a row per node.")
-@click.option("--why", metavar="NODE", help="Explain one node instead: who tipped it, or how far short it fell.")
+@click.option("--by-round", is_flag=True, help="Print how many believe in each round, instead of a row per node.")
+@click.option("--why", metavar="NODE", help="Explain one node instead: who convinced it, or how far short it fell.")
 @options.network_output
 @options.reading
 def spread(

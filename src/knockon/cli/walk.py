@@ -13,11 +13,17 @@ from knockon.cli.sections import TableCommand
 
 @click.command(cls=TableCommand)
 @click.argument("tree")
-@click.option("--arrivals", metavar="FILE", help="Nodes in order of arrival, each with an optional weight.")
-@click.option("--marks", metavar="FILE", help="The same list, but total every node's path once all have arrived.")
+@click.option(
+    "--arrivals",
+    metavar="FILE",
+    help="A list of nodes in order of arrival, perhaps with weights. Count the earlier ones that each passes.",
+)
+@click.option(
+    "--marks", metavar="FILE", help="A list of nodes, perhaps with weights. Count those on the path to every node."
+)
 @click.option("--sum", metavar="COL", multiple=True, help="Total a column of the tree along every path. Repeatable.")
 @click.option("--product", metavar="COL", help="Multiply a column of the tree along every path.")
-@click.option("--subtree", is_flag=True, help="Total what lies at or beneath each node instead.")
+@click.option("--subtree", is_flag=True, help="Total each node and its descendants, instead of its path.")
 @click.option("--nearest", is_flag=True, help="With --marks, add the closest marked node on the way to the root.")
 @click.option("--tips", is_flag=True, help="Print only the leaves.")
 @click.option("--missing", metavar="TEXT", multiple=True, help="A cell that means no value or no parent. Repeatable.")

@@ -42,7 +42,7 @@ def read_tree(
     root
         The root, or a list with one for each tree. With it, the rows are edges in either direction.
     missing
-        Further marks for no parent, such as the id of a reach outside the basin.
+        Further values that mean no parent, such as the id of a reach outside the basin.
     **options
         `header`, `delimiter`, `decimal`, `encoding` and `sheet`, as in `read_network`.
 
@@ -53,7 +53,7 @@ def read_tree(
 
     Notes
     -----
-    It takes time linear in the size of the file, but for sorting the labels.
+    It takes time linear in the size of the file, apart from sorting the labels.
 
     Examples
     --------

@@ -51,7 +51,10 @@ class Cascade(Facade[CascadeRecord], NetworkResult):
 
     @cached_property
     def support(self) -> Array:
-        """The neighbours, or their weight, who believed before each node did; in the end, if it never did."""
+        """How many neighbours believed before each node did, or their weight.
+
+        For a node that never believes, it is those who did in the end.
+        """
         return frozen(self._record.graph.as_typed(self._record.support()))
 
     @cached_property
@@ -169,7 +172,7 @@ def spread(
     count
         In place of a share, the number of neighbours or the amount of weight, in any of the same forms.
     more_than
-        Whether a tie is not enough.
+        Whether a node needs more than its threshold, and not just as much.
     blocked
         Those who never believe. They still count as neighbours.
     thresholds

@@ -58,7 +58,10 @@ class Exposure(Facade[ExposureRecord], NetworkResult):
 
     @cached_property
     def exposures(self) -> Array:
-        """The neighbours, or their weight, who adopted before each node did; in the end, if it never did."""
+        """How many neighbours adopted before each node did, or their weight.
+
+        For a node that never adopted, it is those who did in the end.
+        """
         return frozen(self._record.network.graph.as_typed(self._record.support))
 
     @cached_property
@@ -73,7 +76,7 @@ class Exposure(Facade[ExposureRecord], NetworkResult):
 
     @property
     def mean(self) -> float:
-        """The adopters' mean threshold, in which no exposure counts as 0."""
+        """The adopters' mean threshold. Someone who adopted before any neighbour counts as 0."""
         return float(np.nanmean(self.thresholds))
 
     def summary(self) -> str:
@@ -104,7 +107,8 @@ def exposure(network: NetworkLike, adopted: ByNode, *, never: Nodes = (), date_f
         A `Network`, or anything that one of its constructors takes. A node's neighbours are those who influence it.
     adopted
         Each node's time, as a number or a date: a mapping, a Series, an array aligned with `network.nodes`, or the
-        name of a node attribute. A node without one never adopted. Those of the same time do not count for each other.
+        name of a node attribute. A node without one never adopted. Neighbours who adopted at the same time do not
+        count for each other.
     never
         Further times that stand for never, such as 0 or 99.
     date_format
@@ -112,7 +116,7 @@ def exposure(network: NetworkLike, adopted: ByNode, *, never: Nodes = (), date_f
 
     Notes
     -----
-    It takes time linear in the nodes and edges, but for sorting the times.
+    It takes time linear in the nodes and edges, apart from sorting the times.
 
     Examples
     --------

@@ -171,7 +171,7 @@ class Graph:
         return frozen(heaviest)
 
     def top(self, count: int) -> Ids:
-        """The `count` nodes with the most outgoing edges; of equals, the earlier. Linear, but for sorting those."""
+        """The `count` nodes with the most outgoing edges; of equals, the earlier. Linear, apart from sorting those."""
         if count == 0:
             return NOBODY
         degrees = self.outgoing.lengths

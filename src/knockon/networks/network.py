@@ -77,7 +77,7 @@ class Network(Facade[LabelledGraph]):
 
         Notes
         -----
-        It takes time linear in the edges, but for sorting the labels.
+        It takes time linear in the edges, apart from sorting the labels.
 
         Examples
         --------
@@ -107,7 +107,7 @@ class Network(Facade[LabelledGraph]):
 
         Notes
         -----
-        It takes time linear in the nodes and edges, but for sorting the labels.
+        It takes time linear in the nodes and edges, apart from sorting the labels.
 
         Examples
         --------
@@ -134,7 +134,7 @@ class Network(Facade[LabelledGraph]):
 
         Notes
         -----
-        It takes time linear in the nodes and edges, but for sorting the labels.
+        It takes time linear in the nodes and edges, apart from sorting the labels.
 
         Examples
         --------
@@ -208,7 +208,7 @@ class Network(Facade[LabelledGraph]):
         return frozen(self._record.graph.in_degrees)
 
     def top(self, count: int) -> Array:
-        """The nodes with the most edges leaving them, whatever their weights. Of equals, the earlier comes first.
+        """The nodes with the most edges leaving them, whatever their weights. A tie goes to the earlier.
 
         Parameters
         ----------
@@ -217,7 +217,7 @@ class Network(Facade[LabelledGraph]):
 
         Notes
         -----
-        It takes time linear in the nodes, but for sorting those that are taken.
+        It takes time linear in the nodes, apart from sorting those that are taken.
 
         Examples
         --------

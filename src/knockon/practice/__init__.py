@@ -37,7 +37,7 @@ def solution(problem: str) -> str:
 
     Notes
     -----
-    It only reads a file of the package.
+    It is read from a file that comes with knockon.
 
     Examples
     --------

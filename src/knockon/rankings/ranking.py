@@ -66,7 +66,7 @@ class Ranking(Facade[RankingRecord], Result):
 
         Notes
         -----
-        It takes time linear in the results, but for sorting the players.
+        It takes time linear in the results, apart from sorting the players.
 
         Examples
         --------
@@ -95,7 +95,7 @@ class Ranking(Facade[RankingRecord], Result):
 
         Notes
         -----
-        It takes time linear in the results, but for sorting the players.
+        It takes time linear in the results, apart from sorting the players.
 
         Examples
         --------
@@ -194,7 +194,7 @@ def rank(
 
     Notes
     -----
-    But for sorting the players, it takes linear time where the results reduce to a forest. Other results take
+    Apart from sorting the players, it takes linear time where the results reduce to a forest. Other results take
     O(players × results / 64) time, in linear memory.
 
     Examples

@@ -44,11 +44,11 @@ class Tree(Facade[LabelledForest]):
         node, parent
             The two columns, by name or by number from 1. By default, those with usual names, or else the first two.
         missing
-            Further marks for no parent, such as the id of a reach outside the basin.
+            Further values that mean no parent, such as the id of a reach outside the basin.
 
         Notes
         -----
-        It takes time linear in the rows, but for sorting the labels.
+        It takes time linear in the rows, apart from sorting the labels.
 
         Examples
         --------
@@ -77,7 +77,7 @@ class Tree(Facade[LabelledForest]):
 
         Notes
         -----
-        It takes time linear in the edges, but for sorting the labels, and the edges too if some repeat.
+        It takes time linear in the edges, apart from sorting the labels, and the edges too if some repeat.
 
         Examples
         --------

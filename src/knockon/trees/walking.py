@@ -67,7 +67,7 @@ class Walk(Facade[WalkRecord], Result):
 
     @property
     def totals(self) -> Array:
-        """Aligned with `nodes`: integers, or floats if some weight has decimals. Of several columns, the first."""
+        """The total for each of `nodes`, as floats if some weight has decimals. Of several columns, it is the first."""
         return self._record.in_rows(self._record.totals)
 
     def summary(self) -> str:
@@ -141,7 +141,7 @@ def walk(
     tips
         Whether to keep only the rows of the leaves.
     missing
-        Further marks for no value and for no parent, such as -9999.
+        Further values that mean no value or no parent, such as -9999.
 
     Returns
     -------

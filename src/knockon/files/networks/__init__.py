@@ -91,8 +91,8 @@ def read_network(
 
     Notes
     -----
-    It takes time linear in the size of the file, but for sorting the labels. A guess that could be wrong comes with a
-    `Notice`, and a doubt that would change the answer is an `InputError`.
+    It takes time linear in the size of the file, apart from sorting the labels. A guess that could be wrong comes with
+    a `Notice`, and a doubt that would change the answer is an `InputError`.
 
     Examples
     --------

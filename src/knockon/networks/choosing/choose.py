@@ -69,7 +69,7 @@ def choose_seeds(
     random_thresholds
         The same as `model="linear"`.
     already
-        Seeds that there are already. They cost nothing, and the result holds only those that are added.
+        Nodes that are seeds already. They cost nothing, and the result holds only those that are added.
     candidates
         Who may be chosen: their labels, or a yes or no for each node in any form that `cost` takes.
     cost

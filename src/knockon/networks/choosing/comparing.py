@@ -71,7 +71,7 @@ class Comparison(Facade[ComparisonRecord], Result):
 
     @property
     def rng(self) -> int:
-        """The number that repeats this result, unless the search went by the clock."""
+        """The number that repeats this result, unless the search was limited by `seconds`."""
         return self._record.rng
 
     def summary(self) -> str:

@@ -48,7 +48,7 @@ class _Choice(Facade[ChoiceRecord], NetworkResult):
 
     @property
     def bound(self) -> float:
-        """No choice does better: with a budget this is a `value`, and otherwise a `cost`.
+        """What no choice can beat. With a budget it limits the `value`, and otherwise the `cost`.
 
         Under a random model it holds with a confidence of 99.9% in each group.
         """
@@ -61,7 +61,7 @@ class _Choice(Facade[ChoiceRecord], NetworkResult):
 
     @property
     def rng(self) -> int:
-        """The number that repeats this result, unless the search went by the clock."""
+        """The number that repeats this result, unless the search was limited by `seconds`."""
         return self._record.allowance.rng
 
     def ranked(self, *, seconds: float | None = None) -> Result:
