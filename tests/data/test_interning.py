@@ -66,7 +66,9 @@ def test_the_limit_is_on_distinct_text(monkeypatch):
         interning.intern([as_column([f"{number:a>100}" for number in range(11)])])
 
 
-@pytest.mark.parametrize("absent", [None, float("nan"), pd.NA, pd.NaT, np.datetime64("NaT"), Decimal("NaN")], ids=repr)
+@pytest.mark.parametrize(
+    "absent", [None, float("nan"), pd.NA, pd.NaT, np.datetime64("NaT", "s"), Decimal("NaN")], ids=repr
+)
 @pytest.mark.parametrize("label", ["a", 1, 1.5, (0, 1)], ids=repr)
 def test_what_is_absent_is_no_label(label, absent):
     labels, (ids,) = interning.intern_with_blanks([as_column([absent, label, absent, absent, label])])

@@ -23,6 +23,7 @@ from knockon.networks.models.threshold import ThresholdModel
 from knockon.networks.rule import Rule
 
 HUBS = Network.from_networkx(nx.powerlaw_cluster_graph(1500, 3, 0.5, seed=1))
+SMALL_AND_DENSE = Network.from_networkx(nx.powerlaw_cluster_graph(200, 12, 0.7, seed=1))
 REGULAR = Network.from_networkx(nx.random_regular_graph(4, 1200, seed=1))
 LEAGUES = Network.from_networkx(nx.planted_partition_graph(10, 12, 0.7, 0.04, seed=1))
 TOWNS = Network.from_networkx(nx.planted_partition_graph(6, 100, 0.2, 0.004, seed=1))
@@ -52,7 +53,7 @@ def fees(network):
         ("Starts", CITIES, {"effort": 1e-4}),
         ("Reseeding", RING, {"cost": fees(RING), "effort": 0.05}),
         ("OrderAnnealing", RING, {"effort": 0.1}),
-        ("Shrinking", LEAGUES, {"effort": 0.15}),
+        ("Shrinking", SMALL_AND_DENSE, {"effort": 0.15}),
         ("Pruning", HUBS, {"rounds": 5, "effort": 0.003}),
         ("ByGain", HUBS, {"budget": 40, "cost": fees(HUBS), "effort": 0.003}),
         ("Rebuilding", LEAGUES, {"budget": 30, "cost": fees(LEAGUES), "effort": 0.1}),
