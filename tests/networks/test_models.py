@@ -51,16 +51,29 @@ def check(network, blocked, outcomes, deadline, **model):
 
 
 @pytest.mark.filterwarnings("ignore:each node's weights were scaled:knockon.Notice")
-@pytest.mark.parametrize("skipping", [False, True])
 @pytest.mark.parametrize("probability", [None, 0.4, 1, "weight"])
 @pytest.mark.parametrize(("seed", "deadline"), [(0, None), (1, None), (2, 1), (3, 2), (5, 0)])
-def test_independent_cascade(seed, deadline, probability, skipping, monkeypatch):
-    monkeypatch.setattr(independent, "_COINS_PER_SKIP", 0 if skipping else 100)
+def test_independent_cascade(seed, deadline, probability):
     network, blocked = tiny(seed, weighted=probability in (None, "weight"))
     arcs = arcs_of(network)
     chances = {None: shares(arcs), "weight": arcs}.get(probability, dict.fromkeys(arcs, probability))
     outcomes = [(chance, by_live_edges(live, [0], blocked)) for chance, live in coin_worlds(chances)]
     check(network, blocked, outcomes, deadline, model="independent", probability=probability)
+
+
+@pytest.mark.parametrize("skipping", [False, True])
+@pytest.mark.parametrize("leaves", [8, 9, 64, 65, 150])
+def test_each_edge_of_a_long_list_is_live_by_its_own_chance(leaves, skipping, monkeypatch):
+    monkeypatch.setattr(independent, "_EDGES_PER_SKIP", 0 if skipping else 1000)
+    chances = np.resize([0.001, 0.3, 0, 1 / 128, 1, 0.02, 0.999, 0.5, 0.1], leaves)
+    edges = [(0, leaf, chance) for leaf, chance in enumerate(chances, 1)]
+    next_list = [(leaves + 1, leaf, 1) for leaf in range(1, leaves + 1)]  # which the sieve must not run into
+    star = Network.from_edges(edges + next_list, directed=True, weight=True)
+    result = simulate(star, [0], model="independent", probability="weight", runs=RUNS, rng=1)
+    variances = chances * (1 - chances)
+    assert (abs(result.probabilities[1:-1] - chances) <= 4.5 * np.sqrt(variances / RUNS)).all()
+    sizes, runs = result.sizes().to_dict().values()
+    assert np.cov(sizes, fweights=runs) == pytest.approx(variances.sum(), rel=0.03)  # so the edges are independent
 
 
 @pytest.mark.filterwarnings("ignore:each node's weights were scaled:knockon.Notice")

@@ -75,6 +75,11 @@ cdef inline void store_word(uint8_t* last, uint64_t word) noexcept nogil:
     _store_word(last - 7, word)
 
 
+# The top bits of a word's eight bytes, as one byte. The multiplication gathers them in the highest.
+cdef inline uint64_t top_bits(uint64_t word) noexcept nogil:
+    return (word & 0x80 * EACH_BYTE) * 0x0002040810204081ULL >> 56
+
+
 # The SplitMix64 finaliser: a bijection in which every input bit affects every output bit.
 cdef inline uint64_t mix(uint64_t word) noexcept nogil:
     word = (word ^ (word >> 30)) * 0xBF58476D1CE4E5B9ULL

@@ -2,6 +2,7 @@
 
 import cython
 from cython.cimports.knockon._kernels._c import (
+    EACH_BYTE,
     ConstDoubles,
     ConstI32s,
     ConstI64s,
@@ -11,8 +12,11 @@ from cython.cimports.knockon._kernels._c import (
     draw,
     i32,
     i64,
+    load_word,
     log,
     prefetch,
+    top_bits,
+    trailing_zeros,
     u64,
     uniform,
 )
@@ -22,7 +26,9 @@ from cython.cimports.knockon._kernels.sampling import Backwards
 from knockon._kernels import buffers
 from knockon._kernels.protocols import Coins, Setting
 
-_SHORT_LIST = cython.declare(i64, 8)  # edges; such a list is never skipped through
+SHORT_LIST = 8  # edges; such a list is never sieved or skipped through
+_SHORT_LIST = cython.declare(i64, SHORT_LIST)
+_LEAD = cython.declare(i64, 16)  # how many steps ahead memory is fetched
 
 
 @cython.final
@@ -33,15 +39,20 @@ class Tosser:
     offsets: ConstI64s
     targets: ConstI32s
     chances: ConstDoubles
+    meshes: ConstU8s
     running_hazards: ConstDoubles
     is_skipped: ConstU8s
+    gathered: I64s  # edges that wait for their coins
 
-    def __init__(self, coins: Coins) -> None:
+    def __init__(self, coins: Coins, most_edges: int) -> None:
+        """Lists with that many edges in all may be gathered at a time."""
         self.offsets = coins.offsets
         self.targets = coins.neighbours
         self.chances = coins.chances
+        self.meshes = coins.meshes
         self.running_hazards = coins.running_hazards
         self.is_skipped = coins.is_skipped
+        self.gathered = buffers.int64s(most_edges + _SHORT_LIST)
 
     @cython.cfunc
     @cython.inline
@@ -59,41 +70,94 @@ class Tosser:
     @cython.nogil
     @cython.exceptval(-1)
     def append_live(self, node: i32, key: u64, out: I32s, tail: i64) -> i64:
-        """Toss a coin for each edge or, in a long list of small chances, skip from one live edge to the next."""
-        edge: i64 = self.offsets[node]
+        """Append the targets of a node's live edges to out[:tail], and return the new length."""
+        return self.toss(self.gather(node, key, 0), key, out, tail)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def gather(self, node: i32, key: u64, count: i64) -> i64:
+        """Append to gathered[:count] the edges of a node that may be live, and return the new count."""
+        first: i64 = self.offsets[node]
         end: i64 = self.offsets[node + 1]
+        step: i64
+        if end - first > _SHORT_LIST:
+            if self.is_skipped[node]:
+                return self._skip_through(first, end, key, count)
+            return self._sieve_through(first, end, key, count)
+        for step in range(_SHORT_LIST):  # a loop over the list's own length would end unpredictably
+            self.gathered[count + step] = first + step
+        return count + end - first
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def toss(self, count: i64, key: u64, out: I32s, tail: i64) -> i64:
+        """Toss a coin for each of gathered[:count], and append the targets of the live ones to out[:tail]."""
+        at: i64
+        edge: i64
+        for at in range(count):
+            if at + _LEAD < count:
+                prefetch(cython.address(self.targets[self.gathered[at + _LEAD]]))
+                prefetch(cython.address(self.chances[self.gathered[at + _LEAD]]))
+            # A coin is unpredictable, so the target is always written and kept only if the edge is live.
+            edge = self.gathered[at]
+            out[tail] = self.targets[edge]
+            tail += uniform(draw(key, edge)) < self.chances[edge]
+        return tail
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _sieve_through(self, first: i64, end: i64, key: u64, count: i64) -> i64:
+        """Gather the edges that pass the sieve, which takes only one random word for eight of them."""
+        size: i64
+        passing: u64
+        while first < end:
+            size = min(end - first, 64)
+            passing = self._sieve(first, size, key)
+            while passing:
+                self.gathered[count] = first + trailing_zeros(passing)
+                count += 1
+                passing &= passing - 1
+            first += size
+        return count
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _sieve(self, first: i64, size: i64, key: u64) -> u64:
+        """A bit for each of up to 64 edges, set where a random number below 128 is at most its mesh."""
+        passing: u64 = 0
+        at: i64
+        grains: u64
+        meshes: u64
+        for at in range(0, size, 8):
+            grains = draw(key, ~(first + at)) & 0x7F * EACH_BYTE  # the coins use the counters from 0 up
+            meshes = load_word(cython.address(self.meshes[first + at + 7]))
+            passing |= top_bits((meshes | 0x80 * EACH_BYTE) - grains) << at  # a larger grain borrows the top bit
+        return passing << (64 - size) >> (64 - size)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _skip_through(self, edge: i64, end: i64, key: u64, count: i64) -> i64:
+        """Gather the live edges, by going from one straight to the next."""
         passed: cython.double = 0
-        if not self.is_skipped[node]:
-            while edge < end:
-                out[tail] = self.targets[edge]
-                tail += uniform(draw(key, edge)) < self.chances[edge]
-                edge += 1
-            return tail
         # The hazard between two live edges is exponential, as in SUBSIM (Guo, Wang, Wei and Chen, SIGMOD 2020).
         while edge < end:
             passed -= log(1 - uniform(draw(key, edge)))
             if passed >= self.running_hazards[end - 1]:
                 break
             edge = self._first_beyond(passed, edge, end)
-            out[tail] = self.targets[edge]
-            tail += 1
+            self.gathered[count] = edge
+            count += 1
             passed = self.running_hazards[edge]
             edge += 1
-        return tail
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(-1)
-    def append_live_among(self, edges: I64s, count: i64, key: u64, out: I32s, tail: i64) -> i64:
-        """Toss a coin for each of edges[:count]."""
-        at: i64
-        edge: i64
-        for at in range(count):
-            edge = edges[at]
-            out[tail] = self.targets[edge]
-            tail += uniform(draw(key, edge)) < self.chances[edge]
-        return tail
+        return count
 
     @cython.cfunc
     @cython.inline
@@ -115,13 +179,11 @@ class Tosser:
 class IndependentRuns(LiveEdgeRuns):
     tosser: Tosser
     heard: I32s  # the targets of one round's live edges, with repeats
-    gathered: I64s  # the edges of one round's short lists
 
     def __init__(self, outgoing: Coins, setting: Setting, deadline: int | None) -> None:
         super().__init__(len(outgoing.is_skipped), setting, deadline)
-        self.tosser = Tosser(outgoing)
+        self.tosser = Tosser(outgoing, len(outgoing.neighbours))
         self.heard = buffers.int32s(len(outgoing.neighbours) + 1)
-        self.gathered = buffers.int64s(len(outgoing.neighbours) + _SHORT_LIST)
 
     @cython.cfunc
     @cython.nogil
@@ -152,26 +214,14 @@ class IndependentRuns(LiveEdgeRuns):
     @cython.nogil
     @cython.exceptval(-1)
     def _tell(self, head: i64, tail: i64, key: u64) -> i64:
-        """Fill `heard` from believers[head:tail], and return its length.
-
-        A loop over each short list would end unpredictably, so their edges are gathered for one long loop.
-        """
-        heard: i64 = 0
+        """Fill `heard` from believers[head:tail], and return its length. One long loop tosses all their coins."""
         gathered: i64 = 0
         at: i64
-        step: i64
-        first: i64
-        length: i64
         for at in range(head, tail):
-            first = self.tosser.offsets[self.believers[at]]
-            length = self.tosser.offsets[self.believers[at] + 1] - first
-            if length > _SHORT_LIST:
-                heard = self.tosser.append_live(self.believers[at], key, self.heard, heard)
-                continue
-            for step in range(_SHORT_LIST):
-                self.gathered[gathered + step] = first + step
-            gathered += length
-        return self.tosser.append_live_among(self.gathered, gathered, key, self.heard, heard)
+            if at + _LEAD < tail:
+                prefetch(cython.address(self.tosser.offsets[self.believers[at + _LEAD]]))
+            gathered = self.tosser.gather(self.believers[at], key, gathered)
+        return self.tosser.toss(gathered, key, self.heard, 0)
 
     @cython.cfunc
     @cython.nogil
@@ -187,7 +237,7 @@ class IndependentBackwards(Backwards):
 
     def __init__(self, incoming: Coins, longest_list: int) -> None:
         super().__init__(len(incoming.is_skipped), longest_list)
-        self.tosser = Tosser(incoming)
+        self.tosser = Tosser(incoming, longest_list)
 
     @cython.cfunc
     @cython.nogil

@@ -50,7 +50,7 @@ class Setting(Protocol):
 
 
 class Coins(Protocol):
-    """Lists whose edges are live by chance. Where a list `is_skipped`, `running_hazards` adds up -log(1 - chance)."""
+    """Lists whose edges are live by chance. networks/models/independent.py explains the arrays."""
 
     @property
     def offsets(self) -> NDArray[Any]: ...
@@ -58,6 +58,8 @@ class Coins(Protocol):
     def neighbours(self) -> NDArray[Any]: ...
     @property
     def chances(self) -> NDArray[Any]: ...
+    @property
+    def meshes(self) -> NDArray[Any]: ...
     @property
     def running_hazards(self) -> NDArray[Any]: ...
     @property

@@ -16,6 +16,7 @@ from cython.cimports.knockon._kernels._c import (
     load_word,
     poll,
     store_word,
+    top_bits,
     trailing_zeros,
     u8,
     u64,
@@ -90,9 +91,7 @@ def _non_digits(text: ConstU8s, start: i64) -> u64:
     for at in range(0, 64, 8):
         # A digit's byte becomes 0 to 9. Adding 0x76 carries any higher one into its top bit.
         word = load_word(cython.address(text[start + at + 7])) ^ ord("0") * EACH_BYTE
-        word = ((word & 0x7F * EACH_BYTE) + 0x76 * EACH_BYTE | word) & 0x80 * EACH_BYTE
-        # The multiplication gathers the eight top bits in the highest byte.
-        marks |= (word * cython.cast(u64, 0x0002040810204081) >> 56) << at
+        marks |= top_bits((word & 0x7F * EACH_BYTE) + 0x76 * EACH_BYTE | word) << at
     return marks
 
 

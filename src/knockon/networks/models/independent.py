@@ -12,36 +12,60 @@ import numpy as np
 
 from knockon._arguments import option
 from knockon._data.arrays import Array, Ids, Int64s, first_true
-from knockon._kernels.independent import IndependentBackwards, IndependentRuns
+from knockon._kernels.independent import SHORT_LIST, IndependentBackwards, IndependentRuns
 from knockon.errors import InputError
 from knockon.networks.graph import Graph, Lists
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.protocol import AS_THEY_STAND, ModelOptions, Setting
 
-_COINS_PER_SKIP = 12  # one skip takes about as long as this many coins
+_EDGES_PER_SKIP = 80  # one skip takes about as long as sieving this many edges
 _SURE_HAZARD = 40.0  # above any exponential draw from 53 bits, so an edge of this hazard is always live
+_GRAINS = 128  # the sieve draws one of this many numbers for each edge
+_SPARE_MESHES = 7  # the sieve reads eight at a time
 
 
 @dataclass(frozen=True)
 class Coins:
-    """Lists whose edges are live by chance. Where a list `is_skipped`, `running_hazards` adds up -log(1 - chance)."""
+    """Lists whose edges are live by chance. There are three ways to find the live ones, and all are exact.
+
+    In a short list, a coin with the edge's chance is tossed for each edge.
+    A longer one is sieved first. An edge passes with the chance (mesh + 1) / 128, which is its own chance rounded up.
+    Only then is its coin tossed, and `chances` holds what makes up for that rounding.
+    A long list of tiny chances `is_skipped` through, and its `running_hazards` add up -log(1 - chance).
+    """
 
     offsets: Int64s
     neighbours: Ids
     chances: Array
+    meshes: Array
     running_hazards: Array
     is_skipped: Array
 
     @classmethod
     def of(cls, lists: Lists, chances: Array) -> "Coins":
         expected_skips = 1 + np.bincount(lists.owners, chances, minlength=len(lists.lengths))
-        is_skipped = lists.lengths > _COINS_PER_SKIP * expected_skips
-        with np.errstate(divide="ignore"):
-            hazards = np.minimum(-np.log1p(-chances), _SURE_HAZARD)
-        hazards[~np.repeat(is_skipped, lists.lengths)] = 0  # which keeps the grand total small, and so precise
-        totals = np.append(0, np.cumsum(hazards))
-        running_hazards = totals[1:] - np.repeat(totals[lists.offsets[:-1]], lists.lengths)
-        return cls(lists.offsets, lists.neighbours, chances, running_hazards, is_skipped.view(np.uint8))
+        is_long = lists.lengths > SHORT_LIST
+        is_skipped = is_long & (lists.lengths > _EDGES_PER_SKIP * expected_skips)
+        meshes = np.minimum(chances * _GRAINS, _GRAINS - 1).astype(np.uint8)
+        coins = np.where(np.repeat(is_long, lists.lengths), chances * _GRAINS / (meshes + 1), chances)
+        coins[np.repeat(is_skipped, lists.lengths)] = 1
+        return cls(
+            offsets=lists.offsets,
+            neighbours=lists.neighbours,
+            chances=coins,
+            meshes=np.pad(meshes, (0, _SPARE_MESHES)),
+            running_hazards=_running_hazards(lists, chances, is_skipped),
+            is_skipped=is_skipped.view(np.uint8),
+        )
+
+
+def _running_hazards(lists: Lists, chances: Array, is_skipped: Array) -> Array:
+    is_used = np.repeat(is_skipped, lists.lengths)
+    hazards = np.zeros(len(chances))  # leaving the others at 0 keeps the grand total small, and so precise
+    with np.errstate(divide="ignore"):
+        hazards[is_used] = np.minimum(-np.log1p(-chances[is_used]), _SURE_HAZARD)
+    totals = np.append(0, np.cumsum(hazards))
+    return np.asarray(totals[1:] - np.repeat(totals[lists.offsets[:-1]], lists.lengths))
 
 
 @dataclass(frozen=True)
