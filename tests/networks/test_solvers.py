@@ -219,3 +219,13 @@ def test_the_plain_choices_include_seeds_that_do_not_overlap(monkeypatch):
     monkeypatch.delattr(Effort, "run")
     cliques = nx.disjoint_union_all([nx.complete_graph(size) for size in range(20, 40)])
     assert choose_seeds(cliques, 20, count=1).reached == len(cliques)
+
+
+@pytest.mark.parametrize("effort", [0.001, 0.01])
+@pytest.mark.parametrize("model", ["independent", "linear"])
+def test_many_blockers_are_chosen_by_what_they_save_and_not_by_degree(model, effort):
+    gates = range(1, 101)
+    reached = [edge for gate in gates for edge in ((0, gate), (gate, gate + 100), (gate + 100, gate + 200))]
+    out_of_reach = [(hub, leaf) for hub in range(400, 500) for leaf in range(500, 505)]
+    network = Network.from_edges(reached + out_of_reach, directed=True)
+    assert set(choose_blockers(network, [0], 100, model=model, effort=effort, rng=1)) == set(gates)

@@ -141,6 +141,15 @@ BUDGET_SEARCH = Schedule(
     )
 )
 
+# For a budget on a sample of a random model. Each pick costs a pass over the sample, so the greedy choice needs most.
+SAMPLE_BUDGET_SEARCH = Schedule(
+    (
+        Stage("plain choices", PlainChoices()),
+        Stage("greedy by gain", ByGain(), weight=3),
+        Stage("ruin and recreate", Rebuilding(), weight=1),
+    )
+)
+
 RANDOM_TARGET_SEARCH = Schedule(
     (
         Stage("reverse sampling", ReverseSampling(), weight=1),
@@ -152,7 +161,7 @@ RANDOM_TARGET_SEARCH = Schedule(
 RANDOM_BUDGET_SEARCH = Schedule(
     (
         Stage("reverse sampling", ReverseSampling(), weight=1),
-        Stage("searching a sample", OnSample(BUDGET_SEARCH), weight=1, unless=Race()),
+        Stage("searching a sample", OnSample(SAMPLE_BUDGET_SEARCH), weight=1, unless=Race()),
         Stage("a race of all choices", Race(), weight=1),
     )
 )

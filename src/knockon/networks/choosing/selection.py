@@ -131,14 +131,16 @@ class Selection:
             del self._order[node]
 
     def _greedily(self, moves: _Moves) -> None:
-        """Look at all options as often as the allowance permits. Once it is gone, take them in their order."""
+        """Look at all options as often as the allowance permits. Once it is gone, go by the last look."""
+        last_merits = np.full(len(self._is_chosen), -np.inf)
         while len(options := moves.options()) and self.meter.used < 1:
             before = self.meter.used
             changes = self.changes(options, until=before + _LONGEST_LOOK * (1 - before))
             options = options[: len(changes)]
             merits = self.problem.per_cost(changes, options) if moves.per_cost else changes.astype(float)
+            last_merits[options] = merits
             self._take_best(options, merits, self._picks_until_next_look(options, self.meter.used - before), moves)
-        for node in filter(moves.allows, options.tolist()):
+        for node in filter(moves.allows, options[np.argsort(-last_merits[options], kind="stable")].tolist()):
             self.toggle(node)
 
     def _picks_until_next_look(self, options: Ids, look: float) -> int:

@@ -22,6 +22,7 @@ class Sampling:
 
     passes: int = 200  # over the whole sample, that the effort should allow
     live_passes: int = 600  # the same for live edges, where a pass finds dominators and so costs more
+    passes_per_pick: int = 8  # or this many for each blocker, if that is more, so that a greedy choice can be finished
     fewest_worlds: int = 8
     most_worlds: int = 30_000
     most_cells: int = 20_000_000  # nodes in all worlds and rounds together, which bounds memory
@@ -33,7 +34,9 @@ class Sampling:
     def draw(self, problem: Problem, effort: Effort) -> Scoring:
         model = problem.model
         if not isinstance(model, DrawnThresholdModel):
-            size = int(min(effort.work / self.live_passes, self.most_cells))
+            picks = len(problem.fitted(problem.by_degree))
+            passes = max(self.live_passes, self.passes_per_pick * picks)
+            size = int(min(effort.work / passes, self.most_cells))
             return LiveWorlds(problem, effort.key, max(size, problem.graph.size), self.most_worlds)
         layers = max(model.deadline or 1, 1)
         affordable = max(effort.work / (self.passes * layers * max(problem.graph.size, 1)), self.fewest_worlds)
