@@ -11,7 +11,7 @@ import numpy as np
 
 from knockon._data.arrays import Ids
 from knockon.networks.choosing.closures import scoring_of
-from knockon.networks.choosing.effort import Effort, Meter
+from knockon.networks.choosing.effort import CALL_WORK, Effort, Meter
 from knockon.networks.choosing.problem import Goal, Problem, Solution
 from knockon.networks.choosing.scoring import Scoring
 from knockon.networks.choosing.selection import Selection
@@ -28,7 +28,8 @@ class Rebuilding:
     retested: int = 8  # seeds that are tested for being needless, after a target was met again
     heat: float = 0.1  # the first temperature, as a share of a chosen node's mean gain or cost; it falls to 0
     ranking_share: float = 0.1  # of the allowance, for putting the candidates in order of what they gain alone
-    tasks: int = 2  # side by side
+    tasks: int = 2  # side by side, on a sample
+    step_work: int = 15 * CALL_WORK  # what a step spends in NumPy, beside its calls to the scorer
 
     def suits(self, problem: Problem, effort: Effort) -> bool:
         is_for_swaps = problem.is_exact and problem.has_unit_costs and problem.goal is not Goal.CHEAPEST
@@ -38,7 +39,9 @@ class Rebuilding:
         if not len(start.nodes):
             return start
         task = partial(self._search, problem, scoring_of(problem), start)
-        found = effort.run([task] * effort.task_count(self.tasks))
+        # Under a fixed rule, a step is mostly Python. Threads would then only fight for the interpreter.
+        tasks = 1 if problem.is_exact else effort.task_count(self.tasks)
+        found = effort.run([task] * tasks)
         return max(found, key=lambda one: problem.goal.sign * one.value)
 
     def _search(self, problem: Problem, scoring: Scoring, start: Solution, meter: Meter) -> Solution:
@@ -53,6 +56,7 @@ class Rebuilding:
             nodes, before = selection.nodes, _objective(selection)
             rivals = pool[(len(pool) * rng.random(self.rivals) ** self.skew).astype(np.int64)]
             self._rebuild(selection, np.unique(rivals), rng)
+            meter.spent += self.step_work
             best = selection.offered_to(best)
             if _objective(selection) < before - temperature * (1 - meter.used) * rng.exponential():
                 _become(selection, nodes)
