@@ -154,3 +154,16 @@ def test_a_terminal_gets_a_table_and_a_bar_without_markup(saved):
     os.close(terminal)
     assert all(part in shown for part in [b"Reading", b"[/red]", rb"b\x1b[31m"])
     assert b"node,round" not in shown
+
+
+def test_a_repeated_option_keeps_its_last_value_and_says_so(command, saved):
+    path = saved("source,target\na,b\nb,c\n")
+    done = command("spread", path, "--seeds", "a", "--seeds", "a", "--count", "2", "--count", "1", "--by-round")
+    assert "reaches all 3 nodes" in done.err
+    assert "--count was given 2 times, and only the last counts" in done.err
+    assert "--seeds was given" not in done.err
+    assert (
+        "--directed or --undirected was given"
+        in command("spread", path, "--top", "1", "--directed", "--undirected").err
+    )
+    assert "--size was given" in command("practice", "generate", "rumor", "--size", "3", "--size", "4").err

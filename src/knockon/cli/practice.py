@@ -8,6 +8,7 @@ import click
 
 import knockon
 from knockon._streams import input_name
+from knockon.cli.command import Command
 from knockon.cli.groups import gathered
 from knockon.cli.output import tell
 from knockon.cli.paths import any_path, check_files
@@ -47,6 +48,9 @@ def practice() -> None:
       knockon practice solution rumor > rumor.py
       knockon practice check rumor -- python3 rumor.py
     """
+
+
+practice.command_class = Command
 
 
 @practice.command()

@@ -3,6 +3,7 @@
 import click
 
 from knockon.cli import options
+from knockon.cli.command import Command
 from knockon.cli.groups import option_names
 
 _OWN = "Options"
@@ -16,7 +17,7 @@ _SECTIONS = {
 }
 
 
-class NetworkCommand(click.Command):
+class NetworkCommand(Command):
     sections = _SECTIONS
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -7,13 +7,14 @@ import click
 
 from knockon._streams import input_name
 from knockon.cli import options
+from knockon.cli.command import Command
 from knockon.cli.output import tell
 from knockon.cli.paths import check_files
 from knockon.cli.plain_solve import print_answer, read_input, write_answer
 from knockon.contest import PROBLEMS, solve_stream
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("problem", type=click.Choice(PROBLEMS))
 @click.argument("file", default="-")
 @click.option("--explain", is_flag=True, help="Tell the story of the answer instead, in plain words.")

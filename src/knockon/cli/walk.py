@@ -23,9 +23,11 @@ from knockon.cli.sections import TableCommand
 )
 @click.option("--sum", metavar="COL", multiple=True, help="Total a column of the tree along every path. Repeatable.")
 @click.option("--product", metavar="COL", help="Multiply a column of the tree along every path.")
-@click.option("--subtree", is_flag=True, help="Total each node and its descendants, instead of its path.")
+@click.option(
+    "--subtree", is_flag=True, help="Total each node and its descendants, instead of its path. For --marks and --sum."
+)
 @click.option("--nearest", is_flag=True, help="With --marks, add the closest marked node on the way to the root.")
-@click.option("--tips", is_flag=True, help="Print only the leaves.")
+@click.option("--tips", is_flag=True, help="Print only the leaves. Not for --arrivals.")
 @click.option("--missing", metavar="TEXT", multiple=True, help="A cell that means no value or no parent. Repeatable.")
 @click.option("--at", metavar="COL", help="The column of nodes in the arrivals or marks.")
 @click.option("--weight", metavar="COL", help="The column of weights in the arrivals or marks.  [default: weight]")

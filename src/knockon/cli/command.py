@@ -1,0 +1,28 @@
+"""The base of every command."""
+
+from collections import Counter
+
+import click
+
+from knockon._notices import notify
+
+
+class Command(click.Command):
+    """It tells of an option that takes one value and was given several, where click keeps the last in silence.
+
+    That is no error, since a script may put its own options after those of an alias.
+    """
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for parameter, times in Counter(given).items():
+            if times > 1 and _has_one_choice(parameter):
+                names = " or ".join([parameter.opts[-1], *parameter.secondary_opts])
+                notify(f"{names} was given {times} times, and only the last counts")
+        return super().parse_args(ctx, args)
+
+
+def _has_one_choice(parameter: click.Parameter) -> bool:
+    """Whether a repeat could drop something, as it cannot for a plain flag."""
+    is_plain_flag = isinstance(parameter, click.Option) and parameter.is_flag and not parameter.secondary_opts
+    return not parameter.multiple and not is_plain_flag
