@@ -123,6 +123,15 @@ def test_blockers_get_before_and_after(nodes, words, model):
     assert words <= every_text(knockon.plot(blockers, Figure().add_subplot()))
 
 
+def test_crowded_names_on_a_large_network_never_overlap():
+    network = named(nx.barabasi_albert_graph(300, 5, seed=1))
+    hubs = [f"Somebody {number}" for number in range(25)]
+    ax = knockon.plot(knockon.spread(network, hubs), Figure((7, 5.8), layout="constrained").add_subplot())
+    boxes = [text.get_window_extent() for text in ax.child_axes[0].texts]
+    assert len(boxes) >= 5
+    assert not any(one.overlaps(other) for one, other in itertools.combinations(boxes, 2))
+
+
 def test_the_charts_of_a_study_show_their_tables():
     kite = nx.krackhardt_kite_graph()
     comparison = knockon.compare(kite, 3, model="linear", rng=1)

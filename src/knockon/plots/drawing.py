@@ -103,7 +103,7 @@ def _cascade_picture(cascade: Cascade, chosen: Ids, title: str) -> Picture:
     if len(record.graph) <= MOST_NODES:
         return NetworkPicture(cascade, title)
     network = LabelledGraph(record.graph, Labels(cascade.nodes))
-    return OverviewPicture(network, title, [Panel("", record)], np.append(chosen, record.blocked))
+    return OverviewPicture(network, title, [Panel("", record, np.append(chosen, record.blocked))])
 
 
 def _choice_picture(choice: SeedSet | Blockers) -> Picture:
@@ -112,11 +112,12 @@ def _choice_picture(choice: SeedSet | Blockers) -> Picture:
     replay, title = record.replay, choice.summary()
     can_be_drawn = 0 < len(network.graph) <= overview.MOST_NODES
     if record.before is not None and can_be_drawn:
-        return OverviewPicture(network, title, [Panel("before", record.before), Panel("after", replay)], record.nodes)
+        panels = [Panel("before", record.before, record.campaign.seeds), Panel("after", replay, record.nodes)]
+        return OverviewPicture(network, title, panels)
     if record.before is not None:
         return BeforeAfterPicture(title, record.before, replay)
     if isinstance(replay, CascadeRecord):
         return _cascade_picture(Cascade(replay, network.labels), record.nodes, title)
     if can_be_drawn:
-        return OverviewPicture(network, title, [Panel("", replay)], record.nodes)
+        return OverviewPicture(network, title, [Panel("", replay, record.nodes)])
     return SizesPicture(Simulation(replay, network.labels))

@@ -9,6 +9,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
+from matplotlib.text import Annotation
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import Bbox
 
@@ -39,6 +40,7 @@ _LABEL_PLACES = (
 class Panel:
     title: str
     replay: Replay
+    labelled: Ids
 
     @property
     def seeds(self) -> Ids:
@@ -60,11 +62,10 @@ class Panel:
 class OverviewPicture:
     """The panels stand side by side, with one layout and one scale of colours."""
 
-    def __init__(self, network: LabelledGraph, title: str, panels: list[Panel], labelled: Ids) -> None:
+    def __init__(self, network: LabelledGraph, title: str, panels: list[Panel]) -> None:
         self._network = network
         self._title = title
         self._panels = panels
-        self._labelled = labelled if len(labelled) <= _MOST_LABELS else labelled[:0]
         self._places = stress_layout(network.graph)
         self._is_exact = isinstance(panels[0].replay, CascadeRecord)
         self.inches = (7.0, 5.8) if len(panels) == 1 else (10.5, 5.2)
@@ -99,7 +100,7 @@ class OverviewPicture:
         if len(last.blocked):
             keys.append(key("blocked", "X", RED, "white"))
         if np.isnan(last.shades).sum() > len(last.blocked):
-            keys.append(key("never" if self._is_exact else "in no run", "o", "white", GREY))
+            keys.append(key("never" if self._is_exact else "reached in no run", "o", "white", GREY))
         return keys
 
     def _draw_panel(self, ax: Axes, panel: Panel, scale: ScalarMappable) -> None:
@@ -121,7 +122,8 @@ class OverviewPicture:
         ax.set_aspect("equal", "datalim")
         ax.margins(0.03)
         ax.apply_aspect()
-        self._draw_labels(ax, self._labelled[np.isin(self._labelled, np.append(panel.seeds, panel.blocked))])
+        if len(panel.labelled) <= _MOST_LABELS:
+            self._draw_labels(ax, panel.labelled)
 
     def _draw_edges(self, ax: Axes) -> None:
         graph = self._network.graph
@@ -136,7 +138,8 @@ class OverviewPicture:
         )
 
     def _draw_labels(self, ax: Axes, nodes: Ids) -> None:
-        """Each takes the side of its node on which it covers the fewest other labels and labelled nodes."""
+        """A label that finds no room beside its node is left out, since a pile of them could not be read."""
+        marks = ax.transData.transform(self._places[nodes])
         taken: list[Bbox] = []
         for node in nodes:
             text = ax.annotate(
@@ -144,12 +147,25 @@ class OverviewPicture:
             )
             text.set(size=FONT_SIZE, weight="bold", color=INK, zorder=5)
             text.set_path_effects([withStroke(linewidth=2.5, foreground="white")])
-            clashes = []
-            for right, up, across, down in _LABEL_PLACES:
-                text.set(position=(right * _LABEL_GAP, up * _LABEL_GAP), ha=across, va=down)
-                box = text.get_window_extent()
-                marks = box.padded(_LABEL_GAP / 2).count_contains(ax.transData.transform(self._places[nodes]))
-                clashes.append(box.count_overlaps(taken) + marks)
-            right, up, across, down = _LABEL_PLACES[int(np.argmin(clashes))]
-            text.set(position=(right * _LABEL_GAP, up * _LABEL_GAP), ha=across, va=down)
-            taken.append(text.get_window_extent())
+            if _find_room(text, taken, marks, ax.bbox):
+                taken.append(text.get_window_extent())
+            else:
+                text.remove()
+
+
+def _find_room(text: Annotation, taken: list[Bbox], marks: Array, panel: Bbox) -> bool:
+    """Move a label to a side of its node where it covers no other label, and the fewest of the marks."""
+
+    def move_to(right: int, up: int, across: str, down: str) -> Bbox:
+        text.set(position=(right * _LABEL_GAP, up * _LABEL_GAP), ha=across, va=down)
+        return text.get_window_extent()
+
+    boxes = {place: move_to(*place) for place in _LABEL_PLACES}
+    free = [
+        place
+        for place, box in boxes.items()
+        if not box.count_overlaps(taken) and panel.x0 <= box.x0 < box.x1 <= panel.x1
+    ]
+    if free:
+        move_to(*min(free, key=lambda place: boxes[place].padded(_LABEL_GAP / 2).count_contains(marks)))
+    return bool(free)

@@ -15,6 +15,7 @@ _PIVOTS = 50  # nodes whose distances give the first layout
 _JITTER = 0.05  # parts nodes that would lie on one spot
 _GAP = 0.07  # between components, as a share of the largest's extent
 _LEAST_GAP = 0.4
+_LONE_ROOM = 0.8  # across the box of a node without edges, as a share of the room that another node has on average
 _TINY = 1e-6
 
 
@@ -65,6 +66,10 @@ def _corners(layouts: list[Array]) -> list[Array]:
     """The components go in columns from the top down, the largest first."""
     extents = np.array([own.max(axis=0) for own in layouts])
     boxes = extents + max(_GAP * extents.max(), _LEAST_GAP)
+    is_lone = np.array([len(own) == 1 for own in layouts])
+    if not is_lone.all():
+        mean_area = boxes[~is_lone].prod(axis=1).sum() / sum(len(own) for own in layouts if len(own) > 1)
+        boxes[is_lone] = np.minimum(boxes[is_lone], _LONE_ROOM * np.sqrt(mean_area))
     height = max(boxes[:, 1].max(), 0.85 * np.sqrt(boxes.prod(axis=1).sum()))
     corners = []
     left = column_width = used = 0.0
