@@ -13,7 +13,8 @@ _HALF = re.compile(r"(?<!\d)(\d*) ?(?:1/2|½)")
 _SHOOT_OUT = r"(?:on |after )?(?:penalties|pens?|pso|pks?|p|i\.?e)\b\.?"
 _EXTRA_TIME = re.compile(r"(?<![a-z])(?:a\.?e\.?t|e\.?t|\d?ot|n\.?v|ft)\b\.?|after extra time")
 _PARTS = re.compile(rf"{_PAIR}|\( *{_PAIR} *\)|\( *\d* *\)|[ ,;\[\]]")
-_WITH_SHOOT_OUT = re.compile(rf"(.*?\d.*?)[ ,;(\[]+(?:{_SHOOT_OUT}:? *{_PAIR}|{_PAIR} *{_SHOOT_OUT})[ )\]]*")
+_NAMED_SHOOT_OUT = rf"{_SHOOT_OUT}[: (\[]*{_PAIR}|{_PAIR}[ )\]]*{_SHOOT_OUT}"
+_WITH_SHOOT_OUT = re.compile(rf"(.*?\d.*?)[ ,;(\[]+(?:{_NAMED_SHOOT_OUT})[ )\]]*")
 _CUT_SHORT = re.compile(r"(?<![a-z])(?:ret|retired|def|w/o|wo|walkover|abd|abn)\b")
 _FEWEST_PENALTIES = 2  # that the winner of a shoot-out scores, but for very rare ones
 
