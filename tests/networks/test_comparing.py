@@ -87,3 +87,11 @@ def test_a_short_list_and_no_budget():
         assert curves(compare(KITE, 2, seeds=[0], runs=1, **NO_SPREAD))["own"] == [1, 1]
     with pytest.raises(InputError, match="nothing to compare"):
         compare(KITE, 0)
+
+
+def test_an_own_list_may_go_beyond_the_candidates_with_a_notice():
+    star = [("hub", leaf) for leaf in "abc"]
+    with pytest.warns(Notice, match="your list has 1 non-candidate"):
+        table = compare(star, 1, seeds=["hub"], candidates=["a", "b"], rng=1).to_dict()
+    means = dict(zip(table["strategy"], table["mean"], strict=True))
+    assert (means["own"], means["chosen"]) == (4, 1)

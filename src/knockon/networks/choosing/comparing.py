@@ -160,8 +160,8 @@ def compare(
     campaign = Campaign.of(labelled, keywords.checked(labelled), plan, NOBODY)
     problems = within_budget(campaign, Goal.WIDEST_REACH, budget, "node")
     budgets = _budgets(plan, max(problem.budget for problem in problems))
-    if own is not None and plan.groups is None and int(plan.costs.whole[own].sum()) < budgets[-1]:
-        notify(f"your list of {counted(len(own), 'seed')} does not use the whole budget, so its curve ends flat")
+    if own is not None:
+        _report_on_own_list(own, plan, int(budgets[-1]))
 
     tasks = [
         partial(_curves, problem, budgets, None if own is None else part.own(own), runs)
@@ -173,6 +173,13 @@ def compare(
         notify("the comparison was interrupted; it has the best seeds that were found, and fewer runs")
     strategies = ["chosen", "degree", *_RANDOM_STRATEGIES, *([] if own is None else ["own"])]
     return Comparison(ComparisonRecord(campaign, strategies, budgets, curves, allowance.rng))
+
+
+def _report_on_own_list(own: Ids, plan: Plan, budget: int) -> None:
+    if plan.groups is None and int(plan.costs.whole[own].sum()) < budget:
+        notify(f"your list of {counted(len(own), 'seed')} does not use the whole budget, so its curve ends flat")
+    if outsiders := len(np.setdiff1d(own, plan.candidates)):
+        notify(f"your list has {counted(outsiders, 'non-candidate')}, whom the other strategies may not choose")
 
 
 def _budgets(plan: Plan, most: int) -> Array:
