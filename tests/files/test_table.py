@@ -106,7 +106,7 @@ NOTICES = {
     "title and no header": ["above the table"],
     "export details": ["above the table"],
     "comments": ["comment among the rows"],
-    "row numbers": ["edges join column 'a' to 'b'", "seems to hold times"],
+    "row numbers": ["edges join column 'a' to 'b'"],
     "joined files": ["repeat of the header", "merged 4 repeated edges"],
     "xlsx": ["read sheet 'edges'", "above the table"],
 }

@@ -72,8 +72,8 @@ def edge_columns(
 
 def _report_unused(heading: Heading, unused: list[int], likely_weight: int | None) -> None:
     times = [column for column in unused if heading.holds_times(column)]
-    if times:
-        seems = f"column {heading.quoted(times[:1])} seems to hold times or row numbers"
+    if named_times := [column for column in times if heading.names[column] not in ROW_NUMBER_NAMES]:
+        seems = f"column {heading.quoted(named_times[:1])} seems to hold times"
         notify(f"{seems}, which are not used: every edge is there from the start", heading.file)
     if likely_weight in unused and likely_weight not in times:
         name = heading.names[likely_weight]
