@@ -58,7 +58,7 @@ def test_conditions_that_cannot_hold(where, cause):
     ("text", "lead"),
     [
         *[(text, 1) for text in ("1-1 (4-3)", "2-1 aet", "4-6 6-3 6-2", "7-6(4), 6-7(7-9), [10-8]", "W-FF", "2½-1½")],
-        *[(text, -1) for text in ("3-3 (2-3) pens", "3-3 pens (2-3)", "3-3 (1-0) pens [2-3]")],
+        *[(text, -1) for text in ("3-3 (2-3) pens", "3-3 pens (2-3)", "3-3 (1-0) pens [2-3]", "1-1\xa0(2-4)")],
         *[(text, -1) for text in ("3-3 (2-3 pens)", "0:0 a.e.t. (3:5)", "1-2 (1-0)", "6-0 6-7 6-7", "1-1, 2-4 p")],
         *[(text, 0) for text in ("1/2-1/2", "½-½", "1-1 (1-0)", "0.5-0.5")],
     ],

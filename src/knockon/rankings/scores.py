@@ -42,7 +42,8 @@ def parse_score(text: str) -> Score | None:
     >>> [parse_score(text).margin for text in ("2-0 aet", "4-6 6-3 6-2", "1/2-1/2")]
     [2.0, 1, 0.0]
     """
-    text = _HALF.sub(lambda half: f"{half[1] or 0}.5", _EXTRA_TIME.sub("", text.lower())).strip()
+    text = text.lower().replace("\N{NO-BREAK SPACE}", " ")
+    text = _HALF.sub(lambda half: f"{half[1] or 0}.5", _EXTRA_TIME.sub("", text)).strip()
     first, _, second = (part.strip() for part in text.partition("-"))
     if first in LETTERS and second in LETTERS:
         return Score(WALKOVER * (LETTERS[first] - LETTERS[second]))
