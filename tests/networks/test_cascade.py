@@ -210,3 +210,11 @@ def test_conversions_agree():
     assert cascade.by_round().to_dict() == {"round": [0, 1], "new": [1, 1], "total": [1, 2]}
     assert cascade.summary() == "1 seed reaches 2 of 4 nodes (50%), the last in round 1; model: threshold 1/2"
     assert isinstance(cascade, knockon.Cascade)
+
+
+@pytest.mark.parametrize(("needed", "believing"), [(1, 70_000), (65_535, 65_535), (65_536, 65_535), (65_536, 65_536)])
+def test_counts_around_the_width_of_a_short_counter(needed, believing):
+    star = np.column_stack([np.zeros(70_000, int), np.arange(1, 70_001)])
+    cascade = spread(Network.from_edges(star), np.arange(1, believing + 1), count=needed)
+    assert cascade.rounds[0] == (1 if believing >= needed else -1)
+    assert cascade.reached == believing + (believing >= needed)

@@ -2,7 +2,7 @@
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport exp, log
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 
 ctypedef uint8_t u8
 ctypedef int32_t i32
@@ -10,6 +10,7 @@ ctypedef int64_t i64
 ctypedef uint64_t u64
 
 ctypedef uint8_t[::1] U8s
+ctypedef uint16_t[::1] U16s
 ctypedef int32_t[::1] I32s
 ctypedef int64_t[::1] I64s
 ctypedef uint64_t[::1] U64s
@@ -21,6 +22,7 @@ ctypedef const int64_t[::1] ConstI64s
 
 # For C functions only: calling a fused `def` imports NumPy.
 ctypedef fused Ints:
+    uint16_t[::1]
     int32_t[::1]
     int64_t[::1]
 

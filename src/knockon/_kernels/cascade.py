@@ -10,11 +10,14 @@ from cython.cimports.knockon._kernels._c import (
     I32s,
     I64s,
     Ints,
+    U16s,
     i32,
     i64,
     poll,
     prefetch,
 )
+
+from knockon._kernels import buffers
 
 _CACHED_NODES = cython.declare(i64, 1 << 18)  # up to here, `missing` stays in a near cache by itself
 _CROWDED = cython.declare(i64, 32)  # a round with one node in this many pays for a pass over all the nodes
@@ -98,7 +101,7 @@ def _spread(
             for edge in range(offsets[node], offsets[node + 1]):
                 other = targets[edge]
                 before = missing[other]
-                missing[other] = before - 1
+                missing[other] = before - (before > 0)  # a 16-bit counter must not wrap around
                 queue[tail] = other
                 tail += before == 1
     return tail
@@ -123,11 +126,26 @@ def spread(
         wide = missing  # type: ignore[assignment]
         with cython.nogil:
             reached = _spread(offsets, targets, weights, wide, queue, seeds, rounds)
-    else:
-        narrow = missing  # type: ignore[assignment]
-        with cython.nogil:
+        return reached
+    narrow = missing  # type: ignore[assignment]
+    short: U16s = _shortened(narrow)
+    with cython.nogil:
+        if len(short):
+            reached = _spread(offsets, targets, weights, short, queue, seeds, rounds)
+        else:
             reached = _spread(offsets, targets, weights, narrow, queue, seeds, rounds)
     return reached
+
+
+def _shortened(missing: I32s) -> U16s:
+    """The counters in 16 bits, of which twice as many stay in the cache; or none, if one does not fit."""
+    short: U16s = buffers.raw(2 * len(missing)).cast("H")
+    node: i64
+    for node in range(len(missing)):
+        if missing[node] > 0xFFFF:
+            return short[:0]
+        short[node] = missing[node]
+    return short
 
 
 def sum_support(offsets: ConstI64s, targets: ConstI32s, weights: ConstI64s, rounds: ConstI32s, support: I64s) -> None:
