@@ -112,7 +112,7 @@ def spread(
 ) -> int:
     """Fill `rounds` with each node's round, or -1, from the distinct seeds in `queue[:seeds]`; return how many believe.
 
-    `missing` is the support that each node needs, and is used up; a node that starts at 0 never believes.
+    `missing` is the support that each node needs, and may be changed; a node that starts at 0 never believes.
     It is 32 bits wide when `weights` is empty, else 64. `queue` has one entry more than there are nodes,
     and ends up holding the believers in order of their rounds.
     """
