@@ -8,7 +8,6 @@ import knockon
 from knockon.cli import options
 from knockon.cli.options import (
     ModelOptions,
-    NetworkOptions,
     OutputOptions,
     PlanOptions,
     RandomnessOptions,
@@ -16,6 +15,7 @@ from knockon.cli.options import (
     SeedOptions,
 )
 from knockon.cli.output import emit
+from knockon.cli.reading_options import NetworkOptions
 from knockon.cli.sections import NetworkCommand
 
 if TYPE_CHECKING:

@@ -4,8 +4,9 @@ import click
 
 import knockon
 from knockon.cli import options
-from knockon.cli.options import NetworkOptions, OutputOptions
+from knockon.cli.options import OutputOptions
 from knockon.cli.output import emit
+from knockon.cli.reading_options import NetworkOptions
 from knockon.cli.sections import NetworkCommand
 
 

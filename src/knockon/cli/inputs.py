@@ -15,13 +15,13 @@ from knockon._data.labels import Labels
 from knockon.cli.options import (
     BlockedOptions,
     ModelOptions,
-    NetworkOptions,
     OutputOptions,
     RuleOptions,
     SeedOptions,
     typed_label,
 )
 from knockon.cli.paths import check_files
+from knockon.cli.reading_options import NetworkOptions
 from knockon.cli.streams import say
 from knockon.files.networks import Loaded, load_network, with_nodes
 from knockon.files.networks.request import Request

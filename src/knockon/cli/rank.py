@@ -6,9 +6,10 @@ import click
 
 import knockon
 from knockon.cli import options
-from knockon.cli.options import LayoutOptions, OutputOptions, typed_label
+from knockon.cli.options import OutputOptions, typed_label
 from knockon.cli.output import emit
 from knockon.cli.paths import check_files
+from knockon.cli.reading_options import LayoutOptions
 from knockon.cli.sections import TableCommand
 
 

@@ -10,12 +10,12 @@ from knockon.cli.groups import at_most_one
 from knockon.cli.options import (
     BlockedOptions,
     ModelOptions,
-    NetworkOptions,
     OutputOptions,
     RandomnessOptions,
     SeedOptions,
 )
 from knockon.cli.output import emit
+from knockon.cli.reading_options import NetworkOptions
 from knockon.cli.sections import NetworkCommand
 
 
