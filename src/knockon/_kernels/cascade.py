@@ -143,7 +143,7 @@ def _shortened(missing: I32s) -> U16s:
     node: i64
     for node in range(len(missing)):
         if missing[node] > 0xFFFF:
-            return short[:0]
+            return buffers.raw(0).cast("H")
         short[node] = missing[node]
     return short
 
