@@ -1,10 +1,12 @@
 """A real scheduler and two worker processes, on loopback only."""
 
 import json
+import os
 import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -20,6 +22,9 @@ from knockon._parallel import cluster as cluster_module
 
 NETWORK = Network.from_networkx(nx.barabasi_albert_graph(2000, 3, seed=1))
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+SHORT_SILENCE = 3  # seconds; a busy machine's scheduler still answers within them
+
+needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 
 def wait_for(condition):
@@ -105,6 +110,51 @@ def test_losing_a_worker_changes_nothing_and_losing_all_is_an_error(cluster, mon
         simulate(NETWORK, cluster=client, **job)
 
 
+def freeze_then_kill(worker):
+    """The scheduler goes on listing the worker until a request to it has timed out."""
+    worker.send_signal(signal.SIGSTOP)
+    threading.Timer(1.2 * SHORT_SILENCE, worker.kill).start()
+
+
+@needs_signals
+def test_a_worker_may_stop_while_it_is_asked_for_its_versions(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster_module, "SILENT_SECONDS", SHORT_SILENCE)
+    job = {"seeds": range(9), "runs": 200, "rng": 1}
+    with running(tmp_path, "ab") as (client, _, workers):
+        freeze_then_kill(workers[0])
+        assert simulate(NETWORK, cluster=client, **job).to_dict() == simulate(NETWORK, **job).to_dict()
+
+
+@needs_signals
+def test_a_worker_may_stop_before_it_hands_over_a_finished_batch(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster_module, "SILENT_SECONDS", SHORT_SILENCE)
+    job = {"seeds": range(9), "runs": 200, "rng": 1}
+    finished = cluster_module._finished
+    with running(tmp_path, "ab") as (client, _, workers):
+        by_pid = {worker.pid: worker for worker in workers}
+        by_address = {address: by_pid[pid] for address, pid in client.run(os.getpid).items()}
+
+        def lose_the_holder_of_the_first(pending):
+            if futures := finished(pending):
+                monkeypatch.setattr(cluster_module, "_finished", finished)
+                (holder,) = client.who_has(futures)[futures[0].key]
+                freeze_then_kill(by_address[holder])
+            return futures
+
+        monkeypatch.setattr(cluster_module, "_finished", lose_the_holder_of_the_first)
+        assert simulate(NETWORK, cluster=client, **job).to_dict() == simulate(NETWORK, **job).to_dict()
+        assert sum(worker.poll() is None for worker in workers) == 1
+
+
+@needs_signals
+def test_a_frozen_worker_is_not_blamed_on_the_scheduler(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster_module, "SILENT_SECONDS", SHORT_SILENCE)
+    with running(tmp_path, "a") as (client, _, workers):
+        workers[0].send_signal(signal.SIGSTOP)
+        with pytest.raises(InputError, match="a worker has not answered"):
+            simulate(NETWORK, [0], cluster=client)
+
+
 def test_an_unreachable_scheduler(process, saved):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
@@ -113,7 +163,7 @@ def test_an_unreachable_scheduler(process, saved):
     assert done.stderr.splitlines()[-1].startswith(b"knockon: no Dask scheduler answers at 127.0.0.1")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@needs_signals
 @pytest.mark.parametrize(("name", "cause"), [("SIGSTOP", b"has not answered for 10 s"), ("SIGKILL", b"failed")])
 def test_a_scheduler_that_freezes_or_dies_gives_one_line(tmp_path, saved, name, cause):
     with running(tmp_path, "a") as (client, scheduler, _):

@@ -4,9 +4,11 @@ import pickle
 import socket
 import time
 import warnings
+from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from typing import Any, Generic, NamedTuple
+from functools import partial
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from knockon._extras import missing_extra
 from knockon._parallel.batches import Job, Total, next_batch
@@ -21,6 +23,7 @@ except ImportError as error:
 CONNECT_SECONDS = 4
 WORKER_SECONDS = 20  # how long a cluster may be without workers
 SILENT_SECONDS = 10  # how long its scheduler may take to answer
+_WORKER_TRIES = 3  # by the next try, the scheduler has usually dropped a worker that stopped
 _CLOSING_SECONDS = 1
 _PACKAGES = ["knockon", "dask", "distributed"]
 _FIRST_BATCH = 16
@@ -28,6 +31,8 @@ _BATCH_SECONDS = 0.5  # a batch's tally crosses the network, so batches are long
 _BATCHES_PER_THREAD = 2  # out at a time: one runs while the next travels, and memory does not grow with the runs
 _POLL_SECONDS = 0.005
 _ClosedClient = getattr(distributed.client, "ClosedClientError", OSError)  # older releases lack it
+
+_Answer = TypeVar("_Answer")
 
 
 class _Batch(NamedTuple, Generic[Total]):
@@ -89,11 +94,21 @@ def _ask(client: Any, question: str, **arguments: object) -> Any:
     return client.sync(getattr(client.scheduler, question), callback_timeout=SILENT_SECONDS, **arguments)
 
 
+def _from_workers(client: Any, request: Callable[[], _Answer]) -> _Answer:
+    """Make a request that workers must answer. It times out if one stops meanwhile, so it is tried again."""
+    for _ in range(_WORKER_TRIES):
+        with suppress(TimeoutError):
+            return request()
+        _wait_for_workers(client)  # raises if it is the scheduler that is silent, or if no worker is left
+    raise OSError(f"a worker has not answered for {_WORKER_TRIES * SILENT_SECONDS} s; is it frozen or out of reach?")
+
+
 def _check_versions(client: Any) -> None:
     """Another version might fail to read the job, or give other numbers."""
     ours = distributed.versions.get_versions(_PACKAGES)["packages"]
     machines = {"the scheduler": _ask(client, "versions", packages=_PACKAGES)}
-    workers = _ask(client, "broadcast", msg={"op": "versions", "packages": _PACKAGES}, on_error="ignore")
+    question = {"op": "versions", "packages": _PACKAGES}
+    workers = _from_workers(client, partial(_ask, client, "broadcast", msg=question, on_error="ignore"))
     machines |= {f"the worker at {address}": versions for address, versions in workers.items()}
     for machine, versions in machines.items():
         for package in _PACKAGES:
@@ -130,7 +145,7 @@ def _tally(client: Any, job: Job[Total], runs: int, report: Report) -> Total:
                 pending.add(client.submit(_run_batch, shared_job, sent, last, pure=False))
                 sent = last
             for future in _finished(pending):
-                batch = future.result(SILENT_SECONDS)
+                batch = _from_workers(client, partial(future.result, SILENT_SECONDS))
                 pending.remove(future)
                 total.add(batch.tally)
                 done += batch.runs
