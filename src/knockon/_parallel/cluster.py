@@ -22,7 +22,7 @@ except ImportError as error:
 
 CONNECT_SECONDS = 4
 WORKER_SECONDS = 20  # how long a cluster may be without workers
-SILENT_SECONDS = 10  # how long its scheduler may take to answer
+SILENT_SECONDS = 10  # how long its scheduler or a worker may take to answer one request
 _WORKER_TRIES = 3  # by the next try, the scheduler has usually dropped a worker that stopped
 _CLOSING_SECONDS = 1
 _PACKAGES = ["knockon", "dask", "distributed"]
