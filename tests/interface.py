@@ -20,7 +20,6 @@ TABLES = [
     "simulate friends.csv --random-seeds 1",
     "choose-seeds friends.csv",
     "choose-seeds friends.csv --budget 1",
-    "choose-seeds friends.csv --budget 1 --random-thresholds",
     "choose-blockers friends.csv --top 2 --budget 1",
     "simulate friends.csv --top 1 --by-round",
     "choose-seeds friends.csv --budget 1 --ranked",

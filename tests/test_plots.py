@@ -39,7 +39,7 @@ RESULTS = {
     "directed": lambda: knockon.spread(nx.gn_graph(12, seed=1), [11]),
     "directed names": lambda: knockon.spread(named(nx.gn_graph(12, seed=1)), ["Somebody 11"]),
     "seeds": lambda: knockon.choose_seeds(nx.path_graph(5)),
-    "seeds by chance": lambda: knockon.choose_seeds(nx.path_graph(5), 1, random_thresholds=True, rng=1),
+    "seeds by chance": lambda: knockon.choose_seeds(nx.path_graph(5), 1, model="linear", rng=1),
     "blockers": lambda: knockon.choose_blockers(nx.path_graph(5), [0], 1),
     "many rounds": lambda: knockon.spread(nx.path_graph(5000), [0]),
     "no rounds": lambda: knockon.spread(nx.path_graph(100), []),

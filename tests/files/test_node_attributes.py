@@ -208,7 +208,7 @@ def test_a_column_of_marks_beside_the_seeds_is_still_noticed(command, saved):
         ("simulate --count normal(1)", "must be normal"),
         ("simulate --model liner", "there is no model"),
         ("simulate --runs 0", "--runs must be"),
-        ("choose-seeds --random-thresholds --probability 2", "--probability must be"),
+        ("choose-seeds --model linear --probability 2", "--probability must be"),
         ("choose-seeds --reach 120%", "--reach must be"),
         ("choose-seeds --seconds 0", "--seconds must be"),
         ("choose-blockers --budget 1.5", "--budget must be"),

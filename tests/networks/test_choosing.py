@@ -75,7 +75,7 @@ def test_separate_small_parts_are_proved_together():
     [
         choose_seeds,
         lambda network, **options: choose_seeds(network, 8, **options),
-        lambda network, **options: choose_seeds(network, 8, random_thresholds=True, **options),
+        lambda network, **options: choose_seeds(network, 8, model="linear", **options),
         lambda network, **options: choose_blockers(network, range(12), 6, **options),
     ],
 )
@@ -93,12 +93,12 @@ def test_random_thresholds_find_the_best_single_seed(seed):
     means = [
         sum(p * len(rounds) for p, rounds in threshold_model(range(5), arcs_of(network), [node])) for node in range(5)
     ]
-    chosen = choose_seeds(network, 1, random_thresholds=True, rng=seed)
+    chosen = choose_seeds(network, 1, model="linear", rng=seed)
     assert means[chosen.seeds[0]] >= 0.98 * max(means)
     assert chosen.reached == simulate(network, chosen.seeds, rng=seed).mean
 
 
-@pytest.mark.parametrize("options", [{}, {"budget": 5}, {"budget": 5, "random_thresholds": True}])
+@pytest.mark.parametrize("options", [{}, {"budget": 5}, {"budget": 5, "model": "linear"}])
 def test_ctrl_c_returns_the_best_so_far(request, options):
     interrupt = threading.Timer(0.3, _thread.interrupt_main)
     inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
@@ -120,7 +120,7 @@ def test_budgets_at_the_extremes():
     assert choose_seeds([]).seeds.tolist() == []
     assert choose_blockers(path, [0], 0).reached == 3
     with pytest.warns(Notice, match="no more than 3 nodes"):
-        everyone = choose_seeds(path, 9, random_thresholds=True)
+        everyone = choose_seeds(path, 9, model="linear")
     assert (everyone.seeds.tolist(), everyone.optimal) == ([0, 1, 2], True)
 
 
@@ -128,7 +128,7 @@ def test_budgets_at_the_extremes():
     ("arguments", "cause"),
     [
         ({"budget": -1}, "`budget` must be"),
-        ({"random_thresholds": True}, "needs a `budget`"),
+        ({"model": "linear"}, "needs a `budget`"),
         ({"seconds": 0}, "above 0"),
         ({"seconds": 1, "effort": 2}, "not both"),
     ],
@@ -168,7 +168,7 @@ def test_numbers_of_any_type_serve_as_options():
 
 
 @pytest.mark.parametrize("allowance", [{"seconds": 1e-320}, {"effort": 1e-320}])
-@pytest.mark.parametrize("job", [{}, {"budget": 5}, {"budget": 5, "random_thresholds": True}])
+@pytest.mark.parametrize("job", [{}, {"budget": 5}, {"budget": 5, "model": "linear"}])
 def test_the_least_allowance_still_gives_an_answer(allowance, job):
     result = choose_seeds(nx.gnm_random_graph(200, 900, seed=1), **allowance, **job)
     assert len(result.seeds) == 5 if job else result.reached == 200
@@ -176,7 +176,7 @@ def test_the_least_allowance_still_gives_an_answer(allowance, job):
 
 def test_showing_a_result_runs_no_cascade(monkeypatch):
     path = nx.path_graph(5)
-    results = [choose_seeds(path), choose_seeds(path, 1, random_thresholds=True), choose_blockers(path, [0], 1)]
+    results = [choose_seeds(path), choose_seeds(path, 1, model="linear"), choose_blockers(path, [0], 1)]
     results += [spread(path, [0]), simulate(path, [0])]
     monkeypatch.delattr(ThresholdModel, "spread")
     monkeypatch.delattr(Experiment, "run")

@@ -36,7 +36,7 @@ def test_incoming_lists_are_built_once_and_never_pickled(monkeypatch):
         simulate(network, [0], runs=5)
         spread(network, [0]).why(1)
         choose_seeds(network, effort=0.01)
-        choose_seeds(network, 2, random_thresholds=True, effort=0.01)
+        choose_seeds(network, 2, model="linear", effort=0.01)
         choose_blockers(network, range(10), 1, effort=0.01)
 
     use()

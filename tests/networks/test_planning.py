@@ -172,7 +172,6 @@ def test_costs_add_up_exactly():
         ({"reach": "120%"}, "must be a share"),
         ({"candidates": ["a"]}, "even all 1 candidate reach only 1 of 4 nodes; ask for reach='25%' or less"),
         ({"model": "independent"}, "needs a `budget`"),
-        ({"budget": 1, "model": "independent", "random_thresholds": True}, "only one model"),
     ],
 )
 def test_refusals(arguments, cause):

@@ -149,7 +149,7 @@ def test_a_budget_that_could_reach_everyone_does():
 def test_reverse_sampling_beats_the_top_degrees():
     """The highest degrees are all in one clique, where further seeds add little."""
     network = Network.from_networkx(nx.disjoint_union_all([nx.complete_graph(60), *[nx.star_graph(40)] * 30]))
-    chosen = choose_seeds(network, 10, random_thresholds=True, rng=1)
+    chosen = choose_seeds(network, 10, model="linear", rng=1)
     assert simulate(network, network.top(10), rng=1).mean < 60
     assert chosen.reached == pytest.approx(410, rel=0.03)
 

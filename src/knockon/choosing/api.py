@@ -43,7 +43,6 @@ def choose_seeds(
     already: Nodes = (),
     fair: ByNode | None = None,
     prove: bool = False,
-    random_thresholds: bool = False,
     **keywords: Unpack[SearchKeywords],
 ) -> SeedSet:
     """Find the seeds that reach most for a budget or, without one, the cheapest that reach everyone or a share.
@@ -64,8 +63,6 @@ def choose_seeds(
         group, and among equals to the widest reach. With `value`, a share is that of the group's value.
     prove
         Spend about half of the effort on a stronger `bound`. It is for seeds that reach everyone under a fixed rule.
-    random_thresholds
-        The same as `model="linear"`.
 
     Notes
     -----
@@ -81,7 +78,6 @@ def choose_seeds(
     >>> choose_seeds([("hub", "a"), ("hub", "b")], 5, cost={"hub": 9, "a": 4, "b": 6}).seeds.tolist()
     ['a']
     """
-    keywords["model"] = _model_name(keywords["model"], random_thresholds)
     _check_fair({**keywords, "fair": fair, "budget": budget, "reach": reach, "prove": prove})
     if budget is not None and reach is not None:
         raise InputError(f"give {option('budget')} or {option('reach')}, not both")
@@ -152,7 +148,7 @@ def choose_blockers(
 
 def check_search(keywords: Mapping[str, Any]) -> None:
     """Refuse the values that a search would on any network, so that none need be read first."""
-    check_model({**keywords, "model": _model_name(keywords["model"], keywords.get("random_thresholds", False))})
+    check_model(keywords)
     Effort.of(cast(EffortKeywords, keywords), rng=0)
     if keywords["budget"] is not None:
         checked_budget(keywords["budget"], has_costs=keywords["cost"] is not None)
@@ -171,12 +167,6 @@ def _check_fair(keywords: Mapping[str, Any]) -> None:
         raise InputError(f"{option('prove', True)} has no bound for {option('fair')}; leave it out")
     if keywords["budget"] is None:
         raise InputError(f"{cause}; give a {option('budget')}")
-
-
-def _model_name(model: str | None, random_thresholds: bool) -> str | None:
-    if random_thresholds and model not in (None, "linear"):
-        raise InputError(f"{option('random_thresholds', True)} means {option('model', 'linear')}; give only one model")
-    return "linear" if random_thresholds else model
 
 
 def _checked_reach(reach: Number | None) -> Fraction:

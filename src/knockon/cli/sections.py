@@ -9,7 +9,7 @@ from knockon.cli.groups import option_names
 _OWN = "Options"
 # In the order in which they are shown. Most files are read without any option, so those come last.
 _SECTIONS = {
-    "Model": [*option_names(options.model), "random_thresholds"],
+    "Model": option_names(options.model),
     "Plan": [*option_names(options.plan), "fair", "already"],
     "Effort": [*option_names(options.effort), *option_names(options.randomness), "prove", "runs", "cluster"],
     "Output": [*option_names(options.output), "by_round", "by_group", "sizes", "ranked", "why"],

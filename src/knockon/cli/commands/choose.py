@@ -37,7 +37,6 @@ _ranked = click.option(
 )
 @_ranked
 @options.model
-@click.option("--random-thresholds", is_flag=True, help="The same as --model linear.")
 @options.search
 @options.network_output
 @options.reading
