@@ -3,6 +3,7 @@
 import itertools
 import random
 from fractions import Fraction
+from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -102,12 +103,14 @@ def test_a_world_gives_what_its_run_would_from_every_seed(model):
     network = record_of(Network.from_networkx(nx.gnm_random_graph(200, 900, seed=1, directed=True)))
     made, nodes = make_model(network, model, "linear"), network.everyone()
     values = np.random.default_rng(1).integers(0, 5, 200)
-    tally = type("Sizes", (), dict(zip(("sums", "squares", "largest"), np.zeros((3, 200), np.int64), strict=True)))
+    sums, squares, largest = np.zeros((3, 200), np.int64)
+    tally = SimpleNamespace(sums=sums, squares=squares, smallest=np.full(200, 10**6), largest=largest)
     made.worlds(Setting(7), nodes, values).run(0, 200 * 6, tally)
     for node in nodes:
         reaches = np.zeros(6, np.int64)
         made.runner(Setting(7)).score(nodes[node : node + 1], 1, False, values, nodes[:0], 0, reaches, 6)
         assert (tally.sums[node], tally.largest[node]) == (reaches.sum(), reaches.max())
+        assert tally.smallest[node] == reaches.min()
 
 
 def two_cliques(bridge):

@@ -97,6 +97,7 @@ class Tally(Protocol):
 class Sizes(Protocol):
     sums: Final[I64s]
     squares: Final[I64s]
+    smallest: Final[I64s]
     largest: Final[I64s]
 
 

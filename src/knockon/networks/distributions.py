@@ -65,13 +65,14 @@ def as_distribution(given: object, fault: Fault) -> Distribution | None:
     return Distribution(f"{name}({','.join(texts)})", frozen(family.quantiles(*map(float, numbers))))
 
 
-def _levels() -> Array:
+def uniform_levels() -> Array:
+    """Return the quantiles of the uniform distribution from 0 to 1, at which every other one is tabled."""
     return (np.arange(_LEVELS) + 0.5) / _LEVELS
 
 
 def _from_scipy(given: FrozenDistribution, fault: Fault) -> Distribution:
     try:
-        quantiles = np.array(given.ppf(_levels()), float)
+        quantiles = np.array(given.ppf(uniform_levels()), float)
     except (TypeError, ValueError):  # its parameters are missing, or are arrays
         quantiles = np.empty(0)
     if quantiles.shape != (_LEVELS,) or np.isnan(quantiles).any():
@@ -84,7 +85,7 @@ def _from_scipy(given: FrozenDistribution, fault: Fault) -> Distribution:
 
 @cache
 def _standard_normal() -> Array:
-    return np.array(list(map(NormalDist().inv_cdf, _levels().tolist())))
+    return np.array(list(map(NormalDist().inv_cdf, uniform_levels().tolist())))
 
 
 def _normal(mean: float, deviation: float) -> Array:
@@ -92,7 +93,7 @@ def _normal(mean: float, deviation: float) -> Array:
 
 
 def _uniform(low: float, high: float) -> Array:
-    return low + (high - low) * _levels()
+    return low + (high - low) * uniform_levels()
 
 
 def _beta(a: float, b: float) -> Array:
@@ -103,7 +104,7 @@ def _beta(a: float, b: float) -> Array:
     log_density = -a * np.logaddexp(0, -logits) - b * np.logaddexp(0, logits)
     density = np.exp(log_density - log_density.max())
     mass = np.append(0, np.cumsum((density[1:] + density[:-1]) * np.diff(logits)))
-    quantiles: Array = np.exp(-np.logaddexp(0, -np.interp(_levels() * mass[-1], mass, logits)))
+    quantiles: Array = np.exp(-np.logaddexp(0, -np.interp(uniform_levels() * mass[-1], mass, logits)))
     return quantiles
 
 

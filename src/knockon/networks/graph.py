@@ -269,6 +269,10 @@ class Graph:
             cascade.count_support(lists.offsets, lists.neighbours, times, support)
         return support
 
+    def without_weights(self) -> "Graph":
+        lists = replace(self.outgoing, weights=self.outgoing.weights[:0])
+        return Graph(lists, self.in_degrees, None, self.directed, self.contacts)
+
     def with_lone_nodes(self, count: int) -> "Graph":
         """With that many more nodes at the end, which have no edges."""
         lists = replace(self.outgoing, offsets=np.pad(self.outgoing.offsets, (0, count), "edge"))

@@ -24,6 +24,7 @@ class EachSeed:
         """Tally the steps first..last - 1. Step run × len(seeds) + s is seeds[s] in that run, so batches stay short."""
         sums: I64s = tally.sums
         squares: I64s = tally.squares
+        smallest: I64s = tally.smallest
         largest: I64s = tally.largest
         count: i64 = len(self.seeds)
         for number in range(first // count, (last - 1) // count + 1):
@@ -35,6 +36,7 @@ class EachSeed:
                     size: i64 = self.reach(at)
                     sums[at] += size
                     squares[at] += size * size
+                    smallest[at] = min(smallest[at], size)
                     largest[at] = max(largest[at], size)
 
     def start(self, number: i64) -> None:

@@ -1,5 +1,6 @@
 """The mean reach of each strategy for each budget. No edge joins two groups, so one run serves them all."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
@@ -14,12 +15,13 @@ from knockon.choosing.objective import WidestReach
 from knockon.choosing.oracles.trials import Replayer, Trial, Trials
 from knockon.choosing.plan import Plan, in_each_group
 from knockon.choosing.portfolio import solve
-from knockon.choosing.problem import Problem
+from knockon.choosing.problem import FREE_COST, Problem
 from knockon.choosing.ranking import greedy_order
 from knockon.choosing.rows import Rows
 from knockon.networks.graph import NOBODY
-from knockon.networks.models.base import Oracle, Setting
-from knockon.networks.simulation.intervals import Moments, probe
+from knockon.networks.models.base import Model, Oracle, Setting
+from knockon.networks.simulation.extremes import ceilings, highs_from_anywhere, plausible_lows
+from knockon.networks.simulation.intervals import Moments
 
 MOST_SEARCHED_BUDGETS = 50
 _CHOOSING_SHARE = 0.6  # of the time; the rest is for the runs
@@ -27,6 +29,9 @@ _SEARCHES = 3  # the budgets share the fixed effort of this many searches
 _BLOCK_NODES = 20_000  # random orders are drawn for several runs at a time, up to this many nodes,
 _BLOCK_RUNS = 250  # and this many runs
 _NOBODY = -1
+_PROBING_SHARE = 0.06  # of the time, for the probes that the intervals need
+_DRAWN = slice(2, 2 + len(RANDOM_STRATEGIES))  # the places of the random strategies among all
+_UNLUCKY_DEVIATIONS = 3  # of k random seeds, up to this many times the root of k may be useless
 
 
 @dataclass(frozen=True)
@@ -56,19 +61,45 @@ def curves(plan: Plan, problems: list[Problem], budgets: Int64s, own: Ids | None
         ),
         *([] if own is None else [scoring.fixed(own, budgets)]),
     ]
-    trials = Trials(whole.scenario, strategies, random_key(effort.key, 0), effort.part(effort.left))
+    trials = Trials(whole.scenario, strategies, random_key(effort.key, 0), effort.part(effort.left - _PROBING_SHARE))
     trials.run_until(runs)
+
+    def rerun(model: Model, luck: float, runs: int) -> Moments | None:
+        if effort.is_out_of_time:
+            return None
+        probes = Trials(replace(whole.scenario, model=model), strategies, random_key(effort.key, 2), effort)
+        probes.run_until(runs)
+        return probes.moments if probes.runs == runs else None
 
     moments = trials.moments
     means = moments.means.reshape(-1, len(budgets), len(problems))
-    lowest, highest = np.zeros(means.shape), _highest(scoring, moments, means.shape, effort.key)
+    sure = np.zeros(means.shape)
     if whole.has_unit_costs:  # the seeds believe; one's own list may have fewer
-        lowest[: 2 + len(RANDOM_STRATEGIES)] = np.minimum(budgets[:, None], orders.widths) * whole.values.min()
-    if not whole.is_random:
-        are_certain = np.delete(np.arange(len(means)), slice(2, 2 + len(RANDOM_STRATEGIES)))
-        lowest[are_certain] = highest[are_certain] = means[are_certain]
+        sure[: _DRAWN.stop] = np.minimum(budgets[:, None], orders.widths) * whole.values.min()
+    lowest = plausible_lows(whole.model, moments, sure.ravel(), rerun).reshape(means.shape)
+    fewer = _after_unlucky_draws(whole, budgets, moments.smallest.reshape(means.shape)[_DRAWN])
+    lowest[_DRAWN] = np.maximum(np.minimum(lowest[_DRAWN], fewer), sure[_DRAWN])
+
+    largest = moments.largest.reshape(means.shape).astype(float)
+    limits = ceilings(whole.model, moments, rerun).reshape(means.shape)
+    largest[_DRAWN], limits[_DRAWN] = largest.max(axis=0), math.inf  # a draw might do as well as any strategy did
+    highest = highs_from_anywhere(
+        whole.model, Setting(effort.key), whole.values, plan.groups.of_node, largest, trials.runs
+    )
+    highest = np.minimum(np.minimum(highest, limits), plan.groups.totals(whole.values))
     lows, highs = moments.lows(lowest.ravel()), moments.highs(highest.ravel())
     return Curves(means, lows.reshape(means.shape), highs.reshape(means.shape), trials.runs)
+
+
+def _after_unlucky_draws(problem: Problem, budgets: Int64s, smallest: Array) -> Array:
+    """Return how low a random strategy may fall if a plausible number of the seeds that it draws are of no use.
+
+    That is the `smallest` outcome that it had on a budget without them, or 0 if they could be all of its seeds.
+    """
+    seeds = budgets / max(float(problem.costs[problem.candidates].mean()), FREE_COST)
+    useful_budgets = budgets * (1 - _UNLUCKY_DEVIATIONS / np.sqrt(seeds))
+    from_nobody = np.insert(smallest, 0, 0, axis=1)
+    return from_nobody[:, np.searchsorted(budgets, useful_budgets, "right")]
 
 
 @dataclass(frozen=True)
@@ -113,27 +144,6 @@ class _Scoring:
         lengths = np.minimum(starts[:-1] + np.append(0, budgets)[:, None], starts[1:])
         values = replayer.prefix_values(order, runs, lengths.ravel()).reshape(*lengths.shape, len(runs))
         return np.reshape(values[1:] - values[0], (-1, len(runs)))
-
-
-def _highest(scoring: _Scoring, moments: Moments, shape: tuple[int, ...], key: int) -> Array:
-    """A run might do as well as any run of another strategy did, or set off the largest cascade that one node can."""
-    problem = scoring.problem
-    largest = moments.largest.reshape(shape).astype(float)
-    everyone = np.flatnonzero(scoring.groups.of_node >= 0).astype(np.int32)
-    values = np.array(scoring.groups.totals(problem.values))
-    usual = moments.means.reshape(shape)[:, 0].max(axis=0).sum()
-    leap = probe(
-        problem.model,
-        Setting(key),
-        problem.values,
-        everyone,
-        usual,
-        moments.runs,
-        scoring.groups.of_node,
-        len(scoring.groups),
-    )
-    highest: Array = np.minimum(np.maximum(largest.max(axis=0), largest + leap), values)
-    return highest
 
 
 def _is_nested(problem: Problem) -> bool:

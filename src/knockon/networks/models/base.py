@@ -109,6 +109,18 @@ class Model(ABC):
         """Whether some believers may have stopped spreading."""
         return False
 
+    @property
+    def is_certain(self) -> bool:
+        """Whether every run from the same seeds is known to be the same."""
+        return not self.is_random
+
+    def with_luck(self, luck: float) -> "Model | None":
+        """Return this model with every chance of failure raised to the power of `luck`, or None if it has no such form.
+
+        So a luck of 0.5 makes a failure of one in 10,000 come one time in 100, and leaves what is certain as it is.
+        """
+        return None if self.is_random else self
+
     def needs(self, runs: range, key: int) -> Int64s:
         """The support that every node needs in the first of these runs, then in the next, and so on."""
         raise NotImplementedError

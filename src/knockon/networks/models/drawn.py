@@ -27,6 +27,13 @@ class Draws:
     fixed: Int64s
     strict: bool
 
+    def with_luck(self, luck: float) -> "Draws":
+        """Raise the chance that a draw is above any given amount to the power of `luck`."""
+        count = len(self.quantiles)
+        chances_above = (np.arange(count, 0, -1) - 0.5) / count
+        places = (count * (1 - chances_above ** (1 / luck))).astype(np.int64)
+        return replace(self, quantiles=self.quantiles[np.minimum(places, count - 1)])
+
 
 def timed_runner(model: Model, draws: Draws, setting: Setting) -> TimedThresholdRuns:
     assert model.graph.contacts is not None
@@ -60,6 +67,9 @@ class DrawnThresholdModel(Model):
     def among(self, members: Ids) -> Self:
         draws = replace(self.draws, scales=self.draws.scales[members], fixed=self.draws.fixed[members])
         return replace(super().among(members), draws=draws)
+
+    def with_luck(self, luck: float) -> Self:
+        return replace(self, draws=self.draws.with_luck(luck))
 
     def runner(self, setting: Setting) -> Runs:
         if self.graph.contacts is not None:

@@ -5,7 +5,7 @@ chance is its share of its target's weight, this is their weighted cascade.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -25,6 +25,7 @@ from knockon.networks.models.probability import (
     check_weights,
     checked_probability,
     kept_between_calls,
+    under_luck,
     with_probability,
 )
 
@@ -73,6 +74,7 @@ class LiveEdgeLists:
 @dataclass(frozen=True)
 class IndependentModel(Model):
     probability: Probability
+    luck: float = 1
 
     parameters = ("probability",)
 
@@ -97,6 +99,9 @@ class IndependentModel(Model):
         """Under shares a node has one live edge into it on average, which is too few for large components."""
         has_components = self.probability is not None and self.deadline is None
         return Oracle.RR_SETS, Oracle.LIVE_EDGE, *([Oracle.COMPONENTS] if has_components else [])
+
+    def with_luck(self, luck: float) -> Self:
+        return replace(self, luck=luck)
 
     def runner(self, setting: Setting) -> IndependentRuns:
         return IndependentRuns(self._forward, setting, self.deadline)
@@ -127,6 +132,9 @@ class IndependentModel(Model):
         return LiveEdgeLists.of(lists, self._chances(lists, lists.owners))
 
     def _chances(self, lists: CSR, targets: Ids) -> Array:
+        return under_luck(self._stated_chances(lists, targets), self.luck)
+
+    def _stated_chances(self, lists: CSR, targets: Ids) -> Array:
         if self.probability is None:
             return (lists.weights if len(lists.weights) else 1) / np.maximum(self.graph.totals, 1.0).take(targets)
         if self.probability == AS_THEY_STAND:

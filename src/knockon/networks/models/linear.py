@@ -15,8 +15,10 @@ from knockon._data.labels import Labels
 from knockon._kernels.diffusion.linear import LinearReverseSampler, LinearRuns, LiveEdges
 from knockon._support.messages import option
 from knockon.errors import InputError
+from knockon.networks.distributions import uniform_levels
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import Model, Oracle, Setting
+from knockon.networks.models.drawn import DrawnThresholdModel, Draws
 from knockon.networks.models.probability import AS_THEY_STAND, Probability, checked_probability, with_probability
 
 _ALWAYS_ROUNDING = 1e-4  # a total may pass 1 by this much, however its weights were written
@@ -40,6 +42,15 @@ class LinearModel(Model):
     @property
     def description(self) -> str:
         return with_probability("linear threshold", self.probability)
+
+    def with_luck(self, luck: float) -> Model:
+        """Luck acts on the thresholds, since to draw a live edge is no try that can fail."""
+        graph = self.graph.without_weights() if isinstance(self.probability, float) else self.graph
+        whole_chances = self._totals if len(self._totals) else np.ones(len(graph))
+        # A threshold of 1 asks for the weight that would make the node's chance 1.
+        scales = np.divide(graph.totals, whole_chances, out=np.full(len(graph), np.inf), where=whole_chances > 0)
+        draws = Draws(uniform_levels(), scales, np.zeros(len(graph), np.int64), strict=False)
+        return DrawnThresholdModel(graph, self.rounds, draws.with_luck(luck), self.description)
 
     def runner(self, setting: Setting) -> LinearRuns:
         return LinearRuns(self.graph.outgoing, self._live_edges(), setting, self.deadline)

@@ -70,11 +70,22 @@ def kept_between_calls(prepare: Callable[[Any], Lists]) -> Callable[[Any], Lists
     latest: WeakKeyDictionary[Graph, dict[Probability, Lists]] = WeakKeyDictionary()
 
     def prepared(model: Any) -> Lists:
+        if model.luck != 1:
+            return prepare(model)
         lists = latest.get(model.graph, {}).get(model.probability) or prepare(model)
         latest[model.graph] = {model.probability: lists}
         return lists
 
     return prepared
+
+
+def under_luck(chances: Array | float, luck: float) -> Array:
+    """Raise the chance of failure to the power of `luck`, as `Model.with_luck` does."""
+    if luck == 1:
+        return np.asarray(chances)
+    with np.errstate(divide="ignore"):
+        lucky: Array = -np.expm1(luck * np.log1p(-np.asarray(chances, float)))
+    return lucky
 
 
 def as_hazards(chances: Array) -> Array:

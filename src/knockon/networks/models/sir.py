@@ -4,7 +4,7 @@ Kermack and McKendrick, 1927. The parameters are those of NDlib's SIR, and `outs
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -24,6 +24,7 @@ from knockon.networks.models.probability import (
     check_weights,
     checked_probability,
     kept_between_calls,
+    under_luck,
     with_probability,
 )
 from knockon.networks.timing.contacts import Contacts, in_rounds
@@ -52,6 +53,7 @@ class SirModel(Model):
     probability: float | Literal["weight"]
     recovery: float
     outside: float
+    luck: float = 1
 
     parameters = ("probability", "recovery", "outside")
     follows_times = True
@@ -88,6 +90,14 @@ class SirModel(Model):
     def is_monotone(self) -> bool:
         """One who is told earlier may have stopped by the time of the contact that mattered."""
         return self.graph.contacts is None or not self.recovery
+
+    @property
+    def is_certain(self) -> bool:
+        return {self.probability, self.recovery, self.outside} <= {0, 1}
+
+    def with_luck(self, luck: float) -> Self:
+        """To stop spreading counts as a failure too."""
+        return replace(self, luck=luck, recovery=self.recovery**luck, outside=under_luck(self.outside, luck).item())
 
     @property
     def needs_seeds(self) -> bool:
@@ -140,9 +150,10 @@ class SirModel(Model):
 
     def _tries(self, lists: CSR | Contacts, rounds: Int64s, targets: Ids) -> Tries:
         if self.probability != AS_THEY_STAND:
-            peaks = as_hazards(np.full(len(self.graph), self.probability))
+            peaks = as_hazards(np.full(len(self.graph), under_luck(self.probability, self.luck)))
             return Tries(lists.offsets, lists.neighbours, rounds, np.empty(0), peaks)
-        hazards, peaks = as_hazards(_weights(self.graph, lists, targets)), np.zeros(len(self.graph))
+        hazards = as_hazards(under_luck(_weights(self.graph, lists, targets), self.luck))
+        peaks = np.zeros(len(self.graph))
         np.maximum.at(peaks, edge_sources(lists.offsets), hazards)
         return Tries(lists.offsets, lists.neighbours, rounds, hazards, peaks)
 

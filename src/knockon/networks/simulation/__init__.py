@@ -1,6 +1,5 @@
 """`simulate`: many random cascades."""
 
-import math
 from functools import cached_property
 from typing import Literal, Protocol, Unpack, overload
 
@@ -83,8 +82,7 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
     @property
     def interval(self) -> tuple[float, float]:
         """A 95% confidence interval for the mean, allowing for rare cascades that no run showed; NaN for one run."""
-        low, high, runs = self._record.interval
-        return (low, high) if runs > 1 else (math.nan, math.nan)
+        return self._record.interval.ends
 
     def sizes(self) -> Result:
         """A table of each number of believers that occurred, and in how many runs.

@@ -1,12 +1,13 @@
 """Each node's reach as the only seed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s
 from knockon._data.results import ResultColumn, interval_columns
 from knockon._kernels.diffusion.each import EachSeed
+from knockon._parallel.batches import tally_in_threads
 from knockon._support.arguments import whole_number
 from knockon._support.messages import counted, option
 from knockon.errors import InputError
@@ -14,6 +15,7 @@ from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import Model, Oracle, with_model
 from knockon.networks.simulation.experiment import Experiment, tally_of
+from knockon.networks.simulation.extremes import ceilings, highs_from_anywhere, plausible_lows
 from knockon.networks.simulation.intervals import Moments, interval_name
 
 
@@ -23,12 +25,20 @@ class _Sizes:
 
     sums: Int64s
     squares: Int64s
+    smallest: Int64s
     largest: Int64s
 
     def add(self, other: "_Sizes") -> None:
         self.sums[:] += other.sums
         self.squares[:] += other.squares
+        np.minimum(self.smallest, other.smallest, out=self.smallest)
         np.maximum(self.largest, other.largest, out=self.largest)
+
+    def moments(self, runs: int, towards: Array) -> Moments:
+        """Sums of cubes would overflow, so these take the most skew that runs as far out as `towards` could give."""
+        means = self.sums / runs
+        squares = np.maximum(self.squares - self.sums * means, 0)
+        return Moments(runs, means, squares, squares * (towards - means), self.smallest, self.largest)
 
 
 @dataclass(frozen=True)
@@ -37,7 +47,8 @@ class _Job:
     seeds: Ids
 
     def empty_tally(self) -> _Sizes:
-        return _Sizes(*np.zeros((3, len(self.seeds)), np.int64))
+        sums, squares, largest = np.zeros((3, len(self.seeds)), np.int64)
+        return _Sizes(sums, squares, np.full_like(sums, len(self.experiment.model.graph)), largest)
 
     def runner(self) -> EachSeed:
         model, setting = self.experiment.model, self.experiment.setting
@@ -57,9 +68,10 @@ class OwnReaches(NetworkResult):
         self._runs = whole_number(runs, "runs", 1, most_runs) if model.is_random else 1
         self._labelled = network
         self._experiment = experiment
-        sizes = tally_of(_Job(experiment, seeds), self._runs * len(seeds), jobs, cluster)
+        job = _Job(experiment, seeds)
+        sizes = tally_of(job, self._runs * len(seeds), jobs, cluster)
         self._table = np.full((3, len(model.graph)), np.nan)
-        self._table[:, seeds] = _estimates(model, seeds, sizes, self._runs) if model.is_random else sizes.sums
+        self._table[:, seeds] = _estimates(job, sizes, self._runs, jobs) if model.is_random else sizes.sums
 
     def summary(self) -> str:
         model, means = self._experiment.model, self._table[0]
@@ -75,15 +87,27 @@ class OwnReaches(NetworkResult):
         return self._labelled
 
 
-def _estimates(model: Model, seeds: Ids, sizes: _Sizes, runs: int) -> tuple[Array, Array, Array]:
-    """The means and their limits. Sums of cubes would overflow, so a limit takes the most skew in the range."""
-    means = sizes.sums / runs
-    squares = np.maximum(sizes.squares - sizes.sums * means, 0)
-    skewed_down = Moments(runs, means, squares, squares * (1 - means), sizes.largest)
-    skewed_up = Moments(runs, means, squares, squares * (sizes.largest - means), sizes.largest)
-    # By a step too rare to have been seen, a seed's largest cascade might set off the largest in its component.
+def _estimates(job: _Job, sizes: _Sizes, runs: int, jobs: int) -> tuple[Array, Array, Array]:
+    """Return each seed's mean, and the ends of its interval."""
+    model, setting, seeds = job.experiment.model, job.experiment.setting, job.seeds
+
+    def rerun(other_model: Model, luck: float, runs: int) -> Moments:
+        other_job = _Job(replace(job.experiment, model=other_model), seeds)
+        other_sizes = tally_in_threads(other_job, runs * len(seeds), jobs, lambda _: None)
+        return other_sizes.moments(runs, other_sizes.smallest)
+
+    skewed_down, skewed_up = sizes.moments(runs, sizes.smallest), sizes.moments(runs, sizes.largest)
+    lowest = plausible_lows(model, skewed_down, 1, rerun)
+    ones = np.ones(len(model.graph), np.int64)
+    anywhere = highs_from_anywhere(model, setting, ones, np.zeros(len(ones), np.int32), sizes.largest[:, None], runs)
+    limits = [anywhere.ravel(), _within_components(model, seeds, sizes), ceilings(model, skewed_up, rerun)]
+    return skewed_up.means, skewed_down.lows(lowest), skewed_up.highs(np.min(limits, axis=0))
+
+
+def _within_components(model: Model, seeds: Ids, sizes: _Sizes) -> Array:
+    """At most, a seed's largest cascade sets off the largest in its component, by a step too rare to have been seen."""
     components = model.graph.component_labels()[seeds] if model.needs_seeds else np.zeros_like(seeds)
     largest_within = np.zeros(len(model.graph), np.int64)
     np.maximum.at(largest_within, components, sizes.largest)
-    highest = np.minimum(sizes.largest + largest_within[components], np.bincount(components)[components])
-    return means, skewed_down.lows(1), skewed_up.highs(highest)
+    highest: Array = np.minimum(sizes.largest + largest_within[components], np.bincount(components)[components])
+    return highest

@@ -19,7 +19,8 @@ from knockon._support.progress import progress
 from knockon.errors import InputError
 from knockon.networks.graph import NOBODY
 from knockon.networks.models.base import Model, Setting
-from knockon.networks.simulation.intervals import Z_95, Interval, Moments, probe, rough_means
+from knockon.networks.simulation.extremes import ceilings, highs_beyond, plausible_lows
+from knockon.networks.simulation.intervals import Z_95, Interval, Moments, rough_means
 from knockon.networks.simulation.tally import Tally
 
 BAND = (0.05, 0.95)  # the quantiles around a mean adoption curve
@@ -88,29 +89,54 @@ class SimulationRecord:
 
     @cached_property
     def interval(self) -> Interval:
-        """For the mean number of believers."""
-        tally, moments = self.tally, self.tally.moments
+        """The interval for the mean number of believers."""
+
+        def believers(experiment: Experiment, runs: int) -> Moments:
+            return tally_in_threads(experiment, runs, self.jobs, lambda _: None).moments
+
         ones = np.ones(len(self.model.graph), np.int64)
-        probed = probe(self.model, self.setting, ones, self._suspects(), tally.mean, tally.runs).item()
-        highest = max(moments.largest.item(), probed, self._from_the_luckiest_seeds())
-        lowest = len(self.setting.seeds) + self.setting.random_seeds
-        return Interval(moments.lows(lowest).item(), moments.highs(highest).item(), tally.runs)
+        lows, highs = self._limits(self.tally.moments, believers, ones, np.zeros(len(ones), np.int32))
+        return Interval(lows.item(), highs.item(), self.runs)
 
-    def group_means(self, groups: Ids, count: int) -> tuple[Array, Array, Array]:
-        """The mean believers in each group, and the ends of an interval for it."""
-        runs, ones = min(self.runs, _MOST_GROUPED_RUNS), np.ones(len(groups), np.int64)
-        runner, step = self.model.runner(self.setting), max(1, _MOST_GROUPED_CELLS // count)
+    def group_means(self, groups: Ids, count: int, values: Int64s | None = None) -> tuple[Array, Array, Array]:
+        """Return each group's mean number of believers, or their mean value, and the ends of an interval for it."""
+        worth = np.ones(len(groups), np.int64) if values is None else values
+        step = max(1, _MOST_GROUPED_CELLS // count)
 
-        def moments_from(first: int) -> Moments:
-            reached = np.zeros((count, min(step, runs - first)), np.int64)
-            runner.score(NOBODY, 0, False, ones, groups, first, reached.ravel(), reached.shape[1])
-            return Moments.of(reached)
+        def by_group(experiment: Experiment, runs: int) -> Moments:
+            runner = experiment.model.runner(experiment.setting)
 
-        moments = reduce(add, map(moments_from, range(0, runs, step)))
-        probed = probe(self.model, self.setting, ones, self._suspects(), self.reached, runs, groups, count)
-        sizes, seeds = (np.bincount(of_node, minlength=count) for of_node in (groups, groups[self.seeds]))
-        lucky = np.minimum(sizes, self._from_the_luckiest_seeds())
-        return moments.means, moments.lows(seeds), moments.highs(np.max([moments.largest, probed, lucky], axis=0))
+            def moments_from(first: int) -> Moments:
+                reached = np.zeros((count, min(step, runs - first)), np.int64)
+                runner.score(NOBODY, 0, False, worth, groups, first, reached.ravel(), reached.shape[1])
+                return Moments.of(reached)
+
+            return reduce(add, map(moments_from, range(0, runs, step)))
+
+        moments = by_group(Experiment(self.model, self.setting, self.rng), min(self.runs, _MOST_GROUPED_RUNS))
+        return moments.means, *self._limits(moments, by_group, worth, groups)
+
+    def _limits(
+        self, moments: Moments, measure: Callable[["Experiment", int], Moments], values: Int64s, groups: Ids
+    ) -> tuple[Array, Array]:
+        """Return the ends of each group's interval. `measure` gives the same moments for some runs of an experiment."""
+        model, setting, count = self.model, self.setting, len(moments.means)
+
+        def rerun(other_model: Model, luck: float, runs: int) -> Moments:
+            fewer_seeds = replace(setting, random_seeds=int(luck * setting.random_seeds))
+            return measure(Experiment(other_model, fewer_seeds, self.rng), runs)
+
+        seeds_values = np.bincount(groups[self.seeds], values[self.seeds], count)
+        lowest = plausible_lows(model, moments, seeds_values, rerun)
+        probed = highs_beyond(model, setting, self._suspects(), self.reached, moments.runs, values, groups, count)
+        highest = np.maximum(moments.largest, probed)
+        if setting.random_seeds:
+            highest = np.maximum(highest, measure(self._from_the_luckiest_seeds(), 1).largest)
+            if count == 1:
+                lowest = np.maximum(lowest, seeds_values + setting.random_seeds * values.min())
+        else:
+            highest = np.minimum(highest, ceilings(model, moments, rerun))
+        return moments.lows(lowest), moments.highs(highest)
 
     def band(self) -> Int64s:
         """A row for each quantile of BAND, with the number of believers by each round."""
@@ -140,12 +166,12 @@ class SimulationRecord:
         is_late = tally.reached == 0 if deadline is None else tally.round_sums >= tally.reached
         return np.flatnonzero(is_near & is_late).astype(np.int32)
 
-    def _from_the_luckiest_seeds(self) -> int:
-        """The believers if random seeds fell on the highest degrees, which may need each other to tip anyone."""
+    def _from_the_luckiest_seeds(self) -> "Experiment":
+        """Let some random seeds fall on the highest degrees, which may need each other to tip anyone."""
         setting, count = self.setting, min(self.setting.random_seeds, _LUCKY_SEEDS)
         hubs = setting.eligible[np.argsort(-self.model.graph.outgoing.lengths[setting.eligible])[:count]]
         lucky = replace(setting, seeds=np.append(setting.seeds, hubs), random_seeds=setting.random_seeds - count)
-        return int(Experiment(self.model, lucky, self.rng).run(1, 1).reached) if count else 0
+        return Experiment(self.model, lucky, self.rng)
 
 
 @dataclass(frozen=True)
