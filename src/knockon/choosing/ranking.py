@@ -22,6 +22,7 @@ from knockon.networks.models.base import Oracle
 from knockon.networks.simulation.intervals import Z_95
 
 MEAN_DECIMALS = 9  # a mean has noise beyond these
+_SURE_RUNS = 1000  # of the replay are made again whatever they cost; the rest only if the effort allows
 _ORDERING_SHARE = 0.5  # of the effort; the rest is for the totals
 
 
@@ -36,7 +37,7 @@ class Ranked:
 
 
 def ranked(record: ChoiceRecord, effort: Effort) -> Ranked:
-    """Under a random model, the totals are means over the replay's runs, or the first of them if time is up.
+    """Under a random model, the totals are means over the replay's runs, or the first of them if they take long.
 
     No edge joins two groups, so all are ranked at once.
     """
@@ -54,7 +55,8 @@ def ranked(record: ChoiceRecord, effort: Effort) -> Ranked:
         return np.concatenate([changes, totals])
 
     trials = Trials(problem.scenario, [changes_then_totals], random_key(record.rng), effort)
-    trials.run_until(record.replay.runs)
+    affordable = int(effort.work / plan.model.run_work())
+    trials.run_until(min(record.replay.runs, max(affordable, _SURE_RUNS)))
     means = (trials.moments.means if problem.is_random else trials.moments.largest).round(MEAN_DECIMALS)
     changes, totals = np.split(plan.values.all_as_typed(means), 2)
     gains = 0 - changes if objective.blocks else changes  # unlike negation, never -0.0

@@ -13,11 +13,13 @@ from knockon._support.messages import counted
 from knockon.choosing.effort import Effort
 from knockon.choosing.ranking import MEAN_DECIMALS, ranked
 from knockon.choosing.record import ChoiceRecord, Fairness
+from knockon.choosing.replay import Replay
 from knockon.errors import notify
 from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import with_model
-from knockon.networks.simulation.intervals import FEW_RUNS
+from knockon.networks.simulation.experiment import SimulationRecord
+from knockon.networks.simulation.intervals import FEW_RUNS, Interval
 
 
 class _Choice(Facade[ChoiceRecord], NetworkResult):
@@ -29,6 +31,11 @@ class _Choice(Facade[ChoiceRecord], NetworkResult):
     def reached(self) -> float:
         """How many believe in the end. Under a random model, the mean of fresh runs."""
         return self._record.replay.reached
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """A 95% confidence interval for `reached`. It has no width under a fixed rule."""
+        return _interval_of(self._record.replay)
 
     @property
     def value(self) -> float:
@@ -97,9 +104,9 @@ class _Choice(Facade[ChoiceRecord], NetworkResult):
         plan = record.plan
         details = [reach]
         if plan.values.was_given:
-            before = "" if record.before is None else f"from {figure(record.value_in(record.before))} to "
+            before = "" if record.before is None else f"from {_value_in_words(record, record.before)} to "
             total = plan.values.as_typed(int(plan.values.whole.sum()))
-            details.append(f"in value {before}{figure(self.value)} of {figure(total)}")
+            details.append(f"in value {before}{_value_in_words(record, record.replay)} of {figure(total)}")
         if plan.costs.was_given:
             details.append(f"at a cost of {figure(self.cost)}")
         if plan.groups.were_given:
@@ -152,20 +159,55 @@ class Blockers(_Choice):
 
     @property
     def reached_before(self) -> float:
-        """How many believe in the end without the blockers; under a random model, in the same runs."""
+        """How many believe in the end without the blockers. Under a random model, the mean of fresh runs."""
+        return self._before.reached
+
+    @property
+    def interval_before(self) -> tuple[float, float]:
+        """A 95% confidence interval for `reached_before`."""
+        return _interval_of(self._before)
+
+    @property
+    def _before(self) -> Replay:
         assert self._record.before is not None
-        return self._record.before.reached
+        return self._record.before
 
     def summary(self) -> str:
         blockers_take = counted(len(self._chosen), "blocker takes", "blockers take")
-        replay = self._record.replay
+        before, after = self._before, self._record.replay
         nodes = counted(len(self._network().graph), "node")
         if drawn := self._record.plan.random_seeds:
             nodes += f", from {counted(drawn, 'random seed')}"
-        fall = f"from {figure(self.reached_before)} to {figure(self.reached)} of {nodes}"
-        if self._record.plan.is_random:
-            return self._summary(f"{blockers_take} the mean reach {fall}, over {counted(replay.runs, 'run')}")
-        return self._summary(f"{blockers_take} the reach {fall}")
+        fall = f"from {_reach_in_words(before)} to {_reach_in_words(after)} of {nodes}"
+        if not self._record.plan.is_random:
+            return self._summary(f"{blockers_take} the reach {fall}")
+        runs = counted(min(before.runs, after.runs), "run") + ("" if before.runs == after.runs else " or more")
+        return self._summary(f"{blockers_take} the mean reach {fall}, over {runs}")
+
+
+def _interval_of(replay: Replay) -> tuple[float, float]:
+    return replay.interval.ends if isinstance(replay, SimulationRecord) else (replay.reached, replay.reached)
+
+
+def _reach_in_words(replay: Replay) -> str:
+    return _estimate_in_words(replay.reached, replay.interval if isinstance(replay, SimulationRecord) else None)
+
+
+def _value_in_words(record: ChoiceRecord, replay: Replay) -> str:
+    interval = None
+    if isinstance(replay, SimulationRecord):
+        values = record.plan.values
+        _, low, high = replay.group_means(np.zeros(len(values.whole), np.int32), 1, values.whole)
+        interval = Interval(values.as_typed(low.item()), values.as_typed(high.item()), replay.runs)
+    return _estimate_in_words(record.value_in(replay), interval)
+
+
+def _estimate_in_words(mean: float, interval: Interval | None) -> str:
+    """Write a mean with its interval, both to the decimal places that the interval has earned."""
+    if interval is None or interval.runs == 1:
+        return figure(mean)
+    places = interval.earned_places
+    return f"{mean:,.{places}f} ({interval.in_words(places)})"
 
 
 def _fairness_in_words(record: ChoiceRecord, fairness: Fairness) -> str:
