@@ -1,6 +1,6 @@
 """`python -m knockon`."""
 
-from knockon.cli import main
+from knockon.cli import run_and_exit
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    run_and_exit()

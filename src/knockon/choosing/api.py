@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any, Unpack, cast
 
 import numpy as np
@@ -20,7 +21,7 @@ from knockon.choosing.groups import Groups
 from knockon.choosing.objective import UNLIMITED, Cheapest, LowestReach, WidestReach
 from knockon.choosing.plan import SEARCH_KEYWORDS, Plan, SearchKeywords, checked_budget
 from knockon.choosing.problem import Problem
-from knockon.choosing.record import ChoiceRecord, search
+from knockon.choosing.record import ChoiceRecord, best_of_attempts, search
 from knockon.choosing.replay import replayed
 from knockon.choosing.results import Blockers, SeedSet
 from knockon.errors import InputError, notify
@@ -91,7 +92,9 @@ def choose_seeds(
             groups = Groups.of(node_column(labelled, fair, "fair"), fate="counted {} only in the total reach")
             return SeedSet(search_fairly(plan, groups, rng, effort))
         problems = _aimed_at(plan, reach, rng, effort) if budget is None else plan.problems_within_budget(WidestReach)
-        return SeedSet(search(plan, list(map(_with_proof, problems)) if prove else problems, rng, effort))
+        if prove:
+            problems = list(map(_with_proof, problems))
+        return SeedSet(best_of_attempts(partial(search, plan, problems, rng), effort))
 
 
 @spelt_out(*SEARCH_KEYWORDS)
@@ -141,7 +144,7 @@ def choose_blockers(
         plan = _with_random_seeds(plan, random_seeds)
 
     with whole_job.searching("Choosing blockers", plan.model.graph, len(plan.groups)) as effort:
-        record = search(plan, plan.problems_within_budget(LowestReach), rng, effort)
+        record = best_of_attempts(partial(search, plan, plan.problems_within_budget(LowestReach), rng), effort)
     _report_idle_blockers(record)
     return Blockers(record)
 

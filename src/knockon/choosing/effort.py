@@ -33,6 +33,9 @@ _MOST_USUAL_WORK = 1.2e9  # but no more than a few seconds
 _MOST_SEARCHES = 6  # for each of several searches, up to this many
 _EXTREME = 1e12  # an effort or a time is kept within this factor of 1, so that nothing overflows or becomes 0
 _MOST_LAG = 0.05  # the share of the time by which tasks in a row may be late
+_FIRST_ATTEMPT_SECONDS = 1.0
+_ATTEMPT_GROWTH = 3  # so the last attempt has about two thirds of the time or more
+_IDLE_ATTEMPT = 0.1  # if an attempt needs less than this share of its time, further short ones would only repeat it
 _ROUNDING = 1e-6  # what may be left of an effort whose shares added up to all of it
 
 
@@ -154,6 +157,24 @@ class Effort:
             report=lambda within: self.report(done + share * within),
             whole=self,
         )
+
+    def attempts(self) -> Iterator["Effort"]:
+        """Hand out the effort for ever longer attempts at a whole job, so that a long limit never delays an answer.
+
+        Ctrl-C then always finds a finished attempt that took a good part of the time so far. The last attempt gets most
+        of the time. A fixed effort has only one.
+        """
+        if self.seconds is None:
+            yield self
+            return
+        planned, taken = _FIRST_ATTEMPT_SECONDS, 0.0
+        while self.seconds * self.left > (1 + _ATTEMPT_GROWTH) * planned:
+            attempt = self.part(planned / self.seconds)
+            yield attempt
+            taken = time.monotonic() - attempt.start
+            planned = _ATTEMPT_GROWTH * max(planned, taken) if taken > _IDLE_ATTEMPT * planned else math.inf
+        if not taken or self.seconds * self.left > taken:
+            yield self.part(self.left)
 
     def take_back(self, part: "Effort") -> None:
         self.spent -= part.work

@@ -11,7 +11,7 @@ from knockon.choosing.groups import Groups
 from knockon.choosing.objective import FairestReach, WidestReach
 from knockon.choosing.plan import Plan
 from knockon.choosing.portfolio import solve
-from knockon.choosing.record import ChoiceRecord, Fairness, search, truly_affordable
+from knockon.choosing.record import ChoiceRecord, Fairness, best_of_attempts, search, truly_affordable
 from knockon.choosing.replay import replayed
 from knockon.errors import InputError, notify
 
@@ -30,8 +30,13 @@ def search_fairly(plan: Plan, groups: Groups, rng: int, effort: Effort) -> Choic
     numbers = np.append(np.where(has_value, np.cumsum(has_value) - 1, BLANK), BLANK).astype(np.int32)
 
     (problem,) = plan.problems_within_budget(WidestReach)
-    widest = truly_affordable(plan, plan.network.everyone(), problem, solve(problem, effort.part(_WIDEST_SHARE))).nodes
-    problem = replace(problem, objective=FairestReach(problem.budget, groups=numbers[groups.of_node]))
-    record = search(plan, [problem], rng, effort.part(effort.left - _REPLAY_SHARE), hint=widest)
-    yardstick = replayed(plan.experiment(rng, widest), effort, runs=record.replay.runs)
-    return replace(record, fairness=Fairness(groups, yardstick))
+    fair_problem = replace(problem, objective=FairestReach(problem.budget, groups=numbers[groups.of_node]))
+
+    def attempt(effort: Effort) -> ChoiceRecord:
+        found = solve(problem, effort.part(_WIDEST_SHARE))
+        widest = truly_affordable(plan, plan.network.everyone(), problem, found).nodes
+        record = search(plan, [fair_problem], rng, effort.part(effort.left - _REPLAY_SHARE), hint=widest)
+        yardstick = replayed(plan.experiment(rng, widest), effort, runs=record.replay.runs)
+        return replace(record, fairness=Fairness(groups, yardstick))
+
+    return best_of_attempts(attempt, effort)

@@ -229,6 +229,11 @@ class Problem:
         """The best so far, with this bound if it is the tighter."""
         return replace(best, bound=bound) if self.objective.is_better(best.bound, bound) else best
 
+    def better_of(self, one: Solution, other: Solution) -> Solution:
+        """Return the better of two exact solutions, with the tighter of their bounds."""
+        better, worse = (other, one) if self.objective.is_better(other.value, one.value) else (one, other)
+        return replace(self.bounded(better, worse.bound), is_unsearched=one.is_unsearched and other.is_unsearched)
+
     def is_settled(self, best: Solution) -> bool:
         """Whether there is no point in searching on."""
         return best.optimal or self.objective.is_enough(best.value)

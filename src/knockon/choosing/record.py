@@ -1,5 +1,6 @@
 """All that is known of a choice: each group's solution, and the replay of them all."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -13,7 +14,7 @@ from knockon.choosing.objective import FairestReach, Objective
 from knockon.choosing.plan import Plan, in_each_group
 from knockon.choosing.portfolio import solve
 from knockon.choosing.problem import Problem, Solution
-from knockon.choosing.replay import Replay, replayed
+from knockon.choosing.replay import FOR_OUTBREAK, FOR_TARGET, USUAL, Replay, replayed
 from knockon.choosing.solvers.degree import at_once_in_groups
 from knockon.errors import notify
 from knockon.networks.graph import NOBODY
@@ -104,23 +105,49 @@ class ChoiceRecord:
         return min(1.0, self.plan.values.as_typed(floor) / self.bound)
 
 
+def best_of_attempts(attempt: Callable[[Effort], ChoiceRecord], effort: Effort) -> ChoiceRecord:
+    """Make each of the effort's attempts until one is proved, and say if time was short."""
+    best = None
+    for part in effort.attempts():
+        latest = attempt(part)
+        best = latest if best is None else _better_of(best, latest, part)
+        if best.optimal:
+            break
+    assert best is not None
+    unsearched = sum(solution.is_unsearched for solution in best.solutions)
+    if effort.stop.is_set():
+        notify("the search was interrupted; this is the best that it had found")
+    elif len(best.solutions) > 1 and unsearched:
+        notify(f"there was no time to search {counted(unsearched, 'group')}, which got the highest degrees")
+    return best
+
+
+def _better_of(earlier: ChoiceRecord, later: ChoiceRecord, effort: Effort) -> ChoiceRecord:
+    """Where values cannot be compared exactly, the later and longer attempt wins, unless it was cut short."""
+    if later.plan.is_random or later.fairness is not None:
+        return earlier if effort.stop.is_set() else later
+    groups = zip(later.problems, later.solutions, earlier.solutions, strict=True)
+    solutions = [problem.better_of(one, other) for problem, one, other in groups]
+    return _with_replay(later.plan, later.problems, solutions, later.rng, effort)
+
+
 def search(plan: Plan, problems: list[Problem], rng: int, effort: Effort, hint: Ids = NOBODY) -> ChoiceRecord:
     """Solve each group's problem, and replay the whole."""
     found = _solved(plan, problems, effort.part(1 - _REPLAY_SHARE if plan.is_random else 1), hint)
-    if effort.stop.is_set():
-        notify("the search was interrupted; this is the best that it had found")
-    elif len(found) > 1 and (unsearched := sum(solution.is_unsearched for solution in found)):
-        notify(f"there was no time to search {counted(unsearched, 'group')}, which got the highest degrees")
     groups = zip(plan.groups.members, problems, found, strict=True)
-    solutions = [truly_affordable(plan, *group) for group in groups]
+    return _with_replay(plan, problems, [truly_affordable(plan, *group) for group in groups], rng, effort)
+
+
+def _with_replay(
+    plan: Plan, problems: list[Problem], solutions: list[Solution], rng: int, effort: Effort
+) -> ChoiceRecord:
     chosen, objective = plan.groups.joined([solution.nodes for solution in solutions]), problems[0].objective
     if objective.blocks:
-        before = replayed(plan.experiment(rng), effort.part(effort.left / 2))
-        replay = replayed(plan.experiment(rng, blocked=chosen), effort, runs=before.runs)
+        before = replayed(plan.experiment(rng), effort.part(effort.left / 2), FOR_OUTBREAK)
+        replay = replayed(plan.experiment(rng, blocked=chosen), effort, FOR_OUTBREAK)
     else:
-        # A small group's share needs as many runs as a target does.
         has_target = objective.target is not None or isinstance(objective, FairestReach)
-        before, replay = None, replayed(plan.experiment(rng, chosen), effort, has_target=has_target)
+        before, replay = None, replayed(plan.experiment(rng, chosen), effort, FOR_TARGET if has_target else USUAL)
     record = ChoiceRecord(plan, problems, solutions, replay, before, rng, effort.jobs)
     if not plan.is_random:
         _check_replay(record)

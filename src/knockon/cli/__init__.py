@@ -32,6 +32,15 @@ def main() -> int:
     return status
 
 
+def run_and_exit() -> None:
+    """End the process with the status of `main`, without waiting for any solver that a search had to leave running."""
+    status = main()
+    overdue = sys.modules.get("knockon._parallel.overdue")  # most commands never load it
+    if overdue is not None and overdue.is_any_left_running():
+        os._exit(status)
+    sys.exit(status)
+
+
 def _dispatch(arguments: list[str]) -> int:
     # Importing click takes longer than solving a contest input, so plain `solve` goes without it.
     match arguments:

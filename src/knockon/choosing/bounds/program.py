@@ -7,8 +7,9 @@ import numpy as np
 from highspy.highs import HighsCallbackEvent
 
 from knockon._data.arrays import Array, Ids, Int64s
+from knockon._parallel.overdue import unless_overdue
 from knockon.choosing.cover import Cover, whole_bound
-from knockon.choosing.effort import Effort
+from knockon.choosing.effort import CALL_WORK, Effort
 
 _LARGEST_COST = 1e6  # larger costs are scaled down to this, beyond which HiGHS loses precision
 _LARGEST_NEED = 100_000  # and larger needs to this
@@ -83,12 +84,18 @@ class Program:
     def solve(self) -> int:
         """A cost that no set of seeds that meets the rows is below. It is true even if time ran out."""
         highs, effort = self._highs, self._effort
+        if effort.is_out_of_time:
+            return 0
         if effort.seconds is not None:
             # The clock of a linear program goes on from one solve to the next.
             highs.setOptionValue(
                 "time_limit", max(effort.seconds * effort.left, 0) + (0 if self.is_integer else highs.getRunTime())
             )
-        highs.run()
+        # HiGHS can go for seconds without a look at its limits. Its scheduler belongs to a thread, so a new thread also
+        # keeps it apart from any use that the caller makes of highspy.
+        if unless_overdue(highs.run, lambda: effort.is_out_of_time) in (None, highspy.HighsStatus.kError):
+            effort.spent += CALL_WORK
+            return 0
         info, solution = highs.getInfo(), highs.getSolution()
         effort.spent += _ITERATION_WORK * highs.getNumRow() * max(info.simplex_iteration_count, 1)
         if solution.value_valid:

@@ -136,9 +136,13 @@ def compare(
         _report_on_own_list(own, plan, int(budgets[-1]))
 
     with whole_job.searching("Comparing", plan.model.graph, len(plan.groups)) as effort:
-        found = curves(plan, problems, budgets, own, runs, effort)
+        attempts = effort.attempts()
+        found = curves(plan, problems, budgets, own, runs, next(attempts))
+        for attempt in attempts:
+            later = curves(plan, problems, budgets, own, runs, attempt)
+            found = found if effort.stop.is_set() else later
     if effort.stop.is_set():
-        notify("the comparison was interrupted; it has the best seeds that were found, and fewer runs")
+        notify("the comparison was interrupted; it has the best seeds that were found, and may have fewer runs")
     strategies = ["chosen", "degree", *RANDOM_STRATEGIES, *([] if own is None else ["own"])]
     return Comparison(ComparisonRecord(plan, strategies, budgets, found, rng))
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from knockon import Blockers, SeedSet
 
 _SEARCH_SHARE = 0.8  # of the time, where the choice is to be ranked too
+_HURRIED_SECONDS = 0.4  # for ranking the choice after Ctrl-C
 
 _ranked = click.option(
     "--ranked", is_flag=True, help="Print the nodes in order, each with what it adds to those above it."
@@ -103,7 +104,7 @@ def _emit_choice(
 ) -> None:
     from knockon._parallel.stopping import stopping_on_ctrl_c
 
-    with stopping_on_ctrl_c():
+    with stopping_on_ctrl_c() as stop:
         chosen = choose(seconds=clock.seconds_left(_SEARCH_SHARE if ranked else 1))
-        table = chosen.ranked(seconds=clock.seconds_left()) if ranked else None
-    emit(chosen, output, table=table)
+    seconds = _HURRIED_SECONDS if stop.is_set() else clock.seconds_left()
+    emit(chosen, output, table=chosen.ranked(seconds=seconds) if ranked else None)
