@@ -3,12 +3,15 @@
 from knockon._language import tr
 
 _INNER_PACKAGES = ("knockon", "contextlib")
+# A message has its subject at the start and its way out at the end. Both ends together hold a list of 60 columns.
+_KEPT_AT_EACH_END = 800
 
 
 class InputError(ValueError):
     """Input that cannot be answered. `cause` says why; `source` and `line` say where, when known."""
 
     def __init__(self, cause: str, source: str | None = None, line: int | None = None) -> None:
+        cause = _abridged(cause)
         super().__init__(cause)
         self.cause = cause
         self.source = source
@@ -16,7 +19,8 @@ class InputError(ValueError):
         self._line_words = tr("line {}")  # now, while the language is still that of the cause
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.source, self._line_words.format(self.line) if self.line else None]))
+        line = self._line_words.format(self.line) if self.line else None
+        place = ", ".join(filter(None, [self.source and _abridged(self.source), line]))
         return f"{place}: {self.cause}" if place else self.cause
 
 
@@ -33,4 +37,13 @@ def notify(message: str, source: str | None = None) -> None:
     while frame and frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in _INNER_PACKAGES:
         frame = frame.f_back
         level += 1
+    message = _abridged(message)
     warnings.warn(f"{source}: {message}" if source else message, Notice, stacklevel=level)
+
+
+def _abridged(message: str) -> str:
+    """Leave out the middle of a message that a huge cell, label or argument has blown up."""
+    gap = " [...] "
+    if len(message) <= 2 * _KEPT_AT_EACH_END + len(gap):
+        return message
+    return message[:_KEPT_AT_EACH_END] + gap + message[-_KEPT_AT_EACH_END:]

@@ -36,6 +36,7 @@ def test_find(label, count):
         (["Ana Ruiz y Picasso"], ["Ruiz", "x", "y"], "(nor are 2 more); did you mean 'Ana Ruiz y Picasso'?"),
         ([7, 8], ["007"], "did you mean 7? It is of type int."),
         ([100, 1000], [1001], "the labels run from 100 to 1000"),
+        (["m", "z", "a", "k"], ["999"], "the labels are 'a', 'k', 'm' and 1 more"),
     ],
 )
 def test_an_unknown_label_gets_a_suggestion(known, wanted, ending):

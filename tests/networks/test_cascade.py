@@ -2,6 +2,7 @@ import operator
 import random
 from fractions import Fraction
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -162,7 +163,7 @@ def test_ways_to_give_seeds(seeds):
 
 
 @pytest.mark.parametrize(
-    ("seeds", "notice"), [([1, 2, 1], "merged 1 repeated seed"), ({1: 0, 2: 5}, "every key of `seeds`.*not used")]
+    ("seeds", "notice"), [([1, 2, 1], "merged 1 repeated seed"), ({1: 3, 2: 5}, "every key of `seeds`.*not used")]
 )
 def test_what_is_dropped_from_the_seeds_is_noticed(seeds, notice):
     with pytest.warns(Notice, match=notice):
@@ -182,6 +183,8 @@ def test_the_command_line_names_flags(command, saved):
         ([("Alice", "Bob")], "Alcie", "did you mean 'Alice'"),
         ([("Alice", "Bob")], "bob", "did you mean 'Bob'"),
         ([(0, 1)], 7, "labels run from 0 to 1"),
+        (nx.path_graph([1, 34, 0, 2]), 99, "labels run from 0 to 34"),
+        (nx.path_graph(["10", "100", "9", "20"]), "999", "labels run from '9' to '100'"),
     ],
 )
 def test_an_unknown_seed_gets_a_suggestion(edges, seed, advice):

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon._data.arrays import MAX_TEXT, Array, chunks_of, objects
-from knockon._support.messages import listed
+from knockon._support.messages import listed, shown
 from knockon.errors import InputError
 
 # Integers and text are Arrow columns, for speed; anything else is a NumPy array of objects.
@@ -190,7 +190,7 @@ def column_index(names: Sequence[str], wanted: ColumnName, source: str | None = 
     """The column with this name, in any letter case, or else with this number, counted from 1."""
     index = find_column(names, wanted, source)
     if index is None:
-        raise InputError(f"there is no column {str(wanted).strip()!r}; {columns_in_words(names)}", source)
+        raise InputError(f"there is no column {shown(str(wanted).strip())}; {columns_in_words(names)}", source)
     return index
 
 

@@ -14,7 +14,7 @@ from knockon._data.arrays import Array, Ids, Int64s, chunks_of, first_true, text
 from knockon._data.columns import Column, cell, to_list
 from knockon._data.origin import Origin
 from knockon._kernels.parse import numerals
-from knockon._support.messages import counted
+from knockon._support.messages import counted, shown
 
 LARGEST_SUM = 9 * 10**18  # fits 64 bits
 _EXACT_LENGTH = 16  # characters: a shorter decimal comes back from a double unchanged
@@ -167,7 +167,7 @@ def plain_decimals(column: pa.ChunkedArray) -> Decimals | None:
 def _fault(value: object) -> str:
     if value in (None, "") or value != value:
         return "is missing or NaN"
-    return f"{value!r} is not a number, or is out of range"
+    return f"{shown(value)} is not a number, or is out of range"
 
 
 def _parse_any_form(values: Iterable[object]) -> _Parse:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import SupportsFloat, SupportsIndex
 
 from knockon._language import LANGUAGES, language, tr
-from knockon._support.messages import option
+from knockon._support.messages import option, shown
 from knockon.errors import InputError
 
 
@@ -14,7 +14,7 @@ from knockon.errors import InputError
 def speaking(lang: str | None) -> Iterator[None]:
     """Within this, messages are in the language of a `lang` argument. None leaves it as it is."""
     if lang not in (None, *LANGUAGES):
-        raise InputError(f"there is no language {lang!r}; choose from {', '.join(LANGUAGES)}")
+        raise InputError(f"there is no language {shown(lang)}; choose from {', '.join(LANGUAGES)}")
     token = language.set(lang or language.get())
     try:
         yield
@@ -27,7 +27,7 @@ def whole_number(value: object, keyword: str, lowest: int, highest: int | None =
     number = _as_integer(value)
     if number is None or number < lowest or (highest is not None and number > highest):
         bounds = tr("from {} up", lowest) if highest is None else tr("from {} to {:,}", lowest, highest)
-        raise InputError(tr("{} must be a whole number {}, not {!r}", option(keyword), bounds, value))
+        raise InputError(tr("{} must be a whole number {}, not {}", option(keyword), bounds, shown(value)))
     return number
 
 
@@ -35,7 +35,7 @@ def positive_number(value: object, keyword: str) -> float:
     """An argument that must be a finite number of any type, above 0."""
     number = _as_float(value)
     if not 0 < number < math.inf:
-        raise InputError(tr("{} must be a number above 0, not {!r}", option(keyword), value))
+        raise InputError(tr("{} must be a number above 0, not {}", option(keyword), shown(value)))
     return number
 
 

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 _CONTROL_CODES = (*range(32), *range(127, 160))
 _SPELT_OUT = {code: repr(chr(code))[1:-1] for code in _CONTROL_CODES}
 _LONGEST_NAME = 80  # characters; a longer one is more likely a misread line than a name
+_LONGEST_VALUE = 160  # characters; advice that names a column must stay whole, and a survey's headings are long
+_DEEPEST_SHOWN = 2  # levels of a nested value, which shows a list of pairs
 MOST_NAMES = 20
 _LINE_WIDTH = 100
 _UNBREAKABLE_SPACE = "\0"  # no printable text holds it
@@ -30,7 +32,7 @@ def option(keyword: str, value: object = None) -> str:
     >>> names_flags.reset(token)
     """
     if not names_flags.get():
-        return f"`{keyword}`" if value is None else f"{keyword}={value!r}"
+        return f"`{keyword}`" if value is None else f"{keyword}={shown(value)}"
     import shlex
 
     flag = "--" + keyword.replace("_", "-")
@@ -40,6 +42,20 @@ def option(keyword: str, value: object = None) -> str:
         return _OPPOSITE_FLAGS[keyword]
     values = value if isinstance(value, list) else [value]
     return " ".join(f"{flag} {shlex.quote(str(one))}" for one in values)
+
+
+def shown(value: object) -> str:
+    """A value that the user gave, for messages. It is its repr, with most of a long one left out.
+
+    >>> shown("a"), shown(list(range(1000)))
+    ("'a'", '[0, 1, 2, 3, 4, 5, ...]')
+    """
+    import reprlib
+
+    brief = reprlib.Repr()
+    brief.maxlevel = _DEEPEST_SHOWN
+    brief.maxstring = brief.maxother = _LONGEST_VALUE
+    return brief.repr(value)
 
 
 def phrased(*, in_python: str, on_command_line: str) -> str:

@@ -12,7 +12,7 @@ from knockon._data.columns import Column, ColumnName, cell, column_pair, to_list
 from knockon._data.decimals import Decimals, to_floats
 from knockon._data.frame import Frame
 from knockon._data.missing import NO_VALUE, as_word, is_among
-from knockon._support.messages import option
+from knockon._support.messages import option, shown
 from knockon.errors import InputError
 from knockon.rankings.scores import LETTERS, WALKOVER, Score, is_cut_short, parse_score
 
@@ -85,7 +85,7 @@ class MatchColumns:
 
 def pair_indices(frame: Frame, pair: Pair) -> tuple[int, int]:
     if isinstance(pair, str) or len(pair) != 2:
-        raise InputError(f"{option('sides')} and {option('scores')} each name two columns, not {pair!r}")
+        raise InputError(f"{option('sides')} and {option('scores')} each name two columns, not {shown(pair)}")
     first, second, _ = column_pair(frame.names, (pair[0], pair[1]), ((), ()), frame.origin.source)
     return first, second
 

@@ -11,6 +11,7 @@ from knockon._data.arrays import Array, Ids, first_true, frozen, plain_integers,
 from knockon._data.columns import Column, as_column, cell, first_missing, is_integer, is_text, to_list
 from knockon._data.labels.suggestions import nearly_equal, similar
 from knockon._data.origin import UNNUMBERED, Origin
+from knockon._support.messages import listed, shown
 from knockon.errors import InputError
 
 _LARGEST_DICT = 1_000_000  # past this many text labels, scanning them beats keeping a dict
@@ -18,6 +19,7 @@ _SCANS_BEFORE_DICT = 10  # building the dict takes longer than this many scans, 
 _FEW_LOOKUPS = 50  # a column this many times shorter than the labels does not pay for hashing them all
 _WIDEST_SPAN = 4  # integers per label up to which a table by value is kept
 _ABSENT = -1
+_EXAMPLES = 3  # enough to show how the labels are written
 
 
 class Labels:
@@ -86,7 +88,7 @@ class Labels:
         if len(unknown):
             row = int(unknown[0])
             label = cell(column, row)
-            cause = f"{what} {label!r} is not in {within}{_nor_others(len(unknown) - 1)}"
+            cause = f"{what} {shown(label)} is not in {within}{_nor_others(len(unknown) - 1)}"
             raise origin.error(row, f"{cause}; {self.suggestion(label)}")
         return ids
 
@@ -104,7 +106,14 @@ class Labels:
         nearest = similar(text, texts)
         if nearest is not None:
             return f"did you mean {self[nearest]!r}?"
-        return f"the labels run from {self[0]!r} to {self[len(self) - 1]!r}"
+        return self._overview()
+
+    def _overview(self) -> str:
+        """Give the range of labels that are whole numbers, and examples of any others."""
+        numbers = self if is_integer(self.values) else self._numbers
+        if numbers is None:
+            return f"the labels are {listed(self.array.tolist(), _EXAMPLES)}"
+        return f"the labels run from {self[numbers.array.argmin()]!r} to {self[numbers.array.argmax()]!r}"
 
     def as_text(self) -> pa.Array:
         if isinstance(self.values, np.ndarray):

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TypeAlias, TypedDict
 
+from knockon._support.messages import shown
 from knockon.errors import InputError
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -43,7 +44,7 @@ def checked(options: TableOptions) -> TableOptions:
     delimiter = options.get("delimiter")
     delimiter = _DELIMITER_NAMES.get(delimiter or "", delimiter)
     if delimiter is not None and (len(delimiter) != 1 or not delimiter.isascii() or delimiter in '"\r\n\0'):
-        raise InputError(f"the delimiter must be one ASCII character, 'tab' or 'space', not {delimiter!r}")
+        raise InputError(f"the delimiter must be one ASCII character, 'tab' or 'space', not {shown(delimiter)}")
     if options.get("decimal") not in (None, ".", ","):
         raise InputError("the decimal mark must be '.' or ','")
     if encoding := options.get("encoding"):
@@ -51,5 +52,5 @@ def checked(options: TableOptions) -> TableOptions:
             "".encode(encoding)
             codecs.getincrementaldecoder(encoding)
         except LookupError:
-            raise InputError(f"there is no encoding {encoding!r}; try utf-8, cp1251 or shift_jis") from None
+            raise InputError(f"there is no encoding {shown(encoding)}; try utf-8, cp1251 or shift_jis") from None
     return {**options, "delimiter": delimiter}

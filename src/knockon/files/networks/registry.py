@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from knockon._support.messages import listed, option
+from knockon._support.messages import listed, option, shown
 from knockon.errors import InputError, notify
 from knockon.files.io.source import Container, Source
 from knockon.files.networks.request import Format, Request
@@ -35,7 +35,9 @@ FORMATS = {
 def format_of(source: Source, request: Request) -> Format:
     """The format that was asked for, or else the one that the content shows. The request must fit it."""
     if request.format is not None and request.format not in FORMATS:
-        raise InputError(f"there is no format {request.format!r}; choose from {listed(list(FORMATS), len(FORMATS))}")
+        raise InputError(
+            f"there is no format {shown(request.format)}; choose from {listed(list(FORMATS), len(FORMATS))}"
+        )
     chosen = _recognised(source) if request.format is None else FORMATS[request.format]
     if source.container is not Container.TEXT and "sheet" not in chosen.options:
         cause = f"this is a spreadsheet or Parquet, not {chosen.title}"

@@ -8,7 +8,7 @@ from knockon._data.arrays import Ids, Int64s, edge_sources, group_edges
 from knockon._data.decimals import Decimals, to_floats
 from knockon._data.origin import Origin
 from knockon._kernels.graph import adjacency
-from knockon._support.messages import counted, option
+from knockon._support.messages import counted, option, shown
 from knockon.errors import InputError
 from knockon.networks.building.edges import Edges
 from knockon.networks.graph import CSR, Graph
@@ -20,7 +20,7 @@ Repeats: TypeAlias = Literal["max", "sum"]
 
 def check_repeats(repeats: object) -> None:
     if repeats not in get_args(Repeats):
-        raise InputError(f"{option('repeats')} must be 'max' or 'sum', not {repeats!r}")
+        raise InputError(f"{option('repeats')} must be 'max' or 'sum', not {shown(repeats)}")
 
 
 def to_graph(edges: Edges, repeats: Repeats) -> Graph:

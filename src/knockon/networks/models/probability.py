@@ -8,7 +8,7 @@ import numpy as np
 
 from knockon._data.arrays import Array, Ids, first_true
 from knockon._data.decimals import exact
-from knockon._support.messages import option, phrased
+from knockon._support.messages import option, phrased, shown
 from knockon.errors import InputError, notify
 from knockon.networks.graph import Graph
 from knockon.networks.labelled import LabelledGraph, report_weightless_edges
@@ -53,7 +53,7 @@ def one_probability(given: object) -> float:
 def chance(given: object, keyword: str, or_else: str = "") -> float:
     value = exact(given)
     if value is None or not 0 <= value <= 1:
-        raise InputError(f"{option(keyword)} must be from 0 to 1{or_else}, not {given!r}")
+        raise InputError(f"{option(keyword)} must be from 0 to 1{or_else}, not {shown(given)}")
     return float(value)
 
 

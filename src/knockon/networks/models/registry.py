@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypedDict
 
 from knockon._data.accepted import Number
 from knockon._support.arguments import whole_number
-from knockon._support.messages import listed, option
+from knockon._support.messages import listed, option, shown
 from knockon.errors import InputError
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import Model
@@ -112,7 +112,7 @@ def _chosen(keywords: Mapping[str, Any], default: str) -> tuple[type[Model], dic
     if name is None:
         name = THRESHOLD if given else default
     if not isinstance(name, str) or name not in MODELS:
-        raise InputError(f"there is no model {name!r}; choose from {listed(list(MODELS))}")
+        raise InputError(f"there is no model {shown(name)}; choose from {listed(list(MODELS))}")
     for keyword in given:
         if keyword not in MODELS[name].parameters:
             owners = " or ".join(option("model", other) for other in MODELS if keyword in MODELS[other].parameters)

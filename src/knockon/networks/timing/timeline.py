@@ -18,7 +18,7 @@ from knockon._data.decimals import exact
 from knockon._data.origin import UNNUMBERED
 from knockon._data.results import Estimates, ResultColumn
 from knockon._data.times import MICROSECOND, Times, parse_times
-from knockon._support.messages import option
+from knockon._support.messages import option, shown
 from knockon.errors import InputError, notify
 
 Length: TypeAlias = Number | timedelta | np.timedelta64
@@ -61,7 +61,7 @@ class Timeline:
             return cls(first, gaps * times.tick or Fraction(1), times.are_dates)
         length = duration(step) or exact(step)
         if length is None or length <= 0:
-            raise InputError(f"{option('step')} must be above 0, such as 20 or 1h, not {step!r}; {unit_advice()}")
+            raise InputError(f"{option('step')} must be above 0, such as 20 or 1h, not {shown(step)}; {unit_advice()}")
         timeline = cls(first, length, times.are_dates)
         timeline.check_unit(step, (int(times.ticks.max(initial=earliest)) - earliest) * times.tick)
         return timeline
@@ -127,4 +127,4 @@ def moment(times: Times, given: object, keyword: str) -> Fraction:
         if parsed.are_dates and times.are_dates:
             return int(parsed.ticks[0]) * parsed.tick
     kind = "a date such as 2024-01-31 09:30" if times.are_dates else "a number"
-    raise InputError(f"{option(keyword)} must be {kind}, as the times are, not {given!r}")
+    raise InputError(f"{option(keyword)} must be {kind}, as the times are, not {shown(given)}")
