@@ -22,6 +22,15 @@ FILES = {
     "konect bipartite": ("% bip unweighted\n1 1\n", ["L1", "R1"], [("L1", "R1")], False),
     "snap": ("# Directed graph\n# FromNodeId\tToNodeId\n10\t9\n", ["9", "10"], [("10", "9")], False),
     "gephi": ("Source,Target,Type,Id\na,b,Directed,0\nb,c,Undirected,1\n", "abc", ["ab", "bc", "cb"], True),
+    "kumu": ("From,To,Direction\na,b,directed\nb,c,mutual\n", "abc", ["ab", "bc", "cb"], True),
+    "kumu with types": (
+        "From,To,Type,Direction\na,b,Kin,Directed\nb,c,Work,undirected\n",
+        "abc",
+        ["ab", "bc", "cb"],
+        True,
+    ),
+    "kumu with a blank": ("From,To,Direction\na,b,directed\nb,c,\n", "abc", ["ab", "bc", "cb"], True),
+    "compass directions": ("From,To,Direction\na,b,north\n", "ab", ["ab"], False),
     "gephi undirected": ("Source,Target,Type\na,b,Undirected\n", "ab", ["ab"], False),
     "matrix market": (BANNER + "% note\n3 3 1\n2 1\n", "123", ["21"], True),
     "matrix market, no entries": (BANNER + "2 2 0\n", "12", [], True),
@@ -194,3 +203,8 @@ def test_damaged_files_give_a_network_or_an_input_error(saved, name):
 def test_a_flawed_matrix_is_not_taken_for_an_edge_list(saved, text, cause):
     with pytest.raises(InputError, match=cause):
         read_network(saved(text))
+
+
+def test_a_misspelt_direction_is_refused(saved):
+    with pytest.raises(InputError, match="line 3: the direction 'directd' is unknown"):
+        read_network(saved("From,To,Direction\na,b,directed\nb,c,directd\n"))

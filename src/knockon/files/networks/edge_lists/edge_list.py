@@ -13,7 +13,7 @@ from knockon._data.origin import Origin
 from knockon._support.messages import option, phrased
 from knockon.errors import InputError
 from knockon.files.io.options import SPACES
-from knockon.files.networks.edge_lists import gephi
+from knockon.files.networks.edge_lists import directions
 from knockon.files.networks.edge_lists.contacts import time_columns
 from knockon.files.networks.edge_lists.counts import declared_nodes, edge_width
 from knockon.files.networks.edge_lists.ends import identify
@@ -38,7 +38,7 @@ def read_edge_list(table: Table, request: Request, header: bool | None) -> Listi
     where = conditions_of(request.where, names)
     chosen = choose_columns(heading, request, where)
     _refuse_lists_of_targets(table, chosen)
-    kinds = gephi.type_column(table, (*chosen.ends, chosen.weight, chosen.time))
+    kinds = directions.direction_column(table, (*chosen.ends, chosen.weight, chosen.time))
     rows = Rows.read(table, chosen, [chosen.weight, kinds], where)
 
     nodes = None
@@ -60,7 +60,7 @@ def read_edge_list(table: Table, request: Request, header: bool | None) -> Listi
         check_whole_table(heading, chosen, edges)
 
     if kinds is not None:
-        one_way = gephi.arrows(rows.cells[kinds], bool(request.directed), rows.origin)
+        one_way = directions.arrows(rows.cells[kinds], bool(request.directed), rows.origin)
         edges = edges.with_arrows(one_way[whole_rows(ids)])
     else:
         _report_comment_on_direction(table, request, rows.origin)

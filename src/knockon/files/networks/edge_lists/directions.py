@@ -1,4 +1,4 @@
-"""The column in which Gephi's tables give each edge's direction."""
+"""The column in which the tables of Gephi and Kumu give each edge's direction."""
 
 from collections.abc import Collection
 
@@ -7,12 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon._data.arrays import Array, first_true
-from knockon._data.columns import usual_column
+from knockon._data.columns import name_key
 from knockon._data.origin import Origin
 from knockon.files.tables.table import Table
 
 # Gephi writes the column and its values in the language of its menus.
-_HEADINGS = ("type", "tipo", "typ")
+_GEPHI_HEADINGS = ("type", "tipo", "typ")
+_KUMU_HEADING = "direction"
 _ONE_WAY = ["directed", "orienté", "dirigé", "dirigida", "dirigido", "gerichtet"]
 _TWO_WAY = [
     "undirected",
@@ -26,12 +27,17 @@ _TWO_WAY = [
 ]
 
 
-def type_column(table: Table, taken: Collection[int | None]) -> int | None:
-    column = usual_column(table.names, _HEADINGS, taken)
-    if column is None:
-        return None
-    values = {cell.lower() for cell in table.first_cells(column)} - {""}
-    return column if values and values <= {*_ONE_WAY, *_TWO_WAY} else None
+def direction_column(table: Table, taken: Collection[int | None]) -> int | None:
+    """Find the column by its heading and its words. A Type may as well be a kind of tie, as it is in Kumu."""
+    for column, name in enumerate(table.names):
+        heading = name_key(name)
+        if column in taken or heading not in (*_GEPHI_HEADINGS, _KUMU_HEADING):
+            continue
+        words = {cell.lower() for cell in table.first_cells(column)} - {""}
+        directions = words & {*_ONE_WAY, *_TWO_WAY}
+        if directions and (directions == words or heading == _KUMU_HEADING):
+            return column
+    return None
 
 
 def arrows(kinds: pa.ChunkedArray, default: bool, origin: Origin) -> Array:
@@ -40,5 +46,7 @@ def arrows(kinds: pa.ChunkedArray, default: bool, origin: Origin) -> Array:
     is_known = np.asarray(pc.is_in(words, pa.array(["", *_ONE_WAY, *_TWO_WAY])))
     row = first_true(~is_known)
     if row is not None:
-        raise origin.error(row, f"the type {kinds[row].as_py()!r} is neither Directed nor Undirected")
+        raise origin.error(
+            row, f"the direction {kinds[row].as_py()!r} is unknown; write directed, undirected or mutual"
+        )
     return np.asarray(pc.is_in(words, pa.array(["", *_ONE_WAY] if default else _ONE_WAY)))
