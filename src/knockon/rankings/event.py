@@ -33,8 +33,8 @@ class Bounds(NamedTuple):
 class Event:
     """Result i is that winners[i] beat losers[i], in rows[i] of the matches and, if rounds are known, in rounds[i].
 
-    Players count from 0 within the event. `ids` are theirs in the matches, and `exits` say how many stages short of the
-    knockout each went out.
+    Players count from 0 within the event. `ids` are theirs in the matches, and `exits` number the stages that they
+    reached, from 0 for those who went on from the groups to play for the title.
     """
 
     matches: Matches
@@ -166,6 +166,11 @@ class Event:
         steps = np.empty(len(self.ids), np.int32)
         joined = cascade.spread(offsets, targets, _NO_WEIGHTS, needed, queue, len(first), steps)
         return queue[:joined], steps
+
+
+def within(event_name: object) -> str:
+    """The opening of a message about one event, if the events have names."""
+    return "" if event_name is None else f"in {event_name!r}, "
 
 
 def _forest_bounds(shape: Forest) -> Bounds:

@@ -1,6 +1,6 @@
 """A table's matches, parted into events."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise, starmap
 
 import numpy as np
@@ -11,9 +11,10 @@ from knockon._data.frame import Frame
 from knockon._data.labels import Labels
 from knockon._data.labels.interning import intern
 from knockon._support.messages import counted, option
-from knockon.rankings.event import Event
+from knockon.rankings.event import Event, within
 from knockon.rankings.matches import Matches
 from knockon.rankings.rounds import without_leg
+from knockon.rankings.stages import Fixture, UnplacedRoundError, stages_of
 
 _MARGIN_DECIMALS = 9  # of a sum of margins, so that 0.1 + 0.2 ties with 0.3
 
@@ -35,7 +36,15 @@ def events_of(
     entry_starts = np.searchsorted(entry_events, np.arange(count + 1))
 
     rounds = [] if round is None else round_names(matches.frame, round)
-    exits, is_counted = _group_exits(sides, rounds, groups)
+    exits = np.zeros(len(entries), np.int64)
+    is_counted = np.ones(len(event_ids), bool)
+    if groups and round is not None:
+        is_counted = np.array([name not in groups for name in rounds])
+        fixtures = _fixtures(matches, event_ids, by, round)
+        own_players = np.split(players, entry_starts[1:-1])
+        exits = _group_exits(
+            matches.frame, zip(_event_names(columns), own_players, fixtures, strict=True), round, groups
+        )
     leads = matches.outcomes.leads
     if has_legs:
         rounds = [without_leg(name) for name in rounds]
@@ -79,22 +88,61 @@ def round_names(frame: Frame, column: ColumnName) -> list[str]:
     return ["" if name is None else str(name) for name in to_list(frame.column(frame.index(column)))]
 
 
-def _group_exits(sides: Array, rounds: list[str], groups: set[str]) -> tuple[Array, Array]:
-    """How many stages short of the knockout each entry went out, and which rows belong to the knockout."""
-    played = np.zeros(sides.max() + 1, np.int64)
-    is_knockout = np.ones(sides.shape[1], bool)
-    for group in groups:
-        is_in_group = np.array([name == group for name in rounds])
-        is_knockout &= ~is_in_group
-        played += np.bincount(sides[:, is_in_group].ravel(), minlength=len(played)) > 1  # not just a day of a group
-    stages = np.maximum(played, 1)
-    exits = stages.max() + 1 - stages
-    exits[sides[:, is_knockout]] = 0
-    return exits, is_knockout
+def _fixtures(matches: Matches, event_ids: Array, by: Sequence[ColumnName], round: ColumnName) -> list[list[Fixture]]:
+    """List the matches of each event. One that is yet to be played shows who went on, as much as a result does."""
+    fixtures: list[list[Fixture]] = [[] for _ in range(event_ids.max() + 1)]
+    played = zip(
+        event_ids, round_names(matches.frame, round), matches.sides.T.tolist(), matches.outcomes.leads, strict=True
+    )
+    for event, name, (first, second), lead in played:
+        loser = {1: second, -1: first}.get(lead)
+        fixtures[event].append(Fixture(name, (first, second), loser))
+
+    event_of = dict(zip(_event_keys(matches.frame, by), event_ids, strict=True))
+    keys, names = _event_keys(matches.unplayed, by), round_names(matches.unplayed, round)
+    for key, name, sides in zip(keys, names, matches.unplayed_sides.T.tolist(), strict=True):
+        if name and key in event_of:
+            event = event_of[key]
+            fixtures[event].append(Fixture(name, tuple(sides)))
+    return fixtures
+
+
+def _event_keys(frame: Frame, by: Sequence[ColumnName]) -> list[tuple[object, ...]]:
+    columns = [to_list(frame.column(frame.index(name))) for name in by]
+    return list(zip(*columns, strict=True)) if by else [()] * len(frame.column(0))
+
+
+def _group_exits(
+    frame: Frame, events: Iterable[tuple[object, Array, list[Fixture]]], round: ColumnName, groups: set[str]
+) -> Array:
+    """Count the stages that stand above each entry. An event comes as its name, its players and its fixtures."""
+    exits = []
+    open_events = []
+    for name, players, fixtures in events:
+        try:
+            stages = stages_of(_among(set(players.tolist()), fixtures), groups)
+        except UnplacedRoundError as error:
+            cause = f"nothing tells who of those out in the groups stand above the players of {str(error)!r}"
+            advice = f"leave that round out with {option('where', f'{round}!={error}')}"
+            raise frame.origin.error(None, f"{within(name)}{cause}; {advice}") from None
+        exit_of = {player: number for number, stage in enumerate(stages.players) for player in stage}
+        exits += [exit_of[player] for player in players.tolist()]
+        if stages.is_open:
+            open_events.append(name)
+    if open_events:
+        cause = "the knockout has room for more than the rows name, so anyone in the last groups may yet go on"
+        frame.origin.notify(f"{within(open_events[0])}{cause}; list its other matches, even without a result")
+    return np.array(exits)
+
+
+def _among(players: set[int], fixtures: list[Fixture]) -> list[Fixture]:
+    """Leave out the sides that have not played in this event, and then the fixtures that name nobody."""
+    known = [fixture._replace(players=tuple(filter(players.__contains__, fixture.players))) for fixture in fixtures]
+    return [fixture for fixture in known if fixture.players]
 
 
 def _notify_skipped(matches: Matches, level: int, has_legs: bool) -> None:
-    kinds = {"level tie" if has_legs else "draw": level, "unplayed row": matches.unplayed}
+    kinds = {"level tie" if has_legs else "draw": level, "unplayed row": matches.unplayed_sides.shape[1]}
     skipped = [counted(count, kind) for kind, count in kinds.items() if count]
     remark = "; on aggregate, away goals do not count extra" if has_legs and level else ""
     if skipped:

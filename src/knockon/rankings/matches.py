@@ -23,23 +23,30 @@ _LIKE_NOBODY = r"(?i)^(n/?a|bye.?\d+)$"  # such as NA or Bye 2, which could yet 
 
 @dataclass(frozen=True)
 class Matches:
-    """The rows that were played, and the number that were not. `sides` holds two ids of `players` for each."""
+    """The rows that were played. `sides` holds two ids of `players` for each.
+
+    The other rows are `unplayed`. In `unplayed_sides`, a side that is none of the players is -1.
+    """
 
     frame: Frame
     players: Labels
     sides: Array
     outcomes: Outcomes
-    unplayed: int
+    unplayed: Frame
+    unplayed_sides: Array
 
 
-def read_matches(frame: Frame, columns: MatchColumns) -> Matches:
+def read_matches(listed: Frame, columns: MatchColumns) -> Matches:
     columns.check()
-    indices, rows = _side_indices(frame, columns), len(frame.column(0))
+    indices = _side_indices(listed, columns)
+    is_played = np.ones(len(listed.column(0)), bool)
     for index in indices:
-        frame = _only(frame, ~is_among(frame.column(index), NOBODY) & ~is_listed(frame.column(index), columns.missing))
+        is_played &= ~is_among(listed.column(index), NOBODY) & ~is_listed(listed.column(index), columns.missing)
+    frame = _only(listed, is_played)
     outcomes = outcomes_of(frame, columns, [frame.column(index) for index in indices])
     if not outcomes.is_played.any():
         raise frame.origin.error(None, "there are no results to rank")
+    is_played[np.flatnonzero(is_played)] = outcomes.is_played
     frame, outcomes = _only(frame, outcomes.is_played), outcomes.take(outcomes.is_played)
 
     players, (firsts, seconds) = intern([frame.column(index) for index in indices])
@@ -48,7 +55,9 @@ def read_matches(frame: Frame, columns: MatchColumns) -> Matches:
     row = first_true(firsts == seconds)
     if row is not None:
         raise frame.origin.error(row, f"{players[firsts[row]]!r} is on both sides; two players need two names")
-    return Matches(frame, players, np.array([firsts, seconds]), outcomes, unplayed=rows - len(firsts))
+    unplayed = listed.take(np.flatnonzero(~is_played))
+    unplayed_sides = np.array([players.find(unplayed.column(index)) for index in indices])
+    return Matches(frame, players, np.array([firsts, seconds]), outcomes, unplayed, unplayed_sides)
 
 
 def _only(frame: Frame, is_kept: Array) -> Frame:

@@ -25,13 +25,17 @@ def places(event: Event) -> list[int]:
     if not event.rounds or "" in event.rounds:
         raise NoPlacesError("a result has no round" if event.rounds else "no knockout match was decided")
     matches = _matches(event)
+    playing = _players(matches)
+    idle_exits = Counter(int(exit) for player, exit in enumerate(event.exits) if player not in playing)
     place_of: dict[int, int] = {}
-    for tier in reversed(_with_any_second_chance(event, matches)):
-        place_of |= dict.fromkeys(tier, len(place_of) + 1)
+    for tier in filter(None, reversed(_with_any_second_chance(event, matches))):
+        own_exit = event.exits[min(tier)]
+        idle_above = sum(count for exit, count in idle_exits.items() if exit < own_exit)
+        place_of |= dict.fromkeys(tier, len(place_of) + idle_above + 1)
     for key in sorted({match.round for match in matches if prize(match.round)}):
         if not any(prize(key) in (place_of[winner], place_of[loser]) for winner, loser, name in matches if name == key):
             raise NoPlacesError(f"nobody who played for place {prize(key)} comes out there; a result may be missing")
-    if len(place_of) < (event.exits == 0).sum():
+    if any(idle_exits[event.exits[player]] for player in playing):
         raise NoPlacesError("someone neither won nor lost a match")
     return [place_of.get(player) or int(event.ahead[player]) + 1 for player in range(len(event.ids))]
 

@@ -16,7 +16,7 @@ from knockon._data.labels import Labels
 from knockon._data.missing import missing_words
 from knockon._data.results import Result
 from knockon._data.rows import as_frame
-from knockon._support.messages import counted, option
+from knockon._support.messages import counted, option, shown
 from knockon.errors import InputError
 from knockon.rankings.event import Event
 from knockon.rankings.events import events_of, round_names
@@ -172,7 +172,7 @@ def rank(
         The column of rounds, which adds the official places.
     where
         For each of some columns, the value or list of values that a row must have. Or a list of conditions such as
-        "stage!=group" and "year>=2022".
+        "stage!=group" and "year>=2022". Numbers match by value and words in any case, and None asks for empty cells.
     by
         A column that names events, each of which is ranked apart, or a list of columns that do so together.
     cycles
@@ -183,6 +183,7 @@ def rank(
         Further words for a bye, or for no score.
     group_stage
         A round, or a list of them, whose matches order nobody. Those who went out there share the next place.
+        Whoever is listed in a later round went on, even if that match is yet to be played.
 
     Returns
     -------
@@ -204,7 +205,7 @@ def rank(
     ['Cruz', 'Bea', 'Ana']
     """
     if cycles not in ("error", "tie"):
-        raise InputError(f"{option('cycles')} must be 'error' or 'tie', not {cycles!r}")
+        raise InputError(f"{option('cycles')} must be 'error' or 'tie', not {shown(cycles)}")
     columns = MatchColumns(winner, loser, sides, _score_pairs(scores), missing_words(missing), aggregate)
     frame = as_frame(results, "(winner, loser) pairs", are_columns_named=columns.are_named)
     groups: set[str] = set()

@@ -9,7 +9,7 @@ import numpy as np
 from knockon._data.arrays import Array, frozen
 from knockon._data.labels import Labels
 from knockon._support.messages import counted, listed, option
-from knockon.rankings.event import Event
+from knockon.rankings.event import Event, within
 from knockon.rankings.places import places
 from knockon.rankings.rounds import NoPlacesError
 
@@ -70,7 +70,7 @@ def _refuse_cycle(event: Event) -> None:
         f"Name a group stage with {option('group_stage')}, keep one stage with {option('where')}, part the events "
         f"with {option('by')}, or pass {option('cycles', 'tie')} to give a cycle's members one shared range"
     )
-    raise event.matches.frame.origin.error(None, f"{_within(event)}no ranking fits this cycle: {results}. {advice}")
+    raise event.matches.frame.origin.error(None, f"{within(event.name)}no ranking fits this cycle: {results}. {advice}")
 
 
 def _official_places(events: list[Event]) -> tuple[Array, list[Event]]:
@@ -107,8 +107,4 @@ def _notify(events: list[Event], message: Callable[[Event], str]) -> None:
     if events:
         first = events[0]
         others = f" (and likewise in {counted(len(events) - 1, 'other event')})" if len(events) > 1 else ""
-        first.matches.frame.origin.notify(_within(first) + message(first) + others)
-
-
-def _within(event: Event) -> str:
-    return "" if event.name is None else f"in {event.name!r}, "
+        first.matches.frame.origin.notify(within(first.name) + message(first) + others)

@@ -58,6 +58,11 @@ def prize(key: str) -> int:
     return int(key.split()[1]) if key.startswith(_FOR_PLACE) else 0
 
 
+def field_of(key: str) -> int:
+    """The number of players in a round, such as 4 in the semi-finals; 0 if its name does not tell."""
+    return int(key.removeprefix(_LAST)) if key.startswith(_LAST) else 0
+
+
 def is_repechage(key: str) -> bool:
     return key.startswith(_REPECHAGE) or prize(key) == _BRONZE
 
@@ -79,7 +84,7 @@ def first_round(candidates: set[str], named_order: list[str]) -> str:
 @lru_cache(_CACHED)
 def in_named_order(rounds: frozenset[str]) -> list[str]:
     """The rounds whose names put them in order. Numbered rounds count up, and then the fields shrink."""
-    fields = {name: int(name.removeprefix(_LAST)) for name in rounds if name.startswith(_LAST)}
+    fields = {name: field_of(name) for name in rounds if field_of(name)}
     numbers = {name: int(numbered[1]) for name in rounds if (numbered := re.fullmatch(_NUMBERED_ROUND, name))}
     if min(numbers.values(), default=0) > 1:  # 16, 8 and 4 could be fields
         numbers = {}
