@@ -1,20 +1,23 @@
 """The gate that turns the keywords about seeds and blocked nodes into ids."""
 
 import math
-from collections.abc import Mapping
 from fractions import Fraction
 
 import numpy as np
 
 from knockon._data.accepted import Nodes
-from knockon._data.arrays import Ids
+from knockon._data.arrays import Array, Ids
+from knockon._data.columns import to_list
 from knockon._data.decimals import exact
 from knockon._data.labels import Labels
+from knockon._data.labels.scores import given_nodes, picked_nodes
 from knockon._support.arguments import whole_number
 from knockon._support.messages import counted, option
 from knockon.errors import InputError, notify
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.node_columns import ByNode, node_column
+
+_FEWEST_PLACES = 3  # fewer scores run 1, 2 and so on by chance
 
 
 def given_seeds(network: LabelledGraph, seeds: Nodes | None, seeds_column: ByNode | None) -> Nodes:
@@ -49,16 +52,28 @@ def seed_and_blocked_ids(labels: Labels, seeds: Nodes | None, blocked: Nodes | N
 
 
 def ids_in_order(labels: Labels, seeds: Nodes) -> Ids:
-    """Each at its first place in the list."""
-    ids = labels.require(seeds, "seed", "the network")
+    """Each seed stands at its first place in the list. Seeds that come with scores stand highest first."""
+    given = given_nodes(labels, seeds, "seeds")
+    ids = labels.require(given.labels, "seed", "the network")
+    if given.scores is not None:
+        ids = ids[_highest_first(to_list(given.scores))]
     return ids[np.sort(np.unique(ids, return_index=True)[1])]
+
+
+def _highest_first(scores: list[float | None]) -> Array:
+    """Order the rows by their scores. Ties keep their order, a missing score comes last, and a False is left out."""
+    numbers = np.array(scores, float)
+    if len(numbers) >= _FEWEST_PLACES and numbers.min() in (0, 1) and (np.diff(np.sort(numbers)) == 1).all():
+        cause = f"the numbers in {option('seeds')} could be places, with the lowest first, or scores"
+        raise InputError(f"{cause}; pass a list of the nodes, best first")
+    order = np.argsort(-numbers, kind="stable")
+    return np.array([row for row in order if scores[row] is not False], np.int64)
 
 
 def _distinct_ids(labels: Labels, nodes: Nodes | None, keyword: str, noun: str) -> Ids:
     """The ids of some nodes, in order and each once."""
-    if isinstance(nodes, Mapping) and nodes:
-        notify(f"every key of {option(keyword)} was taken as a {noun}, and its values were not used")
-    listed = np.sort(labels.require(() if nodes is None else nodes, noun, "the network"))
+    picked = picked_nodes(labels, () if nodes is None else nodes, keyword)
+    listed = np.sort(labels.require(picked, noun, "the network"))
     ids: Ids = listed[np.diff(listed, prepend=-1) != 0]
     if len(ids) < len(listed):
         notify(f"merged {counted(len(listed) - len(ids), f'repeated {noun}')}")

@@ -1,11 +1,10 @@
 """The gate for keywords that say something about each node: a threshold, a cost, a group, a time of adoption."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
-import pyarrow as pa
 
 from knockon._data.accepted import ArrowStream
 from knockon._data.arrays import Array, Ids, first_true
@@ -16,6 +15,7 @@ from knockon._data.columns import (
     columns_in_words,
     find_column,
     is_integer,
+    is_text,
     to_list,
     whole_floats,
 )
@@ -23,9 +23,10 @@ from knockon._data.fractions import Fractions, parse_fractions
 from knockon._data.frame import Frame
 from knockon._data.labels import Labels, first_repeat
 from knockon._data.labels.interning import BLANK, intern_with_blanks
+from knockon._data.labels.scores import like_labels, picked_nodes
 from knockon._data.missing import NO_VALUE, as_word
 from knockon._data.origin import UNNUMBERED, Origin
-from knockon._support.messages import counted, described, option, phrased
+from knockon._support.messages import counted, described, option, phrased, shown
 from knockon.errors import InputError
 from knockon.networks.labelled import LabelledGraph
 
@@ -61,7 +62,7 @@ class NodeColumn:
 
     def error(self, row: int, problem: str) -> InputError:
         value = cell(self.cells, row)
-        subject = f"in {option(self.keyword)}, the value {'NaN' if value is None else repr(value)}"
+        subject = f"in {option(self.keyword)}, the value {'NaN' if value is None else shown(value)}"
         return self.frame.origin.error(row, f"{subject} of node {self.labels[self.nodes[row]]!r} {problem}")
 
     def amounts(self) -> tuple[Fractions, Array]:
@@ -169,12 +170,25 @@ def keyed_column(labels: Labels, keys: Column, frame: Frame, keyword: str) -> No
 
 def marked_nodes(network: LabelledGraph, given: Any, keyword: str) -> Ids:
     """From a yes or no for each node, or from the labels of those with a yes. The ids ascend."""
-    if not isinstance(given, str | Mapping):
-        given = given if hasattr(given, "iloc") else as_column(given)
-        cells = as_column(given)
-        if _are_labels(network.labels, cells):
-            return np.unique(_known(network.labels, cells, keyword)[0])
+    if isinstance(given, Iterator):
+        given = list(given)
+    if _lists_nodes(network.labels, given):
+        picked = as_column(picked_nodes(network.labels, given, keyword))
+        if is_integer(picked) and len(picked) == len(network.labels) > len(set(to_list(picked))):
+            cause = f"{option(keyword)} holds as many numbers as there are nodes, with repeats, so they may be scores"
+            raise InputError(f"{cause}; list each node once, or give a yes or no for each")
+        return np.unique(_known(network.labels, picked, keyword)[0])
     return np.flatnonzero(node_column(network, given, keyword).flags()).astype(np.int32)
+
+
+def _lists_nodes(labels: Labels, given: Any) -> bool:
+    """Tell nodes, with or without scores, from a yes or no for each node."""
+    if isinstance(given, str):
+        return False
+    if isinstance(given, Mapping):
+        values = as_column(list(given.values()))
+        return not is_text(values) and not np.isin(_words(values), YES + NO).all()
+    return _are_labels(labels, as_column(given))
 
 
 def _are_labels(labels: Labels, cells: Column) -> bool:
@@ -183,7 +197,7 @@ def _are_labels(labels: Labels, cells: Column) -> bool:
         return False
     if not np.isin(_words(cells), YES + NO).all():
         return True
-    ids = labels.find(_like(labels, cells))
+    ids = labels.find(like_labels(labels, cells))
     return bool((ids >= 0).all()) and first_repeat(ids) is None
 
 
@@ -193,7 +207,7 @@ def _words(cells: Column) -> Array:
 
 def _known(labels: Labels, keys: Column, keyword: str, origin: Origin = UNNUMBERED) -> tuple[Ids, Array]:
     """The ids of the keys that are in the network, and their rows. A table of people often lists some who are not."""
-    ids = labels.find(_like(labels, keys))
+    ids = labels.find(like_labels(labels, keys))
     rows = np.flatnonzero(ids >= 0)
     if len(rows) < len(ids):
         unknown = cell(keys, int(ids.argmin()))
@@ -203,9 +217,3 @@ def _known(labels: Labels, keys: Column, keyword: str, origin: Origin = UNNUMBER
         others = counted(len(ids) - len(rows), "label that is", "labels that are")
         origin.notify(f"in {option(keyword)}, skipped {others} not in the network, such as {unknown!r}")
     return ids[rows], rows
-
-
-def _like(labels: Labels, keys: Column) -> Column:
-    """Labels from a file are text, where pandas reads the same file's ids as numbers."""
-    numbers = whole_floats(keys)
-    return pa.chunked_array(numbers).cast(pa.string()) if labels.are_numbers and is_integer(numbers) else keys

@@ -127,8 +127,8 @@ def walk(
     tree
         A `Tree`, or what `Tree.from_parents` takes, or with `root` what `Tree.from_edges` takes.
     arrivals
-        Nodes in order, which may repeat, or a dict from node to weight. Each gets the total of the earlier ones on
-        its path.
+        Nodes in order, which may repeat, or a dict, a Series or pairs from node to weight. Each gets the total of the
+        earlier ones on its path.
     marks
         The same, but every node of the tree gets the total of all of them on its path.
     weights
@@ -190,9 +190,12 @@ def walk(
     if count:
         measures.append(_summed(whole, WeightedNodes.once(rows), subtree, "count"))
     if marks is not None:
-        measures.append(_summed(whole, listed_weights(whole.labels, marks, weights), subtree, None))
+        measures.append(_summed(whole, listed_weights(whole.labels, marks, weights, "marks"), subtree, None))
     if has_arrivals:
-        arriving = listed_weights(whole.labels, arrivals, weights) if order is None else in_turn(whole, order, words)
+        if order is None:
+            arriving = listed_weights(whole.labels, arrivals, weights, "arrivals")
+        else:
+            arriving = in_turn(whole, order, words)
         rows, measures = arriving.nodes, [_passed(whole, arriving)]
     if tips:
         rows = rows[whole.forest.layout.sizes == 1]

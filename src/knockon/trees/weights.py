@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from knockon._data.arrays import Array, Ids, Int64s, first_true
 from knockon._data.columns import ColumnName, as_column
 from knockon._data.decimals import LARGEST_SUM, Decimals, parse_decimals, to_floats
 from knockon._data.labels import Labels, Located
+from knockon._data.labels.scores import given_nodes, has_labels_in_index
 from knockon._data.missing import NO_DATA_CODES, NO_VALUE, is_among, is_listed
 from knockon._data.origin import Origin
 from knockon._data.times import parse_times
@@ -42,13 +43,17 @@ class WeightedNodes:
         return to_floats(amounts, self.exponent) if self.exponent else amounts
 
 
-def listed_weights(labels: Labels, nodes: Places | None, weights: Weights | None) -> WeightedNodes:
-    """From a list of arrivals or marks. Without weights, each counts 1."""
+def listed_weights(labels: Labels, nodes: Places | None, weights: Any, keyword: str) -> WeightedNodes:
+    """From a list of arrivals or marks. Without weights, each counts as the number that it came with, or else 1."""
     if isinstance(nodes, Mapping) and weights is None:
         weights = nodes
-        nodes = list(nodes)
     origin = nodes.origin if isinstance(nodes, Located) else Origin()
-    ids = labels.require(nodes, "node", "the tree", origin)
+    given = given_nodes(labels, nodes, keyword)
+    ids = labels.require(given.labels, "node", "the tree", origin)
+    if weights is None:
+        weights = given.scores
+    elif has_labels_in_index(labels, weights) and weights.index.is_unique:
+        weights = dict(weights)
     if weights is None:
         return WeightedNodes.once(ids)
     if isinstance(weights, Mapping):

@@ -109,7 +109,7 @@ def compare(
     budget
         The most seeds or, with `cost`, the most to spend, which is tried in up to 50 steps.
     seeds
-        Your own list, best first. It adds the strategy "own".
+        Your own list, best first, or a score for each node, highest first. It adds the strategy "own".
     runs
         How many cascades to run for each strategy and budget.
 

@@ -28,6 +28,7 @@ from knockon._data.decimals import Decimals, parse_decimals
 from knockon._data.frame import Frame
 from knockon._data.labels import Labels
 from knockon._data.labels.interning import in_declared_order, intern_with_blanks, without_labels
+from knockon._data.labels.scores import given_nodes
 from knockon._data.origin import UNNUMBERED, Origin
 from knockon._data.rows import as_frame
 from knockon._support.messages import counted, described
@@ -266,6 +267,8 @@ def _joined(
     if nodes is None:
         labels, ids = intern_with_blanks(ends)
     else:
+        if hasattr(nodes, "iloc"):  # a Series may hold the nodes in its index
+            nodes = given_nodes(intern_with_blanks(ends)[0], nodes, "nodes").labels
         declared = as_column(nodes)
         if first_missing(declared) is not None:
             raise origin.error(None, "a node has no label: it is None, NaN or empty")
