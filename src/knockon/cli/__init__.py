@@ -49,6 +49,7 @@ def _dispatch(arguments: list[str]) -> int:
         case ["solve", problem, path] if problem in PROBLEM_NAMES and not _is_option(path):
             return _solve(problem, path)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads slows NumPy's import
+    os.environ["MPLBACKEND"] = "agg"  # pictures go to files, and a notebook may hand down a backend that is not here
     from knockon.cli.app import run
 
     return run(arguments)

@@ -52,11 +52,14 @@ _UNDATED: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": 
 
 def draw(result: Result, ax: Axes | None) -> Axes:
     picture = _picture(result)
+    if ax is None:
+        from matplotlib import pyplot
+
+        # The first figure starts the backend. A notebook's changes rcParams, which leaving `rc_context` would undo.
+        figure = pyplot.figure(figsize=picture.inches, layout="constrained")
     with matplotlib.rc_context(settings()):
         if ax is None:
-            from matplotlib import pyplot
-
-            ax = pyplot.figure(figsize=picture.inches, layout="constrained").add_subplot()
+            ax = figure.add_subplot()
         picture.draw(ax)
     return ax
 
