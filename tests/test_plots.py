@@ -52,6 +52,10 @@ RESULTS = {
     "bracket": lambda: knockon.rank(bracket(7)),
     "large field": lambda: knockon.rank(bracket(9)),
     "groups": lambda: knockon.rank(GROUPS, round="round", group_stage="Group"),
+    "one group": lambda: knockon.spread(CHAIN, NAMES[:1]).by_group([*"aaaa"]),
+    "two groups": lambda: knockon.simulate(CHAIN, NAMES[:1], rng=1).by_group(["a" * 30, "b", "b", "b"]),
+    "small tree": lambda: knockon.walk({1: 0, 2: 0}, [1, 2]),
+    "one match": lambda: knockon.rank([(1, 2)]),
     "cycle": lambda: knockon.rank([(1, 2), (2, 1), (2, 3)], cycles="tie"),
 }
 
@@ -116,6 +120,11 @@ def test_drawing_on_the_users_axes():
     figure.canvas.draw()
     pyplot.close(figure)
     assert {text.get_text() for text in right.child_axes[0].texts} == set(NAMES)
+
+
+def test_a_title_on_the_users_low_axes_does_not_become_a_column_of_words():
+    ax = knockon.plot(RESULTS["one group"](), Figure((8, 1.5)).add_subplot())
+    assert ax._left_title.get_window_extent().height < ax.get_window_extent().height / 4
 
 
 def test_characters_that_no_font_has_get_one_notice(tmp_path):

@@ -25,7 +25,6 @@ def draw_adoption(record: CascadeRecord, title: Title, ax: Axes) -> None:
     graph, nodes = record.graph, len(record.graph)
     rounds, totals = record.adoption_curve() if record.reached else (np.zeros(1, np.int64), np.zeros(1))
     ax.set_axis_off()
-    title.add_to(ax)
     curve = ax.inset_axes((0, 0.44, 1, 0.56))
     bars = ax.inset_axes((0, 0, 1, 0.37), sharex=curve)
     curve.axhline(nodes, color=GREY, linestyle="--", linewidth=0.8)
@@ -41,6 +40,7 @@ def draw_adoption(record: CascadeRecord, title: Title, ax: Axes) -> None:
         bins, heights = (places_in_time(graph, edges), new) if graph.contacts else (edges - 0.5, new / np.diff(edges))
         bars.hist(bins[:-1], list(bins), weights=heights, rwidth=_BAR_WIDTH, color=BLUE)
     name_axes_over_time(bars, graph, tr("new believers"))
+    title.add_to(ax)
 
 
 def draw_mean_adoption(record: SimulationRecord, by_round: Result, ax: Axes) -> None:

@@ -69,8 +69,8 @@ class NetworkPicture:
 
     def draw(self, ax: Axes) -> None:
         ax.set_axis_off()
-        self._heading = self._title.add_to(ax, _PANEL_TITLE if len(self._panels) > 1 else 0)
         self._colours = self._add_colours(ax)
+        self._heading = self._title.add_to(ax, _PANEL_TITLE if len(self._panels) > 1 else 0)
         share = 1 / len(self._panels)
         self._size = np.array(style.points_of(ax)) * (share, 1)
         self._places, self._across = self._place_all() if self._names_all else self._place_marked()

@@ -1,7 +1,6 @@
 """The look that all pictures share."""
 
 import math
-import textwrap
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -40,8 +39,9 @@ FONT_SIZE = 8.0
 POINTS_PER_INCH = 72
 _FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Arial Unicode MS", "Microsoft YaHei", "Noto Sans")
 _LONGEST_LABEL = 32
-_NOTE_CHARACTER = 5.0  # points across, on average,
-_NOTE_LINE = 11  # and high
+_HEADING_SIZE = 10
+_TEXT_SIZE = 9  # of notes, ticks and legends
+_NOTE_LINE = 11  # points high
 _MOST_KEYS = 8  # more distinct values than this get a colour bar
 _KEYS_PER_ROW = 6
 _BELOW_AXIS = 3.5  # lines that the ticks and the name of an axis take
@@ -64,10 +64,30 @@ class Title(NamedTuple):
         return Title(self.heading, f"{self.note}; {more}" if self.note else more)
 
     def add_to(self, ax: Axes, room: float = 0) -> Text:
-        """That many points further above the axes than usual. Returns the heading."""
-        lines = textwrap.wrap(self.note[:1].upper() + self.note[1:], max(1, int(points_of(ax)[0] / _NOTE_CHARACTER)))
-        ax.annotate("\n".join(lines), (0, 1), (0, room + 8), "axes fraction", "offset points", color=SOFT_INK)
-        return ax.set_title(self.heading, pad=room + 11 + _NOTE_LINE * len(lines), weight="bold", wrap=True)
+        """The title goes `room` points further above the axes than usual, and its heading is returned.
+
+        Its lines are as wide as the axes, so it should follow whatever narrows those.
+        """
+        width, _ = points_of(ax)
+        heading = _lines(self.heading, width, _HEADING_SIZE, "bold")
+        note = _lines(self.note[:1].upper() + self.note[1:], width, _TEXT_SIZE, "normal")
+        ax.annotate("\n".join(note), (0, 1), (0, room + 8), "axes fraction", "offset points", color=SOFT_INK)
+        return ax.set_title("\n".join(heading), pad=room + 11 + _NOTE_LINE * len(note), weight="bold")
+
+
+def _lines(text: str, width: float, size: float, weight: str) -> list[str]:
+    """The text is broken between words, into lines of at most `width` points.
+
+    Matplotlib's own `wrap` gives each word a line while a text lies above the figure, as the title of a low one does
+    at first. The layout then finds no room for it, and gives up.
+    """
+    lines: list[str] = []
+    for word in text.split():
+        if lines and width_of(f"{lines[-1]} {word}", size, weight) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
 
 
 @cache
@@ -80,8 +100,8 @@ def settings() -> Any:
     """Matplotlib's rcParams. Labels are never typeset, and an SVG file keeps them as text, under fixed ids."""
     return {
         "font.family": [*_fonts(), "sans-serif"],
-        "font.size": 9,
-        "axes.titlesize": 10,
+        "font.size": _TEXT_SIZE,
+        "axes.titlesize": _HEADING_SIZE,
         "axes.titlelocation": "left",
         "axes.spines.top": False,
         "axes.spines.right": False,
@@ -103,9 +123,9 @@ def label(value: object) -> str:
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
 
 
-def width_of(text: str) -> float:
-    """In points, at FONT_SIZE."""
-    font = font_manager.FontProperties(family=_fonts(), size=FONT_SIZE)
+def width_of(text: str, size: float = FONT_SIZE, weight: str = "normal") -> float:
+    """The width is in points."""
+    font = font_manager.FontProperties(family=_fonts(), size=size, weight=weight)
     width, _, _ = TextToPath().get_text_width_height_descent(text, font, ismath=False)
     return float(width)
 
