@@ -236,8 +236,9 @@ def test_a_long_cascade_plays_in_fewer_frames(command, saved, tmp_path, headings
     assert colourful == sorted(colourful)
 
 
-def test_a_rumor_plays_and_still_answers(command, saved, headings):
-    assert command("solve", "rumor", saved("2\n2 0\n1 0\n1\n1\n"), "--plot", "a.gif").out == "0 1\n"
+@pytest.mark.parametrize("name", ["rumor", "rumores"])
+def test_a_rumor_plays_and_still_answers(command, saved, headings, name):
+    assert command("solve", name, saved("2\n2 0\n1 0\n1\n1\n"), "--plot", "a.gif").out == "0 1\n"
     assert headings == ["Round 0: 1 of 2 believe", "Round 1: 2 of 2 believe"]
 
 
