@@ -4,6 +4,7 @@ import ast
 import os
 import re
 import string
+import subprocess
 import sys
 from xml.etree import ElementTree
 
@@ -65,6 +66,38 @@ def test_a_translation_has_the_braces_of_its_message():
 def test_the_flag_or_else_the_locale_chooses(process, variables, flags, words):
     done = process("solve", "vacas", *flags, stdin=b"1 2", env=in_locale(PYTHONIOENCODING="utf-8", **variables))
     assert words in done.stderr.decode()
+
+
+ON_MOCK_WINDOWS = """
+import ctypes, sys
+from unittest.mock import Mock
+from knockon import _language, cli
+
+_language.sys = Mock(platform="win32")
+ctypes.windll = Mock()
+ctypes.windll.kernel32.GetUserDefaultUILanguage.return_value = {}
+sys.exit(cli.main())
+"""
+# These are Windows' numbers for its display languages.
+SPAIN, MEXICO, GERMANY, UNKNOWN = 0x0C0A, 0x080A, 0x0407, 0x1400
+
+
+@pytest.mark.parametrize(
+    ("display_language", "variables", "flags", "words"),
+    [
+        (SPAIN, {}, [], "el pastizal 2"),
+        (MEXICO, {}, ["--explain"], "el pastizal 2"),
+        (MEXICO, {}, ["--rapido"], "No existe la opci"),
+        (GERMANY, {}, [], "pasture 2"),
+        (UNKNOWN, {}, [], "pasture 2"),
+        (SPAIN, {}, ["--lang", "en"], "pasture 2"),
+        (SPAIN, {"LANG": "en_US"}, [], "pasture 2"),
+    ],
+)
+def test_the_language_of_windows_counts_last(display_language, variables, flags, words):
+    command = [sys.executable, "-c", ON_MOCK_WINDOWS.format(display_language), "solve", "vacas", *flags]
+    done = subprocess.run(command, input=b"1 2", capture_output=True, env=in_locale(**variables))
+    assert words.encode() in done.stderr
 
 
 def test_an_error_from_the_second_thread_is_in_spanish(process):

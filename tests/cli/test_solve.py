@@ -77,7 +77,7 @@ def test_plain_solve_imports_nothing_slow(problem):
     command = [sys.executable, "-c", script, "solve", problem, ROOT / f"examples/{problem}.in"]
     loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stderr.split())
     assert f"knockon.contest.{problem}" in loaded
-    assert not loaded & {"numpy", "click", "pyarrow", "rich", "gettext"}
+    assert not loaded & {"numpy", "click", "pyarrow", "rich", "gettext", "ctypes"}
 
 
 @posix_only

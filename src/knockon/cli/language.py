@@ -7,7 +7,7 @@ import re
 
 import click
 
-from knockon._language import CATALOGUES, DOMAIN, LANGUAGES, OF_THE_LOCALE, language, tr
+from knockon._language import CATALOGUES, DOMAIN, LANGUAGES, OF_THE_LOCALE, export_windows_language, language, tr
 
 _HELP = "The language.  [default: the locale's]"
 lang = click.option("--lang", type=click.Choice(LANGUAGES), expose_value=False, help=_HELP)
@@ -18,6 +18,7 @@ def choose_language(command: click.Command, arguments: list[str]) -> None:
     finder = click.Command(None, params=[click.Option(["--lang"])], add_help_option=False)
     given = finder.make_context(None, list(arguments), resilient_parsing=True, ignore_unknown_options=True)
     # Click's own words come from gettext's default domain, in the language of the environment.
+    export_windows_language()
     if given.params["lang"] in LANGUAGES:
         os.environ["LANGUAGE"] = given.params["lang"]
     gettext.bindtextdomain(DOMAIN, CATALOGUES)
