@@ -2,6 +2,7 @@
 
 import io
 import os
+import stat
 
 from knockon._language import tr
 from knockon.errors import InputError
@@ -18,6 +19,10 @@ STDIN = 0
 
 class WaitingFile(io.FileIO):
     """A file that waits until it is ready, even if the program that handed it over made it non-blocking."""
+
+    def seekable(self) -> bool:
+        """Only a regular file is seekable. On Windows a pipe may claim to be, though seeking brings nothing back."""
+        return stat.S_ISREG(os.fstat(self.fileno()).st_mode)
 
     def readinto(self, buffer: "WriteableBuffer", /) -> int:
         while (count := super().readinto(buffer)) is None:
