@@ -63,15 +63,17 @@ def _by_calendar(times: Times, placed: Times, step: object) -> tuple[Int64s, pa.
         raise InputError(f"{option('step', step)} needs dates, but the times are numbers")
     if not times.are_dates or (step is not None and not asked):
         return None
-    unit = f"datetime64[{_UNITS[asked[2] if asked else 'mo']}]"
+    unit = _UNITS[asked[2] if asked else "mo"]
+    rounded = f"datetime64[{unit}]"
     moments = times.ticks.astype("datetime64[us]")
-    if not asked and (moments.astype(unit) != moments).any():
+    if not asked and (moments.astype(rounded) != moments).any():
         return None
-    first = moments.min().astype(unit)
-    elapsed = (placed.ticks.astype("datetime64[us]").astype(unit) - first).astype(np.int64)
+    first = moments.min().astype(rounded)
+    elapsed = (placed.ticks.astype("datetime64[us]").astype(rounded) - first).astype(np.int64)
     length = int(asked[1]) if asked else max(int(np.gcd.reduce(elapsed[:-1])), 1)
     numbers = elapsed // length
-    return numbers, pa.array((first + length * _all_periods(numbers)).astype("datetime64[D]"))
+    starts = first + (length * _all_periods(numbers)).astype(f"timedelta64[{unit}]")
+    return numbers, pa.array(starts.astype("datetime64[D]"))
 
 
 def _by_length(times: Times, placed: Times, step: object) -> tuple[Int64s, pa.Array]:
