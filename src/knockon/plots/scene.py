@@ -46,8 +46,7 @@ class Scene:
     def __init__(self, network: LabelledGraph, replay: Replay, groups: Groups | None = None) -> None:
         graph = replay.model.graph  # without edges between groups
         lists = graph.outgoing
-        offsets = lists.offsets.astype(np.int32)  # older SciPy takes no wider ones
-        adjacency = csr_array((np.ones(graph.arc_count), lists.neighbours, offsets), (len(graph), len(graph)))
+        adjacency = csr_array((np.ones(graph.arc_count), lists.neighbours, lists.offsets), (len(graph), len(graph)))
         self.nodes = network.everyone() if len(graph) <= MOST_NODES else _heart(adjacency, replay)
         self.names = [label(name) for name in network.labels.take(self.nodes).array.tolist()]
         is_arc = adjacency[self.nodes][:, self.nodes].astype(bool).toarray()
