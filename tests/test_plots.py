@@ -54,7 +54,7 @@ RESULTS = {
     "groups": lambda: knockon.rank(GROUPS, round="round", group_stage="Group"),
     "one group": lambda: knockon.spread(CHAIN, NAMES[:1]).by_group([*"aaaa"]),
     "two groups": lambda: knockon.simulate(CHAIN, NAMES[:1], rng=1).by_group(["a" * 30, "b", "b", "b"]),
-    "small tree": lambda: knockon.walk({1: 0, 2: 0}, [1, 2]),
+    "small tree": lambda: knockon.walk({"node": range(7), "parent": [None, *range(6)], "km": [1] * 7}, sum="km"),
     "one match": lambda: knockon.rank([(1, 2)]),
     "cycle": lambda: knockon.rank([(1, 2), (2, 1), (2, 3)], cycles="tie"),
 }
