@@ -181,7 +181,6 @@ EDGES = pd.DataFrame({"source": ["é", "b"], "target": ["b", "c"], "weight": [0.
         EDGES.to_json(orient="records", indent=2),
         EDGES.to_json(orient="records", lines=True),
         EDGES.to_json(orient="values"),
-        EDGES.to_json(orient="records").removesuffix("]") + ",\n]",
     ],
 )
 def test_json_tables(saved, text):
@@ -196,6 +195,7 @@ def test_json_tables(saved, text):
     [
         ('[\n{"source": "a", "target": "b"},\n{"source": "a", "target": }]', 3, "not valid JSON"),
         ('[\n{"source": "a", "target": "b"}', 2, "not valid JSON"),
+        ('[\n{"source": "a", "target": "b"},]', 2, "not valid JSON"),
         ('[{"source": "a", "target": "b"}]\n[]', 2, "extra data"),
         ('[{"source": "a", "target": "b"},\n3]', None, "item 2 is not a record"),
         ('{"source": "a", "target": "b"}\n{"source": "a", "target": "c"}\n\n{"source": }', 4, "not valid JSON"),

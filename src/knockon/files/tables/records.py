@@ -19,7 +19,6 @@ from knockon.files.tables.table import SAMPLE_ROWS, Batch, Table
 
 _LIST = re.compile(r'\s*\[\s*(?:\{\s*["}]|\[\s*["\d-]|"[^"]*"\s*[,\]]|[\d\s,-]*\]\s*\Z)')
 _ONE_PER_LINE = re.compile(r'\s*\{ *".*\}[ \t]*\n\s*\{ *"')
-_LAST_COMMA = re.compile(r",(?=\s*]\s*\Z)")  # as a loop that prints each item with its comma leaves one
 _NOT_BLANK = re.compile(r"\S")
 _DEEPEST_TUPLE = 8
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # half of an emoji, as left by cutting a text short
@@ -42,7 +41,7 @@ def open_records(source: Source, expected: Expected) -> Table:
     # The parser tells no places, so the items of a list go by their numbers.
     unit = "item" if _LIST.match(text) else "line"
     if unit == "item":
-        items = list(enumerate(parse_json(_LAST_COMMA.sub("", text), source.name), 1))
+        items = list(enumerate(parse_json(text, source.name), 1))
     else:
         items = list(_line_items(text, source.name))
     composer = Composer(source.name)
