@@ -9,7 +9,8 @@ FUZZ_SECONDS ?= 60
 UNCHECKED := tests/cli tests/practice $(patsubst %,tests/test_%.py,docs explanations interface plots spanish) \
 	$(patsubst %,tests/networks/test_%.py,cluster comparing fitting intervals large_cascades planning solvers)
 
-.PHONY: install demo test build-checked test-checked wheel test-wheel test-lowest lint bench reference pictures fuzz fuzz-files clean
+.PHONY: install demo test build-checked test-checked wheel test-wheel test-lowest test-newest lint bench reference pictures \
+	fuzz fuzz-files clean
 
 install: $(VENV)/.kernels
 	@$(BIN)/python -m compileall -q src
@@ -44,6 +45,16 @@ test-lowest: wheel
 	$(BIN)/python scripts/lowest.py >build/lowest/constraints.txt
 	$(BIN)/python -m pip --python build/lowest/bin/python install -q -c build/lowest/constraints.txt --group test dist/*.whl
 	build/lowest/bin/python -m pytest --numprocesses auto --maxprocesses 4
+
+# NEWEST_PYTHON=python3.15 names the interpreter. Without it, micromamba fetches the newest.
+test-newest: $(VENV)/.group-wheel
+ifndef NEWEST_PYTHON
+	micromamba create -q -y -p $(CURDIR)/build/newest-python -c conda-forge python
+endif
+	$(or $(NEWEST_PYTHON),build/newest-python/bin/python) -m venv --clear --without-pip build/newest
+	WHEEL_PYTHON=build/newest/bin/python bash scripts/wheel $(BIN)/python
+	$(BIN)/python -m pip --python build/newest/bin/python install -q --group test dist/*.whl
+	build/newest/bin/python -m pytest --numprocesses auto --maxprocesses 4
 
 lint: install $(VENV)/.group-lint $(VENV)/.group-test
 	$(BIN)/ruff check
