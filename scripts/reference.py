@@ -11,7 +11,8 @@ import knockon.practice
 
 INTRODUCTION = """# Python reference
 
-These are all the public names and their arguments. Anything else is private. [The changelog](../CHANGELOG.md) says what breaks.
+These are all the public names and their arguments. Anything else is private.
+[The changelog](../CHANGELOG.md) says what breaks.
 Results come from the functions, and their constructors are private. `help(name)` adds an example. `make reference`
 makes this page from the docstrings.
 """

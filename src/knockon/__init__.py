@@ -11,8 +11,8 @@ if TYPE_CHECKING:  # to a type checker, `as` marks a name as public
     from knockon._data.results import Result as Result
     from knockon.choosing.api import choose_blockers as choose_blockers
     from knockon.choosing.api import choose_seeds as choose_seeds
-    from knockon.choosing.compare import Comparison as Comparison
-    from knockon.choosing.compare import compare as compare
+    from knockon.choosing.compare.comparison import Comparison as Comparison
+    from knockon.choosing.compare.comparison import compare as compare
     from knockon.choosing.results import Blockers as Blockers
     from knockon.choosing.results import SeedSet as SeedSet
     from knockon.contest import solve as solve
@@ -28,8 +28,8 @@ if TYPE_CHECKING:  # to a type checker, `as` marks a name as public
     from knockon.networks.observed.exposure import exposure as exposure
     from knockon.networks.observed.fitting import Fit as Fit
     from knockon.networks.observed.fitting import fit as fit
-    from knockon.networks.simulation import Simulation as Simulation
-    from knockon.networks.simulation import simulate as simulate
+    from knockon.networks.simulation.simulate import Simulation as Simulation
+    from knockon.networks.simulation.simulate import simulate as simulate
     from knockon.plots import plot as plot
     from knockon.rankings.ranking import Ranking as Ranking
     from knockon.rankings.ranking import rank as rank
@@ -48,12 +48,12 @@ else:
         "files.trees": ["read_tree"],
         "networks.cascade": ["Cascade", "spread"],
         "choosing.api": ["choose_blockers", "choose_seeds"],
-        "choosing.compare": ["Comparison", "compare"],
+        "choosing.compare.comparison": ["Comparison", "compare"],
         "choosing.results": ["Blockers", "SeedSet"],
         "networks.observed.exposure": ["Exposure", "exposure"],
         "networks.observed.fitting": ["Fit", "fit"],
         "networks.network": ["Network"],
-        "networks.simulation": ["Simulation", "simulate"],
+        "networks.simulation.simulate": ["Simulation", "simulate"],
         "plots": ["plot"],
         "rankings.ranking": ["Ranking", "rank"],
         "stories": ["explain"],

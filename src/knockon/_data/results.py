@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from knockon._data.arrays import Array
 from knockon._data.facade import Facade
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._support.messages import printable
 
 _NOTEBOOK_ROWS = 10

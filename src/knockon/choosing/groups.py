@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from knockon._data.arrays import Array, Ids
-from knockon._data.labels import Labels
 from knockon._data.labels.interning import BLANK
+from knockon._data.labels.labels import Labels
 from knockon._data.results import ResultColumn
 from knockon._support.messages import counted
 from knockon.choosing.rows import Rows

@@ -12,7 +12,7 @@ from knockon import Network
 from knockon._data.accepted import Nodes
 from knockon._data.columns import as_column
 from knockon._data.facade import record_of
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon.cli import options
 from knockon.cli.groups import at_most_one, option_names
 from knockon.cli.options import BlockedOptions, OutputOptions, SeedOptions, typed_label

@@ -9,7 +9,7 @@ from knockon._data.accepted import Nodes
 from knockon._data.arrays import Array, Ids
 from knockon._data.columns import to_list
 from knockon._data.decimals import exact
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._data.labels.scores import given_nodes, picked_nodes
 from knockon._support.arguments import whole_number
 from knockon._support.messages import counted, option

@@ -3,8 +3,8 @@
 import numpy as np
 
 from knockon._data.arrays import Array, Ids
-from knockon._data.labels import Labels
 from knockon._data.labels.interning import BLANK
+from knockon._data.labels.labels import Labels
 from knockon._data.results import Counts, Result, interval_columns
 from knockon._support.messages import counted
 from knockon.networks.labelled import LabelledGraph

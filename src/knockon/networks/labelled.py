@@ -8,7 +8,7 @@ import numpy as np
 
 from knockon._data.arrays import Ids
 from knockon._data.frame import Frame
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._support.messages import counted, option
 from knockon.errors import InputError, notify
 from knockon.networks.graph import Graph

@@ -21,8 +21,8 @@ from knockon._data.columns import (
 )
 from knockon._data.fractions import Fractions, parse_fractions
 from knockon._data.frame import Frame
-from knockon._data.labels import Labels, first_repeat
 from knockon._data.labels.interning import BLANK, intern_with_blanks
+from knockon._data.labels.labels import Labels, first_repeat
 from knockon._data.labels.scores import like_labels, picked_nodes
 from knockon._data.missing import NO_VALUE, as_word
 from knockon._data.origin import UNNUMBERED, Origin

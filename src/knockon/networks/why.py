@@ -5,7 +5,7 @@ from decimal import Decimal
 import numpy as np
 
 from knockon._data.arrays import Array
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._support.messages import MOST_NAMES, counted, joined, page
 from knockon.networks.models.threshold import CascadeRecord
 

@@ -18,9 +18,9 @@ try:
 except ImportError as error:
     raise missing_extra("plot", "drawing") from error
 
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._data.results import Counts, Result
-from knockon.choosing.compare import Comparison
+from knockon.choosing.compare.comparison import Comparison
 from knockon.choosing.record import ChoiceRecord
 from knockon.choosing.replay import Replay
 from knockon.choosing.results import Blockers, SeedSet
@@ -31,7 +31,7 @@ from knockon.networks.export import network_of
 from knockon.networks.models.threshold import CascadeRecord
 from knockon.networks.observed.exposure import Exposure
 from knockon.networks.observed.fitting import Fit
-from knockon.networks.simulation import Simulation
+from knockon.networks.simulation.simulate import Simulation
 from knockon.plots import charts, checks, studies, titles
 from knockon.plots.animation import write_gif
 from knockon.plots.network import MOST_NAMED, NetworkPicture

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from knockon._data.facade import record_of
-from knockon.choosing.compare import Comparison
+from knockon.choosing.compare.comparison import Comparison
 from knockon.choosing.replay import Replay
 from knockon.networks.observed.exposure import Exposure
 from knockon.networks.simulation.intervals import interval_name

@@ -8,7 +8,7 @@ import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s, first_true, group_edges
 from knockon._data.forest import Forest
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._kernels.diffusion import cascade
 from knockon._kernels.graph import reach
 from knockon._kernels.trees import forest

@@ -8,8 +8,8 @@ import numpy as np
 from knockon._data.arrays import Array, Int64s, group_edges
 from knockon._data.columns import ColumnName, first_missing, to_list
 from knockon._data.frame import Frame
-from knockon._data.labels import Labels
 from knockon._data.labels.interning import intern
+from knockon._data.labels.labels import Labels
 from knockon._support.messages import counted, option
 from knockon.rankings.event import Event, within
 from knockon.rankings.matches import Matches

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 from knockon._data.arrays import Array, first_true
 from knockon._data.columns import column_pair, columns_in_words
 from knockon._data.frame import Frame
-from knockon._data.labels import Labels
 from knockon._data.labels.interning import intern
+from knockon._data.labels.labels import Labels
 from knockon._data.labels.lookalikes import report_lookalikes
 from knockon._data.missing import is_among, is_listed
 from knockon._data.origin import Origin

@@ -12,7 +12,7 @@ from knockon._data.columns import ColumnName, as_names
 from knockon._data.facade import Facade
 from knockon._data.filtering import Conditions, conditions_of, filtered
 from knockon._data.frame import MatchTable
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._data.missing import missing_words
 from knockon._data.results import Result
 from knockon._data.rows import as_frame

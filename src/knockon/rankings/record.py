@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knockon._data.arrays import Array, frozen
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._support.messages import counted, listed, option
 from knockon.rankings.event import Event, within
 from knockon.rankings.places import places

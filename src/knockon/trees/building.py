@@ -12,8 +12,8 @@ from knockon._data.arrays import Array, Ids, first_true
 from knockon._data.columns import Column, ColumnName, as_column, cell, first_missing, is_integer, is_text, whole_floats
 from knockon._data.forest import Forest, rooted
 from knockon._data.frame import Frame
-from knockon._data.labels import Labels
 from knockon._data.labels.interning import in_declared_order, intern
+from knockon._data.labels.labels import Labels
 from knockon._data.missing import MISSING_WORDS, NO_DATA_CODES, as_word, is_listed, whole_ids
 from knockon._data.origin import Origin
 from knockon._kernels.trees import forest

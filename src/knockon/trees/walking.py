@@ -12,7 +12,7 @@ from knockon._data.accepted import Nodes
 from knockon._data.arrays import Array, Ids, frozen
 from knockon._data.columns import Column, ColumnName, as_names, blank_rows
 from knockon._data.facade import Facade
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._data.missing import missing_words
 from knockon._data.results import Result
 from knockon._kernels.trees import forest, paths

@@ -11,7 +11,7 @@ from knockon._data.accepted import Nodes, Numbers, NumbersByNode
 from knockon._data.arrays import Array, Ids, Int64s, first_true
 from knockon._data.columns import ColumnName, as_column
 from knockon._data.decimals import LARGEST_SUM, Decimals, parse_decimals, to_floats
-from knockon._data.labels import Labels, Located
+from knockon._data.labels.labels import Labels, Located
 from knockon._data.labels.scores import given_nodes, has_labels_in_index
 from knockon._data.missing import NO_DATA_CODES, NO_VALUE, is_among, is_listed
 from knockon._data.origin import Origin

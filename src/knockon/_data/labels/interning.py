@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from knockon._data.arrays import MAX_NODES, MAX_TEXT, Array, Ids, chunks_of, objects, plain_integers, text_buffers
 from knockon._data.columns import Column, blank_rows, is_integer, is_text, to_list
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._kernels.parse import interning
 from knockon.errors import InputError
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from knockon._data.arrays import first_true
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._data.origin import Origin
 
 _MOST_CHECKED = 100_000  # larger files are not typed by hand

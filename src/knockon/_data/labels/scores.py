@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from knockon._data.columns import Column, as_column, is_integer, is_text, name_key, to_list, whole_floats
-from knockon._data.labels import Labels, Located
+from knockon._data.labels.labels import Labels, Located
 from knockon._support.messages import option
 from knockon.errors import InputError, notify
 

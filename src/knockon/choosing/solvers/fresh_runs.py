@@ -16,7 +16,7 @@ from knockon.choosing.objective import Cheapest
 from knockon.choosing.oracles.base import SpreadOracle
 from knockon.choosing.oracles.trials import Trials, prefixes
 from knockon.choosing.problem import Problem
-from knockon.choosing.solvers.greedy.selection import Selection
+from knockon.choosing.solvers.selection import Selection
 from knockon.networks.simulation.intervals import FEW_RUNS, Z_SURE, Moments
 
 MOST_RUNS = 10_000

@@ -19,7 +19,7 @@ from knockon.choosing.problem import Problem, Solution
 from knockon.choosing.solvers.degree import top_degrees
 from knockon.choosing.solvers.fresh_runs import enough_on_fresh_runs
 from knockon.choosing.solvers.greedy import greedy, greedy_ways
-from knockon.choosing.solvers.greedy.selection import Selection
+from knockon.choosing.solvers.selection import Selection
 from knockon.networks.graph import NOBODY
 
 RISK = 0.001  # that a certificate is wrong; half goes to each pool

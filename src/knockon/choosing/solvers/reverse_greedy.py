@@ -12,8 +12,8 @@ from knockon.choosing.effort import Effort
 from knockon.choosing.objective import Cheapest
 from knockon.choosing.problem import Problem, Solution, Solve
 from knockon.choosing.solvers.degree import enough_by_degree
-from knockon.choosing.solvers.greedy.selection import Selection
 from knockon.choosing.solvers.reseeding import peeled
+from knockon.choosing.solvers.selection import Selection
 
 
 @dataclass(frozen=True)

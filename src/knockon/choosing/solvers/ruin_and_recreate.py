@@ -12,7 +12,7 @@ import numpy as np
 from knockon._data.arrays import Ids
 from knockon.choosing.effort import CALL_WORK, Effort
 from knockon.choosing.problem import Problem, Solution
-from knockon.choosing.solvers.greedy.selection import Selection
+from knockon.choosing.solvers.selection import Selection
 from knockon.networks.graph import NOBODY
 
 

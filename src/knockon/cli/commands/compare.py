@@ -41,7 +41,7 @@ def compare(
     """
     clock = Clock(keywords["seconds"])
     from knockon.choosing.api import check_search
-    from knockon.choosing.compare import checked_runs
+    from knockon.choosing.compare.comparison import checked_runs
     from knockon.cli.inputs import read_inputs
 
     check_search(keywords)

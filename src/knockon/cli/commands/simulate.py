@@ -55,7 +55,7 @@ def simulate(
     """
     from knockon.cli.inputs import read_inputs
     from knockon.networks.models.registry import check_model
-    from knockon.networks.simulation import checked_runs
+    from knockon.networks.simulation.simulate import checked_runs
 
     check_model(keywords)
     checked_runs(keywords["runs"])

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from knockon._data.decimals import Decimals, as_double, parse_decimals
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._data.origin import Origin
 from knockon._support.messages import counted
 from knockon.errors import InputError, notify

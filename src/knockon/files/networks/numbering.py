@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from knockon._data.arrays import Ids, first_true, plain_integers
 from knockon._data.columns import is_integer
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._data.origin import Origin
 from knockon.errors import InputError
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from knockon._data.columns import ColumnName
 from knockon._data.filtering import Conditions
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon.files.io.source import Source
 from knockon.networks.building.edges import Edges
 from knockon.networks.labelled import NodeTable

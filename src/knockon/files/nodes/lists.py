@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from knockon._data.columns import ColumnName, as_column, column_index, name_key, usual_column
 from knockon._data.frame import Frame
-from knockon._data.labels import Labels, Located
+from knockon._data.labels.labels import Labels, Located
 from knockon._data.missing import is_among, whole_ids
 from knockon._data.origin import Origin
 from knockon._support.messages import listed

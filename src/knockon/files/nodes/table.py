@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from knockon._data.arrays import Array
 from knockon._data.columns import Column, ColumnName, blank_rows, name_key, usual_column
 from knockon._data.frame import Frame
-from knockon._data.labels import Labels, first_repeat
+from knockon._data.labels.labels import Labels, first_repeat
 from knockon._support.messages import counted, listed, option
 from knockon._support.progress import announce
 from knockon.files.io.options import FilePath, NamedColumns, TableOptions

@@ -8,8 +8,8 @@ import numpy as np
 from knockon._data.arrays import Array, Ids, first_true
 from knockon._data.columns import Column
 from knockon._data.decimals import Decimals, parse_decimals
-from knockon._data.labels import Labels
 from knockon._data.labels.interning import BLANK
+from knockon._data.labels.labels import Labels
 from knockon._data.origin import Origin
 from knockon._data.times import Times, parse_times
 from knockon._support.messages import counted, option, phrased

@@ -26,8 +26,8 @@ from knockon._data.columns import (
 )
 from knockon._data.decimals import Decimals, parse_decimals
 from knockon._data.frame import Frame
-from knockon._data.labels import Labels
 from knockon._data.labels.interning import in_declared_order, intern_with_blanks, without_labels
+from knockon._data.labels.labels import Labels
 from knockon._data.labels.scores import given_nodes
 from knockon._data.origin import UNNUMBERED, Origin
 from knockon._data.rows import as_frame

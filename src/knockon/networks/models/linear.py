@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from knockon._data.arrays import Array, first_true
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._kernels.diffusion.linear import LinearReverseSampler, LinearRuns, LiveEdges
 from knockon._support.messages import option
 from knockon.errors import InputError

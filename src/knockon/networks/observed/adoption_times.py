@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from knockon._data.accepted import Nodes
 from knockon._data.arrays import Array, Ids, first_true
 from knockon._data.columns import as_column, to_list
+from knockon._data.dates import parse_dates
 from knockon._data.decimals import LARGEST_SUM, exact, to_floats
 from knockon._data.missing import NO_VALUE, as_word
-from knockon._data.times.dates import parse_dates
 from knockon._support.messages import option
 from knockon.errors import InputError, notify
 from knockon.networks.labelled import LabelledGraph

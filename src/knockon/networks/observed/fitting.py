@@ -24,9 +24,9 @@ from knockon.networks.observed.adoption_times import observed_adoptions
 from knockon.networks.observed.likelihood import OUTSIDE, PROBABILITY, Estimate, RiskTable
 from knockon.networks.observed.periods import Periods
 from knockon.networks.observed.shuffle_test import shuffle_test
-from knockon.networks.simulation import checked_runs
 from knockon.networks.simulation.experiment import Experiment
 from knockon.networks.simulation.intervals import rough_means
+from knockon.networks.simulation.simulate import checked_runs
 from knockon.networks.timing.timeline import Length
 
 _LEVEL = 0.05  # of the shuffle test

@@ -16,8 +16,8 @@ from knockon._kernels.search.ordering import OUT
 from knockon.choosing.effort import Effort
 from knockon.choosing.problem import Problem, Solution
 from knockon.choosing.solvers.annealing.order import HOT, MILD, Cooling, Orders, spread_out
-from knockon.choosing.solvers.greedy.selection import Selection
 from knockon.choosing.solvers.reseeding import Passes
+from knockon.choosing.solvers.selection import Selection
 from knockon.networks.graph import NOBODY
 
 

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from knockon._data.arrays import Array, Ids, first_true
 from knockon._data.columns import as_column, to_list
 from knockon._data.decimals import exact
-from knockon._data.labels import Labels
 from knockon._data.labels.interning import intern_with_blanks, renamed
+from knockon._data.labels.labels import Labels
 from knockon._data.missing import FAILED_LOOKUP, MISSING_WORDS, NAN_WORDS, NO_DATA_CODES, ZERO_DECIMALS, whole_ids
 from knockon._data.origin import Origin
 from knockon._support.messages import listed, option

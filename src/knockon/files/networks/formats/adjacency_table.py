@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from knockon._data.arrays import Array, Ids
 from knockon._data.columns import usual_column
 from knockon._data.decimals import Decimals, exact, parse_decimals
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._data.missing import NOT_APPLICABLE, as_word
 from knockon._data.origin import Origin
 from knockon._support.messages import counted, option

@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from knockon._data.arrays import edge_sources
-from knockon._data.labels import Labels
+from knockon._data.labels.labels import Labels
 from knockon._data.origin import Origin
 from knockon.contest.numbers import Numbers
 from knockon.contest.rumor import read_rumor

@@ -14,9 +14,9 @@ import pyarrow.compute as pc
 from knockon._data.accepted import Number
 from knockon._data.arrays import Array, Int64s, first_true
 from knockon._data.columns import Column, cell, first_missing, to_list
+from knockon._data.dates import parse_dates
 from knockon._data.decimals import exact, parse_decimals
 from knockon._data.origin import Origin
-from knockon._data.times.dates import parse_dates
 from knockon._support.messages import option
 from knockon.errors import InputError
 

@@ -10,7 +10,7 @@ from functools import partial
 from knockon._data.arrays import Ids
 from knockon.choosing.effort import Effort
 from knockon.choosing.problem import Problem, Solution
-from knockon.choosing.solvers.greedy.selection import Selection
+from knockon.choosing.solvers.selection import Selection
 from knockon.networks.graph import NOBODY
 
 

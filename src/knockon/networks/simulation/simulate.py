@@ -1,0 +1,248 @@
+"""`simulate`: many random cascades."""
+
+from functools import cached_property
+from typing import Literal, Protocol, Unpack, overload
+
+import numpy as np
+
+from knockon._data.accepted import Nodes, Rng
+from knockon._data.arrays import Array, frozen
+from knockon._data.facade import Facade
+from knockon._data.results import Counts, Result, ResultColumn
+from knockon._parallel.streams import random_seed
+from knockon._parallel.threads import thread_count
+from knockon._support.arguments import whole_number
+from knockon._support.keywords import spelt_out
+from knockon._support.messages import option
+from knockon.errors import InputError
+from knockon.networks.arguments import check_one_start, given_seeds, random_seed_count, seed_and_blocked_ids
+from knockon.networks.by_group import NodeGroups
+from knockon.networks.export import NetworkResult
+from knockon.networks.labelled import LabelledGraph
+from knockon.networks.models.base import with_model
+from knockon.networks.models.probability import wants_weights
+from knockon.networks.models.registry import THRESHOLD, ModelKeywords, RuleKeywords, make_model
+from knockon.networks.network import NetworkLike, labelled_graph
+from knockon.networks.node_columns import ByNode
+from knockon.networks.simulation.each import OwnReaches
+from knockon.networks.simulation.experiment import Experiment, SimulationRecord
+from knockon.networks.simulation.intervals import rough_means
+from knockon.networks.simulation.tally import Peaks
+
+_MOST_RUNS = 10**12  # the tally's sums then stay well within 64 bits
+
+
+class DaskClient(Protocol):
+    def nthreads(self) -> object: ...
+
+
+class DaskCluster(Protocol):
+    def scale(self, n: int) -> object: ...
+
+
+class Simulation(Facade[SimulationRecord], NetworkResult):
+    """What many random cascades had in common. Its arrays are aligned with `nodes`."""
+
+    def __init__(self, record: SimulationRecord, network: LabelledGraph) -> None:
+        super().__init__(record)
+        self._labelled = network
+        self._labels = network.labels
+        self._tally = record.tally
+
+    @property
+    def nodes(self) -> Array:
+        """The network's labels."""
+        return self._labels.array
+
+    @cached_property
+    def probabilities(self) -> Array:
+        """The share of runs that reached each node."""
+        return frozen(self._tally.probabilities)
+
+    @cached_property
+    def mean_rounds(self) -> Array:
+        """Each node's mean round over the runs that reached it; NaN if none did."""
+        return frozen(self._tally.mean_rounds)
+
+    @property
+    def runs(self) -> int:
+        """How many cascades were run."""
+        return self._tally.runs
+
+    @property
+    def rng(self) -> int:
+        """The number that repeats this result."""
+        return self._record.rng
+
+    @property
+    def mean(self) -> float:
+        """The mean number of believers, seeds included."""
+        return self._tally.mean
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """A 95% confidence interval for the mean, allowing for rare cascades that no run showed; NaN for one run."""
+        return self._record.interval.ends
+
+    def sizes(self) -> Result:
+        """A table of each number of believers that occurred, and in how many runs.
+
+        Examples
+        --------
+        >>> simulate([("a", "b")], ["a"], runs=10).sizes().to_dict()
+        {'size': [2], 'runs': [10]}
+        """
+        sizes = np.flatnonzero(self._tally.sizes)
+        return Counts(self.summary(), {"size": sizes, "runs": self._tally.sizes[sizes]})
+
+    def by_round(self) -> Result:
+        """A table of each round, the mean number of believers by then, and the 5% and 95% quantiles of that number.
+
+        The mean is over all runs, and the quantiles are over the first 10,000, which are run again. If the longest
+        has over 2,000 rounds, they are over fewer. Under "sir", `spreading` is the mean number who have not stopped.
+
+        Examples
+        --------
+        >>> simulate([("a", "b")], ["a"], runs=10).by_round().to_dict()
+        {'round': [0, 1], 'mean': [1.0, 2.0], 'low': [1, 2], 'high': [1, 2]}
+        """
+        (rounds, mean), (low, high) = self._record.adoption_curve(), self._record.band()
+        columns = {"round": rounds, **self._record.model.graph.timed(rounds)}
+        columns |= {"mean": rough_means(mean, self.runs), "low": low, "high": high}
+        if self._record.model.counts_spreaders:
+            changes = (self._tally.new_sums - self._tally.stop_sums)[: len(rounds)]
+            columns["spreading"] = rough_means(np.cumsum(changes) / self.runs, self.runs)
+        return Counts(self.summary(), columns, whole=self)
+
+    def by_group(self, groups: ByNode) -> Result:
+        """A table of each group, its nodes, and the mean number of them who believe, with a 95% interval.
+
+        Parameters
+        ----------
+        groups
+            Each node's group: a mapping, a Series, an array aligned with `nodes`, or the name of a node attribute.
+
+        Notes
+        -----
+        It is over the first 100,000 runs, which are run again.
+
+        Examples
+        --------
+        >>> simulate([(1, 2), (3, 4)], [1], runs=10).by_group(["a", "a", "a", "b"]).to_dict()["mean"]
+        [2.0, 0.0]
+        """
+        found = NodeGroups(self._labelled, groups)
+        return found.table(self, *self._record.group_means(found.of_node, found.count))
+
+    def summary(self) -> str:
+        reach = f"{self._record.in_words()} (rng {self.rng})"
+        peaks = self._tally.peaks()
+        return with_model(reach if peaks is None else f"{reach}; {_peaks_in_words(peaks)}", self._record.model)
+
+    def _columns(self) -> dict[str, ResultColumn]:
+        return {"node": self._labels, **self._record.columns()}
+
+    def _network(self) -> LabelledGraph:
+        return self._labelled
+
+
+def _peaks_in_words(peaks: Peaks) -> str:
+    large = f"{100 * peaks.chance_of_large:.4g}% of runs become large cascades of about {peaks.large_mean:,.0f}"
+    return f"{large}, and the rest stop at about {peaks.small_mean:,.0f}"
+
+
+def checked_runs(runs: int) -> int:
+    return whole_number(runs, "runs", 1, _MOST_RUNS)
+
+
+class _RunKeywords(ModelKeywords, total=False):
+    """Those of `simulate` that do not decide the type of its result."""
+
+    seeds_column: ByNode | None
+    runs: int
+    rng: Rng | None
+    jobs: int | None
+    cluster: str | DaskClient | DaskCluster | None
+    blocked: Nodes
+    random_seeds: int | float | str | None
+
+
+@overload
+def simulate(network: NetworkLike, *, each: Literal[True], **keywords: Unpack[_RunKeywords]) -> Result: ...
+@overload
+def simulate(
+    network: NetworkLike, seeds: Nodes | None = None, *, each: Literal[False] = False, **keywords: Unpack[_RunKeywords]
+) -> Simulation: ...
+@spelt_out(RuleKeywords, ModelKeywords)
+def simulate(
+    network: NetworkLike,
+    seeds: Nodes | None = None,
+    *,
+    seeds_column: ByNode | None = None,
+    each: bool = False,
+    runs: int = 1000,
+    rng: Rng | None = None,
+    jobs: int | None = None,
+    cluster: str | DaskClient | DaskCluster | None = None,
+    blocked: Nodes = (),
+    random_seeds: int | float | str | None = None,
+    **keywords: Unpack[ModelKeywords],
+) -> Simulation | Result:
+    """Run many random cascades, from given or from random seeds.
+
+    Parameters
+    ----------
+    network
+        A `Network`, or anything that one of its constructors takes.
+    seeds
+        Those who believe in round 0. With `outside`, there need be none.
+    seeds_column
+        In place of `seeds`, the name of a node attribute with a yes or no for each node.
+    each
+        In place of `seeds`, make every node the only seed in turn. The result is then a table of each `node`, its
+        `mean` reach, and a 95% interval from `low` to `high`.
+    runs
+        How many cascades to run; with `each`, for every node.
+    rng
+        A number that repeats the result, on any number of threads and on a cluster, or a NumPy generator.
+    jobs
+        The most threads to use; by default, one for each core.
+    cluster
+        A Dask client, a Dask cluster or a scheduler's address, to run on in place of threads.
+    blocked
+        Those who never believe. They still count as neighbours.
+    random_seeds
+        In place of `seeds`, how many to draw for each run, or a share of the nodes such as "10%".
+
+    Notes
+    -----
+    After a linear set-up, a run costs about the edges that leave its believers. Memory does not grow with `runs`.
+    With `each` and no deadline, one pass serves all the nodes of a run, except under thresholds or with times.
+
+    Examples
+    --------
+    >>> simulate([("a", "b")], ["a"], runs=10).mean
+    2.0
+    """
+    if each and not (seeds is None and seeds_column is None and random_seeds is None):
+        raise InputError(f"{option('each', True)} makes every node the only seed in turn; give no other seeds")
+    labelled = labelled_graph(network, wants_weights(keywords))
+    rng = random_seed(rng)
+    runs = checked_runs(runs)
+    jobs = thread_count(jobs)
+    if seeds_column is not None:
+        seeds = given_seeds(labelled, seeds, seeds_column)
+    seed_ids, blocked_ids = seed_and_blocked_ids(labelled.labels, seeds, blocked)
+    drawn = 0 if random_seeds is None else random_seed_count(random_seeds, len(labelled.graph), len(blocked_ids))
+
+    model = make_model(labelled, keywords, default="linear" if random_seeds is None else THRESHOLD)
+    if each:
+        return OwnReaches(labelled, Experiment.of(model, rng, seed_ids, blocked_ids), runs, jobs, cluster)
+    check_one_start(seeds, random_seeds, model.needs_seeds)
+    if not model.is_random and random_seeds is None:
+        advice = (
+            f"use spread, {option('random_seeds')}, or a distribution such as {option('threshold', 'normal(0.5,0.1)')}"
+        )
+        raise InputError(f"fixed seeds under a fixed rule leave nothing to chance: {advice}")
+    experiment = Experiment.of(model, rng, seed_ids, blocked_ids, drawn)
+    return Simulation(experiment.run(runs, jobs, cluster), labelled)
