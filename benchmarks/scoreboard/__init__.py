@@ -1,0 +1,1 @@
+"""The cells of benchmarks/choices.py, and the plain methods that knockon is scored beside."""
