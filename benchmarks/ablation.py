@@ -18,7 +18,8 @@ import numpy as np
 
 import knockon
 from benchmarks.harness import print_header, print_row
-from knockon.choosing.portfolio import PORTFOLIO, Kind, StageReport
+from knockon.choosing import portfolio
+from knockon.choosing.portfolio import StageReport
 
 RNGS = (1, 2, 3)
 EFFORT = 0.3
@@ -50,7 +51,7 @@ PROBLEMS = [
     ("ca-GrQc.txt", {"reach": "30%", "threshold": DRAWN}),
 ]
 # Without one of these there would be no choice at all, or only the highest degrees.
-INDISPENSABLE = {"EnoughByDegree", "Kernelization", "AmongBelievers", "SampleAverageApproximation", "OPIM"}
+INDISPENSABLE = {"EnoughByDegree", "Kernelization", "AmongBelievers", "SampleAverageApproximation"}
 
 
 def stages_in(search: Callable[[], object]) -> list[StageReport]:
@@ -68,9 +69,9 @@ def stages_in(search: Callable[[], object]) -> list[StageReport]:
 
 
 @contextmanager
-def without(name: str, kinds: tuple[Kind, ...] = tuple(Kind)) -> Iterator[None]:
-    """Take a solver out of the portfolio. The others share the effort by weight, and so get its part."""
-    with patch.dict(PORTFOLIO, {kind: [stage for stage in PORTFOLIO[kind] if stage.name != name] for kind in kinds}):
+def without(*names: str) -> Iterator[None]:
+    """Take solvers out of the portfolio. The others share the effort by weight, and so get their part."""
+    with patch.object(portfolio, "PORTFOLIO", [stage for stage in portfolio.PORTFOLIO if stage.name not in names]):
         yield
 
 
@@ -97,12 +98,11 @@ def main(folder: Path, words: list[str]) -> None:
             continue
         network = knockon.read_network(folder / "networks" / name)
         reports = stages_in(partial(outcome, network, options, RNGS[0]))
-        kind = next(report.kind for report in reversed(reports) if report.name not in INDISPENSABLE)  # the outermost
-        solvers = {report.name: None for report in reports if report.kind is kind and report.work}
+        solvers = {report.name: None for report in reports if report.work}
         whole, losses = mean_outcome(network, options), []
         sign = -1 if "budget" in options and "top" not in options else 1
         for solver in [solver for solver in solvers if solver not in INDISPENSABLE | {"DisjointForts"}]:
-            with without(solver, (kind,)):
+            with without(solver):
                 losses.append(f"{solver} {sign * (mean_outcome(network, options) / whole - 1):+.1%}")
         print_row(name, options, f"{whole:.1f}", ", ".join(losses))
 

@@ -1,7 +1,7 @@
 """A new model and a new objective, added as CONTRIBUTING.md says, get right answers from the general solvers."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import networkx as nx
 import numpy as np
@@ -9,9 +9,9 @@ import pytest
 
 from knockon import InputError, Network, choose_blockers, choose_seeds, compare, simulate, spread
 from knockon._data.facade import record_of
+from knockon.choosing.action import BLOCKING, SEEDING
 from knockon.choosing.effort import Effort
 from knockon.choosing.objective import Objective
-from knockon.choosing.oracles.base import Scenario
 from knockon.choosing.oracles.monte_carlo import MonteCarloOracle
 from knockon.choosing.oracles.trials import Replayer
 from knockon.choosing.portfolio import solve
@@ -67,18 +67,20 @@ def test_a_script_cannot_reach_outside_the_network(gossip, monkeypatch):
         simulate(STARS, [4], model="gossip")
 
 
-@pytest.mark.parametrize("blocks", [False, True])
-def test_monte_carlo_keeps_the_score_that_fresh_runs_give(blocks):
+@pytest.mark.parametrize("action", [SEEDING, BLOCKING])
+def test_monte_carlo_keeps_the_score_that_fresh_runs_give(action):
     rng = np.random.default_rng(1)
     model = make_model(record_of(Network.from_networkx(STARS)), {"model": "independent", "probability": 0.6})
-    scenario = Scenario(model, np.int32([1, 5]), rng.integers(0, 5, len(STARS)), blocks)
-    scorer, chosen = MonteCarloOracle(scenario, 20, 7).scorer(np.int32([4])), {4}
+    problem = replace(
+        Problem.plain(model, Profit(), action), seeds=np.int32([1, 5]), values=rng.integers(0, 5, len(STARS))
+    )
+    scorer, chosen = MonteCarloOracle(problem, 20, 7).scorer(np.int32([4])), {4}
     for node in rng.choice([*HUBS, 7, 8], 30).tolist():
         expected = scorer.score + scorer.change_of(node)
         scorer.toggle(node)
         chosen ^= {node}
-        reach = Replayer(scenario, 7).values(np.int32(list(chosen)), range(20)).sum()
-        assert scorer.score == expected == (-reach if blocks else reach)
+        reach = Replayer(problem, 7).values(np.int32(list(chosen)), range(20)).sum()
+        assert scorer.score == expected == action.sign * reach
 
 
 class Profit(Objective):
@@ -100,7 +102,9 @@ class Profit(Objective):
         return f"no choice gains more than {bound}"
 
 
-@pytest.mark.parametrize("model", [{"count": 1}, {"model": "independent", "probability": 1}])
+@pytest.mark.parametrize(
+    "model", [{"count": 1}, {"model": "independent", "probability": 1}, {"model": "sir", "probability": 1}]
+)
 def test_a_new_objective_is_solved_under_any_model(model):
     choices = [some for size in range(7) for some in itertools.combinations(HUBS, size)]
     best = max(spread(STARS, some, count=1).reached - 5 * len(some) for some in choices)

@@ -10,11 +10,13 @@ import pytest
 
 from knockon import InputError, Network, choose_blockers, choose_seeds
 from knockon._data.facade import record_of
+from knockon.choosing.action import BLOCKING
 from knockon.choosing.bounds.counting import EdgeCount, SureBelievers
 from knockon.choosing.bounds.cuts import Forts, PieceSolver
 from knockon.choosing.bounds.disjoint_forts import DisjointForts
 from knockon.choosing.effort import Effort
 from knockon.choosing.objective import Cheapest, LowestReach, WidestReach
+from knockon.choosing.oracles.factory import with_exact_oracle
 from knockon.choosing.problem import Problem
 from knockon.choosing.solvers.cutting_planes import CuttingPlanes
 from knockon.choosing.solvers.degree import EnoughByDegree
@@ -60,11 +62,13 @@ class Small:
 
 
 def bound(method, problem):
+    problem = with_exact_oracle(problem)
     with Effort().searching("", problem.graph) as effort:
         return method(problem, effort)
 
 
 def run(solver, problem, start=None):
+    problem = with_exact_oracle(problem)
     with Effort().searching("", problem.graph) as effort:
         return solver(problem, start or problem.unsolved(), effort)
 
@@ -121,7 +125,9 @@ def test_bounds_for_budgets_targets_and_blockers():
         cheapest = bound(DisjointForts(), Problem(small.model, Cheapest(target=target), everyone, costs, values))
         assert cheapest <= min(cost for cost, value in outcomes if value >= target), seed
 
-        blocking = Problem(small.model, LowestReach(budget), everyone[2:], costs, values, seeds=everyone[:2])
+        blocking = Problem(
+            small.model, LowestReach(budget), everyone[2:], costs, values, seeds=everyone[:2], action=BLOCKING
+        )
         affordable = [some for some in small.sets() if min(some, default=2) >= 2 and costs[list(some)].sum() <= budget]
         lowest = bound(SureBelievers(), blocking)
         assert lowest <= min(values[list(small.believers([0, 1], some))].sum() for some in affordable), seed

@@ -15,6 +15,7 @@ from knockon.choosing.bounds.covering import DeadlineRows, linear_bound
 from knockon.choosing.cover import CoverCore, is_cover, rows_for
 from knockon.choosing.effort import Effort
 from knockon.choosing.objective import Cheapest
+from knockon.choosing.oracles.factory import with_exact_oracle
 from knockon.choosing.problem import Problem
 from knockon.choosing.solvers import row_weighting
 from knockon.choosing.solvers.degree import EnoughByDegree
@@ -43,7 +44,8 @@ class Timed(Small):
         candidates = [node for node in range(self.nodes) if node not in seeds + barred]
         costs = np.array([rng.randint(0, 6) if seed % 2 else 1 for _ in totals])
         ids = np.array(candidates, np.int32), np.array(seeds, np.int32)
-        self.problem = Problem(model, Cheapest(target=self.nodes), ids[0], costs, np.ones_like(costs), ids[1])
+        problem = Problem(model, Cheapest(target=self.nodes), ids[0], costs, np.ones_like(costs), ids[1])
+        self.problem = with_exact_oracle(problem)
         self.choices = [some for some in self.sets() if set(some) <= set(candidates)]
         self.solutions = {some for some in self.choices if self.all_believe({*some, *seeds})}
         self.cheapest = min(costs[list(some)].sum() for some in self.solutions)

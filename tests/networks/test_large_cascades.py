@@ -7,16 +7,15 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from benchmarks.ablation import stages_in, without
+from benchmarks.ablation import without
 from knockon import Network, choose_seeds, simulate
 from knockon._data.facade import record_of
 from knockon._parallel import threads
 from knockon.choosing.effort import Effort
 from knockon.choosing.objective import WidestReach
-from knockon.choosing.portfolio import PORTFOLIO, Kind, run
+from knockon.choosing.oracles.factory import oracle_for
+from knockon.choosing.oracles.worlds import WorldSample, WorldSampling
 from knockon.choosing.problem import Problem
-from knockon.choosing.solvers.exhaustive import ForcedChoice
-from knockon.choosing.solvers.static_greedy import StaticGreedy
 from knockon.networks.models.registry import make_model
 from tests.inputs import REPEATS_ARE_MEANT, arcs_of
 from tests.networks.plans import Plan
@@ -41,14 +40,14 @@ class ChancePlan(Plan):
 
 @pytest.fixture
 def only_worlds(monkeypatch):
-    stages = [run(ForcedChoice(), borrows=1), run(StaticGreedy(large_component=0), 1)]
-    monkeypatch.setitem(PORTFOLIO, Kind.RR_SETS, stages)
+    monkeypatch.setattr(WorldSampling, "suits", lambda _, problem: problem.most_within(problem.budget) > 0)
+    with without("SuccessiveHalving"):
+        yield
 
 
-def solvers_in(network, *arguments, **keywords):
-    return [
-        stage.name for stage in stages_in(lambda: choose_seeds(network, *arguments, rng=1, effort=0.01, **keywords))
-    ]
+def uses_worlds(network, **model):
+    problem = Problem.plain(make_model(record_of(network), model), WidestReach(budget=10))
+    return isinstance(oracle_for(problem, Effort(multiple=0.01)), WorldSample)
 
 
 @pytest.mark.usefixtures("only_worlds")
@@ -81,7 +80,7 @@ def test_a_sample_scores_seeds_as_every_world_does(seed):
     values = np.array([rng.randint(1, 4) for _ in range(7)])
     problem = Problem.plain(make_model(record_of(network), CHANCE), WidestReach(budget=3))
     problem = replace(problem, seeds=np.int32([0]), candidates=np.arange(1, 7, dtype=np.int32), values=values)
-    sample = StaticGreedy().sample(problem, Effort(key=seed, multiple=4))
+    sample = WorldSampling().sample(problem, Effort(key=seed, multiple=4))
     worlds = list(coin_worlds(dict.fromkeys(arcs_of(network), 0.3)))
     for size in range(4):
         seeds = rng.sample(range(1, 7), size)
@@ -91,14 +90,14 @@ def test_a_sample_scores_seeds_as_every_world_does(seed):
 
 def test_the_pilot_picks_the_method():
     network = NETWORKS["undirected"]
-    assert "OPIM" not in solvers_in(network, 10, **CHANCE)
+    assert uses_worlds(network, **CHANCE)
     for model in (CHANCE | {"probability": 0.02}, CHANCE | {"rounds": 3}, {"model": "independent"}):
-        assert "StaticGreedy" not in solvers_in(network, 10, **model)
+        assert not uses_worlds(network, **model)
 
 
 @pytest.mark.parametrize("name", NETWORKS)
 @pytest.mark.parametrize("extra", ["nothing", "cost", "value", "candidates", "already"])
-def test_worlds_choose_as_well_as_reverse_reachable_sets(name, extra):
+def test_worlds_choose_as_well_as_reverse_reachable_sets(name, extra, monkeypatch):
     network, luck = NETWORKS[name], np.random.default_rng(1)
     given = {"cost": luck.integers(1, 9, 600), "value": luck.integers(0, 9, 600), "already": [0, 1, 500]}
     given["candidates"] = luck.random(600) < 0.3
@@ -108,17 +107,17 @@ def test_worlds_choose_as_well_as_reverse_reachable_sets(name, extra):
         reached = simulate(network, {*chosen, *keywords.get("already", [])}, rng=2, **CHANCE).probabilities
         return (reached * keywords.get("value", 1)).sum()
 
-    assert "StaticGreedy" in solvers_in(network, 20, **keywords)
+    assert uses_worlds(network, **CHANCE)
     chosen = choose_seeds(network, 20, rng=1, effort=0.5, **keywords)
-    with without("StaticGreedy"):
-        assert 0.99 * value(choose_seeds(network, 20, rng=1, effort=0.1, **keywords)) <= value(chosen) <= chosen.bound
+    monkeypatch.setattr(WorldSampling, "suits", lambda *_: False)
+    assert 0.99 * value(choose_seeds(network, 20, rng=1, effort=0.1, **keywords)) <= value(chosen) <= chosen.bound
 
 
 def test_hubs_beyond_the_budget_do_not_hide_the_large_component():
     graph = nx.disjoint_union(nx.complete_graph(200), nx.path_graph(5))
     graph.add_edge(0, 205)
     costs = [2] * 200 + [1] * 6
-    assert list(choose_seeds(graph, 1, cost=costs, model="independent", probability=1, effort=0.01, rng=1)) == [205]
+    assert list(choose_seeds(graph, 1, cost=costs, model="independent", probability=0.99, effort=0.01, rng=1)) == [205]
 
 
 @pytest.mark.parametrize("name", NETWORKS)

@@ -30,7 +30,7 @@ def tries_all(request, monkeypatch):
     if request.param == "searched":
         monkeypatch.setattr(exhaustive, "MOST_WORK", 0)
         monkeypatch.setattr(Core, "without_small_components", lambda core, *_: core)
-        monkeypatch.setattr(SuccessiveHalving, "is_affordable", lambda *_: False)
+        monkeypatch.setattr(SuccessiveHalving, "supports", lambda *_: False)
     return request.param == "all tried"
 
 

@@ -14,10 +14,11 @@ from knockon import Network, Notice, choose_blockers, choose_seeds, compare, sim
 from knockon._data.facade import record_of
 from knockon._parallel.stopping import stopping_on_ctrl_c
 from knockon.choosing import record
+from knockon.choosing.action import BLOCKING, SEEDING
+from knockon.choosing.node_lists import NodeLists
 from knockon.choosing.objective import Cheapest, LowestReach, WidestReach
 from knockon.choosing.oracles.trials import Replayer
 from knockon.choosing.problem import Problem
-from knockon.choosing.rows import Rows
 from knockon.networks.models.registry import make_model
 
 MODELS = [
@@ -48,7 +49,7 @@ def test_a_target_of_everyone_needs_no_margin_where_nothing_can_fail():
 def test_a_missed_target_is_said(monkeypatch):
     solve = record.solve
     monkeypatch.setattr(
-        record, "solve", lambda problem, effort, hint: solve(replace(problem, objective=Cheapest(target=10)), effort)
+        record, "solve", lambda problem, effort: solve(replace(problem, objective=Cheapest(target=10)), effort)
     )
     assert "which misses the target" in choose_seeds(nx.path_graph(99), reach="50%", effort=0.01, **MODELS[0]).summary()
 
@@ -103,7 +104,7 @@ def test_one_dear_node_leaves_the_proof_as_strong(is_needed):
 
 def test_what_fits_a_budget_is_taken_in_turn():
     costs = np.random.default_rng(1).integers(0, 9, (50, 12))
-    marks = Rows(np.arange(600), np.arange(600) // 12, 50).fitting(costs.ravel(), 17)
+    marks = NodeLists(np.arange(600), np.arange(600) // 12, 50).fitting(costs.ravel(), 17)
     for row, is_taken in zip(costs, marks.reshape(50, 12), strict=True):
         room = 17
         for cost, taken in zip(row, is_taken, strict=True):
@@ -111,7 +112,7 @@ def test_what_fits_a_budget_is_taken_in_turn():
             room -= cost * taken
 
 
-@pytest.mark.parametrize("goal", [WidestReach(), LowestReach()])
+@pytest.mark.parametrize("goal", [(WidestReach(), SEEDING), (LowestReach(), BLOCKING)])
 @pytest.mark.parametrize("rounds", [None, 0, 2])
 @pytest.mark.parametrize("model", [*MODELS, {"threshold": "1/3"}])
 def test_every_prefix_at_once_equals_each_by_itself(model, rounds, goal):
@@ -119,8 +120,8 @@ def test_every_prefix_at_once_equals_each_by_itself(model, rounds, goal):
     network = record_of(Network.from_networkx(nx.gnm_random_graph(150, 400, seed=1)))
     made = make_model(network, {"rounds": rounds, **model})
     nodes = rng.permutation(150).astype(np.int32)
-    problem = replace(Problem.plain(made, goal), seeds=nodes[:12], values=rng.integers(0, 5, 150))
-    replayer, order, runs = Replayer(problem.scenario, 7), nodes[12:100], range(3, 8)
+    problem = replace(Problem.plain(made, *goal), seeds=nodes[:12], values=rng.integers(0, 5, 150))
+    replayer, order, runs = Replayer(problem, 7), nodes[12:100], range(3, 8)
     each = np.concatenate([replayer.values(order[:length], runs) for length in range(89)])
     np.testing.assert_array_equal(replayer.prefix_values(order, runs, lengths=np.arange(89)), each)
 

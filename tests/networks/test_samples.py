@@ -8,6 +8,7 @@ import pytest
 
 from knockon import Network
 from knockon._data.facade import record_of
+from knockon.choosing.action import BLOCKING
 from knockon.choosing.objective import LowestReach, WidestReach
 from knockon.choosing.oracles.live_edge import LiveEdgeOracle
 from knockon.choosing.oracles.rr_sets import MaxCoverage, RRSampler
@@ -29,11 +30,11 @@ def test_dominators_give_what_blocking_would_save(seed, model, deadline):
     network = Network.from_edges([rng.sample(range(25), 2) for _ in range(70)], nodes=range(25), directed=seed % 2)
     made = make_model(record_of(network), {"rounds": deadline, **model})
     values = np.array([rng.randint(0, 5) for _ in range(25)])
-    problem = replace(Problem.plain(made, LowestReach()), seeds=np.int32([0, 1]), values=values)
-    scorer = LiveEdgeOracle(problem.scenario, seed, 10**5, worlds).scorer(NOBODY)
+    problem = replace(Problem.plain(made, LowestReach(), BLOCKING), seeds=np.int32([0, 1]), values=values)
+    scorer = LiveEdgeOracle(problem, seed, 10**5, worlds).scorer(NOBODY)
 
     def reach(blocked):
-        return Replayer(problem.scenario, seed).values(np.int32(list(blocked)), range(worlds)).sum()
+        return Replayer(problem, seed).values(np.int32(list(blocked)), range(worlds)).sum()
 
     blocked = set()
     for _ in range(8):
@@ -53,7 +54,7 @@ def test_the_share_of_sets_met_is_the_share_reached(seed, model, strata):
     plan = Plan(seed, model)
     made = make_model(record_of(plan.network), {"model": model, "rounds": plan.keywords["rounds"]})
     problem = replace(Problem.plain(made, WidestReach()), seeds=np.int32(plan.seeds), values=np.array(plan.values))
-    drawing = RRSampler(problem.scenario, seed, strata, np.int32(plan.candidates))
+    drawing = RRSampler(problem, seed, strata, np.int32(plan.candidates))
     pool = drawing.empty_tally()
     drawing.runner().run(0, 100_000 // strata, pool)
     cover = MaxCoverage(pool, problem.total_value)

@@ -9,8 +9,9 @@ import pytest
 
 from benchmarks.ablation import stages_in, without
 from knockon import InputError, Network, choose_blockers, choose_seeds, simulate, spread
+from knockon.choosing import portfolio
 from knockon.choosing.effort import Effort
-from knockon.choosing.portfolio import PORTFOLIO, Kind, run
+from knockon.choosing.portfolio import Stage
 from knockon.choosing.solvers.degree import EnoughByDegree, TopDegrees
 from knockon.choosing.solvers.reseeding import GreedyStarts
 
@@ -22,6 +23,24 @@ TOWNS = Network.from_networkx(nx.planted_partition_graph(6, 100, 0.2, 0.004, see
 CITIES = Network.from_networkx(nx.planted_partition_graph(8, 150, 0.2, 0.006, seed=1))
 RING = Network.from_networkx(nx.watts_strogatz_graph(1200, 6, 0.1, seed=1))
 RNGS = (1, 2, 3)
+
+
+class Anywhere:
+    """A function as a solver that supports every problem, or none."""
+
+    def __init__(self, call, is_supported=True):
+        self.call, self.is_supported = call, is_supported
+
+    def supports(self, problem):
+        return self.is_supported
+
+    def __call__(self, problem, start, effort):
+        return self.call(problem, start, effort)
+
+
+@pytest.fixture
+def only(monkeypatch):
+    return lambda *stages: monkeypatch.setattr(portfolio, "PORTFOLIO", stages)
 
 
 def mean_size(network, effort):
@@ -45,7 +64,6 @@ def fees(network):
         ("RuinAndRecreate", HUBS, {"budget": 60, "cost": fees(HUBS), "effort": 0.1}),
         ("Trimming", TOWNS, {"budget": 150, "cost": fees(TOWNS), "effort": 0.1}),
         ("PartialOrderAnnealing", CITIES, {"budget": 45, "effort": 0.15}),
-        ("StaticGreedy", HUBS, {"budget": 150, "model": "independent", "probability": 0.3, "effort": 0.05}),
         ("SwapAnnealing", REGULAR, {"budget": 60, "rounds": 3, "effort": 0.1}),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -60,32 +78,32 @@ def test_the_search_does_worse_without_each_solver(solver, network, options):
         assert merit() < with_it
 
 
-def test_peeling_suits_a_sparse_network_where_greedy_sets_do_not(monkeypatch):
+def test_peeling_suits_a_sparse_network_where_greedy_sets_do_not(only):
     points = np.random.default_rng(1).random((1500, 2))
     sparse = Network.from_networkx(nx.random_geometric_graph(1500, 0.025, pos=dict(enumerate(points))))
-    stages = [run(EnoughByDegree()), run(GreedyStarts(own_weights=()), 1)]
-    monkeypatch.setitem(PORTFOLIO, Kind.TARGET_SET, stages)
+    stages = [Stage(EnoughByDegree()), Stage(GreedyStarts(own_weights=()), 1)]
+    only(*stages)
     assert stages_in(lambda: choose_seeds(sparse))[1].gain > 0
 
 
-def test_the_greedy_set_skips_those_who_believe_already(monkeypatch):
+def test_the_greedy_set_skips_those_who_believe_already(only):
     stars = nx.disjoint_union_all([nx.star_graph(leaves) for leaves in range(3, 43)])
-    monkeypatch.setitem(PORTFOLIO, Kind.TARGET_SET, [run(EnoughByDegree())])
+    only(Stage(EnoughByDegree()))
     assert len(choose_seeds(stars).seeds) == 40
 
 
-def test_a_problem_that_no_solver_suits_is_an_error(monkeypatch):
-    monkeypatch.setitem(PORTFOLIO, Kind.BUDGET, [run(TopDegrees(), only_if=lambda problem, effort: False)])
-    with pytest.raises(InputError, match="no solver found a choice for seeds within a budget"):
+def test_a_problem_that_no_solver_suits_is_an_error(only):
+    only(Stage(EnoughByDegree()))
+    with pytest.raises(InputError, match="no solver found a choice"):
         choose_seeds(LEAGUES, 3)
 
 
 def test_the_log_gives_each_stage_with_its_work_and_gain(caplog):
     caplog.set_level("INFO", "knockon.choosing")
     chosen = choose_seeds(REGULAR, 60, rng=1, effort=0.05)
-    reports = [record.stage for record in caplog.records if record.stage.kind is Kind.BUDGET]
+    reports = [record.stage for record in caplog.records if record.stage.name != "ForcedChoice"]
     assert reports[0].name == "TopDegrees"
-    assert sum(report.gain for report in reports[1:]) == chosen.reached - caplog.records[0].args[4] > 0
+    assert sum(report.gain for report in reports[1:]) == chosen.reached - caplog.records[1].args[3] > 0
     assert sum(report.work for report in reports) == pytest.approx(0.05 * 100_000 * 6001, rel=0.2)
 
 
@@ -120,8 +138,8 @@ def test_annealing_an_order_on_a_directed_weighted_network():
     assert mean_size(network, effort=0.1) <= 30
 
 
-def test_the_plain_choices_include_the_top_degrees(monkeypatch):
-    monkeypatch.setitem(PORTFOLIO, Kind.BUDGET, [run(TopDegrees())])
+def test_the_plain_choices_include_the_top_degrees(only):
+    only(Stage(TopDegrees()))
     assert choose_seeds(HUBS, 15).reached >= spread(HUBS, HUBS.top(15)).reached
 
 
@@ -154,19 +172,33 @@ def test_reverse_sampling_beats_the_top_degrees():
     assert chosen.reached == pytest.approx(410, rel=0.03)
 
 
-def test_stages_share_the_effort_by_weight_and_stop_at_the_bound(monkeypatch):
+def test_stages_share_what_is_left_by_weight_and_stop_at_the_bound(only):
     works = []
 
-    def recording(problem, start, effort):
+    def spending(problem, start, effort):
         works.append(effort.work)
+        effort.spend(2 * effort.work)  # an overrun takes nothing from the later stages
         return start.proved() if len(works) == 2 else start
 
-    passed_over, declining = run(recording, 50, only_if=lambda *_: False), run(lambda *_: None, 8)
-    stages = [run(EnoughByDegree()), declining, run(recording, 1), passed_over, run(recording, 3), run(recording, 4)]
-    monkeypatch.setitem(PORTFOLIO, Kind.TARGET_SET, stages)
+    spends, idles = Anywhere(spending), Anywhere(lambda problem, start, effort: start)
+    unsupported = Anywhere(spending, is_supported=False)
+    weighted = [(idles, 8), (spends, 1), (unsupported, 50), (spends, 3), (spends, 4)]
+    only(Stage(EnoughByDegree()), Stage(idles, share=0.5), *(Stage(*entry) for entry in weighted))
     choose_seeds(LEAGUES)
     whole = 100_000 * (len(LEAGUES) + 2 * LEAGUES.edge_count + 1)
     assert works == pytest.approx([whole / 8, whole * 3 / 8], rel=1e-4)
+
+
+def test_only_quick_stages_follow_a_final_one(only):
+    idles = Anywhere(lambda problem, start, effort: start)
+    only(Stage(idles, is_final=True), Stage(idles, weight=1), Stage(idles, share=0.5), Stage(TopDegrees()))
+    assert [stage.name for stage in stages_in(lambda: choose_seeds(LEAGUES, 3))] == ["Anywhere", "TopDegrees"]
+
+
+def test_a_solver_that_claims_too_much_is_caught_by_the_replay(only):
+    only(Stage(Anywhere(lambda problem, start, effort: problem.improved(start, problem.candidates[:3], reach=120))))
+    with pytest.raises(RuntimeError, match="failed their replay"):
+        choose_seeds(LEAGUES, 3)
 
 
 def test_the_plain_choices_include_seeds_that_do_not_overlap(monkeypatch):
@@ -183,15 +215,3 @@ def test_many_blockers_are_chosen_by_what_they_save_and_not_by_degree(model, eff
     out_of_reach = [(hub, leaf) for hub in range(400, 500) for leaf in range(500, 505)]
     network = Network.from_edges(reached + out_of_reach, directed=True)
     assert set(choose_blockers(network, [0], 100, model=model, effort=effort, rng=1)) == set(gates)
-
-
-def test_a_stage_that_borrows_and_declines_leaves_the_effort_as_it_was(monkeypatch):
-    given = []
-
-    def note_the_work(problem, start, effort):
-        given.append(effort.work)
-
-    for first in ([], [run(lambda *_: None, borrows=0.5)]):
-        monkeypatch.setitem(PORTFOLIO, Kind.BUDGET, [run(TopDegrees()), *first, run(note_the_work, 1)])
-        choose_seeds(LEAGUES, 3)
-    assert given[0] == given[1]

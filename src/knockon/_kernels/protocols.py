@@ -117,7 +117,7 @@ class Sets(Protocol):
     met: Final[int]
 
 
-class Worlds(Protocol):
+class StoredWorlds(Protocol):
     """What `draw_worlds` filled. Node v believes in worlds_of_node[node_starts[v]:node_starts[v + 1]]."""
 
     world_starts: Final[ConstI64s]

@@ -4,24 +4,24 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from typing import Any, Unpack, cast
 
 import numpy as np
 
 from knockon._data.accepted import Nodes, Number
 from knockon._data.fractions import as_fraction
+from knockon._data.labels.interning import BLANK
 from knockon._data.results import figure
 from knockon._parallel.streams import random_seed
 from knockon._support.keywords import spelt_out
 from knockon._support.messages import counted, listed, option
+from knockon.choosing.action import BLOCKING
 from knockon.choosing.effort import Effort, EffortKeywords
-from knockon.choosing.fairness import search_fairly
 from knockon.choosing.groups import Groups
-from knockon.choosing.objective import UNLIMITED, Cheapest, LowestReach, WidestReach
+from knockon.choosing.objective import UNLIMITED, Cheapest, FairestReach, LowestReach, WidestReach
 from knockon.choosing.plan import SEARCH_KEYWORDS, Plan, SearchKeywords, checked_budget
 from knockon.choosing.problem import Problem
-from knockon.choosing.record import ChoiceRecord, best_of_attempts, search
+from knockon.choosing.record import ChoiceRecord, search
 from knockon.choosing.replay import replayed
 from knockon.choosing.results import Blockers, SeedSet
 from knockon.errors import InputError, notify
@@ -90,11 +90,15 @@ def choose_seeds(
     with whole_job.searching("Choosing seeds", plan.model.graph, len(plan.groups)) as effort:
         if fair is not None:
             groups = Groups.of(node_column(labelled, fair, "fair"), fate="counted {} only in the total reach")
-            return SeedSet(search_fairly(plan, groups, rng, effort))
-        problems = _aimed_at(plan, reach, rng, effort) if budget is None else plan.problems_within_budget(WidestReach)
+            plan = replace(plan, fair_groups=groups)
+            problems = [_fair_problem(plan, groups)]
+        elif budget is None:
+            problems = _aimed_at(plan, reach, rng, effort)
+        else:
+            problems = plan.problems_within_budget(WidestReach)
         if prove:
             problems = list(map(_with_proof, problems))
-        return SeedSet(best_of_attempts(partial(search, plan, problems, rng), effort))
+        return SeedSet(search(plan, problems, rng, effort))
 
 
 @spelt_out(*SEARCH_KEYWORDS)
@@ -138,13 +142,13 @@ def choose_blockers(
     labelled = labelled_graph(network, wants_weights(keywords))
     if seeds_column is not None:
         seeds = given_seeds(labelled, seeds, seeds_column)
-    plan = Plan.of(labelled, keywords, seed_ids(labelled.labels, seeds), budget)
+    plan = replace(Plan.of(labelled, keywords, seed_ids(labelled.labels, seeds), budget), action=BLOCKING)
     check_one_start(seeds, random_seeds, plan.model.needs_seeds)
     if random_seeds is not None:
         plan = _with_random_seeds(plan, random_seeds)
 
     with whole_job.searching("Choosing blockers", plan.model.graph, len(plan.groups)) as effort:
-        record = best_of_attempts(partial(search, plan, plan.problems_within_budget(LowestReach), rng), effort)
+        record = search(plan, plan.problems_within_budget(LowestReach), rng, effort)
     _report_idle_blockers(record)
     return Blockers(record)
 
@@ -170,6 +174,20 @@ def _check_fair(keywords: Mapping[str, Any]) -> None:
         raise InputError(f"{option('prove', True)} has no bound for {option('fair')}; leave it out")
     if keywords["budget"] is None:
         raise InputError(f"{cause}; give a {option('budget')}")
+
+
+def _fair_problem(plan: Plan, groups: Groups) -> Problem:
+    """Make the problem of raising the least share. A group without any value has no share, and is left out."""
+    has_value = np.array(groups.totals(plan.values.whole)) > 0
+    if not has_value.any():
+        raise InputError(f"no group of {option('fair')} has any {option('value')}, so there are no shares to compare")
+    if not has_value.all():
+        groups_lack = counted(int((~has_value).sum()), "group has", "groups have")
+        notify(f"{groups_lack} no value, and so no share that {option('fair')} could raise")
+    new_numbers = np.where(has_value, np.cumsum(has_value) - 1, BLANK)
+    of_node = np.append(new_numbers, BLANK).astype(np.int32)[groups.of_node]
+    (problem,) = plan.problems_within_budget(WidestReach)
+    return replace(problem, objective=FairestReach(problem.budget, groups=of_node))
 
 
 def _checked_reach(reach: Number | None) -> Fraction:
@@ -221,7 +239,7 @@ def _aimed_at(plan: Plan, reach: Number | None, rng: int, effort: Effort) -> lis
             less = f"ask for {option('reach', f'{share:g}%')} or less, or " if share else ""
             fewer = "" if plan.model.is_monotone else "; with recovery and times, fewer of them may reach more"
             raise InputError(f"{cause}{sampled}{fewer}; {less}give a {option('budget')}")
-        objective = Cheapest(target=float(target) if plan.is_random else math.ceil(target))
+        objective = Cheapest(target=float(target) if problem.is_random else math.ceil(target))
         problems[at] = replace(problem, objective=objective)
     return problems
 

@@ -118,7 +118,7 @@ def _reduced(cover: Cover, costs: Int64s, effort: Effort) -> tuple[Cover, Array]
     is_live, is_taken = np.ones(nodes + len(cover), bool), np.zeros(nodes, bool)
     reducer = Reducer(lists, costs, is_pinned.view(np.uint8), is_live.view(np.uint8), is_taken.view(np.uint8))
     while reducer.reduce(SLICE) and not effort.is_over:
-        effort.spent += reducer.take_work()
+        effort.spend(reducer.take_work())
     return cover.narrowed(is_taken, is_live[:nodes], is_live[nodes:]), is_taken
 
 
@@ -151,7 +151,7 @@ def rows_for(model: ThresholdModel, roots: Ids, effort: Effort) -> tuple[Cover, 
     done = 0
     while (rounds == 1 or not effort.is_over) and (step := tracer.trace(roots[done:], wholes, ends[done:], SLICE)):
         done += step
-        effort.spent += tracer.take_work()
+        effort.spend(tracer.take_work())
     lengths = np.diff(ends[:done], prepend=0)
     traced = Cover.of(lengths, members[: tracer.used], amounts[: tracer.used], wholes[roots[:done]])
     return Cover.joined([traced, pairs]), done == len(roots)

@@ -78,8 +78,7 @@ class Effort:
     report: Report = _unseen
     whole: "Effort | None" = None  # of which this is a part
     start: float = field(init=False, default_factory=time.monotonic)
-    spent: float = field(init=False, default=0)  # a task adds to it as it goes, and so does handing out a part
-    counted: float = field(init=False, default=0)  # the work that its parts really did
+    spent: float = field(init=False, default=0)
     _parts: int = field(init=False, default=0)
 
     @classmethod
@@ -118,12 +117,17 @@ class Effort:
 
     @property
     def is_over(self) -> bool:
+        """Whether it is used up. A search goes on until then."""
         return self.left < _ROUNDING
 
     @property
     def is_out_of_time(self) -> bool:
-        """Whether the clock or Ctrl-C has ended it. A fixed effort has no clock."""
-        return self.stop.is_set() or (self.seconds is not None and self.used >= 1)
+        """Whether the clock or Ctrl-C has ended it. A step that must finish under any fixed effort asks only this."""
+        return self.is_interrupted or (self.seconds is not None and self.used >= 1)
+
+    @property
+    def is_interrupted(self) -> bool:
+        return self.stop.is_set()
 
     def next_key(self) -> int:
         """From a task's own stream of random keys."""
@@ -133,21 +137,21 @@ class Effort:
     def _keys(self) -> np.random.Generator:
         return np.random.default_rng(self.key)
 
-    def count(self, work: float) -> None:
-        """Record work that was done within this part."""
-        self.counted += work
+    def spend(self, work: float) -> None:
+        """Record some work. A part charges it to its whole too, up to its own allowance, so later parts keep theirs."""
+        within_allowance = min(work, max(self.work - self.spent, 0))
+        self.spent += work
         if self.whole is not None:
-            self.whole.count(work)
+            self.whole.spend(within_allowance)
 
     def task_count(self, usual: int) -> int:
         """How many tasks to run side by side: by the clock, one for each thread; else a number that ignores threads."""
         return usual if self.seconds is None else self.jobs
 
     def part(self, share: float) -> "Effort":
-        """Hand out this share of the whole, or what is left of it."""
+        """Hand out this share of the whole, or what is left of it. The whole keeps what the part does not spend."""
         done = self.used
         share = max(min(share, 1 - done), _ROUNDING)
-        self.spent += self.work * share
         self._parts += 1
         return replace(
             self,
@@ -176,15 +180,6 @@ class Effort:
         if not taken or self.seconds * self.left > taken:
             yield self.part(self.left)
 
-    def take_back(self, part: "Effort") -> None:
-        self.spent -= part.work
-
-    def borrowed(self, share: float) -> "Effort":
-        """A part for a task that usually needs little of it, and so is not charged for it."""
-        part = self.part(share)
-        self.take_back(part)
-        return replace(part, report=_unseen)
-
     def run(self, tasks: Sequence[Callable[["Effort"], T]], share: float = 1, sizes: Sequence[int] = ()) -> list[T]:
         """Run tasks on a thread each, with parts of this share that are equal, or follow their `sizes`."""
         part = self.part(share)
@@ -208,7 +203,7 @@ class Effort:
             part.report(sum(min(own.used, 1) * own.work for own in started) / part.work)
 
         results = in_threads([partial(start, number) for number in range(len(tasks))], self.jobs, self.stop, tick)
-        self.count(sum(own.spent for own in started))
+        part.spend(sum(own.spent for own in started))
         return results
 
 

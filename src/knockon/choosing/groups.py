@@ -11,7 +11,7 @@ from knockon._data.labels.interning import BLANK
 from knockon._data.labels.labels import Labels
 from knockon._data.results import ResultColumn
 from knockon._support.messages import counted
-from knockon.choosing.rows import Rows
+from knockon.choosing.node_lists import NodeLists
 from knockon.errors import notify
 from knockon.networks.graph import Graph
 from knockon.networks.node_columns import NodeColumn
@@ -52,13 +52,13 @@ class Groups:
         return places
 
     @cached_property
-    def _everyone(self) -> Rows:
+    def _everyone(self) -> NodeLists:
         return self.rows(np.arange(len(self.of_node), dtype=np.int32))
 
-    def rows(self, nodes: Ids) -> Rows:
+    def rows(self, nodes: Ids) -> NodeLists:
         """Those of the network's nodes that are in a group, in their order."""
         nodes = nodes[self.of_node[nodes] != BLANK]
-        return Rows.of(nodes, self.of_node[nodes], len(self))
+        return NodeLists.of(nodes, self.of_node[nodes], len(self))
 
     def joined(self, nodes_by_group: Sequence[Ids]) -> Ids:
         """From each group's own numbers to the network's."""

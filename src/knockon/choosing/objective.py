@@ -25,7 +25,8 @@ class Objective(ABC):
     target: float | None = None
 
     sign: ClassVar[int] = 1  # 1 if a higher value is better, and a bound is an upper one; -1 for the reverse
-    blocks: ClassVar[bool] = False  # whether the chosen nodes are blockers, and not seeds
+    fills_budget: ClassVar[bool] = False  # whether the reach alone is the value, so that the whole budget may be spent
+    looks_at_groups: ClassVar[bool] = False  # whether it compares choices by more than their total reach and cost
     counts_cost: ClassVar[bool] = False  # whether a value is in the units of costs, and not of reaches
 
     @abstractmethod
@@ -62,6 +63,8 @@ class Objective(ABC):
 class WidestReach(Objective):
     """Seeds within the budget, to reach the most."""
 
+    fills_budget = True
+
     def value(self, cost: int, reach: float) -> float:
         return reach
 
@@ -79,10 +82,14 @@ class WidestReach(Objective):
 class FairestReach(WidestReach):
     """Seeds within the budget, for the largest share of the worst-off group, and among equals the widest reach.
 
-    `groups` numbers each node's, or is BLANK. A `value` is only the reach, so solvers/maximin.py compares choices.
+    `groups` numbers each node's group, or is BLANK. A `value` is only the reach, which does not settle which of two
+    choices is the fairer.
     """
 
     groups: Ids = field(kw_only=True)
+
+    fills_budget = False
+    looks_at_groups = True
 
     def superlative(self, has_costs: bool) -> str:
         return "fairest"
@@ -92,7 +99,7 @@ class LowestReach(Objective):
     """Blockers within the budget, to leave the fewest believers."""
 
     sign = -1
-    blocks = True
+    fills_budget = True
 
     def value(self, cost: int, reach: float) -> float:
         return reach

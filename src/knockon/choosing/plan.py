@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from typing import TypedDict, TypeVar
 
 import numpy as np
@@ -14,6 +14,7 @@ from knockon._data.arrays import Ids, first_true
 from knockon._data.fractions import Fractions, as_fraction
 from knockon._support.arguments import whole_number
 from knockon._support.messages import counted, option
+from knockon.choosing.action import SEEDING, Action
 from knockon.choosing.amounts import Amounts
 from knockon.choosing.effort import Effort, EffortKeywords
 from knockon.choosing.groups import Groups
@@ -24,6 +25,7 @@ from knockon.networks.graph import NOBODY
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import Model
 from knockon.networks.models.registry import ModelKeywords, RuleKeywords, make_model
+from knockon.networks.models.spellings import simplest
 from knockon.networks.node_columns import ByNode, NodeColumn, marked_nodes, node_column
 from knockon.networks.simulation.experiment import Experiment
 
@@ -60,7 +62,10 @@ SEARCH_KEYWORDS = (RuleKeywords, ModelKeywords, PlanKeywords, EffortKeywords)
 
 @dataclass(frozen=True)
 class Plan:
-    """`model` is on the whole network, without any edges between groups. `seeds` believe whatever is chosen."""
+    """All that the user asked of a search, apart from its objective.
+
+    `model` is on the whole network, without any edges between groups. `seeds` believe whatever is chosen.
+    """
 
     network: LabelledGraph
     model: Model
@@ -71,14 +76,21 @@ class Plan:
     groups: Groups
     budget: Fraction | None
     random_seeds: int = 0
+    action: Action = SEEDING
+    fair_groups: Groups | None = None  # those whose shares are compared, as opposed to planned apart
 
     @property
     def is_random(self) -> bool:
         return self.model.is_random or self.random_seeds > 0
 
-    def experiment(self, rng: int, seeds: Ids = NOBODY, blocked: Ids = NOBODY) -> Experiment:
-        """With these further seeds or blockers."""
-        return Experiment.of(self.model, rng, np.append(self.seeds, seeds), blocked, self.random_seeds)
+    @cached_property
+    def simplest_model(self) -> Model:
+        """The model as the search sees it, so that two spellings of one model are searched alike."""
+        return simplest(self.model)
+
+    def experiment(self, rng: int, chosen: Ids = NOBODY) -> Experiment:
+        """Return the experiment in which these nodes are chosen, under the model as the user spelt it."""
+        return Experiment.of(self.model, rng, *self.action.applied(self.seeds, chosen), self.random_seeds)
 
     @classmethod
     def of(
@@ -105,10 +117,10 @@ class Plan:
         )
 
     def whole_problem(self, objective: Objective) -> Problem:
-        """For what is quicker to do in all groups at once."""
-        return Problem(
-            self.model, objective, self.candidates, self.costs.whole, self.values.whole, self.seeds, self.random_seeds
-        )
+        """Return one problem on the whole network, for what is quicker to do in all groups at once."""
+        amounts = self.costs.whole, self.values.whole
+        start = self.seeds, self.random_seeds
+        return Problem(self.simplest_model, objective, self.candidates, *amounts, *start, self.action)
 
     def problems(self, objective: Objective) -> list[Problem]:
         """One for each group."""
@@ -121,7 +133,8 @@ class Plan:
             candidates = np.flatnonzero(is_candidate[members]).astype(np.int32)
             seeds = np.flatnonzero(is_seed[members]).astype(np.int32)
             costs, values = self.costs.whole[members], self.values.whole[members]
-            return Problem(self.model.among(members), objective, candidates, costs, values, seeds)
+            model = self.simplest_model.among(members)
+            return Problem(model, objective, candidates, costs, values, seeds, action=self.action)
 
         return list(map(among, self.groups.members))
 
@@ -134,7 +147,7 @@ class Plan:
         for at in short:
             problems[at] = replace(problems[at], objective=kind(problems[at].cost_of(problems[at].candidates)))
         if short and not self.costs.was_given:
-            count, noun = len(problems[short[0]].candidates), "non-seed" if kind.blocks else "node"
+            count, noun = len(problems[short[0]].candidates), self.action.candidate_noun
             available = f"no more than {counted(count, noun)} to choose" if count else "nobody to choose"
             others = f", and too few in {counted(len(short) - 1, 'other group')}" if len(short) > 1 else ""
             notify(f"the budget is {budget:,}, but there is {available}{self.groups.where(short[0])}{others}")

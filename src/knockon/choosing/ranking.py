@@ -8,21 +8,21 @@ import numpy as np
 from knockon._data.arrays import Ids, Int64s
 from knockon._data.results import Estimates
 from knockon._parallel.streams import random_key
+from knockon.choosing.action import BLOCKING
 from knockon.choosing.effort import Effort
+from knockon.choosing.node_lists import NodeLists
 from knockon.choosing.objective import LowestReach, WidestReach
+from knockon.choosing.oracles.factory import oracle_for
 from knockon.choosing.oracles.trials import Replayer, Trials
 from knockon.choosing.problem import Problem
 from knockon.choosing.record import ChoiceRecord
-from knockon.choosing.rows import Rows
-from knockon.choosing.solvers.greedy import greedy
-from knockon.choosing.solvers.opim import OPIM, best_greedy
-from knockon.choosing.solvers.static_greedy import StaticGreedy
+from knockon.choosing.selection import greedy
 from knockon.networks.graph import NOBODY
-from knockon.networks.models.base import Oracle
 from knockon.networks.simulation.intervals import Z_95
 
 MEAN_DECIMALS = 9  # a mean has noise beyond these
 _SURE_RUNS = 1000  # of the replay are made again whatever they cost; the rest only if the effort allows
+_DRAWING_SHARE = 0.75  # of the time for ordering, that drawing a sample may take
 _ORDERING_SHARE = 0.5  # of the effort; the rest is for the totals
 
 
@@ -30,7 +30,7 @@ _ORDERING_SHARE = 0.5  # of the effort; the rest is for the totals
 class Ranked:
     """For each of the nodes, the value that it adds to its group or saves there, and the group's value then."""
 
-    order: Rows
+    order: NodeLists
     gains: Estimates
     totals: Estimates
     runs: int
@@ -42,7 +42,7 @@ def ranked(record: ChoiceRecord, effort: Effort) -> Ranked:
     No edge joins two groups, so all are ranked at once.
     """
     plan, groups = record.plan, record.plan.groups
-    objective = (LowestReach if record.objective.blocks else WidestReach)(budget=len(record.nodes))
+    objective = (LowestReach if plan.action is BLOCKING else WidestReach)(budget=len(record.nodes))
     problem = replace(
         plan.whole_problem(objective), candidates=np.sort(record.nodes), costs=np.ones_like(plan.costs.whole)
     )
@@ -54,12 +54,12 @@ def ranked(record: ChoiceRecord, effort: Effort) -> Ranked:
         totals = starts[order.numbers] + np.transpose([order.running_totals(column) for column in changes.T])
         return np.concatenate([changes, totals])
 
-    trials = Trials(problem.scenario, [changes_then_totals], random_key(record.rng), effort)
+    trials = Trials(problem, [changes_then_totals], random_key(record.rng), effort)
     affordable = int(effort.work / plan.model.run_work())
     trials.run_until(min(record.replay.runs, max(affordable, _SURE_RUNS)))
     means = (trials.moments.means if problem.is_random else trials.moments.largest).round(MEAN_DECIMALS)
     changes, totals = np.split(plan.values.all_as_typed(means), 2)
-    gains = 0 - changes if objective.blocks else changes  # unlike negation, never -0.0
+    gains = 0 + plan.action.sign * changes  # adding 0 turns -0.0 into 0.0
     gain_margins, total_margins = np.split(plan.values.all_as_typed(Z_95 * trials.moments.errors), 2)
     return Ranked(order, Estimates(gains, gain_margins), Estimates(totals, total_margins), trials.runs)
 
@@ -68,10 +68,5 @@ def greedy_order(problem: Problem, effort: Effort) -> Ids:
     """The nodes that greedy choice takes for the problem's budget, in the order in which it takes them."""
     if not len(problem.candidates) or not problem.total_value or effort.is_out_of_time:
         return problem.fitted(problem.by_degree)
-    if Oracle.RR_SETS in problem.model.oracles and not problem.objective.blocks:
-        if StaticGreedy().suits(problem):
-            return best_greedy(problem.on_sample(StaticGreedy().sample(problem, effort))).nodes
-        return OPIM().select(problem, effort).selection.nodes
-    if problem.is_random:
-        problem = problem.on_sample(problem.draw_sample(effort))
-    return effort.run([partial(greedy, problem)])[0].nodes
+    scored = problem.scored_by(oracle_for(problem, effort, _DRAWING_SHARE))
+    return effort.run([partial(greedy, scored)], effort.left)[0].nodes

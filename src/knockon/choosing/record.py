@@ -1,23 +1,23 @@
 """All that is known of a choice: each group's solution, and the replay of them all."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
 from knockon._data.arrays import Ids
 from knockon._support.messages import counted
+from knockon.choosing.action import BLOCKING
 from knockon.choosing.effort import Effort
 from knockon.choosing.groups import Groups
-from knockon.choosing.objective import FairestReach, Objective
+from knockon.choosing.objective import Objective
+from knockon.choosing.oracles.factory import oracle_for
 from knockon.choosing.plan import Plan, in_each_group
 from knockon.choosing.portfolio import solve
 from knockon.choosing.problem import Problem, Solution
 from knockon.choosing.replay import FOR_OUTBREAK, FOR_TARGET, USUAL, Replay, replayed
-from knockon.choosing.solvers.degree import at_once_in_groups
+from knockon.choosing.unsearched import at_once_in_groups
 from knockon.errors import notify
-from knockon.networks.graph import NOBODY
 from knockon.networks.simulation.intervals import Z_SURE
 
 _REPLAY_SHARE = 0.1  # of the time, under a random model
@@ -105,17 +105,19 @@ class ChoiceRecord:
         return min(1.0, self.plan.values.as_typed(floor) / self.bound)
 
 
-def best_of_attempts(attempt: Callable[[Effort], ChoiceRecord], effort: Effort) -> ChoiceRecord:
-    """Make each of the effort's attempts until one is proved, and say if time was short."""
+def search(plan: Plan, problems: list[Problem], rng: int, effort: Effort) -> ChoiceRecord:
+    """Solve each group's problem and replay the whole, in each of the effort's attempts until one is proved."""
     best = None
-    for part in effort.attempts():
-        latest = attempt(part)
-        best = latest if best is None else _better_of(best, latest, part)
+    for attempt in effort.attempts():
+        found = _solved(plan, problems, attempt.part(1 - _REPLAY_SHARE if plan.is_random else 1))
+        groups = zip(plan.groups.members, problems, found, strict=True)
+        latest = _with_replay(plan, problems, [_truly_affordable(plan, *group) for group in groups], rng, attempt)
+        best = latest if best is None else _better_of(best, latest, attempt)
         if best.optimal:
             break
     assert best is not None
     unsearched = sum(solution.is_unsearched for solution in best.solutions)
-    if effort.stop.is_set():
+    if effort.is_interrupted:
         notify("the search was interrupted; this is the best that it had found")
     elif len(best.solutions) > 1 and unsearched:
         notify(f"there was no time to search {counted(unsearched, 'group')}, which got the highest degrees")
@@ -125,56 +127,62 @@ def best_of_attempts(attempt: Callable[[Effort], ChoiceRecord], effort: Effort) 
 def _better_of(earlier: ChoiceRecord, later: ChoiceRecord, effort: Effort) -> ChoiceRecord:
     """Where values cannot be compared exactly, the later and longer attempt wins, unless it was cut short."""
     if later.plan.is_random or later.fairness is not None:
-        return earlier if effort.stop.is_set() else later
+        return earlier if effort.is_interrupted else later
     groups = zip(later.problems, later.solutions, earlier.solutions, strict=True)
     solutions = [problem.better_of(one, other) for problem, one, other in groups]
     return _with_replay(later.plan, later.problems, solutions, later.rng, effort)
 
 
-def search(plan: Plan, problems: list[Problem], rng: int, effort: Effort, hint: Ids = NOBODY) -> ChoiceRecord:
-    """Solve each group's problem, and replay the whole."""
-    found = _solved(plan, problems, effort.part(1 - _REPLAY_SHARE if plan.is_random else 1), hint)
-    groups = zip(plan.groups.members, problems, found, strict=True)
-    return _with_replay(plan, problems, [truly_affordable(plan, *group) for group in groups], rng, effort)
-
-
 def _with_replay(
     plan: Plan, problems: list[Problem], solutions: list[Solution], rng: int, effort: Effort
 ) -> ChoiceRecord:
+    """Run the chosen nodes again, and what they are to be compared with."""
     chosen, objective = plan.groups.joined([solution.nodes for solution in solutions]), problems[0].objective
-    if objective.blocks:
+    before = fairness = None
+    if plan.action is BLOCKING:
         before = replayed(plan.experiment(rng), effort.part(effort.left / 2), FOR_OUTBREAK)
-        replay = replayed(plan.experiment(rng, blocked=chosen), effort, FOR_OUTBREAK)
+        replay = replayed(plan.experiment(rng, chosen), effort, FOR_OUTBREAK)
+    elif plan.fair_groups is not None:
+        replay = replayed(plan.experiment(rng, chosen), effort.part(effort.left / 2), FOR_TARGET)
+        widest = chosen if solutions[0].widest is None else _within_budget(plan, solutions[0].widest)
+        fairness = Fairness(plan.fair_groups, replayed(plan.experiment(rng, widest), effort, runs=replay.runs))
     else:
-        has_target = objective.target is not None or isinstance(objective, FairestReach)
-        before, replay = None, replayed(plan.experiment(rng, chosen), effort, FOR_TARGET if has_target else USUAL)
-    record = ChoiceRecord(plan, problems, solutions, replay, before, rng, effort.jobs)
+        replay = replayed(plan.experiment(rng, chosen), effort, USUAL if objective.target is None else FOR_TARGET)
+    record = ChoiceRecord(plan, problems, solutions, replay, before, rng, effort.jobs, fairness)
     if not plan.is_random:
         _check_replay(record)
     return record
 
 
-def _solved(plan: Plan, problems: list[Problem], effort: Effort, hint: Ids) -> list[Solution]:
+def _solved(plan: Plan, problems: list[Problem], effort: Effort) -> list[Solution]:
     """Groups get their highest degrees first, so that little is left to do when time is up."""
     whole = plan.whole_problem(problems[0].objective)
     by_degree = at_once_in_groups(whole, plan.groups, problems) if len(problems) > 1 else None
     if by_degree is None:
-        return in_each_group(partial(solve, hint=hint), problems, effort)
+        return in_each_group(solve, problems, effort)
     found = in_each_group(lambda problem, own: None if own.is_out_of_time else solve(problem, own), problems, effort)
     return [searched or unsearched for searched, unsearched in zip(found, by_degree, strict=True)]
 
 
-def truly_affordable(plan: Plan, members: Ids, problem: Problem, found: Solution) -> Solution:
-    """Costs that were rounded down may hide that a choice is just over the budget. The cheapest of those then goes."""
-    costs, nodes = plan.costs, found.nodes
-    while costs.is_rounded is not None and plan.budget is not None and costs.total(members[nodes]) > plan.budget:
-        rounded = nodes[costs.is_rounded[members[nodes]]]
-        nodes = nodes[nodes != rounded[problem.costs[rounded].argmin()]]
-    if len(nodes) == len(found.nodes):
+def _within_budget(plan: Plan, nodes: Ids) -> Ids:
+    """Costs that were rounded down may hide that a choice is just over the budget. Drop the cheapest of those then."""
+    costs = plan.costs
+    while costs.is_rounded is not None and plan.budget is not None and costs.total(nodes) > plan.budget:
+        rounded = nodes[costs.is_rounded[nodes]]
+        nodes = nodes[nodes != rounded[costs.whole[rounded].argmin()]]
+    return nodes
+
+
+def _truly_affordable(plan: Plan, members: Ids, problem: Problem, found: Solution) -> Solution:
+    """Return a group's solution, cut down to the budget at the costs that were given, and then scored again."""
+    kept = _within_budget(plan, members[found.nodes])
+    if len(kept) == len(found.nodes):
         return found
-    if problem.is_random:
-        return Solution(nodes, found.value, found.bound, is_estimate=True)
-    return Solution(nodes, problem.objective.value(problem.cost_of(nodes), problem.oracle.reach_of(nodes)), found.bound)
+    nodes = plan.groups.places[kept]
+    value = found.value
+    if not problem.is_random:
+        value = problem.objective.value(problem.cost_of(nodes), oracle_for(problem, Effort()).reach_of(nodes))
+    return Solution(nodes, value, found.bound, is_estimate=problem.is_random, widest=found.widest)
 
 
 def _check_replay(record: ChoiceRecord) -> None:

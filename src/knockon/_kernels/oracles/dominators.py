@@ -13,7 +13,7 @@ from cython.cimports.knockon._kernels.oracles._roles import BLOCKED, FREE, NODE_
 from cython.cimports.knockon._kernels.oracles.scorer import Scorer
 
 from knockon._kernels import buffers
-from knockon._kernels.protocols import Worlds
+from knockon._kernels.protocols import StoredWorlds
 
 _SOURCE = cython.declare(i32, 0)  # the place of a made-up node that leads to every seed
 _CELL_WORK = cython.declare(i64, 12)  # for a cell or an edge: each is visited several times
@@ -57,7 +57,7 @@ class Dominators(Scorer):
     A random seed that is blocked is not drawn again, which with one such seed only scales the score.
     """
 
-    def __init__(self, worlds: Worlds, values: ConstI64s, seeds: i64, deadline: i64, blocked: ConstI32s) -> None:
+    def __init__(self, worlds: StoredWorlds, values: ConstI64s, seeds: i64, deadline: i64, blocked: ConstI32s) -> None:
         super().__init__(len(values), blocked)
         self.world_starts = worlds.world_starts
         self.nodes = worlds.nodes

@@ -5,15 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from knockon._data.arrays import Ids, edge_sources
+from knockon.choosing.action import BLOCKING
 from knockon.choosing.effort import Effort
-from knockon.choosing.oracles.residual import ResidualThresholds
 from knockon.choosing.problem import Problem
+from knockon.choosing.residual import ResidualThresholds
 from knockon.networks.graph import NOBODY, Components
 
 
 @dataclass(frozen=True)
 class SureSeeds:
     """The cost of those who must be seeds."""
+
+    def supports(self, problem: Problem) -> bool:
+        return problem.has_target and problem.has_fixed_rule
 
     def __call__(self, problem: Problem, effort: Effort) -> float:
         return problem.cost_of(sure_seeds(problem, problem.target))
@@ -35,6 +39,9 @@ class EdgeCount:
     Ackerman, Ben-Zwi and Wolfovitz, "Combinatorial model and bounds for target set selection", 2010.
     """
 
+    def supports(self, problem: Problem) -> bool:
+        return problem.is_target_set and problem.is_reduced
+
     def __call__(self, problem: Problem, effort: Effort) -> float:
         graph = problem.graph
         needs = -(-problem.residual.deficits // np.maximum(graph.heaviest_weights, 1))  # in neighbours
@@ -53,6 +60,9 @@ class SureBelievers:
     """Those whom the seeds convince directly believe unless they are blocked themselves. So do those who would still
     have enough support from such nodes if every blocker took their heaviest neighbour away.
     """
+
+    def supports(self, problem: Problem) -> bool:
+        return problem.action is BLOCKING and problem.has_fixed_rule and problem.objective.fills_budget
 
     def __call__(self, problem: Problem, effort: Effort) -> float:
         model = problem.fixed_model

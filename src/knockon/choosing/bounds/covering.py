@@ -20,15 +20,20 @@ _PROGRAM_WORK = 12_000  # for each member of a row; with less, HiGHS would overr
 class DeadlineRows:
     """For a deadline that is no covering problem. The rows ask too little, so their bound is true but lower."""
 
+    is_for_proof: bool = False  # whether it serves only the problems that want a proof, or only the others
     building_share: float = 0.2  # of the effort, for the rows and again for reducing them
+
+    def supports(self, problem: Problem) -> bool:
+        has_deadline = problem.must_reach_all and problem.model.deadline is not None
+        return has_deadline and problem.wants_proof == self.is_for_proof
 
     def __call__(self, problem: Problem, effort: Effort) -> float:
         return effort.run([partial(self._bound, problem)])[0]
 
     def _bound(self, problem: Problem, effort: Effort) -> float:
         roots = np.argsort(problem.graph.in_degrees, kind="stable").astype(np.int32)  # short rows say most
-        rows, _ = rows_for(problem.fixed_model, roots, effort.borrowed(self.building_share))
-        core = CoverCore.of(problem, rows, effort.borrowed(self.building_share))
+        rows, _ = rows_for(problem.fixed_model, roots, effort.part(self.building_share))
+        core = CoverCore.of(problem, rows, effort.part(self.building_share))
         bound = linear_bound(core, effort)
         if suits_a_program(core.cover, effort.work):
             bound = max(bound, integer_bound(core, None, effort)[0])
@@ -52,7 +57,7 @@ def linear_bound(core: CoverCore, effort: Effort) -> int:
             break
         before, amounts = amounts, np.clip(amounts + amount_steps * (cover.loads(weights, nodes) - costs), 0, 1)
         weights = np.maximum(weights + weight_steps * (cover.needs - cover.supplies(2 * amounts - before)), 0)
-        effort.spent += _STEP_WORK * cover.size + 10 * CALL_WORK
+        effort.spend(_STEP_WORK * cover.size + 10 * CALL_WORK)
     return whole_bound(cover.dual_bound(weights, costs))
 
 

@@ -15,8 +15,8 @@ from knockon._data.arrays import Array, Ids, Int64s
 from knockon._kernels.search.forts import Grower
 from knockon._kernels.search.pieces import Pieces
 from knockon.choosing.effort import CALL_WORK, SLICE, Effort
-from knockon.choosing.oracles.residual import ResidualThresholds
 from knockon.choosing.problem import Problem
+from knockon.choosing.residual import ResidualThresholds
 from knockon.networks.graph import Graph
 
 _MOST_MEMBERS = 300  # of a fort; larger ones take long to trim, and say little
@@ -64,7 +64,7 @@ class Forts:
                 for first, end in pairwise(self._starts[: count + 1].tolist()):
                     members = np.sort(self._members[first:end])
                     cuts[level, members.tobytes()] = Cut(members, level)
-                effort.spent += self._grower.take_work() + CALL_WORK * (count + 1)
+                effort.spend(self._grower.take_work() + CALL_WORK * (count + 1))
         return list(cuts.values())
 
 
@@ -119,10 +119,10 @@ class PieceCuts:
         cuts = []
         work_end = effort.spent + work
         for first in rng.permutation(len(groups))[: self.most_pieces]:
-            if effort.spent > work_end or effort.used >= 1:
+            if effort.spent > work_end or effort.is_over:
                 break
             members = self._joined(groups[first], groups_of, rng)
-            effort.spent += self.joins * CALL_WORK
+            effort.spend(self.joins * CALL_WORK)
             cut = Cut(members, solver.least_seeds(members, self.piece_work, effort))
             if cut.shortfall(amounts) > 0:
                 cuts.append(self._trimmed(cut, solver, amounts, effort))
@@ -155,5 +155,5 @@ class PieceSolver:
     def least_seeds(self, members: Ids, work: int, effort: Effort) -> int:
         """How many a piece needs at least, as far as that much work can show."""
         least, _ = self._pieces.solve(members[np.argsort(self._degrees[members], kind="stable")], work, self._is_seed)
-        effort.spent += self._pieces.take_work() + CALL_WORK
+        effort.spend(self._pieces.take_work() + CALL_WORK)
         return least

@@ -20,12 +20,15 @@ class DisjointForts:
 
     rounds: int = 3  # each looks among the nodes that the earlier ones left
 
+    def supports(self, problem: Problem) -> bool:
+        return problem.is_seeding_by_fixed_rule
+
     def __call__(self, problem: Problem, effort: Effort) -> float:
         (forts,) = effort.run([partial(self._disjoint, problem)])
         costs, values = _running_totals(problem, forts)
         beside_forts = problem.total_value - values[-1]
         slack = _ROUNDING * problem.total_value
-        if problem.objective.target is not None:
+        if problem.has_target:
             cost = np.interp(problem.target - beside_forts - slack, values, costs)
             return math.ceil(float(cost) * (1 - _ROUNDING))
         reach: int = math.floor(beside_forts + np.interp(problem.budget * (1 + _ROUNDING), costs, values) + slack)
@@ -43,8 +46,8 @@ class DisjointForts:
                 if not prices[cut.members].any():
                     prices[cut.members] = math.inf
                     chosen.append(cut)
-            effort.spent += CALL_WORK * len(found)
-        return chosen if effort.stop.is_set() else chosen + highest_fort(problem, prices > 0)
+            effort.spend(CALL_WORK * len(found))
+        return chosen if effort.is_interrupted else chosen + highest_fort(problem, prices > 0)
 
 
 def _running_totals(problem: Problem, forts: list[Cut]) -> tuple[Array, Array]:

@@ -68,7 +68,7 @@ class Program:
         look_work = _LOOK_WORK * highs.getNumNz()
 
         def look(event: HighsCallbackEvent) -> None:
-            effort.spent += look_work
+            effort.spend(look_work)
             event.interrupt(effort.is_over)
 
         self.make_integer()
@@ -94,14 +94,14 @@ class Program:
         # HiGHS can go for seconds without a look at its limits. Its scheduler belongs to a thread, so a new thread also
         # keeps it apart from any use that the caller makes of highspy.
         if unless_overdue(highs.run, lambda: effort.is_out_of_time) in (None, highspy.HighsStatus.kError):
-            effort.spent += CALL_WORK
+            effort.spend(CALL_WORK)
             return 0
         info, solution = highs.getInfo(), highs.getSolution()
-        effort.spent += _ITERATION_WORK * highs.getNumRow() * max(info.simplex_iteration_count, 1)
+        effort.spend(_ITERATION_WORK * highs.getNumRow() * max(info.simplex_iteration_count, 1))
         if solution.value_valid:
             self.amounts = np.clip(solution.col_value, 0, 1)
         if self.is_integer:
-            effort.spent += self.integer_work
+            effort.spend(self.integer_work)
             return whole_bound(self._step * info.mip_dual_bound, self._step)
         if not solution.dual_valid:
             return 0

@@ -10,8 +10,8 @@ import numpy as np
 
 from knockon._data.arrays import Array, Ids, spans
 from knockon.choosing.groups import Groups
+from knockon.choosing.node_lists import NodeLists
 from knockon.choosing.problem import Problem
-from knockon.choosing.rows import Rows
 
 _TRIES = 6  # each with twice as many draws as the last, before random candidates fill an order
 _SPARE_FOR_COSTS = 3  # an order is this many times as long as the budget can use, since some will not fit
@@ -45,7 +45,7 @@ class RandomOrders:
     def orders(self, draws: Draws, runs: int, rng: np.random.Generator) -> Ids:
         """For each run, distinct candidates in the order in which they were drawn, group after group."""
         widths = np.tile(self.widths, runs)
-        taken = Rows(np.empty(0, np.int32), np.empty(0, np.int64), len(widths))
+        taken = NodeLists(np.empty(0, np.int32), np.empty(0, np.int64), len(widths))
         for turn in range(_TRIES + 1):
             if not len(short := np.flatnonzero(taken.lengths < widths)):
                 break
@@ -56,7 +56,7 @@ class RandomOrders:
             nodes, rows = np.append(taken.nodes, nodes), np.append(taken.numbers, rows)
             firsts = np.sort(np.unique(rows * len(self._graph) + nodes, return_index=True)[1])
             firsts = firsts[self._is_candidate[nodes[firsts]]]
-            taken = Rows.of(nodes[firsts], rows[firsts], len(widths))
+            taken = NodeLists.of(nodes[firsts], rows[firsts], len(widths))
         return taken.nodes[taken.places < widths[taken.numbers]].reshape(runs, self.widths.sum())
 
     def anyone(self, rows: Array, rng: np.random.Generator) -> tuple[Ids, Array]:
@@ -71,7 +71,7 @@ class RandomOrders:
     def clusters(self, rows: Array, rng: np.random.Generator) -> tuple[Ids, Array]:
         """A random candidate and those whom it influences; then another (Centola and Macy, AJS 2007)."""
         lists = self._graph.sorted_outgoing
-        centres = Rows(*self.anyone(rows, rng), rows[-1] + 1)
+        centres = NodeLists(*self.anyone(rows, rng), rows[-1] + 1)
         degrees = lists.offsets[centres.nodes + 1] - lists.offsets[centres.nodes]
         is_needed = centres.running_totals(1 + degrees) - degrees <= centres.lengths[centres.numbers]
         centres, degrees = centres.where(is_needed), degrees[is_needed]
@@ -93,7 +93,7 @@ class RandomOrders:
         ]
 
 
-def _one_of(members: Rows, rows: Array, rng: np.random.Generator) -> tuple[Ids, Array]:
+def _one_of(members: NodeLists, rows: Array, rng: np.random.Generator) -> tuple[Ids, Array]:
     """A random member for each row whose group has any."""
     rows = rows[members.lengths[rows % members.count] > 0]
     groups = rows % members.count

@@ -140,8 +140,8 @@ def compare(
         found = curves(plan, problems, budgets, own, runs, next(attempts))
         for attempt in attempts:
             later = curves(plan, problems, budgets, own, runs, attempt)
-            found = found if effort.stop.is_set() else later
-    if effort.stop.is_set():
+            found = found if effort.is_interrupted else later
+    if effort.is_interrupted:
         notify("the comparison was interrupted; it has the best seeds that were found, and may have fewer runs")
     strategies = ["chosen", "degree", *RANDOM_STRATEGIES, *([] if own is None else ["own"])]
     return Comparison(ComparisonRecord(plan, strategies, budgets, found, rng))

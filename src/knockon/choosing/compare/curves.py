@@ -11,15 +11,15 @@ from knockon._parallel.streams import random_key
 from knockon.choosing.compare.baselines import RANDOM_STRATEGIES, Draws, RandomOrders, by_degree
 from knockon.choosing.effort import Effort
 from knockon.choosing.groups import Groups
+from knockon.choosing.node_lists import NodeLists
 from knockon.choosing.objective import WidestReach
-from knockon.choosing.oracles.trials import Replayer, Trial, Trials
+from knockon.choosing.oracles.trials import Contestant, Replayer, Trials
 from knockon.choosing.plan import Plan, in_each_group
 from knockon.choosing.portfolio import solve
 from knockon.choosing.problem import FREE_COST, Problem
 from knockon.choosing.ranking import greedy_order
-from knockon.choosing.rows import Rows
 from knockon.networks.graph import NOBODY
-from knockon.networks.models.base import Model, Oracle, Setting
+from knockon.networks.models.base import Model, Setting
 from knockon.networks.simulation.extremes import ceilings, highs_from_anywhere, plausible_lows
 from knockon.networks.simulation.intervals import Moments
 
@@ -61,13 +61,13 @@ def curves(plan: Plan, problems: list[Problem], budgets: Int64s, own: Ids | None
         ),
         *([] if own is None else [scoring.fixed(own, budgets)]),
     ]
-    trials = Trials(whole.scenario, strategies, random_key(effort.key, 0), effort.part(effort.left - _PROBING_SHARE))
+    trials = Trials(whole, strategies, random_key(effort.key, 0), effort.part(effort.left - _PROBING_SHARE))
     trials.run_until(runs)
 
     def rerun(model: Model, luck: float, runs: int) -> Moments | None:
         if effort.is_out_of_time:
             return None
-        probes = Trials(replace(whole.scenario, model=model), strategies, random_key(effort.key, 2), effort)
+        probes = Trials(replace(whole, model=model), strategies, random_key(effort.key, 2), effort)
         probes.run_until(runs)
         return probes.moments if probes.runs == runs else None
 
@@ -109,7 +109,7 @@ class _Scoring:
     problem: Problem
     groups: Groups
 
-    def fixed(self, nodes: Ids, budgets: Int64s) -> Trial:
+    def fixed(self, nodes: Ids, budgets: Int64s) -> Contestant:
         order = self.groups.rows(nodes)
         if (self.problem.costs[order.nodes] == 1).all():
             order = order.where(order.places < budgets[-1])
@@ -118,7 +118,7 @@ class _Scoring:
         choices = [order.nodes[order.fitting(self.problem.costs, budget)] for budget in budgets.tolist()]
         return lambda replayer, runs: np.concatenate([self._by_group(nodes, replayer, runs) for nodes in choices])
 
-    def drawn(self, orders: RandomOrders, draws: Draws, budgets: Int64s, key: int) -> Trial:
+    def drawn(self, orders: RandomOrders, draws: Draws, budgets: Int64s, key: int) -> Contestant:
         block_runs = int(np.clip(_BLOCK_NODES // max(orders.widths.sum(), 1), 1, _BLOCK_RUNS))
 
         @lru_cache(maxsize=2)
@@ -130,7 +130,7 @@ class _Scoring:
             if self.problem.has_unit_costs:
                 return self._by_prefixes(nodes, np.append(0, np.cumsum(orders.widths)), budgets, replayer, runs)
             widths = np.tile(orders.widths, len(runs))
-            rows = Rows(nodes.ravel(), np.arange(len(widths)).repeat(widths), len(widths))
+            rows = NodeLists(nodes.ravel(), np.arange(len(widths)).repeat(widths), len(widths))
             marks = (rows.fitting(self.problem.costs, budget).reshape(nodes.shape) for budget in budgets.tolist())
             return np.concatenate([self._by_group(np.where(fits, nodes, _NOBODY), replayer, runs) for fits in marks])
 
@@ -147,8 +147,8 @@ class _Scoring:
 
 
 def _is_nested(problem: Problem) -> bool:
-    """With live edges and equal costs, more seeds only add to the fewer, so one search serves all budgets."""
-    return Oracle.RR_SETS in problem.model.oracles and problem.has_unit_costs
+    """With reverse samples and equal costs, more seeds only add to the fewer, so one search serves all budgets."""
+    return problem.model.offers_reverse_samples and problem.has_unit_costs
 
 
 def _chosen(stretches: list[Int64s], problem: Problem, effort: Effort) -> list[Ids]:

@@ -1,1 +1,1 @@
-"""What a choice reaches. An oracle knows nothing of costs or objectives, and sampling.py picks one for a model."""
+"""What a choice reaches, under each kind of model. factory.py gives the best oracle for a problem."""

@@ -1,4 +1,4 @@
-"""SpreadOracle blockers on sampled graphs of live edges, where a dominator tree gives every node's gain at once."""
+"""Scoring blockers on sampled graphs of live edges, where a dominator tree gives every node's gain at once."""
 
 from fractions import Fraction
 
@@ -7,15 +7,19 @@ import numpy as np
 from knockon._data.arrays import Ids, edge_sources, group_edges
 from knockon._kernels.diffusion.runs import NO_DEADLINE, LiveEdgeRuns
 from knockon._kernels.oracles.dominators import Dominators, draw_worlds
-from knockon.choosing.oracles.base import Scenario, SpreadOracle
+from knockon.choosing.effort import Effort
+from knockon.choosing.oracles.sample import Sample
+from knockon.choosing.problem import Problem
 
 
-class LiveEdgeOracle(SpreadOracle):
+class LiveEdgeOracle(Sample):
     """The worlds that the seeds reach have about `size` nodes and edges. A change costs those that hold its node."""
 
-    def __init__(self, scenario: Scenario, key: int, size: int, most_worlds: int) -> None:
-        graph = scenario.graph
-        runs = scenario.runner(key)
+    has_ready_gains = True
+
+    def __init__(self, problem: Problem, key: int, size: int, most_worlds: int) -> None:
+        graph = problem.graph
+        runs = problem.runner(key)
         assert isinstance(runs, LiveEdgeRuns)
         world_starts = np.empty(most_worlds + 1, np.int64)
         nodes = np.empty(size + len(graph), np.int32)
@@ -31,9 +35,13 @@ class LiveEdgeOracle(SpreadOracle):
         self.node_starts, self.worlds_of_node, _ = group_edges(
             len(graph), (self.nodes, edge_sources(self.world_starts))
         )
-        self._scenario = scenario
+        self.problem = problem
+        self._sizes = size, most_worlds
+
+    def another(self, effort: Effort) -> "LiveEdgeOracle":
+        return LiveEdgeOracle(self.problem, effort.next_key(), *self._sizes)
 
     def scorer(self, chosen: Ids) -> Dominators:
-        scenario = self._scenario
-        deadline = NO_DEADLINE if scenario.model.deadline is None else scenario.model.deadline
-        return Dominators(self, scenario.values, len(scenario.seeds) + scenario.random_seeds, deadline, chosen)
+        problem = self.problem
+        deadline = NO_DEADLINE if problem.model.deadline is None else problem.model.deadline
+        return Dominators(self, problem.values, len(problem.seeds) + problem.random_seeds, deadline, chosen)

@@ -1,28 +1,34 @@
-"""SpreadOracle choices under any model, by running the same cascades again (Kempe, Kleinberg and Tardos, 2003)."""
+"""Scoring choices under any model, by running the same cascades again (Kempe, Kleinberg and Tardos, 2003)."""
 
 from fractions import Fraction
 
 from knockon._data.arrays import Ids
 from knockon._kernels.diffusion.sir import SirRuns
 from knockon._kernels.oracles.monte_carlo import MonteCarloScorer, TreeScorer
-from knockon.choosing.oracles.base import Scenario, SpreadOracle
-from knockon.networks.models.base import Oracle
+from knockon.choosing.action import BLOCKING
+from knockon.choosing.effort import Effort
+from knockon.choosing.oracles.sample import Sample
+from knockon.choosing.problem import Problem
 
 
-class MonteCarloOracle(SpreadOracle):
+class MonteCarloOracle(Sample):
     """It asks of a model only that it can run. A change costs all the runs."""
 
-    def __init__(self, scenario: Scenario, runs: int, key: int) -> None:
+    def __init__(self, problem: Problem, runs: int, key: int) -> None:
+        self.problem = problem
         self.per_score = Fraction(1, runs)
-        self._scenario = scenario
+        self.has_ready_gains = problem.action is BLOCKING and problem.model.counts_spreaders
         self._runs = runs
         self._key = key
 
+    def another(self, effort: Effort) -> "MonteCarloOracle":
+        return MonteCarloOracle(self.problem, self._runs, effort.next_key())
+
     def scorer(self, chosen: Ids) -> MonteCarloScorer:
-        scenario, model = self._scenario, self._scenario.model
+        problem, model = self.problem, self.problem.model
         work = model.run_work(0), model.run_work(1) - model.run_work(0)
-        runs = scenario.runner(self._key)
-        if scenario.blocks and Oracle.TELLERS in model.oracles:
+        runs = problem.runner(self._key)
+        if self.has_ready_gains:
             assert isinstance(runs, SirRuns)
-            return TreeScorer(runs, self._runs, scenario.values, chosen, *work)
-        return MonteCarloScorer(runs, self._runs, scenario.values, chosen, scenario.blocks, *work)
+            return TreeScorer(runs, self._runs, problem.values, chosen, *work)
+        return MonteCarloScorer(runs, self._runs, problem.values, chosen, problem.action is BLOCKING, *work)

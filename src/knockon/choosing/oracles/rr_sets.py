@@ -13,7 +13,8 @@ from knockon._data.arrays import Array, Ids, Int64s, edge_sources, group_edges
 from knockon._kernels.diffusion.reverse import SetSampler
 from knockon._kernels.diffusion.runs import NO_DEADLINE
 from knockon._kernels.oracles.coverage import Coverage
-from knockon.choosing.oracles.base import Scenario, SpreadOracle
+from knockon.choosing.problem import Problem
+from knockon.choosing.spread_oracle import SpreadOracle
 from knockon.networks.graph import NOBODY
 
 _BUFFERED_MEMBERS = 1 << 18  # that a kernel writes before Python takes them
@@ -21,7 +22,12 @@ _BUFFERED_MEMBERS = 1 << 18  # that a kernel writes before Python takes them
 
 @dataclass
 class RRSets:
-    """`drawn` sets with `steps` members in all, of which `met` held a seed. The rest is as in `SetSampler.sample`."""
+    """A pool of reverse-reachable sets.
+
+    Of the sets that were `drawn`, some were `met` by a seed and only counted. `steps` counts the members of them all.
+    For each node, `counts` counts its other sets, and `alone` those in which it is the only contender. The remaining
+    sets are stored in batches: their `sizes`, their `members`, and `weights` if one stands for several.
+    """
 
     counts: Int64s
     alone: Int64s
@@ -51,22 +57,22 @@ class RRSets:
 class RRSampler:
     """The job of drawing blocks of `strata` sets, in which only the `contenders` are kept.
 
-    A set that holds one of the scenario's seeds, or a `sentinel` that will be chosen anyway, is only counted.
+    A set that holds one of the problem's seeds, or a `sentinel` that will be chosen anyway, is only counted.
     """
 
-    scenario: Scenario
+    problem: Problem
     key: int
     strata: int
     contenders: Ids
     sentinels: Ids = field(default_factory=lambda: NOBODY)
 
     def empty_tally(self) -> RRSets:
-        counts, alone = np.zeros((2, len(self.scenario.graph)), np.int64)
+        counts, alone = np.zeros((2, len(self.problem.graph)), np.int64)
         return RRSets(counts, alone)
 
     def runner(self) -> "_Drawer":
-        model, values = self.scenario.model, self.scenario.values
-        is_seed = self._marks(np.append(self.scenario.seeds, self.sentinels))
+        model, values = self.problem.model, self.problem.values
+        is_seed = self._marks(np.append(self.problem.seeds, self.sentinels))
         running_values = np.cumsum(values, dtype=float) if np.ptp(values) else np.empty(0)
         deadline = NO_DEADLINE if model.deadline is None else model.deadline
         is_contender = self._marks(self.contenders)
@@ -82,7 +88,7 @@ class RRSampler:
         return pool
 
     def _marks(self, nodes: Ids) -> Array:
-        marks = np.zeros(len(self.scenario.graph), np.uint8)
+        marks = np.zeros(len(self.problem.graph), np.uint8)
         marks[nodes] = True
         return marks
 

@@ -9,9 +9,9 @@ import numpy as np
 from knockon._data.arrays import Array, Ids
 from knockon._parallel.batches import tally_in_threads
 from knockon.choosing.effort import Effort
-from knockon.choosing.oracles.base import Scenario
 from knockon.choosing.oracles.rr_sets import MaxCoverage, RRSampler
 from knockon.choosing.oracles.trials import Replayer
+from knockon.choosing.problem import Problem
 from knockon.networks.graph import NOBODY
 
 # A row for some seeds, then one for each option beside them; a column for each group, then one for the whole network.
@@ -22,13 +22,13 @@ _AMPLE_SETS = 200_000  # for one group, which puts its share within a tenth of a
 _PILOT_SETS = 32  # to learn how large one is
 
 
-def covered_shares(scenario: Scenario, groups: Ids, candidates: Ids, effort: Effort) -> Shares:
+def covered_shares(problem: Problem, groups: Ids, candidates: Ids, effort: Effort) -> Shares:
     """By a pool of reverse-reachable sets for each group, so that a small group is known as well as a large one."""
-    parts = [*(scenario.values * (groups == group) for group in range(groups.max() + 1)), scenario.values]
-    steps = min(effort.work / scenario.model.run_work(1), MOST_CELLS) / len(parts)
+    parts = [*(problem.values * (groups == group) for group in range(groups.max() + 1)), problem.values]
+    steps = min(effort.work / problem.model.run_work(1), MOST_CELLS) / len(parts)
     scorers, drawn, chosen = [], [], NOBODY
     for values in parts:
-        sampler = RRSampler(replace(scenario, values=values), effort.next_key(), 1, candidates)
+        sampler = RRSampler(replace(problem, values=values), effort.next_key(), 1, candidates)
         sets = math.ceil(min(steps * _PILOT_SETS / sampler.pilot(_PILOT_SETS).steps, _AMPLE_SETS * effort.multiple))
         job = replace(sampler, strata=min(int(np.count_nonzero(values)), sets))
         pool = tally_in_threads(job, sets // job.strata, effort.jobs, lambda _: None, lambda: effort.is_out_of_time)
@@ -50,10 +50,10 @@ def covered_shares(scenario: Scenario, groups: Ids, candidates: Ids, effort: Eff
     return shares
 
 
-def replayed_shares(scenario: Scenario, groups: Ids, runs: int, effort: Effort) -> Shares:
+def replayed_shares(problem: Problem, groups: Ids, runs: int, effort: Effort) -> Shares:
     """Under any model, by the same runs for every choice. Once time is up, an option reaches nobody."""
-    replayer, rows = Replayer(scenario, effort.next_key()), groups + 1  # those in no group come first
-    totals = runs * np.append(np.bincount(rows, scenario.values)[1:], scenario.total_value)
+    replayer, rows = Replayer(problem, effort.next_key()), groups + 1  # those in no group come first
+    totals = runs * np.append(np.bincount(rows, problem.values)[1:], problem.total_value)
 
     def shares(seeds: Ids, options: Ids) -> Array:
         reaches = np.zeros((1 + len(options), len(totals)), np.int64)

@@ -13,11 +13,11 @@ from knockon._data.arrays import Array, Ids, Int64s
 from knockon._kernels.diffusion.prefixes import Prefixes
 from knockon._kernels.diffusion.runs import LiveEdgeRuns
 from knockon._parallel.threads import in_threads
+from knockon.choosing.action import BLOCKING
 from knockon.choosing.effort import Effort
-from knockon.choosing.oracles.base import Scenario
 from knockon.choosing.oracles.threshold import ThresholdOracle
+from knockon.choosing.problem import Problem
 from knockon.networks.graph import NOBODY
-from knockon.networks.models.base import Oracle
 from knockon.networks.simulation.intervals import Moments
 
 _STEP_WORK = 30_000_000  # the most for one choice between looks at the clock, even if each run took a whole pass
@@ -32,20 +32,20 @@ class Replayer:
     Nodes that differ from run to run come as a row for each run.
     """
 
-    def __init__(self, scenario: Scenario, key: int) -> None:
-        self._scenario = scenario
+    def __init__(self, problem: Problem, key: int) -> None:
+        self._problem = problem
         self._key = key
-        self._runner = scenario.runner(key)
+        self._runner = problem.runner(key)
 
     def values(self, nodes: Ids, runs: range, groups: Ids = NOBODY, group_count: int = 1) -> Int64s:
         """For one choice, in which -1 stands for nobody; or for its part in each group, given each node's."""
-        scenario, count = self._scenario, len(self._distinct(nodes, runs))
+        problem, count = self._problem, len(self._distinct(nodes, runs))
         values = np.zeros((group_count, count), np.int64)
         self._runner.score(
             nodes.ravel(),
             nodes.shape[-1],
-            scenario.blocks,
-            scenario.values,
+            problem.action is BLOCKING,
+            problem.values,
             groups,
             runs.start,
             values.ravel(),
@@ -65,28 +65,28 @@ class Replayer:
 
     def _distinct(self, nodes: Ids, runs: range) -> range:
         """The runs that can differ."""
-        return runs[:1] if not self._scenario.model.is_random and nodes.ndim == 1 else runs
+        return runs[:1] if not self._problem.model.is_random and nodes.ndim == 1 else runs
 
     def _can_go_along(self, order: Ids, runs: range, prefixes: int) -> bool:
         """Whether the model has a way to score all prefixes at once, and that is quicker than a cascade for each."""
-        scenario, oracles = self._scenario, self._scenario.model.oracles
-        if scenario.random_seeds:
+        problem = self._problem
+        if problem.random_seeds:
             return False
-        if Oracle.THRESHOLD not in oracles:
-            return Oracle.LIVE_EDGE in oracles
+        if not problem.model.offers_thresholds:
+            return problem.model.offers_worlds
         first_order = order if order.ndim == 1 else order[0]
-        most_value = self.values(NOBODY if scenario.blocks else first_order, runs[:1]).item()
-        believers = len(first_order) + scenario.believers_for(most_value)
-        return bool(prefixes * believers > max(len(scenario.graph), _WORLD_OVERHEAD))
+        most_value = self.values(NOBODY if problem.action is BLOCKING else first_order, runs[:1]).item()
+        believers = len(first_order) + problem.believers_for(most_value)
+        return bool(prefixes * believers > max(len(problem.graph), _WORLD_OVERHEAD))
 
     def _along(self, order: Ids, run: int) -> Int64s:
         """The value of every prefix in one run."""
-        scenario, values = self._scenario, np.empty(len(order) + 1, np.int64)
-        if Oracle.LIVE_EDGE in scenario.model.oracles:
-            self._prefixes.score(order, scenario.blocks, run, values)
+        problem, values = self._problem, np.empty(len(order) + 1, np.int64)
+        if problem.model.offers_worlds:
+            self._prefixes.score(order, problem.action is BLOCKING, run, values)
             return values
-        oracle = ThresholdOracle(scenario, range(run, run + 1), self._key)
-        if scenario.blocks:  # to let a blocker go is far quicker than to add one
+        oracle = ThresholdOracle(problem, range(run, run + 1), self._key)
+        if problem.action is BLOCKING:  # to let a blocker go is far quicker than to add one
             oracle.scorer(order).toggle_in_turn(order[::-1].copy(), values)
             return -values[::-1]
         oracle.scorer(NOBODY).toggle_in_turn(order, values)
@@ -95,45 +95,45 @@ class Replayer:
     @cached_property
     def _prefixes(self) -> Prefixes:
         assert isinstance(self._runner, LiveEdgeRuns)
-        return Prefixes(self._runner, self._scenario.values)
+        return Prefixes(self._runner, self._problem.values)
 
 
-Trial: TypeAlias = Callable[[Replayer, range], Int64s]  # the values of one choice, or of several that are alike
+Contestant: TypeAlias = Callable[[Replayer, range], Int64s]  # gives the values of one choice, or of several
 
 
-def one_choice(nodes: Ids) -> Trial:
+def one_choice(nodes: Ids) -> Contestant:
     return lambda replayer, runs: replayer.values(nodes, runs)
 
 
-def prefixes(order: Ids, lengths: Int64s) -> Trial:
+def prefixes(order: Ids, lengths: Int64s) -> Contestant:
     return lambda replayer, runs: replayer.prefix_values(order, runs, lengths)
 
 
 class Trials:
-    """The `moments` of what all the trials' choices reach. There is always a first run, even if time is up."""
+    """The `moments` of what all the contestants' choices reach. There is always a first run, even if time is up."""
 
-    def __init__(self, scenario: Scenario, trials: Sequence[Trial], key: int, effort: Effort) -> None:
-        self._trials = list(trials)
-        self._scenario = scenario
+    def __init__(self, problem: Problem, contestants: Sequence[Contestant], key: int, effort: Effort) -> None:
+        self._contestants = list(contestants)
+        self._problem = problem
         self._key = key
         self._effort = effort
         self._idle: list[Replayer] = []
         self._lock = threading.Lock()
         self._seconds_per_run = 0.0
-        self.moments = Moments.of(np.concatenate([self._replayed(trial, range(1)) for trial in trials]))
+        self.moments = Moments.of(np.concatenate([self._replayed(contestant, range(1)) for contestant in contestants]))
 
     @property
     def runs(self) -> int:
         return self.moments.runs
 
     def keep(self, places: Array) -> None:
-        """Go on with only these trials, each of which has one choice."""
-        self._trials = [self._trials[at] for at in places]
+        """Go on with only these contestants, each of which has one choice."""
+        self._contestants = [self._contestants[at] for at in places]
         self.moments = self.moments.take(places)
 
     def run_until(self, runs: int) -> None:
         """Go on to this many runs, or to fewer if time is up."""
-        longest = min(_STEP_WORK / self._scenario.model.run_work(), _STEP_OUTCOMES // max(len(self.moments.means), 1))
+        longest = min(_STEP_WORK / self._problem.model.run_work(), _STEP_OUTCOMES // max(len(self.moments.means), 1))
         while self.runs < runs and not self._effort.is_out_of_time:
             step = min(runs - self.runs, longest, _STEP_GROWTH * self.runs, self._runs_in_time())
             self._step(range(self.runs, self.runs + max(int(step), 1)))
@@ -142,7 +142,9 @@ class Trials:
         """Go on to this many runs even if time is up."""
         if runs > self.runs:
             more = range(self.runs, runs)
-            self.moments += Moments.of(np.concatenate([self._replayed(trial, more) for trial in self._trials]))
+            self.moments += Moments.of(
+                np.concatenate([self._replayed(contestant, more) for contestant in self._contestants])
+            )
 
     def _runs_in_time(self) -> float:
         """Half of those that the time left should allow."""
@@ -157,18 +159,20 @@ class Trials:
         length = math.ceil(len(runs) / effort.jobs)
 
         def try_all(some_runs: range) -> list[Int64s]:
-            return [self._replayed(trial, some_runs) for trial in self._trials if not effort.is_out_of_time]
+            return [
+                self._replayed(contestant, some_runs) for contestant in self._contestants if not effort.is_out_of_time
+            ]
 
         tasks = [partial(try_all, runs[first : first + length]) for first in range(0, len(runs), length)]
         outcomes = in_threads(tasks, effort.jobs, effort.stop, lambda: None)
-        if all(len(found) == len(self._trials) for found in outcomes):
+        if all(len(found) == len(self._contestants) for found in outcomes):
             self.moments += Moments.of(np.ascontiguousarray(np.hstack(list(map(np.concatenate, outcomes)))))
-        effort.count(len(runs) * len(self._trials) * self._scenario.model.run_work())
+        effort.spend(len(runs) * len(self._contestants) * self._problem.model.run_work())
         self._seconds_per_run = (time.monotonic() - start) / len(runs)
 
-    def _replayed(self, trial: Trial, runs: range) -> Int64s:
+    def _replayed(self, contestant: Contestant, runs: range) -> Int64s:
         with self._lock:  # so that what the replayers share is built once
-            replayer = self._idle.pop() if self._idle else Replayer(self._scenario, self._key)
-        values = trial(replayer, runs)
+            replayer = self._idle.pop() if self._idle else Replayer(self._problem, self._key)
+        values = contestant(replayer, runs)
         self._idle.append(replayer)
         return values

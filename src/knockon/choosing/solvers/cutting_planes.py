@@ -40,6 +40,9 @@ class CuttingPlanes:
     linear_share: float = 0.6  # of the allowance, before seeds must be whole,
     patience: int = 12  # unless the bound has not risen in this many rounds
 
+    def supports(self, problem: Problem) -> bool:
+        return problem.wants_proof
+
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         return effort.run([partial(self._prove, problem, start)])[0]
 
@@ -65,8 +68,8 @@ class CuttingPlanes:
             idle_rounds = 0 if bound > record else idle_rounds + 1
             record = max(record, bound)
             best = _offered(problem, problem.bounded(best, bound), program.amounts)
-            effort.spent += problem.graph.size + CALL_WORK * len(known)
-            if effort.used >= 1 or problem.is_settled(best):
+            effort.spend(problem.graph.size + CALL_WORK * len(known))
+            if effort.is_over or problem.is_settled(best):
                 break
         return best
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from knockon._data.arrays import Ids
 from knockon._kernels.search.subsets import try_all
+from knockon.choosing.action import BLOCKING
 from knockon.choosing.effort import Effort
 from knockon.choosing.oracles.trials import Trials, one_choice
 from knockon.choosing.problem import Problem, Solution
@@ -24,22 +25,25 @@ class ForcedChoice:
 
     runs: int = 1000
 
-    def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution | None:
-        scenario = problem.scenario
-        if problem.objective.target is not None:
-            return Solution(NOBODY, 0, 0) if problem.target <= scenario.seeds_value else None
+    def supports(self, problem: Problem) -> bool:
+        is_sampled = problem.is_random and problem.can_be_scored
+        return (problem.has_target or problem.objective.fills_budget) and problem.is_monotone and not is_sampled
+
+    def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
+        if problem.has_target:
+            return Solution(NOBODY, 0, 0) if problem.target <= problem.seeds_value else start
         affordable = problem.by_degree[problem.costs[problem.by_degree] <= problem.budget]
         if problem.cost_of(affordable) > problem.budget and problem.total_value > 0:
-            return None
+            return start
         nodes = problem.fitted(affordable)
         if not problem.is_random:
-            return problem.improved(start, nodes, problem.oracle.reach_of(nodes)).proved()
-        trials = Trials(scenario, [one_choice(nodes)], effort.key, effort)
+            return problem.improved(start, nodes).proved()
+        trials = Trials(problem, [one_choice(nodes)], effort.key, effort)
         trials.run_until(min(self.runs, int(effort.work / problem.model.run_work())))
-        low = trials.moments.lows(scenario.seeds_value, Z_SURE).item()
+        low = trials.moments.lows(problem.seeds_value, Z_SURE).item()
         has_believers = len(nodes) or len(problem.seeds) or not problem.model.needs_seeds
         high = trials.moments.highs(problem.total_value if has_believers else 0, Z_SURE).item()
-        bound, floor = (low, None) if scenario.blocks else (high, low)
+        bound, floor = (low, None) if problem.action is BLOCKING else (high, low)
         return Solution(nodes, trials.moments.means.item(), bound, is_estimate=True, floor=floor, is_forced=True)
 
 
@@ -50,9 +54,12 @@ class EveryChoice:
     Guarantee: optimal. Cost: one change for each choice; it declines if that could be over MOST_WORK.
     """
 
-    def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution | None:
+    def supports(self, problem: Problem) -> bool:
+        return problem.is_exact and problem.objective.fills_budget and problem.is_monotone
+
+    def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         if not _can_try_all(problem, problem.budget):
-            return None
+            return start
         return problem.improved(start, *_best_within(problem, problem.budget)).proved()
 
 
@@ -63,9 +70,12 @@ class CheaperSets:
     Guarantee: optimal, if it finishes. Cost: that of EveryChoice, for each improvement.
     """
 
+    def supports(self, problem: Problem) -> bool:
+        return problem.is_exact and problem.has_target and problem.is_monotone
+
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         best = start
-        while not best.optimal and _can_try_all(problem, int(best.value) - 1) and not effort.stop.is_set():
+        while not best.optimal and _can_try_all(problem, int(best.value) - 1) and not effort.is_interrupted:
             seeds, reach = _best_within(problem, int(best.value) - 1)
             if reach < problem.target:
                 return best.proved()

@@ -13,10 +13,10 @@ from knockon._data.arrays import Array, Ids, first_true
 from knockon._parallel.streams import random_key
 from knockon.choosing.effort import Effort
 from knockon.choosing.objective import Cheapest
-from knockon.choosing.oracles.base import SpreadOracle
 from knockon.choosing.oracles.trials import Trials, prefixes
 from knockon.choosing.problem import Problem
-from knockon.choosing.solvers.selection import Selection
+from knockon.choosing.selection import Selection
+from knockon.choosing.spread_oracle import SpreadOracle
 from knockon.networks.simulation.intervals import FEW_RUNS, Z_SURE, Moments
 
 MOST_RUNS = 10_000
@@ -34,7 +34,7 @@ def enough_on_fresh_runs(problem: Problem, seeds: Ids, sample: SpreadOracle, eff
 
     def extended(effort: Effort) -> Ids:
         aim = problem.target + max(problem.target - sample.reach_of(seeds), 0) + _OVERSHOOT * problem.total_value
-        selection = Selection(replace(problem, objective=Cheapest(target=aim)).on_sample(sample), seeds, effort)
+        selection = Selection(replace(problem, objective=Cheapest(target=aim)).scored_by(sample), seeds, effort)
         selection.add_best()
         return selection.nodes
 
@@ -64,9 +64,9 @@ def _enough_of(problem: Problem, order: Ids, effort: Effort) -> int | None:
     """The runs double until the margin costs little."""
     lengths = np.linspace(0, len(order), min(len(order), _MOST_LENGTHS) + 1).round().astype(np.int64)
     costs = np.append(0, np.cumsum(problem.costs[order]))[lengths]
-    own_values = np.append(0, np.cumsum(problem.values[order]))[lengths] + problem.scenario.seeds_value
+    own_values = np.append(0, np.cumsum(problem.values[order]))[lengths] + problem.seeds_value
     most_runs = min(MOST_RUNS, max(_FEWEST_RUNS, math.ceil(_WORK_FACTOR * effort.work / problem.model.run_work())))
-    trials = Trials(problem.scenario, [prefixes(order, lengths)], random_key(effort.key, len(order)), effort)
+    trials = Trials(problem, [prefixes(order, lengths)], random_key(effort.key, len(order)), effort)
     trials.run_regardless(min(_FEWEST_RUNS, int(_GRACE_WORK / problem.model.run_work())))
     while trials.runs < most_runs and not effort.is_out_of_time:
         trials.run_until(min(max(2 * trials.runs, FEW_RUNS), most_runs))

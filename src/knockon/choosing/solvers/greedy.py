@@ -7,11 +7,9 @@ both by gain and by gain for the cost (Leskovec et al., "Cost-effective outbreak
 from dataclasses import dataclass
 from functools import partial
 
-from knockon._data.arrays import Ids
 from knockon.choosing.effort import Effort
 from knockon.choosing.problem import Problem, Solution
-from knockon.choosing.solvers.selection import Selection
-from knockon.networks.graph import NOBODY
+from knockon.choosing.selection import greedy, greedy_ways
 
 
 @dataclass(frozen=True)
@@ -22,23 +20,12 @@ class LazyGreedy:
     Cost: a cascade for each candidate in each look, with as many looks as the effort allows.
     """
 
+    def supports(self, problem: Problem) -> bool:
+        """Seeds that reach everyone in the end gain little until the last, so their gains are a poor guide."""
+        return problem.can_be_scored and not problem.must_reach_all_in_the_end
+
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         best = start
         for selection in effort.run([partial(greedy, problem, per_cost=way) for way in greedy_ways(problem)]):
             best = selection.offered_to(best)
         return best
-
-
-def greedy_ways(problem: Problem) -> list[bool]:
-    return [True] if problem.has_unit_costs else [True, False]
-
-
-def greedy(
-    problem: Problem, effort: Effort, start: Ids = NOBODY, pool: Ids | None = None, *, per_cost: bool = True
-) -> Selection:
-    """Its nodes are in the order in which they were added, without those that a target turned out not to need."""
-    selection = Selection(problem, start, effort)
-    selection.add_best(pool, per_cost)
-    if problem.objective.target is not None:
-        selection.drop_needless(selection.nodes)
-    return selection

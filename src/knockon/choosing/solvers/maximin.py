@@ -12,17 +12,34 @@ import numpy as np
 
 from knockon._data.arrays import Array, Ids
 from knockon.choosing.effort import CALL_WORK, Effort
-from knockon.choosing.objective import FairestReach
+from knockon.choosing.node_lists import NodeLists
+from knockon.choosing.objective import FairestReach, WidestReach
+from knockon.choosing.oracles.factory import oracle_for
 from knockon.choosing.oracles.monte_carlo import MonteCarloOracle
 from knockon.choosing.oracles.shares import MOST_CELLS, covered_shares, replayed_shares
-from knockon.choosing.problem import Problem, Solution
-from knockon.choosing.rows import Rows
+from knockon.choosing.problem import Problem, Solution, Solve
 from knockon.choosing.solvers.exhaustive import MOST_WORK
 from knockon.networks.graph import NOBODY
-from knockon.networks.models.base import Oracle
 
 _EXACT_TOTAL = 2**53  # above this a float cannot tell all reaches apart, so nothing is proved
 _LOOK_CALLS = 8  # the steps in Python that a look takes for each group
+
+
+@dataclass(frozen=True)
+class WidestFirst:
+    """Finds the choice that reaches most and ignores the groups. That is a start, and shows what fairness gives up.
+
+    Guarantee: none. Cost: that of the search for it.
+    """
+
+    solve: Solve
+
+    def supports(self, problem: Problem) -> bool:
+        return problem.objective.looks_at_groups
+
+    def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
+        widest = self.solve(replace(problem, objective=WidestReach(problem.budget)), effort).nodes
+        return replace(start, nodes=widest, widest=widest)
 
 
 @dataclass(frozen=True)
@@ -43,6 +60,9 @@ class Maximin:
     runs: tuple[int, int] = (200, 20_000)  # the fewest and most; with fewer, the least share is mostly luck
     pilot_runs: int = 8  # to learn how long one takes
 
+    def supports(self, problem: Problem) -> bool:
+        return isinstance(problem.objective, FairestReach)
+
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         size, count = problem.most_within(problem.budget), len(problem.candidates)
         sizes = range(min(size, self.most_choices.bit_length()) + 1)  # enough to tell that there are too many
@@ -58,7 +78,7 @@ class Maximin:
         estimate = float(search.merit.network_share * problem.total_value)
         # A search that is cut short may be halfway through a choice.
         nodes = problem.filled_up(search.best) if problem.model.is_monotone else search.best
-        reach = estimate if problem.is_random else problem.oracle.reach_of(nodes)
+        reach = estimate if problem.is_random else oracle_for(problem, effort).reach_of(nodes)
         return replace(start, nodes=nodes, value=reach, is_exhaustive=tries_all and is_exact)
 
 
@@ -76,19 +96,19 @@ class _Search:
     def __init__(self, tuning: Maximin, problem: Problem, start: Ids, trials: int, effort: Effort) -> None:
         """With as many runs as allow that many `trials` of a choice."""
         assert isinstance(problem.objective, FairestReach)
-        scenario, groups = problem.scenario, problem.objective.groups
+        groups = problem.objective.groups
         self._problem = problem
         self._effort = effort
         self._rows = groups + 1  # those in no group come first
         self._columns = int(groups.max()) + 2  # of the shares: each group's, and the whole network's
         self.option_work: float = self._columns
-        if Oracle.RR_SETS in problem.model.oracles and self._columns * len(groups) <= MOST_CELLS:
-            self._shares = covered_shares(scenario, groups, problem.candidates, effort.part(tuning.drawing_share))
+        if problem.model.offers_reverse_samples and self._columns * len(groups) <= MOST_CELLS:
+            self._shares = covered_shares(problem, groups, problem.candidates, effort.part(tuning.drawing_share))
         else:
-            reach = MonteCarloOracle(scenario, tuning.pilot_runs, effort.key).reach_of(start)
-            run_work = problem.model.run_work(scenario.believers_for(reach)) + self._columns
+            reach = MonteCarloOracle(problem, tuning.pilot_runs, effort.key).reach_of(start)
+            run_work = problem.model.run_work(problem.believers_for(reach)) + self._columns
             runs = int(np.clip(effort.work / trials / run_work, *tuning.runs)) if problem.is_random else 1
-            self._shares = replayed_shares(scenario, groups, runs, effort)
+            self._shares = replayed_shares(problem, groups, runs, effort)
             self.option_work = runs * run_work + 2 * CALL_WORK
         self.best, self.merit = start, _Merit(-1, 0, 0)
         self._look(start, NOBODY)
@@ -133,7 +153,7 @@ class _Search:
     def _look(self, seeds: Ids, options: Ids) -> Array:
         """Their shares. The fairest of these choices is kept if it is the best so far."""
         shares = self._shares(seeds, options)
-        self._effort.spent += len(shares) * self.option_work + _LOOK_CALLS * self._columns * CALL_WORK
+        self._effort.spend(len(shares) * self.option_work + _LOOK_CALLS * self._columns * CALL_WORK)
         self._effort.report(min(self._effort.used, 1))
         at = np.lexsort([shares[:, -1], shares[:, :-1].min(axis=1)])[-1]
         nodes = np.append(seeds, options[at - 1]) if at else seeds
@@ -146,5 +166,5 @@ class _Search:
         return np.compress(self._problem.costs[options] <= self._problem.budget - self._problem.cost_of(seeds), options)
 
     def _first_of_each_group(self, nodes: Ids, count: int) -> Ids:
-        rows = Rows.of(nodes, self._rows[nodes], self._columns)
+        rows = NodeLists.of(nodes, self._rows[nodes], self._columns)
         return np.compress(rows.places < count, rows.nodes)

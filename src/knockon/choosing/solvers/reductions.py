@@ -13,6 +13,7 @@ import numpy as np
 from knockon._data.arrays import Array, Ids, Int64s
 from knockon._kernels.search import pieces
 from knockon._kernels.search.peeling import Peeler
+from knockon.choosing.action import BLOCKING
 from knockon.choosing.effort import CALL_WORK, Effort
 from knockon.choosing.objective import Cheapest
 from knockon.choosing.problem import Problem, Solution, Solve
@@ -50,12 +51,12 @@ class Core:
         sizes, degrees = np.diff(components.starts), graph.outgoing.lengths
         solver = pieces.Pieces(graph.links, needed)
         for number in np.argsort(sizes, kind="stable").tolist():
-            if sizes[number] > pieces.MOST_NODES or effort.used >= 1:
+            if sizes[number] > pieces.MOST_NODES or effort.is_over:
                 break
             members = components[number]
             _, is_solved = solver.solve(members[np.argsort(degrees[members], kind="stable")], most_work, is_seed)
             is_open[members] = not is_solved
-            effort.spent += solver.take_work() + CALL_WORK
+            effort.spend(solver.take_work() + CALL_WORK)
         if is_open.all():
             return self
         rest = self._among(graph, needed, is_open, np.append(self.sure, self.members[is_seed.view(bool)]))
@@ -73,9 +74,12 @@ class Kernelization:
     exact_share: float = 0.5  # of the effort, that small components may take; they seldom need much of it
     most_work: int = 60_000_000  # for one of them: under half a second
 
+    def supports(self, problem: Problem) -> bool:
+        return problem.is_target_set and not problem.is_reduced
+
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         solve_small = partial(Core.of(problem).without_small_components, self.most_work)
-        (core,) = effort.borrowed(self.exact_share).run([solve_small])
+        (core,) = effort.part(self.exact_share).run([solve_small])
         sure = len(core.sure)
         assert isinstance(problem.objective, Cheapest)
         objective = Cheapest(target=len(core.members), enough=max(problem.objective.enough - sure, 0))
@@ -93,6 +97,10 @@ class AmongBelievers:
     """
 
     solve: Solve
+
+    def supports(self, problem: Problem) -> bool:
+        is_usual = problem.action is BLOCKING and problem.objective.fills_budget
+        return is_usual and problem.has_fixed_rule and not problem.is_reduced
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         believes = problem.fixed_model.spread(problem.seeds).rounds[problem.candidates] > 0

@@ -36,12 +36,12 @@ class Passes:
         graph, effort, greedy = self.problem.graph, self.effort, self._greedy
         greedy.start(self.residual.after(seeds).deficits, own_weight, self.favour * luck)
         added, count = np.empty(len(graph), np.int32), 0
-        effort.spent += graph.size + _PASS_CALLS * CALL_WORK
+        effort.spend(graph.size + _PASS_CALLS * CALL_WORK)
         while not greedy.is_done:
             if effort.is_out_of_time:
                 return None
             count = greedy.choose(added, count, SLICE)
-            effort.spent += greedy.take_work()
+            effort.spend(greedy.take_work())
         return added[:count]
 
     def reordered(self, seeds: Ids, passes: int) -> Ids:
@@ -51,8 +51,8 @@ class Passes:
             self.credit[seeds] += gains * self.favour[seeds]
             seeds = seeds[gains > 0]
             seeds = seeds[np.argsort(-self.credit[seeds], kind="stable")]
-            self.effort.spent += self.problem.graph.size + _PASS_CALLS * CALL_WORK
-            if self.effort.used >= 1:
+            self.effort.spend(self.problem.graph.size + _PASS_CALLS * CALL_WORK)
+            if self.effort.is_over:
                 break
         return seeds
 
@@ -74,6 +74,9 @@ class GreedyStarts:
 
     own_weights: tuple[float, ...] = (0, 1, 16)  # of a node's own deficit in its score; higher suits sparser networks
     passes: int = 100
+
+    def supports(self, problem: Problem) -> bool:
+        return problem.must_reach_all_in_the_end
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         def greedy(own_weight: float, effort: Effort) -> Ids:
@@ -110,6 +113,9 @@ class Reseeding:
     shortest_try: int = 100  # but not below this many passes
     tasks: int = 2  # side by side
 
+    def supports(self, problem: Problem) -> bool:
+        return problem.must_reach_all_in_the_end
+
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         tasks = effort.task_count(self.tasks)
         passes = effort.work / (problem.graph.size + _PASS_CALLS * CALL_WORK)
@@ -131,7 +137,7 @@ class Reseeding:
         luck = rng.lognormal(0, self.noise, len(problem.graph))
         fresh = passes.completed(NOBODY, 0, rng.lognormal(0, self.fresh_noise, len(luck))) if is_fresh else None
         seeds = passes.reordered(start.nodes if fresh is None else fresh, self.first_passes)
-        while effort.used < 1 and problem.cost_of(seeds) > start.bound:
+        while not effort.is_over and problem.cost_of(seeds) > start.bound:
             kept = self._ruined(seeds, rng)
             added = passes.completed(kept, rng.choice(self.own_weights), np.roll(luck, rng.integers(len(luck))))
             if added is None:

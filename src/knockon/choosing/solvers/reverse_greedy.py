@@ -11,9 +11,9 @@ from knockon._data.arrays import Ids
 from knockon.choosing.effort import Effort
 from knockon.choosing.objective import Cheapest
 from knockon.choosing.problem import Problem, Solution, Solve
+from knockon.choosing.selection import Selection
 from knockon.choosing.solvers.degree import enough_by_degree
 from knockon.choosing.solvers.reseeding import peeled
-from knockon.choosing.solvers.selection import Selection
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,10 @@ class Pruning:
 
     Guarantee: if it finishes, no seed can be spared. Cost: for each seed, the part of the cascade that leant on it.
     """
+
+    def supports(self, problem: Problem) -> bool:
+        has_rising_gains = problem.can_be_scored and not problem.oracle.is_submodular
+        return problem.has_target and has_rising_gains and not problem.must_reach_all_in_the_end
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         return problem.with_cheapest(start, effort.run([partial(pruned, problem, start.nodes)]))
@@ -46,13 +50,16 @@ class Trimming:
     most_excess: float = 4  # from a quick set of more than this many budgets, too little of a full set would be left
     search_share: float = 0.8  # of the effort
 
-    def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution | None:
-        has_target = problem.objective.target is not None
+    def supports(self, problem: Problem) -> bool:
+        return problem.is_seeding_by_fixed_rule and not (problem.has_target and problem.target >= problem.total_value)
+
+    def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
+        has_target = problem.has_target
         most = problem.oracle.reach_of(problem.candidates)
         full = replace(problem, objective=Cheapest(target=most, enough=0 if has_target else problem.budget))
         is_pointless = problem.target >= most if has_target else self._is_far_above(full, problem.budget)
         if is_pointless:
-            return None
+            return start
         seeds = self.solve(full, effort.part(self.search_share)).nodes
 
         def trim(effort: Effort) -> Selection:

@@ -14,7 +14,7 @@ import numpy as np
 from knockon._data.arrays import Ids
 from knockon._kernels.covering.weighting import Weighter
 from knockon.choosing.bounds.covering import integer_bound, linear_bound, suits_a_program
-from knockon.choosing.cover import Cover, CoverCore, rows_for
+from knockon.choosing.cover import Cover, CoverCore, is_cover, rows_for
 from knockon.choosing.effort import SLICE, Effort
 from knockon.choosing.objective import Cheapest
 from knockon.choosing.problem import Problem, Solution
@@ -38,25 +38,28 @@ class RowWeighting:
     proof_weight: int = 3  # of the program against a search, if a proof is wanted
     tasks: int = 2  # side by side
 
+    def supports(self, problem: Problem) -> bool:
+        return problem.must_reach_all and is_cover(problem.fixed_model)
+
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         model, nodes = problem.fixed_model, len(problem.graph)
         random = np.random.default_rng(effort.next_key())
         best, batches, roots = start, [], np.arange(nodes, dtype=np.int32)
         while not effort.is_over and not problem.is_settled(best):
             roots = roots if model.deadline == 1 else random.permutation(roots)
-            rows, has_all = rows_for(model, roots, effort.borrowed(self.building_share))
+            rows, has_all = rows_for(model, roots, effort.part(self.building_share))
             batches.append(rows)
-            core = CoverCore.of(problem, Cover.joined(batches), effort.borrowed(self.building_share))
+            core = CoverCore.of(problem, Cover.joined(batches), effort.part(self.building_share))
             is_last = has_all and len(roots) in (0, nodes)
-            part = effort.part(1 if is_last else self.batch_share)
-            chosen, bound = self._solve(problem, core, part)
-            effort.take_back(part)  # since a batch is often solved at once
-            effort.spent += part.spent + _BATCH_WORK * (nodes + sum(batch.size for batch in batches))
+            chosen, bound = self._solve(problem, core, effort.part(1 if is_last else self.batch_share))
+            effort.spend(_BATCH_WORK * (nodes + sum(batch.size for batch in batches)))
             seeds = np.append(core.sure, core.nodes[chosen])
             roots = np.flatnonzero(model.spread(np.append(problem.seeds, seeds)).rounds < 0).astype(np.int32)
             if len(roots) or not problem.costs[seeds].all():
                 seeds = self._mended(problem, seeds, effort)
             best = problem.bounded(problem.with_cheapest(best, [seeds]), problem.cost_of(core.sure) + bound)
+            if is_last:
+                break
         return best
 
     def _solve(self, problem: Problem, core: CoverCore, effort: Effort) -> tuple[Ids, int]:
@@ -115,5 +118,5 @@ def _search(core: CoverCore, start: Ids, goal: int, proved: Event, effort: Effor
     goal = max(goal, int(core.costs.min()))  # no cover is empty
     while weighter.record > goal and not effort.is_over and not proved.is_set():
         weighter.search(goal, int(min(SLICE, effort.work)) + 1)
-        effort.spent += weighter.take_work()
+        effort.spend(weighter.take_work())
     return np.flatnonzero(is_best).astype(np.int32)

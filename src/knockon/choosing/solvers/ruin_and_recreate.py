@@ -12,7 +12,7 @@ import numpy as np
 from knockon._data.arrays import Ids
 from knockon.choosing.effort import CALL_WORK, Effort
 from knockon.choosing.problem import Problem, Solution
-from knockon.choosing.solvers.selection import Selection
+from knockon.choosing.selection import Selection
 from knockon.networks.graph import NOBODY
 
 
@@ -34,6 +34,16 @@ class RuinAndRecreate:
     tasks: int = 2  # side by side, on a sample
     step_work: int = 15 * CALL_WORK  # what a step spends in NumPy, beside its calls to the scorer
 
+    def supports(self, problem: Problem) -> bool:
+        """It gains nothing on greedy choice where gains never rise, or where a step costs a pass over a sample.
+
+        Under a fixed rule with equal costs its steps, which are mostly Python, are too slow to be of use.
+        """
+        if not problem.can_be_scored or problem.oracle.is_submodular or problem.is_target_set:
+            return False
+        is_for_a_number = problem.objective.fills_budget and problem.has_unit_costs
+        return not (is_for_a_number and (problem.has_fixed_rule or problem.oracle.has_ready_gains))
+
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         if not len(start.nodes):
             return start
@@ -51,11 +61,11 @@ class RuinAndRecreate:
         selection = Selection(problem, start.nodes, effort)
         temperature = self.heat * abs(selection.merit - baseline) / len(selection)
         best = start
-        while effort.used < 1 and len(selection) and best.value != best.bound and not problem.is_settled(best):
+        while not effort.is_over and len(selection) and best.value != best.bound and not problem.is_settled(best):
             nodes, before = selection.nodes, selection.merit
             rivals = pool[(len(pool) * rng.random(self.rivals) ** self.skew).astype(np.int64)]
             self._rebuild(selection, np.unique(rivals), rng)
-            effort.spent += self.step_work
+            effort.spend(self.step_work)
             best = selection.offered_to(best)
             if selection.merit < before - temperature * (1 - effort.used) * rng.exponential():
                 _become(selection, nodes)
@@ -89,7 +99,7 @@ class RuinAndRecreate:
             options = options[is_worth]
             merits = problem.per_cost(changes[is_worth] + 1, options)  # so that noise breaks ties at 0 too
             selection.toggle(int(options[np.argmax(merits * rng.lognormal(0, self.noise, len(options)))]))
-        if problem.objective.target is not None:
+        if problem.has_target:
             selection.drop_needless(rng.permutation(selection.nodes)[: self.retested])
 
 

@@ -6,7 +6,10 @@ SIAM Journal on Optimization 2002.
 
 from dataclasses import dataclass, replace
 
+from knockon._data.arrays import Ids
 from knockon.choosing.effort import Effort
+from knockon.choosing.oracles.factory import oracle_for
+from knockon.choosing.oracles.sample import Sample, Verdict
 from knockon.choosing.oracles.trials import Trials, one_choice
 from knockon.choosing.problem import Problem, Solution, Solve
 from knockon.choosing.solvers.degree import top_degrees
@@ -16,32 +19,44 @@ from knockon.networks.simulation.intervals import FEW_RUNS
 
 @dataclass(frozen=True)
 class SampleAverageApproximation:
-    """A choice looks better on the sample that it was made for than it is, so fresh runs have the last word.
+    """Draws a sample and runs the portfolio on it. Fresh runs or a fresh sample then have the last word.
 
-    Guarantee: a target is met on fresh runs; for a budget, none. Cost: that of the search, in every sampled run.
+    Guarantee: a target is met on fresh runs; for a budget, whatever the sample can certify.
+    Cost: that of the search, in every sampled run.
     """
 
     solve: Solve
-    search_share: float = 0.9  # of the effort
+    search_share: float = 0.88  # of the effort
     target_share: float = 0.6  # the same for a target, which takes many fresh runs to confirm
+    drawing_share: float = 0.75  # of either, that drawing the sample may take
+    checking_share: float = 0.3  # of what is left, for the bound and again for a second sample
+
+    def supports(self, problem: Problem) -> bool:
+        return problem.is_random and not problem.can_be_scored and not problem.objective.looks_at_groups
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
-        has_target = problem.objective.target is not None
-        sampled = problem.on_sample(problem.draw_sample(effort))
-        found = self.solve(sampled, effort.part(self.target_share if has_target else self.search_share))
-        del sampled  # before the fresh runs need the memory
-        if has_target:
-            fresh = problem.draw_sample(replace(effort, key=effort.key ^ 1))
-            return problem.with_cheapest(start, [enough_on_fresh_runs(problem, found.nodes, fresh, effort)])
-        finalists = [
-            found.nodes,
-            *top_degrees(problem),
-            *([problem.filled_up(start.nodes)] if len(start.nodes) else []),
-        ]
-        trials = Trials(problem.scenario, list(map(one_choice, finalists)), effort.key ^ 1, effort)
+        searching = effort.part(self.target_share if problem.has_target else self.search_share)
+        sample = oracle_for(problem, searching, self.drawing_share)
+        nodes = self.solve(problem.scored_by(sample), searching.part(searching.left)).nodes
+        bound = sample.bound(nodes, effort.part(self.checking_share * effort.left))
+        if problem.has_target:
+            fresh = sample.another(effort.part(self.checking_share * effort.left))
+            del sample  # before the fresh runs need the memory
+            best = problem.with_cheapest(start, [enough_on_fresh_runs(problem, nodes, fresh, effort)])
+            return problem.bounded(best, min(bound, best.value))
+        hints = [problem.filled_up(start.nodes)] if len(start.nodes) else []
+        best = self._judged(problem, sample, [nodes, *top_degrees(problem), *hints], effort)
+        return replace(best, bound=bound)
+
+    def _judged(self, problem: Problem, sample: Sample, finalists: list[Ids], effort: Effort) -> Solution:
+        verdict = sample.verdict(finalists, effort) or self._on_fresh_runs(problem, finalists, effort)
+        best = problem.unsolved()
+        for nodes, reach in zip(finalists, verdict.reaches, strict=True):
+            best = problem.improved(best, nodes, reach)
+        return replace(best, floor=verdict.floor)
+
+    def _on_fresh_runs(self, problem: Problem, finalists: list[Ids], effort: Effort) -> Verdict:
+        trials = Trials(problem, list(map(one_choice, finalists)), effort.next_key(), effort)
         affordable = (1 - self.search_share) * effort.work / (len(finalists) * problem.model.run_work())
         trials.run_until(int(min(max(affordable, FEW_RUNS), MOST_RUNS)))
-        best = start
-        for nodes, reach in zip(finalists, trials.moments.means.tolist(), strict=True):
-            best = problem.improved(best, nodes, reach)
-        return best
+        return Verdict(trials.moments.means.tolist())

@@ -31,17 +31,21 @@ class SuccessiveHalving:
     most_runs: int = 100_000  # in all
     errors: float = 3.5  # standard errors by which a choice must be behind to drop out early
 
-    def is_affordable(self, problem: Problem, effort: Effort) -> bool:
-        count = self._choice_count(problem)
-        return count <= self.most_choices and self._heat_runs(problem, effort, count, count) >= self.fewest_runs
+    def supports(self, problem: Problem) -> bool:
+        is_usual = problem.has_target or problem.objective.fills_budget
+        is_unsampled = problem.is_random and not problem.can_be_scored
+        return is_usual and is_unsampled and self._choice_count(problem) <= self.most_choices
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
-        is_for_target = problem.objective.target is not None
+        count = self._choice_count(problem)
+        if self._heat_runs(problem, effort, count, count) < self.fewest_runs:
+            return start
+        is_for_target = problem.has_target
         budget = int(start.value) if is_for_target else problem.budget
         choices = list(_choices(problem, budget, only_full=not is_for_target and problem.model.is_monotone))
         if not is_for_target and not problem.model.is_monotone:
             choices.sort(key=len, reverse=True)  # a budget is left unspent only where that is better
-        trials = Trials(problem.scenario, list(map(one_choice, choices)), effort.key, effort)
+        trials = Trials(problem, list(map(one_choice, choices)), effort.key, effort)
         entrants = len(choices)
         heats = math.ceil(math.log2(entrants + 1))
         for heat in range(heats):
@@ -69,7 +73,7 @@ class SuccessiveHalving:
 
     def _choice_count(self, problem: Problem) -> float:
         candidates, too_many = len(problem.candidates), self.most_choices.bit_length()
-        if problem.objective.target is not None:
+        if problem.has_target:
             return 1 << min(candidates, too_many)
         if problem.model.is_monotone:
             return problem.choices_within(problem.budget)

@@ -5,7 +5,6 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -22,16 +21,6 @@ from knockon.networks.labelled import LabelledGraph
 MOST_PERIODS = 50_000  # in a table by round, unless there are more nodes
 _PYTHON_RUN_WORK = 3000  # to start a run in Python takes as long as this many edges do in a kernel,
 _PYTHON_EDGE_WORK = 30  # and each edge as long as this many
-
-
-class Oracle(Enum):
-    """The quick ways to score a choice, in choosing/oracles/. A model that names none gets Monte Carlo."""
-
-    THRESHOLD = auto()  # the model gives `needs`
-    RR_SETS = auto()  # the model gives a `reverse_sampler`
-    TELLERS = auto()  # the model's `runner` is a SirRuns, which knows who told whom
-    LIVE_EDGE = auto()  # the model's `runner` is a LiveEdgeRuns
-    COMPONENTS = auto()  # its live edges may form large strong components, and it has no deadline
 
 
 @dataclass(frozen=True)
@@ -90,9 +79,27 @@ class Model(ABC):
     def runner(self, setting: Setting) -> Runs:
         """A kernel for one thread."""
 
+    # What a model offers a search. One that offers nothing is planned for by Monte Carlo.
+
     @property
-    def oracles(self) -> tuple[Oracle, ...]:
-        return ()
+    def offers_thresholds(self) -> bool:
+        """Whether `needs` describes its runs."""
+        return False
+
+    @property
+    def offers_reverse_samples(self) -> bool:
+        """Whether it has a `reverse_sampler`."""
+        return False
+
+    @property
+    def offers_worlds(self) -> bool:
+        """Whether its `runner` is a LiveEdgeRuns, in which each live edge takes one round or time does not matter."""
+        return False
+
+    @property
+    def may_have_large_components(self) -> bool:
+        """Whether its worlds may have large strong components, and it has no deadline to cut those short."""
+        return False
 
     @property
     def is_monotone(self) -> bool:

@@ -14,7 +14,7 @@ from knockon._kernels.diffusion.runs import Runs
 from knockon._kernels.diffusion.threshold import ThresholdRuns
 from knockon._kernels.diffusion.timed_threshold import TimedThresholdRuns
 from knockon.networks.graph import Graph
-from knockon.networks.models.base import Model, Oracle, Setting
+from knockon.networks.models.base import Model, Setting
 from knockon.networks.rule import Drawn, Rule
 
 
@@ -61,8 +61,8 @@ class DrawnThresholdModel(Model):
         return self.rule_in_words
 
     @property
-    def oracles(self) -> tuple[Oracle, ...]:
-        return (Oracle.THRESHOLD,) if self.graph.contacts is None else ()
+    def offers_thresholds(self) -> bool:
+        return self.graph.contacts is None
 
     def among(self, members: Ids) -> Self:
         draws = replace(self.draws, scales=self.draws.scales[members], fixed=self.draws.fixed[members])

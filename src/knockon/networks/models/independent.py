@@ -17,7 +17,7 @@ from knockon._kernels.diffusion.independent import SHORT_LIST, IndependentRevers
 from knockon._kernels.diffusion.runs import Runs
 from knockon.networks.graph import CSR
 from knockon.networks.labelled import LabelledGraph
-from knockon.networks.models.base import Model, Oracle, Setting
+from knockon.networks.models.base import Model, Setting
 from knockon.networks.models.probability import (
     AS_THEY_STAND,
     Probability,
@@ -77,6 +77,8 @@ class IndependentModel(Model):
     luck: float = 1
 
     parameters = ("probability",)
+    offers_reverse_samples = True
+    offers_worlds = True
 
     @classmethod
     def of(cls, network: LabelledGraph, rounds: int | None, given: Mapping[str, Any]) -> Self:
@@ -95,10 +97,9 @@ class IndependentModel(Model):
         return with_probability("independent cascade", self.probability)
 
     @property
-    def oracles(self) -> tuple[Oracle, ...]:
+    def may_have_large_components(self) -> bool:
         """Under shares a node has one live edge into it on average, which is too few for large components."""
-        has_components = self.probability is not None and self.deadline is None
-        return Oracle.RR_SETS, Oracle.LIVE_EDGE, *([Oracle.COMPONENTS] if has_components else [])
+        return self.probability is not None and self.deadline is None
 
     def with_luck(self, luck: float) -> Self:
         return replace(self, luck=luck)

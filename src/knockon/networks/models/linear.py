@@ -17,7 +17,7 @@ from knockon._support.messages import option
 from knockon.errors import InputError
 from knockon.networks.distributions import uniform_levels
 from knockon.networks.labelled import LabelledGraph
-from knockon.networks.models.base import Model, Oracle, Setting
+from knockon.networks.models.base import Model, Setting
 from knockon.networks.models.drawn import DrawnThresholdModel, Draws
 from knockon.networks.models.probability import AS_THEY_STAND, Probability, checked_probability, with_probability
 
@@ -30,7 +30,8 @@ class LinearModel(Model):
     probability: Probability
 
     parameters = ("probability",)
-    oracles = (Oracle.RR_SETS, Oracle.LIVE_EDGE)
+    offers_reverse_samples = True
+    offers_worlds = True
 
     @classmethod
     def of(cls, network: LabelledGraph, rounds: int | None, given: Mapping[str, Any]) -> Self:

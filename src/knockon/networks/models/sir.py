@@ -16,7 +16,7 @@ from knockon._support.messages import option
 from knockon.errors import InputError
 from knockon.networks.graph import CSR, Graph
 from knockon.networks.labelled import LabelledGraph
-from knockon.networks.models.base import MOST_PERIODS, Model, Oracle, Periods, Setting
+from knockon.networks.models.base import MOST_PERIODS, Model, Periods, Setting
 from knockon.networks.models.probability import (
     AS_THEY_STAND,
     as_hazards,
@@ -81,10 +81,17 @@ class SirModel(Model):
         return " and ".join([with_probability("SIR", self.probability), *others])
 
     @property
-    def oracles(self) -> tuple[Oracle, ...]:
+    def offers_worlds(self) -> bool:
         """Where it does not matter when a node is told, only which edges are live does."""
-        is_timeless = self.graph.contacts is None and self.rounds is None
-        return (Oracle.RR_SETS, Oracle.LIVE_EDGE, Oracle.COMPONENTS) if is_timeless else (Oracle.TELLERS,)
+        return self.graph.contacts is None and self.rounds is None
+
+    @property
+    def offers_reverse_samples(self) -> bool:
+        return self.offers_worlds
+
+    @property
+    def may_have_large_components(self) -> bool:
+        return self.offers_worlds
 
     @property
     def is_monotone(self) -> bool:

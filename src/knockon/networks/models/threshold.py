@@ -19,7 +19,7 @@ from knockon._support.messages import counted
 from knockon.errors import notify
 from knockon.networks.graph import NOBODY, Graph
 from knockon.networks.labelled import LabelledGraph
-from knockon.networks.models.base import MOST_PERIODS, Model, Oracle, Setting
+from knockon.networks.models.base import MOST_PERIODS, Model, Setting
 from knockon.networks.models.drawn import DrawnThresholdModel, Draws, timed_runner
 from knockon.networks.rule import Drawn, Needed
 from knockon.networks.rule_arguments import as_rule
@@ -49,8 +49,8 @@ class ThresholdModel(Model):
         return self.rule_in_words
 
     @property
-    def oracles(self) -> tuple[Oracle, ...]:
-        return (Oracle.THRESHOLD,) if self.graph.contacts is None else ()
+    def offers_thresholds(self) -> bool:
+        return self.graph.contacts is None
 
     def among(self, members: Ids) -> Self:
         return replace(super().among(members), needed=Needed(self.needed.least[members]))

@@ -13,7 +13,7 @@ from knockon._support.messages import counted, option
 from knockon.errors import InputError
 from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
-from knockon.networks.models.base import Model, Oracle, with_model
+from knockon.networks.models.base import Model, with_model
 from knockon.networks.simulation.experiment import Experiment, tally_of
 from knockon.networks.simulation.extremes import ceilings, highs_from_anywhere, plausible_lows
 from knockon.networks.simulation.intervals import Moments, interval_name
@@ -52,7 +52,7 @@ class _Job:
 
     def runner(self) -> EachSeed:
         model, setting = self.experiment.model, self.experiment.setting
-        if Oracle.LIVE_EDGE in model.oracles and model.deadline is None:
+        if model.offers_worlds and model.deadline is None:
             return model.worlds(setting, self.seeds, np.ones(len(model.graph), np.int64))
         return EachSeed(model.runner(setting), self.seeds)
 

@@ -1,4 +1,4 @@
-"""Seeds for a model of live edges, by greedily meeting the most reverse-reachable sets, with a certificate.
+"""Sampling for seeds by reverse-reachable sets, with a certificate.
 
 As in OPIM-C (Tang, Tang, Xiao and Yuan, SIGMOD 2018) there are two independent pools. The first chooses the seeds
 and bounds what any choice could reach, and the second bounds from below what these seeds reach. A seed that meets
@@ -7,7 +7,6 @@ very many sets is fixed early, so that later sets can stop at it, as in HIST (Gu
 
 import math
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,25 +14,17 @@ from knockon._data.arrays import Array, Ids
 from knockon._parallel.batches import tally_in_threads
 from knockon.choosing.effort import Effort
 from knockon.choosing.oracles.rr_sets import MaxCoverage, RRSampler, RRSets
-from knockon.choosing.problem import Problem, Solution
-from knockon.choosing.solvers.degree import top_degrees
-from knockon.choosing.solvers.fresh_runs import enough_on_fresh_runs
-from knockon.choosing.solvers.greedy import greedy, greedy_ways
-from knockon.choosing.solvers.selection import Selection
+from knockon.choosing.oracles.sample import Sample, Verdict
+from knockon.choosing.problem import Problem
+from knockon.choosing.selection import Selection, greedy
 from knockon.networks.graph import NOBODY
 
 RISK = 0.001  # that a certificate is wrong; half goes to each pool
 
 
-class FirstPool(NamedTuple):
-    sampler: RRSampler
-    pool: RRSets
-    selection: Selection
-
-
 @dataclass(frozen=True)
-class OPIM:
-    """The first pool grows until the seeds meet enough sets, or it meets a limit. The effort multiplies them all.
+class Opim:
+    """Grows the first pool until greedy seeds meet enough sets, or it meets a limit. The effort multiplies them all.
 
     Guarantee: the ratio that it certifies, which tends to at least 1 - 1/e at equal costs as the pools grow.
     Cost: linear in the members of the sets.
@@ -52,67 +43,38 @@ class OPIM:
     block_steps: int = 4_000_000  # a block has one set for each node, unless that would take more than this
     first_steps: int = 100_000  # for the first look at the pool
     most_growth: int = 12  # from one look to the next; by the clock the pool only doubles
-    second_share: float = 0.25  # of the first pool's sets and time
-    target_share: float = 0.4  # of the time, for the first pool, where fresh runs must confirm a target
+    last_growth: int = 6  # a pool that needs no more than this is known well enough to skip another look
+    second_share: float = 0.25  # of the first pool's sets
     bounded_prefixes: int = 6  # of the seeds; each gives a bound, and the best is kept
 
     large_set: int = 100  # members on average, from which sentinels pay
     sentinel_share: float = 0.1  # of all sets, that a seed must add to become a sentinel
     sentinel_sets: int = 200  # and this many at least
 
-    def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution | None:
-        if start.exists:  # the cascades are large, and were left to StaticGreedy
-            return None
-        is_for_target = problem.objective.target is not None
-        first_share = self.target_share if is_for_target else 1 - self.second_share
-        sampler, pool, selection = self.select(problem, effort.part(first_share))
-        seeds = selection.nodes
-        bound = self._bound(problem, sampler, pool, selection)
-        blocks = math.ceil(self.second_share * pool.drawn / sampler.strata)
-        del pool, selection  # before the second pool needs the memory
-
-        second = replace(sampler, key=sampler.key ^ 2)
-        if is_for_target:
-            cover = MaxCoverage(
-                _draw(second, 0, blocks, effort.part(self.second_share * first_share)), problem.total_value
-            )
-            seeds = enough_on_fresh_runs(problem, seeds, cover, effort)
-            return Solution(seeds, problem.cost_of(seeds), min(bound, problem.cost_of(seeds)), is_estimate=True)
-
-        finalists = [seeds, *top_degrees(problem)]
-        shared = [node for node in sampler.sentinels if all(node in nodes for nodes in finalists)]
-        second = replace(second, contenders=np.concatenate(finalists), sentinels=np.array(shared, np.int32))
-        if len(shared) < len(sampler.sentinels):  # the sets are whole again, and so far larger
-            blocks = min(blocks, math.ceil(self.second_share * self.most_steps / self.first_steps))
-        cover = MaxCoverage(_draw(second, 0, blocks, effort), problem.total_value)
-        scores = [cover.scorer(nodes).score for nodes in finalists]
-        best = int(np.argmax(scores))
-        floor = _least_mean(scores[best], _evidence(blocks, len(finalists))) * float(cover.per_score)
-        return Solution(finalists[best], cover.reach(scores[best]), bound, is_estimate=True, floor=floor)
-
-    def select(self, problem: Problem, effort: Effort) -> FirstPool:
-        """Grow the first pool, and choose on it."""
-        sampler = RRSampler(problem.scenario, effort.key, 1, problem.by_degree)
+    def sample(self, problem: Problem, effort: Effort) -> "ReverseSample":
+        """Grow the first pool. Each look at it makes a greedy choice, to see how much more it should grow."""
+        sampler = RRSampler(problem, effort.key, 1, problem.by_degree)
         set_size = sampler.pilot(self.pilot_sets).steps / self.pilot_sets
         sampler = replace(sampler, strata=self._strata(len(problem.graph), set_size))
         pool = sampler.empty_tally()
         blocks = math.ceil(self.first_steps / (set_size * sampler.strata))
+        is_last_step = False
         while True:
             left_before = effort.left
             drawn = pool.drawn // sampler.strata
             pool.add(_draw(sampler, drawn, blocks - drawn, effort))
-            sampled = problem.on_sample(MaxCoverage(pool, problem.total_value))
-            selection = best_greedy(sampled, sampler.sentinels, sampler.contenders)
+            sample = ReverseSample(self, sampler, pool)
+            if is_last_step:
+                return sample
+            selection = greedy(problem.scored_by(sample), Effort(), sampler.sentinels, sampler.contenders)
             growth = self._growth(pool, selection, effort, took=left_before - effort.left)
             if growth <= 1:
-                return FirstPool(sampler, pool, selection)
+                return sample
             effort.report(1 - effort.left if effort.seconds else 1 / growth)
+            is_last_step = effort.seconds is None and growth <= self.last_growth
             blocks = math.ceil(pool.drawn // sampler.strata * min(growth, self.most_growth))
             sampler = self._narrowed(problem, sampler, pool, selection)
-            del sampled, selection
-
-    def bound(self, problem: Problem, effort: Effort) -> float:
-        return self._bound(problem, *self.select(problem, effort))
+            del sample, selection  # before the larger pool needs the memory
 
     def _strata(self, nodes: int, set_size: float) -> int:
         """Blocks of large sets are kept short, since one is drawn before any sentinel is known."""
@@ -121,7 +83,7 @@ class OPIM:
 
     def _growth(self, pool: RRSets, selection: Selection, effort: Effort, took: float) -> float:
         """How many times larger the pool should become. The last step `took` that share of the time."""
-        if effort.stop.is_set():
+        if effort.is_interrupted:
             return 1
         if effort.seconds is not None:
             return min(2, self.members_by_clock / max(pool.stored, 1)) if effort.left > 2 * took else 1
@@ -140,7 +102,7 @@ class OPIM:
     def _narrowed(self, problem: Problem, sampler: RRSampler, pool: RRSets, selection: Selection) -> RRSampler:
         """Keep only those who might yet gain as much as the weakest seed, and fix the seeds that are beyond doubt."""
         seeds = selection.nodes
-        if problem.objective.target is not None or not len(seeds):
+        if problem.has_target or not len(seeds):
             return sampler
         losses = -selection.changes(seeds)
         counts = pool.counts[sampler.contenders]
@@ -153,40 +115,77 @@ class OPIM:
         is_sure = first_gain >= max(self.sentinel_sets, self.sentinel_share * pool.drawn)
         return replace(sampler, sentinels=seeds[:1]) if is_sure else sampler
 
-    def _bound(self, problem: Problem, sampler: RRSampler, pool: RRSets, selection: Selection) -> float:
-        """Beside any prefix of the seeds, a choice meets at most the sum of what each of its nodes adds alone.
 
-        This uses up the selection.
-        """
-        seeds = selection.nodes
-        evidence = _evidence(pool.drawn // sampler.strata, 1)
-        per_set = float(selection.oracle.per_score)
-        gains = pool.counts.copy()  # of those who are no longer contenders, this is all that is known
+class ReverseSample(MaxCoverage, Sample):
+    """A pool of reverse-reachable sets, which can bound the best reach and have a second pool judge a choice.
+
+    A set that held a sentinel was cut short, and is credited to the sentinel alone. So a choice without the sentinel,
+    or with nodes that are no longer contenders, scores too low.
+    """
+
+    def __init__(self, tuning: Opim, sampler: RRSampler, pool: RRSets) -> None:
+        super().__init__(pool, sampler.problem.total_value)
+        self.problem = sampler.problem
+        self._tuning = tuning
+        self._sampler = sampler
+        self._counts = pool.counts.copy()
+        self._blocks = pool.drawn // sampler.strata
+        if len(sampler.sentinels):
+            self.alone[sampler.sentinels[0]] += self.met
+            self.met = 0
+
+    def another(self, effort: Effort) -> "ReverseSample":
+        return self._second_pool(replace(self._sampler, key=effort.next_key()), effort)
+
+    def verdict(self, finalists: list[Ids], effort: Effort) -> Verdict:
+        """Judge by a second pool, which need only keep the finalists' nodes."""
+        first = self._sampler
+        shared = np.array([node for node in first.sentinels if all(node in nodes for nodes in finalists)], np.int32)
+        sampler = replace(first, key=effort.next_key(), contenders=np.concatenate(finalists), sentinels=shared)
+        second = self._second_pool(sampler, effort)
+        scores = [second.scorer(nodes).score for nodes in finalists]
+        evidence = _evidence(self._second_blocks(sampler), len(finalists))
+        return Verdict(list(map(second.reach, scores)), _least_mean(max(scores), evidence) * float(second.per_score))
+
+    def _second_pool(self, sampler: RRSampler, effort: Effort) -> "ReverseSample":
+        return ReverseSample(self._tuning, sampler, _draw(sampler, 0, self._second_blocks(sampler), effort))
+
+    def _second_blocks(self, sampler: RRSampler) -> int:
+        tuning = self._tuning
+        blocks = self._blocks
+        if len(sampler.sentinels) < len(self._sampler.sentinels):  # the sets are whole again, and so far larger
+            blocks = min(blocks, tuning.most_steps // tuning.first_steps)
+        return math.ceil(tuning.second_share * blocks)
+
+    def bound(self, chosen: Ids, effort: Effort) -> float:
+        """Beside any prefix of the chosen seeds, a choice meets at most the sum of what each of its nodes adds."""
+        problem, sampler = self.problem, self._sampler
+        seeds = np.append(sampler.sentinels, chosen[~np.isin(chosen, sampler.sentinels)])
+        selection = Selection(replace(problem, scoring=self), seeds, Effort())
+        evidence = _evidence(self._blocks, 1)
+        per_set = float(self.per_score)
+        gains = self._counts.copy()  # of those who are no longer contenders, this is all that is known
         bounds: list[float] = []
-        lengths = np.linspace(len(sampler.sentinels), len(seeds), self.bounded_prefixes).astype(int)
+        lengths = np.linspace(len(sampler.sentinels), len(seeds), self._tuning.bounded_prefixes).astype(int)
         for length in np.unique(lengths)[::-1]:
             for node in seeds[length : len(selection)].tolist():
                 selection.toggle(node)
             if len(sampler.contenders):
                 gains[sampler.contenders] = np.maximum(selection.changes(sampler.contenders), 0)
+            gains[sampler.sentinels] = 0
             costs, added = _fractional_knapsack(problem, gains)
-            if problem.objective.target is not None:
+            if problem.has_target:
                 needed = _fewest_met(problem.target / per_set, evidence) - selection.score
                 bounds.append(math.ceil(np.interp(needed, added, costs) - 1e-9) if needed > 0 else 0)
             else:
                 bounds.append(_most_mean(selection.score + np.interp(problem.budget, costs, added), evidence) * per_set)
-        return max(bounds) if problem.objective.target is not None else min(*bounds, problem.total_value)
+        return max(bounds) if problem.has_target else min(*bounds, problem.total_value)
 
 
 def _draw(sampler: RRSampler, first: int, blocks: int, effort: Effort) -> RRSets:
     pool = tally_in_threads(sampler, blocks, effort.jobs, lambda _: None, lambda: effort.is_out_of_time, first)
-    effort.count(sampler.scenario.model.run_work(pool.steps))
+    effort.spend(sampler.problem.model.run_work(pool.steps))
     return pool
-
-
-def best_greedy(problem: Problem, start: Ids = NOBODY, pool: Ids | None = None) -> Selection:
-    found = (greedy(problem, Effort(), start, pool, per_cost=way) for way in greedy_ways(problem))
-    return max(found, key=lambda selection: selection.merit)
 
 
 def _fractional_knapsack(problem: Problem, gains: Array) -> tuple[Array, Array]:

@@ -34,6 +34,9 @@ class SwapAnnealing:
     exploring_share: float = 0.4  # of the effort, for the first batch
     leaders: int = 2  # how many choices the second batch starts from
 
+    def supports(self, problem: Problem) -> bool:
+        return problem.has_fixed_rule and problem.objective.fills_budget and problem.has_unit_costs
+
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         goal = problem.objective.sign * int(start.bound)
         baseline = problem.oracle.scorer(NOBODY).score
@@ -68,12 +71,12 @@ def anneal(
     swapper = Swapper(closure, problem.graph.sorted_outgoing, problem.by_degree, chosen, best, effort.stop.flag)
     step_work = int(min(SLICE, 1 + effort.work / _FEWEST_STEPS))
     used_before = effort.used
-    effort.spent += problem.graph.size
-    while effort.used < 1 and swapper.record < goal:
+    effort.spend(problem.graph.size)
+    while not effort.is_over and swapper.record < goal:
         progress = min((effort.used - used_before) / (1 - used_before), 1)
         temperature = heat * scale(swapper.record, chosen) / _TEMPERATURE_FALL**progress
         swapper.swap(temperature, goal, step_work, effort.next_key())
-        effort.spent += closure.take_work()
+        effort.spend(closure.take_work())
     return Scored(swapper.record, best)
 
 

@@ -11,8 +11,9 @@ import numpy as np
 
 from knockon._data.arrays import Ids
 from knockon.choosing.effort import Effort
+from knockon.choosing.oracles.factory import with_exact_oracle
 from knockon.choosing.problem import Problem, Solution
-from knockon.choosing.solvers.annealing.swap import anneal
+from knockon.choosing.solvers.swap_annealing import anneal
 
 
 @dataclass(frozen=True)
@@ -23,24 +24,26 @@ class Shrinking:
     """
 
     most_nodes: int = 1000  # on a larger network, a swap unsettles too much for this to pay
-    fewest_passes: int = 12_000  # over the network, in the whole search; with fewer, the orders need them all
+    fewest_passes: int = 5000  # over the network; with fewer, it does not start
     longest_try: int = 150_000  # passes; past this, a fresh try gains more than a slower one
     heats: tuple[float, ...] = (1.5, 0.7)  # first temperatures, as multiples of a seed's mean degree
     tasks: int = 4  # side by side
 
-    def is_affordable(self, problem: Problem, effort: Effort) -> bool:
-        return len(problem.graph) <= self.most_nodes and effort.work >= self.fewest_passes * problem.graph.size
+    def supports(self, problem: Problem) -> bool:
+        return problem.is_target_set and len(problem.graph) <= self.most_nodes
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
+        if effort.work < self.fewest_passes * problem.graph.size:
+            return start
         worth = np.maximum(problem.graph.outgoing.lengths, 1)
-        by_worth = replace(problem, values=worth)
+        by_worth = with_exact_oracle(replace(problem, values=worth, scoring=None))
         everyone = int(worth.sum())
 
         def mean_worth(record: int, chosen: Ids) -> float:
             return float(worth[chosen].mean())
 
         def shrink(seeds: Ids, heat: float, effort: Effort) -> Ids:
-            while effort.used < 1 and len(seeds) > max(start.bound, 1):
+            while not effort.is_over and len(seeds) > max(start.bound, 1):
                 fewer = np.delete(seeds, worth[seeds].argmin())
                 found = anneal(by_worth, fewer, everyone, heat, mean_worth, effort)
                 if found.score == everyone:

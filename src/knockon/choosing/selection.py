@@ -34,7 +34,7 @@ class Selection:
         self.problem = problem
         self.oracle = oracle = problem.oracle
         self.effort = effort
-        self._goal = oracle.score_for(problem.target) if problem.objective.target is not None else None
+        self._goal = oracle.score_for(problem.target) if problem.has_target else None
         self._become(nodes, oracle.scorer(nodes))
 
     def _become(self, nodes: Ids, scorer: Scorer) -> None:
@@ -101,7 +101,7 @@ class Selection:
         """Those that are not chosen yet and are affordable, while there is anything left to reach."""
         if self.meets_target:
             return nodes[:0]
-        self.effort.spent += len(nodes)
+        self.effort.spend(len(nodes))
         return np.compress(~self._is_chosen[nodes] & (self.problem.costs[nodes] <= self.room), nodes)
 
     def are_worth_adding(self, nodes: Ids, changes: Int64s | int) -> Array:
@@ -170,7 +170,7 @@ class Selection:
     def _greedily(self, moves: _Moves) -> Ids:
         """Look at all options as often as the allowance permits. Returns those that are left then, the best first."""
         last_merits = np.full(len(self._is_chosen), -np.inf)
-        while len(options := moves.options()) and self.effort.used < 1:
+        while len(options := moves.options()) and not self.effort.is_over:
             before = self.effort.used
             changes = self.changes(options, until=before + _LONGEST_LOOK * (1 - before))
             options = options[: len(changes)]
@@ -201,7 +201,7 @@ class Selection:
         queue = list(zip((-merits[shortlist]).tolist(), shortlist.tolist(), strict=True))
         best_left_out = queue[-1][1] if len(shortlist) < len(options) else None
         self.toggle(options.item(heapq.heappop(queue)[1]))
-        while queue and picks > 1 and queue[0][1] != best_left_out and self.effort.used < 1:
+        while queue and picks > 1 and queue[0][1] != best_left_out and not self.effort.is_over:
             _, at = heapq.heappop(queue)
             node = options.item(at)
             if not moves.allows(node):
@@ -218,7 +218,23 @@ class Selection:
                 picks -= 1
 
     def _charge(self) -> None:
-        self.effort.spent += self._scorer.take_work() + CALL_WORK
+        self.effort.spend(self._scorer.take_work() + CALL_WORK)
+
+
+def greedy(
+    problem: Problem, effort: Effort, start: Ids = NOBODY, pool: Ids | None = None, *, per_cost: bool = True
+) -> Selection:
+    """Add the best node to the `start` again and again, and then drop those that a target turns out not to need."""
+    selection = Selection(problem, start, effort)
+    selection.add_best(pool, per_cost)
+    if problem.has_target:
+        selection.drop_needless(selection.nodes)
+    return selection
+
+
+def greedy_ways(problem: Problem) -> list[bool]:
+    """Return the values of `per_cost` that are worth trying. They make no difference if all costs are equal."""
+    return [True] if problem.has_unit_costs else [True, False]
 
 
 def _highest(merits: Array, count: int) -> Array:

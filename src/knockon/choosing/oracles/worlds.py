@@ -1,4 +1,4 @@
-"""Seeds for large cascades, by greedy choice on sampled worlds, as in PaC-IM (Wang, Ding, Gu and Sun, VLDB 2024).
+"""Sampling for seeds by whole worlds, which suits large cascades, as in PaC-IM (Wang, Ding, Gu and Sun, VLDB 2024).
 
 All the nodes of a world's component have the same reverse-reachable set, so that is listed once, with a weight.
 """
@@ -9,22 +9,24 @@ from functools import cached_property
 
 import numpy as np
 
+from knockon._data.arrays import Ids
 from knockon._kernels.diffusion.each import Worlds
 from knockon._parallel.batches import tally_in_threads
 from knockon.choosing.effort import Effort
+from knockon.choosing.oracles.opim import Opim
 from knockon.choosing.oracles.rr_sets import MaxCoverage, RRSets
-from knockon.choosing.problem import Problem, Solution
-from knockon.choosing.solvers.fresh_runs import enough_on_fresh_runs
-from knockon.choosing.solvers.opim import OPIM, best_greedy
-from knockon.networks.models.base import Oracle, Setting
+from knockon.choosing.oracles.sample import Sample, Verdict
+from knockon.choosing.problem import Problem
+from knockon.choosing.selection import greedy
+from knockon.networks.models.base import Setting
 
 _ENOUGH_MEMBERS = 128  # of a set: a large component is soon met anyway, and by one of its highest degrees
 _MEMBERS_PER_NODE = 32  # in one world at most, which bounds memory; the lowest degrees are then left out
 
 
 @dataclass(frozen=True)
-class StaticGreedy:
-    """It declines unless a pilot world has large components, where single reverse-reachable sets are slow to draw.
+class WorldSampling:
+    """Draws all the live edges of some runs. It suits large components, where single sets are slow to draw.
 
     Guarantee: none beyond its bound, which OPIM's sets give. Cost: about linear in the network, for each world.
     """
@@ -34,29 +36,17 @@ class StaticGreedy:
     usual_worlds: tuple[int, int] = (256, 1024)  # but at least and at most this many
     most_members: int = 12_000_000  # that are stored, at about 15 bytes each
     bounding_steps: int = 200_000  # members of OPIM's sets
-    share: float = 0.3  # of the time, for each sample and for the bound
-
-    def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution | None:
-        if not self.suits(problem):
-            return None
-        selection = best_greedy(problem.on_sample(self.sample(problem, effort.part(self.share))))
-        # A bound that holds with the hubs as free seeds holds without them, and they cut OPIM's sets short.
-        with_hubs = replace(problem, seeds=np.union1d(problem.seeds, problem.graph.top(math.isqrt(len(problem.graph)))))
-        bound = OPIM(most_steps=self.bounding_steps).bound(with_hubs, effort.part(self.share))
-        if problem.objective.target is None:
-            return Solution(selection.nodes, selection.merit, bound, is_estimate=True)
-        seeds = enough_on_fresh_runs(problem, selection.nodes, self.sample(problem, effort.part(self.share)), effort)
-        return Solution(seeds, problem.cost_of(seeds), min(bound, problem.cost_of(seeds)), is_estimate=True)
 
     def suits(self, problem: Problem) -> bool:
-        if Oracle.COMPONENTS not in problem.model.oracles or not problem.most_within(problem.budget):
+        """Tell whether a pilot world has large components."""
+        if not problem.model.may_have_large_components or not problem.most_within(problem.budget):
             return False
         pilot = _WorldSets(problem, key=0).worlds
         pilot.start(0)
         weights = np.asarray(pilot.weights)[np.asarray(pilot.components)[problem.candidates]]
-        return problem.scenario.believers_for(weights.mean()) >= self.large_component
+        return problem.believers_for(weights.mean()) >= self.large_component
 
-    def sample(self, problem: Problem, effort: Effort) -> MaxCoverage:
+    def sample(self, problem: Problem, effort: Effort) -> "WorldSample":
         job = _WorldSets(problem, effort.key)
         pool = job.empty_tally()
         job.run(0, 1, pool)
@@ -67,8 +57,31 @@ class StaticGreedy:
             effort.report(done / more)
 
         pool.add(tally_in_threads(job, more, effort.jobs, report, lambda: effort.is_out_of_time, first_run=1))
-        effort.count(more * problem.graph.size)
-        return MaxCoverage(pool, problem.total_value, problem.seeds)
+        effort.spend(more * problem.graph.size)
+        return WorldSample(self, problem, pool)
+
+
+class WorldSample(MaxCoverage, Sample):
+    """The reverse-reachable sets of some whole worlds."""
+
+    def __init__(self, tuning: WorldSampling, problem: Problem, pool: RRSets) -> None:
+        super().__init__(pool, problem.total_value, problem.seeds)
+        self.problem = problem
+        self._tuning = tuning
+
+    def another(self, effort: Effort) -> "WorldSample":
+        return self._tuning.sample(self.problem, effort)
+
+    def bound(self, chosen: Ids, effort: Effort) -> float:
+        """A bound that holds with the hubs as free seeds holds without them, and they cut OPIM's sets short."""
+        graph = self.problem.graph
+        with_hubs = replace(self.problem, seeds=np.union1d(self.problem.seeds, graph.top(math.isqrt(len(graph)))))
+        sets = Opim(most_steps=self._tuning.bounding_steps).sample(with_hubs, effort)
+        return sets.bound(greedy(with_hubs.scored_by(sets), Effort()).nodes, effort)
+
+    def verdict(self, finalists: list[Ids], effort: Effort) -> Verdict:
+        """Judge by these same worlds. Fresh runs of large cascades would cost as much again."""
+        return Verdict(list(map(self.reach_of, finalists)))
 
 
 @dataclass(frozen=True)

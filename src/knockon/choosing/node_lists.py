@@ -1,4 +1,4 @@
-"""Rows of nodes of unequal length, one for each group, so that thousands of groups take no loop in Python."""
+"""A list of nodes for each group, held in flat arrays, so that thousands of groups take no loop in Python."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,15 +9,15 @@ from knockon._data.arrays import Array, Ids, Int64s
 
 
 @dataclass(frozen=True)
-class Rows:
-    """nodes[k] stands in row numbers[k]. Those ascend, and there are `count` rows."""
+class NodeLists:
+    """There are `count` lists, and nodes[k] stands in the one numbered numbers[k]. Those numbers ascend."""
 
     nodes: Ids
     numbers: Array
     count: int
 
     @classmethod
-    def of(cls, nodes: Ids, numbers: Array, count: int) -> "Rows":
+    def of(cls, nodes: Ids, numbers: Array, count: int) -> "NodeLists":
         """From any order, which is kept within each row."""
         order = np.argsort(numbers, kind="stable")
         return cls(nodes[order], numbers[order], count)
@@ -39,8 +39,8 @@ class Rows:
     def split(self) -> list[Ids]:
         return np.split(self.nodes, self.starts[1:-1])
 
-    def where(self, is_kept: Array) -> "Rows":
-        return Rows(self.nodes[is_kept], self.numbers[is_kept], self.count)
+    def where(self, is_kept: Array) -> "NodeLists":
+        return NodeLists(self.nodes[is_kept], self.numbers[is_kept], self.count)
 
     def running_totals(self, amounts: Array) -> Array:
         """Of an amount for each node, within each row. The grand total may wrap around; its differences do not."""

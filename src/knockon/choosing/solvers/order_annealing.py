@@ -23,7 +23,6 @@ from knockon._kernels.oracles.closure import Closure
 from knockon._kernels.search.ordering import PLACES, Mover
 from knockon.choosing.effort import CALL_WORK, SLICE, Effort
 from knockon.choosing.problem import Problem, Solution
-from knockon.choosing.solvers.reseeding import Reseeding
 from knockon.choosing.solvers.reverse_greedy import pruned
 from knockon.networks.graph import Graph
 
@@ -65,7 +64,7 @@ class Cooling:
         best = None
         while effort.used < self.end:
             mover.sweep(places, deficits, self.odds(orders, effort.used / self.end), sweeps, effort.next_key())
-            effort.spent += sweeps * orders.sweep_work
+            effort.spend(sweeps * orders.sweep_work)
             seeds = np.flatnonzero(deficits > 0).astype(np.int32)
             used = effort.used
             if used < min(next_pruning, self.end):
@@ -111,7 +110,7 @@ class OrderAnnealing:
     """Runs coolings side by side, each batch from the best set so far.
 
     Which cooling is best depends on how the network is clustered, so short trials rank them. If even the best is
-    hopeless within the effort, Reseeding gets the rest.
+    hopeless within the effort, it leaves the rest of the effort to the later solvers.
     Guarantee: none beyond the start. Cost: a sweep takes about six passes over the network, and a cooling hundreds.
     """
 
@@ -130,6 +129,9 @@ class OrderAnnealing:
     hopeless_excess: float = 0.02  # with fewer, coolings do not pay if the best trial ends this much above the start
     last_share: float = 0.2  # of the effort; with less left, a further batch would be too short to gain anything
 
+    def supports(self, problem: Problem) -> bool:
+        return problem.is_target_set
+
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         orders = Orders(problem)
         sweeps = effort.work / orders.sweep_work
@@ -144,7 +146,7 @@ class OrderAnnealing:
             ranked = [ranked[at] for at in np.argsort([len(seeds) for seeds in trials], kind="stable")]
             best = problem.with_cheapest(best, trials)
             if min(map(len, trials)) > start.value * (1 + self.hopeless_excess) and sweeps < self.ample_sweeps:
-                return Reseeding()(problem, best, effort.part(effort.left))
+                return best
 
         batch = effort.task_count(4 if sweeps > self.ample_sweeps else 2)
         coolings = self._in_turn(ranked, batch)

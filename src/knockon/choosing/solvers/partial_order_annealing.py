@@ -1,5 +1,6 @@
-"""Seeds that reach a part of the network, by annealing an order that nodes may leave. order.py explains orders.
+"""Seeds that reach a part of the network, by annealing an order that nodes may leave.
 
+order_annealing.py explains orders.
 A node that is out gives no support and needs none. A spring holds the value of those who are in near an aim, so the
 order settles on the communities that are cheapest to win. Swaps seldom find those, since a community only tips once
 many of its seeds are in place. For a budget, the aim is steered so that the order's cost comes to the budget.
@@ -15,9 +16,9 @@ from knockon._data.arrays import Array, Ids
 from knockon._kernels.search.ordering import OUT
 from knockon.choosing.effort import Effort
 from knockon.choosing.problem import Problem, Solution
-from knockon.choosing.solvers.annealing.order import HOT, MILD, Cooling, Orders, spread_out
+from knockon.choosing.selection import Selection
+from knockon.choosing.solvers.order_annealing import HOT, MILD, Cooling, Orders, spread_out
 from knockon.choosing.solvers.reseeding import Passes
-from knockon.choosing.solvers.selection import Selection
 from knockon.networks.graph import NOBODY
 
 
@@ -49,13 +50,16 @@ class PartialOrderAnnealing:
     highest_aim: float = 1.3  # times the value that there is, which keeps everyone in
     end: float = 0.9  # the share at which moving ends; the rest fits the seeds to the budget or the target
     passes: int = 20  # of reordering the set that reaches everyone
-    fewest_sweeps: int = 100  # in all
+    fewest_sweeps: int = 60  # in all; with fewer, it does not start
+    last_share: float = 0.2  # of the effort; with less left, a further round would be too short to gain anything
     longest_round: int = 12_000  # sweeps
 
-    def is_affordable(self, problem: Problem, effort: Effort) -> bool:
-        return effort.work >= self.fewest_sweeps * Orders.work_of_sweep(problem.graph)
+    def supports(self, problem: Problem) -> bool:
+        return problem.is_seeding_by_fixed_rule and problem.has_free_choice and not problem.must_reach_all
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
+        if effort.work < self.fewest_sweeps * Orders.work_of_sweep(problem.graph):
+            return start
         passes = Passes(problem, Effort())
         full = passes.completed(NOBODY, own_weight=0)
         assert full is not None
@@ -70,14 +74,14 @@ class PartialOrderAnnealing:
 
         round_share = min(1, self.longest_round * orders.sweep_work / effort.work)
         best = start
-        while not effort.is_over and not problem.is_settled(best):
+        while effort.left > self.last_share and not problem.is_settled(best):
             best = batch(self.exploring, full, round_share * self.exploring_share, best)
             best = batch(self.refining, best.nodes, round_share * (1 - self.exploring_share), best)
         return best
 
     def _run(self, orders: Orders, seeds: Ids, one: Try, effort: Effort) -> Selection:
         problem = orders.problem
-        nodes, has_budget = len(problem.graph), problem.objective.target is None
+        nodes, has_budget = len(problem.graph), not problem.has_target
         values = problem.values * (nodes / problem.total_value)  # so that the mean is 1
         stamps = orders.order_of_believing(seeds)
         is_in = stamps > 0
@@ -92,7 +96,7 @@ class PartialOrderAnnealing:
             costs = one.cooling.costs(orders, progress)
             mover.allow_out(values, values[is_in].sum() - aim, self.spring / max(aim, 1))
             mover.sweep(places, deficits, one.cooling.odds(orders, progress), 1, effort.next_key())
-            effort.spent += orders.sweep_work
+            effort.spend(orders.sweep_work)
             is_in = places != OUT
             places = _places(places, is_in)
             if has_budget and progress > self.first_steering:

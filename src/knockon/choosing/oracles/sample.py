@@ -1,0 +1,34 @@
+"""An oracle that scores choices on a fixed sample of a random model's runs."""
+
+from abc import abstractmethod
+from typing import NamedTuple
+
+from knockon._data.arrays import Ids
+from knockon.choosing.effort import Effort
+from knockon.choosing.problem import Problem
+from knockon.choosing.spread_oracle import SpreadOracle
+
+
+class Verdict(NamedTuple):
+    """The reach of each finalist, and perhaps a `floor` that the best one's true reach is above."""
+
+    reaches: list[float]
+    floor: float | None = None
+
+
+class Sample(SpreadOracle):
+    """A choice looks better on the sample that it was made for than it is, so a sample offers ways to check one."""
+
+    problem: Problem
+
+    @abstractmethod
+    def another(self, effort: Effort) -> "Sample":
+        """Draw an independent sample of the same kind."""
+
+    def bound(self, chosen: Ids, effort: Effort) -> float:
+        """Return a value that no choice can beat, with high confidence. `chosen` is a good choice on this sample."""
+        return self.problem.unsolved().bound
+
+    def verdict(self, finalists: list[Ids], effort: Effort) -> Verdict | None:
+        """Judge some choices, or return None if there is no quicker way than fresh runs of the model."""
+        return None
