@@ -12,9 +12,10 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 
 from knockon.cli.app import app
-from knockon.practice import checking, hints, statements, validation
+from knockon.practice import checking, hints, validation
 from knockon.practice.limits import LIMITS
 from knockon.practice.shapes import SHAPES
+from knockon.practice.statements import rendering
 
 ROOT = Path(__file__).parent.parent
 SOURCE = ROOT / "src/knockon"
@@ -54,7 +55,7 @@ def in_tables():
     yield from (checking.WRONG, checking.LATE, checking.CRASHED)
     yield from (limits.unit for limits in LIMITS.values())
     yield from (make.__doc__ for shapes in SHAPES.values() for make in shapes.values())
-    for table in (hints._CAUSES, statements._FRAMING_WORDS, validation._UNTIDY):
+    for table in (hints._CAUSES, rendering._FRAMING_WORDS, validation._UNTIDY):
         yield from table.values()
 
 

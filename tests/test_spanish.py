@@ -12,7 +12,7 @@ import pytest
 
 import knockon
 from knockon import InputError, practice
-from knockon.contest import PROBLEMS
+from knockon.contest.problems import PROBLEMS
 from tests import messages
 from tests.conftest import ROOT
 from tests.inputs import rumor_text
@@ -71,12 +71,13 @@ def test_the_flag_or_else_the_locale_chooses(process, variables, flags, words):
 ON_MOCK_WINDOWS = """
 import ctypes, sys
 from unittest.mock import Mock
-from knockon import _language, cli
+from knockon import _language
+from knockon.cli.main import main
 
 _language.sys = Mock(platform="win32")
 ctypes.windll = Mock()
 ctypes.windll.kernel32.GetUserDefaultUILanguage.return_value = {}
-sys.exit(cli.main())
+sys.exit(main())
 """
 # These are Windows' numbers for its display languages.
 SPAIN, MEXICO, GERMANY, UNKNOWN = 0x0C0A, 0x080A, 0x0407, 0x1400

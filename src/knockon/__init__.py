@@ -15,12 +15,12 @@ if TYPE_CHECKING:  # to a type checker, `as` marks a name as public
     from knockon.choosing.compare.comparison import compare as compare
     from knockon.choosing.results import Blockers as Blockers
     from knockon.choosing.results import SeedSet as SeedSet
-    from knockon.contest import solve as solve
+    from knockon.contest.problems import solve as solve
     from knockon.errors import InputError as InputError
     from knockon.errors import Notice as Notice
-    from knockon.files.networks import read_network as read_network
+    from knockon.files.networks.reading import read_network as read_network
     from knockon.files.results import read_results as read_results
-    from knockon.files.trees import read_tree as read_tree
+    from knockon.files.trees.reading import read_tree as read_tree
     from knockon.networks.cascade import Cascade as Cascade
     from knockon.networks.cascade import spread as spread
     from knockon.networks.network import Network as Network
@@ -33,7 +33,7 @@ if TYPE_CHECKING:  # to a type checker, `as` marks a name as public
     from knockon.plots import plot as plot
     from knockon.rankings.ranking import Ranking as Ranking
     from knockon.rankings.ranking import rank as rank
-    from knockon.stories import explain as explain
+    from knockon.stories.explanation import explain as explain
     from knockon.trees.tree import Tree as Tree
     from knockon.trees.walking import Walk as Walk
     from knockon.trees.walking import walk as walk
@@ -41,11 +41,11 @@ else:
     _EXPORTS = {
         "_data.frame": ["MatchTable"],
         "_data.results": ["Result"],
-        "contest": ["solve"],
+        "contest.problems": ["solve"],
         "errors": ["InputError", "Notice"],
-        "files.networks": ["read_network"],
+        "files.networks.reading": ["read_network"],
         "files.results": ["read_results"],
-        "files.trees": ["read_tree"],
+        "files.trees.reading": ["read_tree"],
         "networks.cascade": ["Cascade", "spread"],
         "choosing.api": ["choose_blockers", "choose_seeds"],
         "choosing.compare.comparison": ["Comparison", "compare"],
@@ -56,7 +56,7 @@ else:
         "networks.simulation.simulate": ["Simulation", "simulate"],
         "plots": ["plot"],
         "rankings.ranking": ["Ranking", "rank"],
-        "stories": ["explain"],
+        "stories.explanation": ["explain"],
         "trees.tree": ["Tree"],
         "trees.walking": ["Walk", "walk"],
     }

@@ -1,6 +1,6 @@
 """`python -m knockon`."""
 
-from knockon.cli import run_and_exit
+from knockon.cli.main import run_and_exit
 
 if __name__ == "__main__":
     run_and_exit()

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import knockon
-from knockon.contest import PROBLEMS
+from knockon.contest.problems import PROBLEMS
 from tests.conftest import ROOT
 from tests.inputs import rumor_text
 
@@ -73,7 +73,7 @@ def test_the_examples_in_the_help_are_right(process, lang, names):
 
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_plain_solve_imports_nothing_slow(problem):
-    script = "import sys; from knockon.cli import main; main(); print(*sys.modules, file=sys.stderr)"
+    script = "import sys; from knockon.cli.main import main; main(); print(*sys.modules, file=sys.stderr)"
     command = [sys.executable, "-c", script, "solve", problem, ROOT / f"examples/{problem}.in"]
     loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stderr.split())
     assert f"knockon.contest.{problem}" in loaded

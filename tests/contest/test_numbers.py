@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from knockon import InputError, solve
-from knockon.contest import PROBLEMS
 from knockon.contest.numbers import Numbers, formatted
+from knockon.contest.problems import PROBLEMS
 from tests.conftest import ROOT
 
 EXAMPLES = {problem: (ROOT / f"examples/{problem}.in").read_text() for problem in PROBLEMS}

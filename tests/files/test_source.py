@@ -100,7 +100,7 @@ def test_a_long_cell_is_read_and_the_host_is_left_alone(saved):
     script = """
 import csv, sys
 before = csv.field_size_limit(), list(sys.meta_path)
-from knockon.cli import main
+from knockon.cli.main import main
 assert main() == 0
 assert before == (csv.field_size_limit(), sys.meta_path[: len(before[1])])
 import pandas

@@ -84,10 +84,10 @@ def test_a_call_that_outlasts_the_time_is_left_behind():
 
 def test_the_command_does_not_wait_for_such_a_call():
     script = """if True:
-        import threading, knockon.cli
+        import threading, knockon.cli.main
         from knockon._parallel.overdue import unless_overdue
-        knockon.cli.main = lambda: unless_overdue(threading.Event().wait, lambda: True) or 3
-        knockon.cli.run_and_exit()
+        knockon.cli.main.main = lambda: unless_overdue(threading.Event().wait, lambda: True) or 3
+        knockon.cli.main.run_and_exit()
     """
     assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 3
 

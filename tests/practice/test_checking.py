@@ -6,7 +6,7 @@ import pytest
 
 from knockon import InputError, practice, solve
 from knockon._data.facade import record_of
-from knockon.contest import PROBLEMS
+from knockon.contest.problems import PROBLEMS
 from knockon.practice import checking, suite
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="checking needs POSIX")
@@ -31,7 +31,7 @@ def largest_only(monkeypatch):
             recipes = suite.recipes(problem, *arguments, **options)
             return [recipe for recipe in recipes if recipe.size > 200 and recipe.shape in shapes]
 
-        monkeypatch.setattr(practice, "recipes", largest)
+        monkeypatch.setattr("knockon.practice.api.recipes", largest)
         monkeypatch.setattr(checking, "SHRINK_RUNS", 20)
 
     return choose

@@ -58,7 +58,7 @@ def test_a_tiny_input_is_not_blamed_on_speed(saved, opening, hint):
 @pytest.mark.parametrize("name", ["slowdown.c", "Slowdown.java"])
 def test_a_solution_that_needs_a_large_stack_is_told_so(monkeypatch, name):
     deepest = Recipe("slowdown", "path", 100_000, 0, "eof")
-    monkeypatch.setattr(practice, "recipes", lambda *_, **__: [deepest])
+    monkeypatch.setattr("knockon.practice.api.recipes", lambda *_, **__: [deepest])
     told = report(RECURSIVE / name)
     assert told.startswith("Accepted")
     assert f"It needs more than the default stack, which some judges refuse: it crashes on {deepest}." in told

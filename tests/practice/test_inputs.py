@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from knockon import InputError, Notice, solve
-from knockon.contest import PROBLEMS
+from knockon.contest.problems import PROBLEMS
 from knockon.practice import generate, generate_suite, validate
 from knockon.practice.limits import FRAMINGS, LIMITS, MAX_PAIRS
 from knockon.practice.shapes import SHAPES, generated

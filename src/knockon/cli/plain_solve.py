@@ -6,7 +6,7 @@ import sys
 from knockon._language import tr
 from knockon._support.streams import input_name, open_input, unreadable
 from knockon.cli.streams import say
-from knockon.contest import solve_stream
+from knockon.contest.problems import solve_stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from typing import Unpack
 from knockon._data.frame import MatchTable
 from knockon.files.io.options import FilePath, NamedColumns, TableOptions
 from knockon.files.io.source import open_source
-from knockon.files.tables import open_table
 from knockon.files.tables.header import Expected
+from knockon.files.tables.opening import open_table
 from knockon.rankings.matches import LOSER_NAMES, WINNER_NAMES
 
 _USUAL_NAMES = (*WINNER_NAMES, *LOSER_NAMES, "home", "away", "round", "stage", "date", "score", "result")

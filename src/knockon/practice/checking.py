@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from knockon._language import tr
 from knockon._support.progress import Report, progress
-from knockon.contest import solve
+from knockon.contest.problems import solve
 from knockon.practice.inputs import Input
 from knockon.practice.limits import FRAMINGS, is_possible_size
 from knockon.practice.program import Run

@@ -13,7 +13,7 @@ from knockon.contest.numbers import Numbers
 from knockon.practice.checking import ACCEPTED, CRASHED, LATE, NOT_COMPILED, CheckRecord, Trial
 from knockon.practice.limits import LIMITS
 from knockon.practice.shapes import USUAL_SIZE
-from knockon.stories import explain
+from knockon.stories.explanation import explain
 
 # How much of a text is shown.
 _SHOWN_LINES = 20

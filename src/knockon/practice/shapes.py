@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from knockon._data.arrays import Array
-from knockon.contest import PROBLEMS
+from knockon.contest.problems import PROBLEMS
 from knockon.practice.inputs import Bracket, Input, KnockoutInput, RumorInput, SlowdownInput
 from knockon.practice.limits import MAX_CASES, MAX_PAIRS
 

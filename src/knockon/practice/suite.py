@@ -11,7 +11,7 @@ import numpy as np
 
 from knockon._language import tr
 from knockon._support.arguments import whole_number
-from knockon.contest import solve_stream
+from knockon.contest.problems import solve_stream
 from knockon.errors import InputError
 from knockon.practice.inputs import Bracket, Input, KnockoutInput, OwnInput, RumorInput, SlowdownInput
 from knockon.practice.limits import EVERY_FRAMING, FRAMINGS, LIMITS

@@ -8,9 +8,9 @@ import numpy as np
 from knockon._data.facade import record_of
 from knockon._language import tr
 from knockon._support.messages import counted, joined, option, page
-from knockon.contest import asked_index
 from knockon.contest.knockout import Case, read_cases
 from knockon.contest.numbers import Numbers
+from knockon.contest.problems import asked_index
 from knockon.errors import InputError, notify
 from knockon.rankings.event import Event
 from knockon.rankings.ranking import Ranking, rank

@@ -9,8 +9,8 @@ from knockon._data.arrays import Array
 from knockon._data.facade import record_of
 from knockon._language import tr
 from knockon._support.messages import counted, joined, page, phrased
-from knockon.contest import asked_index
 from knockon.contest.numbers import Numbers
+from knockon.contest.problems import asked_index
 from knockon.files.networks.formats.contest import rumor_edges
 from knockon.networks.cascade import Cascade, spread
 from knockon.networks.network import build

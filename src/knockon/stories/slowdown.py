@@ -8,8 +8,8 @@ import numpy as np
 from knockon._data.facade import record_of
 from knockon._language import tr
 from knockon._support.messages import MOST_NAMES, counted, joined, page, phrased
-from knockon.contest import asked_index
 from knockon.contest.numbers import Numbers
+from knockon.contest.problems import asked_index
 from knockon.contest.slowdown import Slowdown
 from knockon.trees.walking import Walk, walk
 

@@ -15,7 +15,7 @@ from knockon.cli.output import tell
 from knockon.cli.paths import any_path, check_files
 from knockon.cli.plain_solve import read_input
 from knockon.cli.streams import CHECK_FAILED, say
-from knockon.contest import PROBLEM_NAMES, problem_named
+from knockon.contest.problems import PROBLEM_NAMES, problem_named
 
 _FRAMINGS = ["eof", "zero", "count"]  # spelt out again, since importing knockon.practice would load NumPy
 

@@ -12,7 +12,7 @@ from knockon.cli.language import lang
 from knockon.cli.output import tell
 from knockon.cli.paths import check_files, refuse_animation
 from knockon.cli.plain_solve import print_answer, read_input, write_answer
-from knockon.contest import PROBLEM_NAMES, problem_named, solve_stream
+from knockon.contest.problems import PROBLEM_NAMES, problem_named, solve_stream
 
 
 @click.command(cls=Command)
@@ -53,7 +53,7 @@ def solve(problem: str, file: str, explain: bool, why: str | None, plot: Path | 
     if not wants_words and plot is None:
         print_answer(problem, file)
         return
-    from knockon.stories import read_story
+    from knockon.stories.explanation import read_story
     from knockon.stories.rumor import RumorStory
 
     if problem_named(problem) != "rumor":

@@ -65,7 +65,7 @@ def walk(
       knockon walk examples/river.csv --arrivals examples/dams.csv
       knockon walk examples/river.csv --sum km --subtree
     """
-    from knockon.files.trees import read_arrivals
+    from knockon.files.trees.reading import read_arrivals
 
     list_file = marks if arrivals is None else arrivals
     if list_file is None and (at is not None or weight is not None):

@@ -18,10 +18,10 @@ from knockon._support.messages import listed
 from knockon.errors import InputError, notify
 from knockon.files.io.options import FilePath, TableOptions
 from knockon.files.io.source import Container, Source, open_source
-from knockon.files.tables import open_table
 from knockon.files.tables.delimited import open_lines
 from knockon.files.tables.header import Expected
 from knockon.files.tables.layout import text_table
+from knockon.files.tables.opening import open_table
 from knockon.files.tables.records import holds_records
 from knockon.files.tables.table import Table
 from knockon.networks.node_columns import NO, NodeColumn, keyed_column

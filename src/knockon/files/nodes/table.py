@@ -15,8 +15,8 @@ from knockon._support.progress import announce
 from knockon.files.io.options import FilePath, NamedColumns, TableOptions
 from knockon.files.io.source import open_source
 from knockon.files.nodes.lists import NODE_NAMES, without_float_marks
-from knockon.files.tables import open_table
 from knockon.files.tables.header import Expected
+from knockon.files.tables.opening import open_table
 from knockon.networks.labelled import LabelledGraph, NodeTable
 
 _RIVAL_SHARE = 0.9  # of the best column's matches, from which another column might be the one that was meant

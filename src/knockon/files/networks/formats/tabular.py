@@ -10,8 +10,8 @@ from knockon.files.networks.edge_lists import konect
 from knockon.files.networks.edge_lists.edge_list import read_edge_list
 from knockon.files.networks.formats.adjacency_table import is_matrix, read_matrix
 from knockon.files.networks.request import Format, Listing, Request
-from knockon.files.tables import open_table
 from knockon.files.tables.header import Expected
+from knockon.files.tables.opening import open_table
 from knockon.files.tables.table import Table
 from knockon.networks.building.heading import SOURCE_NAMES, TARGET_NAMES, TIME_NAMES, USUAL_PAIRS, WEIGHT_NAMES
 from knockon.networks.building.surveys import families, nomination_columns

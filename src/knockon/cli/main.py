@@ -1,0 +1,81 @@
+"""The entry point: it runs a command, and turns each failure into a message and an exit status."""
+
+import atexit
+import gc
+import os
+import sys
+
+from knockon._language import OF_THE_LOCALE, language, tr
+from knockon.cli.streams import BAD_INPUT, INTERRUPTED, discard, say, steady_outputs
+from knockon.contest.problems import PROBLEM_NAMES
+from knockon.errors import InputError
+
+
+def main() -> int:
+    """Run the command in `sys.argv` and return its exit status."""
+    steady_outputs()
+    try:
+        status = _dispatch(sys.argv[1:])
+        sys.stdout.flush()
+    except (InputError, ImportError) as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail(tr("out of memory: this input needs more than the system allows"))
+    except BrokenPipeError:
+        discard(sys.stdout)
+        return 0
+    except OSError as error:
+        discard(sys.stdout)
+        return _fail(_cause(error))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status
+
+
+def run_and_exit() -> None:
+    """End the process with the status of `main`, without waiting for any solver that a search had to leave running."""
+    status = main()
+    overdue = sys.modules.get("knockon._parallel.overdue")  # most commands never load it
+    if overdue is not None and overdue.is_any_left_running():
+        os._exit(status)
+    sys.exit(status)
+
+
+def _dispatch(arguments: list[str]) -> int:
+    # Importing click takes longer than solving a contest input, so plain `solve` goes without it.
+    match arguments:
+        case ["solve", problem] if problem in PROBLEM_NAMES:
+            return _solve(problem, "-")
+        case ["solve", problem, path] if problem in PROBLEM_NAMES and not _is_option(path):
+            return _solve(problem, path)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads slows NumPy's import
+    os.environ["MPLBACKEND"] = "agg"  # pictures go to files, and a notebook may hand down a backend that is not here
+    from knockon.cli.app import run
+
+    return run(arguments)
+
+
+def _is_option(word: str) -> bool:
+    return word.startswith("-") and word != "-"
+
+
+def _solve(problem: str, path: str) -> int:
+    from knockon.cli.plain_solve import print_answer
+
+    gc.disable()  # collections would take a tenth of a small run, and free nothing of use
+    atexit.register(gc.freeze)  # the last ones run even so
+    language.set(OF_THE_LOCALE)
+    print_answer(problem, path)
+    return 0
+
+
+def _cause(error: OSError) -> str:
+    """The system's words without their error number, unless that would lose the name of a file."""
+    if error.strerror and not error.filename:
+        return tr(error.strerror)
+    return str(error)
+
+
+def _fail(message: str) -> int:
+    say(f"knockon: {message}")
+    return BAD_INPUT

@@ -1,0 +1,161 @@
+"""`read_network`, which finds a file's format, reads its edges and builds the network."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Unpack
+
+import pyarrow as pa
+
+from knockon._data.columns import ColumnName, as_column, as_names, to_list
+from knockon._data.facade import record_of
+from knockon._data.filtering import Conditions
+from knockon._data.labels.lookalikes import report_lookalikes
+from knockon._data.times import Moment
+from knockon._support.messages import counted, option
+from knockon._support.progress import announce, progress
+from knockon.errors import InputError
+from knockon.files.io.options import FilePath, TableOptions
+from knockon.files.io.source import open_source
+from knockon.files.networks.registry import format_of
+from knockon.files.networks.request import Listing, Request
+from knockon.files.nodes.table import with_node_table
+from knockon.networks.building.adjacency import Repeats, check_repeats
+from knockon.networks.building.columns import Targets
+from knockon.networks.network import Network, build
+from knockon.networks.timing.timeline import Length
+
+
+def read_network(
+    path: FilePath,
+    *,
+    directed: bool | None = None,
+    source: ColumnName | None = None,
+    target: Targets = None,
+    weight: ColumnName | bool | None = None,
+    time: ColumnName | None = None,
+    step: Length | None = None,
+    start: Moment | None = None,
+    where: Conditions | None = None,
+    reverse: bool = False,
+    repeats: Repeats = "max",
+    missing: str | int | Iterable[str | int] = (),
+    relation: str | int | None = None,
+    format: str | None = None,
+    use_ids: bool = False,
+    nodes: FilePath | None = None,
+    node_column: ColumnName | None = None,
+    **options: Unpack[TableOptions],
+) -> Network:
+    """Read a network from an edge list, a survey, an adjacency table or a graph file. Labels are text.
+
+    Parameters
+    ----------
+    path
+        The file, whose format is told from its content. It may be compressed, and "-" stands for stdin.
+    directed
+        By default, a file that declares its direction is obeyed, and a list of edges is undirected. True makes such a
+        list directed, and False drops any direction.
+    source, target
+        The columns of the ends, by name or by number from 1. `target` may be a list of columns, where each row names
+        several others.
+    weight
+        The column or attribute that holds the weights, or True for the usual one. Without it, weights are not used.
+    time
+        The column that makes each row a contact at that time: a number, a date or a timestamp.
+    step, start
+        How long a round is, and when the first begins, as in `Network.from_edges`.
+    where
+        Which rows of a table are edges: conditions such as "tie>0", or for each of some columns the value or list of
+        values that a row must have, as in `rank`. Those whom only other rows name stay as nodes.
+    reverse
+        Whether to turn directed edges around.
+    repeats
+        With "max", a repeated edge keeps its largest weight. With "sum" it gets their sum, where an edge without a
+        weight counts 1.
+    missing
+        What a cell may hold to name nobody, such as "NA". An empty cell always does.
+    relation
+        The one relation or network to read from a Pajek file.
+    format
+        "edges", "matrix", "adjlist", "metis", "dimacs", "mtx", "pajek", "gml", "graphml", "gexf", "node-link" or
+        "contest", to overrule what the content suggests.
+    use_ids
+        Whether nodes go by their ids, in a format that also gives them labels.
+    nodes
+        A table with a row for each node, whose columns become node attributes, and overrule those of a graph file.
+        Those in it who have no edges join the network.
+    node_column
+        Its column of labels. By default, that is the one called "node", or else the one that holds the network's.
+    **options
+        These overrule the guesses about a table. `header` says whether it has a row of column names. `delimiter` is
+        one character, "tab" or "space". `decimal` is "." or ",". `encoding` names the text's encoding. `sheet`
+        chooses a workbook's sheet, by name or by number from 1.
+
+    Notes
+    -----
+    It takes time linear in the size of the file, apart from sorting the labels. A guess that could be wrong comes with
+    a `Notice`, and a doubt that would change the answer is an `InputError`.
+
+    Examples
+    --------
+    >>> read_network("examples/friends.csv")
+    <Network: 9 nodes, 14 edges>
+    """
+    request = Request(
+        directed=directed,
+        source=source,
+        target=tuple(as_names(target)),
+        weight=weight,
+        time=time,
+        where=where or (),
+        missing=tuple(map(str, to_list(as_column(missing)))),
+        relation=None if relation is None else str(relation),
+        format=format,
+        use_ids=use_ids,
+    )
+    if nodes is None and node_column is not None:
+        raise InputError(f"{option('node_column')} names a column of {option('nodes')}, which is missing")
+    if not isinstance(nodes, str | os.PathLike | None):
+        raise InputError(f"{option('nodes')} names a file; a table in memory goes to each keyword as a Series")
+    check_repeats(repeats)
+
+    listing = _read(path, request, options)
+    with progress("Building the network"):
+        report_lookalikes(listing.edges.labels, listing.edges.origin)
+        network = build(listing.edges, reverse, repeats, step=step, start=start)
+    announce(f"{listing.edges.origin.source}: read {_contents(network)}, {_how_read(listing, reverse)}")
+    record = replace(record_of(network), spreaders=listing.spreaders)
+    if listing.attributes is not None:
+        record = replace(record, read_attributes=partial(listing.attributes, options.get("decimal")))
+    return Network(record if nodes is None else with_node_table(record, nodes, node_column, options))
+
+
+def _read(path: FilePath, request: Request, options: TableOptions) -> Listing:
+    with open_source(path, options) as source:
+        chosen = format_of(source, request)
+        listing = chosen.read(source, request)
+    pa.default_memory_pool().release_unused()  # the columns as they were read, before the build needs room
+
+    edges = listing.edges
+    if not len(edges.labels):
+        raise edges.origin.error(None, "the file holds no edges and no nodes")
+    if request.directed and not edges.directed:
+        edges.origin.notify(f"the file declares its edges undirected, so {option('directed', True)} was not applied")
+    if request.directed is False:
+        edges = replace(edges, directed=False)
+    return replace(listing, edges=edges, title=listing.title or chosen.title)
+
+
+def _contents(network: Network) -> str:
+    kind = "directed edge" if network.directed else "undirected edge"
+    edges = counted(network.edge_count, f"weighted {kind}" if network.weighted else kind)
+    return f"{counted(len(network), 'node')} and {edges}{record_of(network).graph.contacts_in_words}"
+
+
+def _how_read(listing: Listing, reverse: bool) -> str:
+    if listing.ends is None:
+        return f"as {listing.title}, reversed" if reverse else f"as {listing.title}"
+    sources, targets = reversed(listing.ends) if reverse else listing.ends
+    return f"from {sources} to {targets}" if listing.edges.directed else f"between {sources} and {targets}"
