@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from knockon._data.facade import record_of
-from knockon.practice.inputs import Bracket, KnockoutInput, RumorInput, SlowdownInput
+from knockon.practice.inputs import KnockoutCase, KnockoutInput, RumorInput, SlowdownInput
 from knockon.practice.shapes import generated
 
 # For tests on random lists of edges.
@@ -28,7 +28,7 @@ def slowdown_text(edges, destinations):
 
 
 def knockout_text(winners, asked):
-    return KnockoutInput([Bracket(winners, list(asked))]).text().decode()
+    return KnockoutInput([KnockoutCase(winners, list(asked))]).text().decode()
 
 
 def random_winners(seed, rounds):

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from knockon import InputError, solve
-from knockon.contest.numbers import Numbers, formatted
+from knockon.contest.numbers import ContestNumbers, formatted
 from knockon.contest.problems import PROBLEMS
 from tests.conftest import ROOT
 
@@ -34,7 +34,7 @@ INTEGERS = st.integers(0, 10).flatmap(lambda digits: st.integers(-1, min(10**dig
 
 
 def numbers(data):
-    return Numbers(io.BytesIO(data), None)
+    return ContestNumbers(io.BytesIO(data), None)
 
 
 @pytest.mark.parametrize("form", UNTIDY)

@@ -32,7 +32,7 @@ _MOST_SHOWN = 40
 
 
 @dataclass(frozen=True)
-class Condition:
+class RowCondition:
     """With the sign =, a row may hold any of the `values`. The other signs have one."""
 
     column: ColumnName
@@ -43,11 +43,11 @@ class Condition:
         return f"{self.column}{self.sign}{' or '.join(self.values)}"
 
 
-def conditions_of(where: Conditions, names: Sequence[str]) -> list[Condition]:
+def conditions_of(where: Conditions, names: Sequence[str]) -> list[RowCondition]:
     if isinstance(where, Mapping):
         lists = {name: to_list(as_column(values)) for name, values in where.items()}
-        return [Condition(name, "=", list(map(as_typed, values))) for name, values in lists.items()]
-    conditions: list[Condition] = []
+        return [RowCondition(name, "=", list(map(as_typed, values))) for name, values in lists.items()]
+    conditions: list[RowCondition] = []
     for text in [where] if isinstance(where, str) else where:
         new = _parsed(text, names)
         same = [old for old in conditions if (old.column, old.sign) == (new.column, "=") and new.sign == "="]
@@ -58,10 +58,10 @@ def conditions_of(where: Conditions, names: Sequence[str]) -> list[Condition]:
     return conditions
 
 
-def _parsed(text: str, names: Sequence[str]) -> Condition:
+def _parsed(text: str, names: Sequence[str]) -> RowCondition:
     """A column's name may hold a sign itself, as "goals>2" does."""
     readings = [
-        Condition(text[: sign.start()].strip(), sign[0], [unicodedata.normalize("NFC", text[sign.end() :].strip())])
+        RowCondition(text[: sign.start()].strip(), sign[0], [unicodedata.normalize("NFC", text[sign.end() :].strip())])
         for sign in _SIGN.finditer(text)
     ]
     if not readings:
@@ -71,11 +71,11 @@ def _parsed(text: str, names: Sequence[str]) -> Condition:
     return (exactly or loosely or readings)[0]
 
 
-def filtered(frame: Frame, conditions: Sequence[Condition]) -> Frame:
+def filtered(frame: Frame, conditions: Sequence[RowCondition]) -> Frame:
     return frame.take(kept_rows(frame, conditions)) if conditions else frame
 
 
-def kept_rows(frame: Frame, conditions: Sequence[Condition]) -> Array:
+def kept_rows(frame: Frame, conditions: Sequence[RowCondition]) -> Array:
     """The rows that meet all the conditions. Each looks only at the rows that the earlier ones left."""
     rows = np.arange(len(frame.column(0)))
     for at, condition in enumerate(conditions):
@@ -87,7 +87,7 @@ def kept_rows(frame: Frame, conditions: Sequence[Condition]) -> Array:
     return rows
 
 
-def _equal(frame: Frame, condition: Condition) -> Array:
+def _equal(frame: Frame, condition: RowCondition) -> Array:
     cells = Cells(frame, frame.index(condition.column))
     is_kept = np.zeros(len(frame.column(0)), bool)
     for value in condition.values:
@@ -98,7 +98,7 @@ def _equal(frame: Frame, condition: Condition) -> Array:
     return is_kept
 
 
-def _different(frame: Frame, condition: Condition) -> Array:
+def _different(frame: Frame, condition: RowCondition) -> Array:
     """A value that no row holds leaves out nothing. That is an error if the column is written in another way."""
     cells = Cells(frame, frame.index(condition.column))
     (value,) = condition.values
@@ -114,7 +114,7 @@ def _absence(column: ColumnName, value: str, cells: Cells) -> str:
     return f"no row left has {column}={value}; its values are {_nearest_first(cells.spellings, value)}"
 
 
-def _ordered(frame: Frame, condition: Condition) -> Array:
+def _ordered(frame: Frame, condition: RowCondition) -> Array:
     """An empty cell meets no such condition."""
     index, holds, (value,) = frame.index(condition.column), _ORDERINGS[condition.sign], condition.values
     if (limit := exact(value)) is not None:

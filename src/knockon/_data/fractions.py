@@ -16,7 +16,7 @@ from knockon.errors import InputError
 
 SIMPLE_DENOMINATOR = 10_000  # a float this near to a fraction of so few digits was surely typed as one
 
-Fault = Callable[[int, str], InputError]  # makes the error for a row, given what is wrong with its value
+RowFault = Callable[[int, str], InputError]  # makes the error for a row, given what is wrong with its value
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Fractions:
     denominators: Array
 
 
-def parse_fractions(values: Column, fault: Fault) -> Fractions:
+def parse_fractions(values: Column, fault: RowFault) -> Fractions:
     """Numbers from 0 up, or text such as 0.18, 18% or 1/2."""
     if isinstance(values, pa.ChunkedArray) and pa.types.is_floating(values.type):
         floats = np.array(values, float)
@@ -87,7 +87,7 @@ def as_fraction(value: object) -> Fraction | None:
     return Fraction(typed.numerators[0], typed.denominators[0]) * (-1 if value < 0 else 1)
 
 
-def _from_item(item: object, row: int, fault: Fault) -> Fraction:
+def _from_item(item: object, row: int, fault: RowFault) -> Fraction:
     fraction = as_fraction(item)
     if fraction is None:
         raise fault(row, "is not a number")

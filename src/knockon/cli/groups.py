@@ -12,8 +12,8 @@ import click
 
 from knockon._support.messages import option
 
-Command: TypeAlias = Callable[..., None]
-Decorator: TypeAlias = Callable[[Command], Command]
+CommandFunction: TypeAlias = Callable[..., None]
+Decorator: TypeAlias = Callable[[CommandFunction], CommandFunction]
 
 
 def stacked(*options: Decorator) -> Decorator:
@@ -25,7 +25,7 @@ def gathered(name: str, record: Callable[..., object], *options: Decorator) -> D
     """A decorator that gives a command these options, and passes a record of their values as the argument `name`."""
     group = stacked(*options)
 
-    def decorate(command: Command) -> Command:
+    def decorate(command: CommandFunction) -> CommandFunction:
         @functools.wraps(command)
         def gather(**values: object) -> None:
             values[name] = record(**{own: values.pop(own) for own in option_names(group)})

@@ -5,7 +5,7 @@ from knockon._kernels.contest import bracket
 from knockon._kernels.trees import forest
 from knockon._language import tr
 from knockon._support.messages import counted
-from knockon.contest.numbers import Numbers, formatted
+from knockon.contest.numbers import ContestNumbers, formatted
 from knockon.errors import InputError
 
 MAX_ROUNDS = 30
@@ -17,7 +17,7 @@ _GAPS = (b" can be ranked as high as ", b" or as low as ", b".\n" + _OPENING)
 class Case:
     """One validated bracket, read from `start` up to `end`. Node p - 1 is player p, under whoever beat them."""
 
-    def __init__(self, numbers: Numbers, start: int) -> None:
+    def __init__(self, numbers: ContestNumbers, start: int) -> None:
         rounds = numbers.one(start, tr("the number of rounds"), 1, MAX_ROUNDS)
         players = 1 << rounds
         winners_start = start + 1
@@ -43,7 +43,7 @@ class Case:
         return (_OPENING + formatted(answers, *_GAPS)).removesuffix(_OPENING)
 
 
-def _read_winners(numbers: Numbers, start: int, rounds: int) -> memoryview:
+def _read_winners(numbers: ContestNumbers, start: int, rounds: int) -> memoryview:
     bouts = (1 << rounds) - 1
     winners = numbers.values[start : start + bouts]
     announced = tr("1 winner for 1 round") if rounds == 1 else tr("{:,} winners for {} rounds", bouts, rounds)
@@ -53,7 +53,7 @@ def _read_winners(numbers: Numbers, start: int, rounds: int) -> memoryview:
     return winners
 
 
-def _read_questions(numbers: Numbers, start: int, players: int) -> memoryview:
+def _read_questions(numbers: ContestNumbers, start: int, players: int) -> memoryview:
     """The players who are asked about, whose count is at `start`."""
     count = numbers.one(start, tr("the number of players asked about"), 0)
     if start + 1 + count <= len(numbers):
@@ -61,7 +61,7 @@ def _read_questions(numbers: Numbers, start: int, players: int) -> memoryview:
     return numbers.ids(start + 1, count, "player", players)
 
 
-def read_cases(numbers: Numbers) -> list[Case]:
+def read_cases(numbers: ContestNumbers) -> list[Case]:
     """The cases, whether a count leads them, a 0 follows them, or the file just ends."""
     opens_with_two_lone_numbers = len(numbers) >= 2 and numbers.line_end(0) == 1 and numbers.line_end(1) == 2
     if not opens_with_two_lone_numbers:
@@ -92,7 +92,7 @@ def _neither_reading(as_count: InputError, as_rounds: InputError) -> InputError:
     return fault
 
 
-def _counted_cases(numbers: Numbers) -> list[Case]:
+def _counted_cases(numbers: ContestNumbers) -> list[Case]:
     count = numbers.one(0, tr("the number of cases"), 0)
     cases: list[Case] = []
     position = 1
@@ -105,7 +105,7 @@ def _counted_cases(numbers: Numbers) -> list[Case]:
     return cases
 
 
-def _uncounted_cases(numbers: Numbers) -> list[Case]:
+def _uncounted_cases(numbers: ContestNumbers) -> list[Case]:
     cases = []
     position = 0
     while position < len(numbers) and numbers.values[position] != 0:
@@ -115,12 +115,12 @@ def _uncounted_cases(numbers: Numbers) -> list[Case]:
     return cases
 
 
-def _expect_line(numbers: Numbers, start: int, count: int, what: str) -> None:
+def _expect_line(numbers: ContestNumbers, start: int, count: int, what: str) -> None:
     """A list may wrap but must end with a line, or one that is short would borrow from the next."""
     if numbers.line_end(start + count - 1) != start + count:
         found = counted(numbers.line_end(start) - start, "number")
         raise numbers.error(start, tr("expected {}, but this line has {}", what, found))
 
 
-def answer(numbers: Numbers) -> memoryview:
+def answer(numbers: ContestNumbers) -> memoryview:
     return memoryview(b"\n".join([case.sentences() for case in read_cases(numbers)]))

@@ -57,7 +57,7 @@ class _Scanner:
         return InputError(cause, self._source, self.lines + 1)
 
 
-class Numbers:
+class ContestNumbers:
     """Every integer of an input, in `values`. The text is streamed and never held whole."""
 
     def __init__(self, stream: "BinaryIO", source: str | None) -> None:

@@ -59,7 +59,7 @@ def input_bytes(data: object) -> bytes:
 
 def solve_stream(problem: str, stream: "BinaryIO", source: str | None) -> memoryview:
     """Answer the input in `stream`, which errors call `source`."""
-    from knockon.contest.numbers import Numbers
+    from knockon.contest.numbers import ContestNumbers
 
     problem = problem_named(problem)
     if problem == "rumor":
@@ -68,7 +68,7 @@ def solve_stream(problem: str, stream: "BinaryIO", source: str | None) -> memory
         from knockon.contest.slowdown import answer
     else:
         from knockon.contest.knockout import answer
-    numbers = Numbers(stream, source)
+    numbers = ContestNumbers(stream, source)
     try:
         # An empty context speaks English, which spares a valid input the wait for a catalogue.
         return Context().run(answer, numbers)

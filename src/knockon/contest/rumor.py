@@ -8,19 +8,19 @@ from knockon._kernels.diffusion import cascade
 from knockon._language import tr
 from knockon._parallel.aside import Aside
 from knockon._support.messages import counted
-from knockon.contest.numbers import Numbers, formatted
+from knockon.contest.numbers import ContestNumbers, formatted
 from knockon.errors import InputError
 
 _MANY_NUMBERS = 1 << 16  # checking fewer takes less time than starting a thread
 
 
-class CSR:
+class AcquaintanceLists:
     """Who knows whom: the list of person p, with its closing 0, is numbers.values[offsets[p]:offsets[p + 1]].
 
     People count from 1. Each has a whole list of ids that are in range; the other rules are left to `check`.
     """
 
-    def __init__(self, numbers: Numbers) -> None:
+    def __init__(self, numbers: ContestNumbers) -> None:
         self._numbers = numbers
         self.people = numbers.one(0, tr("the number of people"), 1)
         if self.people >= len(numbers):
@@ -98,14 +98,14 @@ class CSR:
         return error
 
 
-def read_rumor(numbers: Numbers) -> tuple[CSR, memoryview]:
+def read_rumor(numbers: ContestNumbers) -> tuple[AcquaintanceLists, memoryview]:
     """The lists and the spreaders, with every rule checked."""
-    lists = CSR(numbers)
+    lists = AcquaintanceLists(numbers)
     lists.check()
     return lists, _read_spreaders(numbers, lists)
 
 
-def _read_spreaders(numbers: Numbers, lists: CSR) -> memoryview:
+def _read_spreaders(numbers: ContestNumbers, lists: AcquaintanceLists) -> memoryview:
     count = numbers.one(lists.end, tr("the number of spreaders"), 0, lists.people)
     first = lists.end + 1
     spreaders = numbers.ids(first, count, "spreader", lists.people)
@@ -116,8 +116,8 @@ def _read_spreaders(numbers: Numbers, lists: CSR) -> memoryview:
     return spreaders
 
 
-def answer(numbers: Numbers) -> memoryview:
-    lists = CSR(numbers)
+def answer(numbers: ContestNumbers) -> memoryview:
+    lists = AcquaintanceLists(numbers)
     # The cascade is safe on lists that break a rule, so the two can run at once.
     with Aside(lists.check, is_long=len(numbers) >= _MANY_NUMBERS):
         minutes = lists.minutes(_read_spreaders(numbers, lists))

@@ -4,14 +4,14 @@ from knockon._kernels import buffers
 from knockon._kernels.trees import forest
 from knockon._language import tr
 from knockon._support.messages import counted
-from knockon.contest.numbers import Numbers, formatted
+from knockon.contest.numbers import ContestNumbers, formatted
 from knockon.errors import InputError
 
 
 class Slowdown:
     """A validated input. Pastures keep their numbers; node 0 is a second root that nothing joins."""
 
-    def __init__(self, numbers: Numbers) -> None:
+    def __init__(self, numbers: ContestNumbers) -> None:
         cows = numbers.one(0, tr("the number of pastures"), 1)
         end_count = 2 * (cows - 1)
         destinations_start = 1 + end_count
@@ -44,13 +44,13 @@ def _roots() -> memoryview:
     return roots
 
 
-def _too_short(numbers: Numbers, cows: int, needed: int) -> InputError:
+def _too_short(numbers: ContestNumbers, cows: int, needed: int) -> InputError:
     missing = tr("line {} announces {}, which needs {} and {} ({}), but only {:,} came after it")
     needs = counted(cows - 1, "edge"), counted(cows, "destination"), counted(needed, "number")
     return numbers.cut_short(missing.format(numbers.line(0), counted(cows, "pasture"), *needs, len(numbers) - 1))
 
 
-def _no_tree(numbers: Numbers, ends: memoryview, cows: int) -> InputError:
+def _no_tree(numbers: ContestNumbers, ends: memoryview, cows: int) -> InputError:
     # With one edge fewer than pastures, whatever is no tree has a cycle.
     edge = forest.find_closing_edge(ends, buffers.int32s(cows + 1))
     first, second = ends[2 * edge], ends[2 * edge + 1]
@@ -58,5 +58,5 @@ def _no_tree(numbers: Numbers, ends: memoryview, cows: int) -> InputError:
     return numbers.error(1 + 2 * edge, tr("the edges are not a tree: {} {} {}", first, second, fault))
 
 
-def answer(numbers: Numbers) -> memoryview:
+def answer(numbers: ContestNumbers) -> memoryview:
     return formatted(Slowdown(numbers).passed(), b"\n")

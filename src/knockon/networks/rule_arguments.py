@@ -9,7 +9,7 @@ from knockon._data.accepted import Number, Numbers, NumbersByNode
 from knockon._data.arrays import first_true
 from knockon._data.columns import Column, as_column, cell, name_key, to_list
 from knockon._data.decimals import exact
-from knockon._data.fractions import SIMPLE_DENOMINATOR, Fault, Fractions, parse_fractions
+from knockon._data.fractions import SIMPLE_DENOMINATOR, Fractions, RowFault, parse_fractions
 from knockon._support.messages import counted, option
 from knockon.errors import InputError
 from knockon.networks.distributions import FrozenDistribution, as_distribution, is_call
@@ -115,7 +115,7 @@ def _own(column: NodeColumn, measure: Measure, is_open: bool) -> Figures:
     return Figures(measure, _checked(values, measure, column.error, advice), column.nodes)
 
 
-def _checked(values: Column, measure: Measure, fault: Fault, advice: str | None = None) -> Fractions:
+def _checked(values: Column, measure: Measure, fault: RowFault, advice: str | None = None) -> Fractions:
     """`advice` is for a share above 1, which is most likely a percentage or a count."""
     fractions = parse_fractions(values, lambda row, problem: fault(row, f"{problem}; give {_EXAMPLES[measure]}"))
     if measure is Measure.SHARE and (row := first_true(fractions.numerators > fractions.denominators)) is not None:

@@ -9,7 +9,7 @@ from knockon._support.progress import Report, progress
 from knockon.contest.problems import solve
 from knockon.practice.inputs import Input
 from knockon.practice.limits import FRAMINGS, is_possible_size
-from knockon.practice.program import Run
+from knockon.practice.program import ProgramRun
 from knockon.practice.shapes import USUAL_SIZE
 from knockon.practice.suite import SAMPLE, Recipe, samples
 
@@ -21,11 +21,11 @@ _RETRIES = 2  # for a run that ended by itself, but late: a busy machine stretch
 
 
 @dataclass(frozen=True)
-class Trial:
+class Attempt:
     given: Input
     text: bytes
     expected: bytes
-    run: Run
+    run: ProgramRun
     verdict: str
 
 
@@ -38,7 +38,7 @@ class CheckRecord:
     seconds: float
     megabytes: float
     time_limit: float
-    failed: Trial | None = None
+    failed: Attempt | None = None
     is_shrunk: bool = False
     other_lines: Recipe | None = None  # the first input whose output had the right words on other lines
     found_framing: str | None = None
@@ -49,7 +49,7 @@ class CheckRecord:
 @dataclass(frozen=True)
 class Judge:
     problem: str
-    run: Callable[[bytes], Run]
+    run: Callable[[bytes], ProgramRun]
     exact: bool
     time_limit: float
 
@@ -58,40 +58,40 @@ class Judge:
         record = CheckRecord(0, suite[0], 0.0, 0.0, self.time_limit)
         with progress(tr("Checking"), len(suite)) as report:
             for number, recipe in enumerate(suite, 1):
-                trial = self.trial(recipe.make())
-                seconds = max(record.seconds, trial.run.seconds)
-                megabytes = max(record.megabytes, trial.run.megabytes)
+                attempt = self.attempt(recipe.make())
+                seconds = max(record.seconds, attempt.run.seconds)
+                megabytes = max(record.megabytes, attempt.run.megabytes)
                 record = replace(record, inputs=number, last=recipe, seconds=seconds, megabytes=megabytes)
-                if trial.verdict == ACCEPTED and not record.other_lines and _has_other_lines(trial):
+                if attempt.verdict == ACCEPTED and not record.other_lines and _has_other_lines(attempt):
                     record = replace(record, other_lines=recipe)
                 report(number)
-                if trial.verdict != ACCEPTED:
+                if attempt.verdict != ACCEPTED:
                     break
-        if trial.verdict == ACCEPTED:
+        if attempt.verdict == ACCEPTED:
             return record
-        if trial.verdict == LATE:
-            return replace(record, failed=trial)
+        if attempt.verdict == LATE:
+            return replace(record, failed=attempt)
         with progress(tr("Shrinking"), SHRINK_RUNS) as report:
-            smallest = _Shrinker(self, trial, report).shrink(record.last)
-        return replace(record, failed=smallest, is_shrunk=smallest is not trial)
+            smallest = _Shrinker(self, attempt, report).shrink(record.last)
+        return replace(record, failed=smallest, is_shrunk=smallest is not attempt)
 
     def passing_framing(self) -> str | None:
         """The first of knockout's framings under which the samples pass."""
         for framing in FRAMINGS:
-            if all(self.trial(sample.make()).verdict == ACCEPTED for sample in samples(self.problem, framing)):
+            if all(self.attempt(sample.make()).verdict == ACCEPTED for sample in samples(self.problem, framing)):
                 return framing
         return None
 
-    def trial(self, given: Input) -> Trial:
+    def attempt(self, given: Input) -> Attempt:
         text = given.text()
         expected = solve(self.problem, text)
         run = self.run(text)
         for _ in range(_RETRIES):
             if run.is_late and not run.crash:
                 run = self.run(text)
-        return Trial(given, text, expected, run, self._verdict(run, expected))
+        return Attempt(given, text, expected, run, self._verdict(run, expected))
 
-    def _verdict(self, run: Run, expected: bytes) -> str:
+    def _verdict(self, run: ProgramRun, expected: bytes) -> str:
         if run.is_late:
             return LATE
         if run.crash:
@@ -100,10 +100,10 @@ class Judge:
         return ACCEPTED if is_right else WRONG
 
 
-def _has_other_lines(trial: Trial) -> bool:
+def _has_other_lines(attempt: Attempt) -> bool:
     """Blanks at the end of a line or of the output do not count, as few judges mind them."""
     actual, expected = (
-        list(map(bytes.split, text.rstrip().splitlines())) for text in (trial.run.output, trial.expected)
+        list(map(bytes.split, text.rstrip().splitlines())) for text in (attempt.run.output, attempt.expected)
     )
     return actual != expected
 
@@ -111,14 +111,14 @@ def _has_other_lines(trial: Trial) -> bool:
 class _Shrinker:
     """Finds a small valid input that fails in the same way, within a count of runs and a time."""
 
-    def __init__(self, judge: Judge, failed: Trial, report: Report) -> None:
+    def __init__(self, judge: Judge, failed: Attempt, report: Report) -> None:
         self._judge = judge
         self._smallest = failed
         self._report = report
         self._tried = {failed.text}
         self._deadline = time.monotonic() + SHRINK_SECONDS
 
-    def shrink(self, recipe: Recipe) -> Trial:
+    def shrink(self, recipe: Recipe) -> Attempt:
         # Where size is the cause, cutting pieces out would break the shape, so first make the shape smaller.
         if recipe.shape != SAMPLE:
             self._bisect_size(recipe)
@@ -154,8 +154,8 @@ class _Shrinker:
             return False
         self._tried.add(text)
         self._report(len(self._tried))
-        trial = self._judge.trial(given)
-        if trial.verdict != self._smallest.verdict:
+        attempt = self._judge.attempt(given)
+        if attempt.verdict != self._smallest.verdict:
             return False
-        self._smallest = trial
+        self._smallest = attempt
         return True

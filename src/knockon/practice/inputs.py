@@ -87,11 +87,11 @@ class SlowdownInput:
 
 
 @dataclass(frozen=True)
-class Bracket:
+class KnockoutCase:
     winners: list[int]
     asked: list[int]
 
-    def smaller(self) -> Iterator["Bracket"]:
+    def smaller(self) -> Iterator["KnockoutCase"]:
         """Each half of the draw, the bracket without its first round, and fewer questions."""
         players = len(self.winners) + 1
         half = players // 2
@@ -104,16 +104,18 @@ class Bracket:
             if kept.any():
                 yield replace(self, asked=np.array(self.asked)[kept].tolist())
 
-    def _among(self, field: Iterable[int], winners: list[int]) -> "Bracket":
+    def _among(self, field: Iterable[int], winners: list[int]) -> "KnockoutCase":
         """The bracket of these players, numbered from 1, with those of the winners who are among them."""
         renamed = {player: number for number, player in enumerate(field, 1)}
         asked = [renamed[player] for player in self.asked if player in renamed]
-        return Bracket([renamed[winner] for winner in winners if winner in renamed], asked or list(renamed.values()))
+        return KnockoutCase(
+            [renamed[winner] for winner in winners if winner in renamed], asked or list(renamed.values())
+        )
 
 
 @dataclass(frozen=True)
 class KnockoutInput:
-    cases: list[Bracket]
+    cases: list[KnockoutCase]
     framing: str = "eof"
 
     @property

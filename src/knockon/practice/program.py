@@ -19,7 +19,7 @@ MAX_MEMORY = 1 << 31
 
 
 @dataclass(frozen=True)
-class Run:
+class ProgramRun:
     """`crash` says how it ended, if not well. `seconds` is CPU time."""
 
     output: bytes
@@ -32,7 +32,7 @@ class Run:
 
 
 @contextmanager
-def program(launch: Launch, time_limit: float) -> Iterator[Callable[[bytes], Run]]:
+def program(launch: Launch, time_limit: float) -> Iterator[Callable[[bytes], ProgramRun]]:
     """A function that runs the command, without a shell, on an input. It leaves no process behind."""
     if os.name != "posix":
         raise InputError(tr("checking a program needs Linux, macOS or WSL"))
@@ -46,7 +46,7 @@ def program(launch: Launch, time_limit: float) -> Iterator[Callable[[bytes], Run
             start, bufsize=0, stdin=pipe, stdout=pipe, cwd=launch.folder, env=environment, start_new_session=True
         ) as supervisor:
 
-            def run(data: bytes) -> Run:
+            def run(data: bytes) -> ProgramRun:
                 assert supervisor.stdin
                 assert supervisor.stdout
                 Path(folder, "in").write_bytes(data)
@@ -59,12 +59,12 @@ def program(launch: Launch, time_limit: float) -> Iterator[Callable[[bytes], Run
                 supervisor.terminate()
 
 
-def run_once(launch: Launch, data: bytes, time_limit: float) -> Run:
+def run_once(launch: Launch, data: bytes, time_limit: float) -> ProgramRun:
     with program(launch, time_limit) as run:
         return run(data)
 
 
-def _outcome(report: str, folder: Path, command: Sequence[str], time_limit: float) -> Run:
+def _outcome(report: str, folder: Path, command: Sequence[str], time_limit: float) -> ProgramRun:
     if report.startswith("!") and os.path.isfile(command[0]):
         advice = tr("give the command that runs it after --, with ./ before a program in this folder")
         raise InputError(tr("knockon builds only C, C++, Java and Python; {}", advice), command[0])
@@ -80,7 +80,7 @@ def _outcome(report: str, folder: Path, command: Sequence[str], time_limit: floa
     excess = _excess(max(len(output), len(errors)), ended_for)
     is_late = not excess and (ended_for in ("time", "waiting") or float(seconds) > time_limit)
     crash = excess or _bad_ending(int(status))
-    return Run(output, errors, float(seconds), int(peak) / 1e6, is_late, ended_for == "waiting", crash)
+    return ProgramRun(output, errors, float(seconds), int(peak) / 1e6, is_late, ended_for == "waiting", crash)
 
 
 def _excess(printed: int, ended_for: str) -> str:

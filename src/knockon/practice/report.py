@@ -9,8 +9,8 @@ from knockon._data.facade import Facade
 from knockon._language import tr
 from knockon._support.messages import counted, page
 from knockon.contest.knockout import read_cases
-from knockon.contest.numbers import Numbers
-from knockon.practice.checking import ACCEPTED, CRASHED, LATE, NOT_COMPILED, CheckRecord, Trial
+from knockon.contest.numbers import ContestNumbers
+from knockon.practice.checking import ACCEPTED, CRASHED, LATE, NOT_COMPILED, Attempt, CheckRecord
 from knockon.practice.limits import LIMITS
 from knockon.practice.shapes import USUAL_SIZE
 from knockon.stories.explanation import explain
@@ -76,7 +76,7 @@ def _lines(record: CheckRecord) -> Iterator[str]:
         yield from _failure(record, record.failed)
 
 
-def _failure(record: CheckRecord, failed: Trial) -> Iterator[str]:
+def _failure(record: CheckRecord, failed: Attempt) -> Iterator[str]:
     problem = record.last.problem
     if failed.verdict == LATE and record.last.size > USUAL_SIZE:
         small = replace(record.last, size=USUAL_SIZE)
@@ -116,7 +116,7 @@ def _first_mismatch(expected: Sequence[object], actual: Sequence[object]) -> int
     return next(at for at, (right, wrong) in enumerate(zip_longest(expected, actual)) if right != wrong)
 
 
-def _first_difference(problem: str, failed: Trial) -> Iterator[str]:
+def _first_difference(problem: str, failed: Attempt) -> Iterator[str]:
     expected, actual = failed.expected.split(), failed.run.output.split()
     if expected == actual:
         yield _spacing_difference(failed.expected, failed.run.output)
@@ -143,6 +143,6 @@ def _subject_of_word(problem: str, given: bytes, at: int) -> int | str:
     """Whom a word of the answer is about, as `explain` names them."""
     if problem != "knockout":
         return at + 1
-    cases = read_cases(Numbers(io.BytesIO(given), None))
+    cases = read_cases(ContestNumbers(io.BytesIO(given), None))
     asked = [f"{number}:{player}" for number, case in enumerate(cases, 1) for player in case.asked]
     return asked[at // _WORDS_PER_SENTENCE]

@@ -5,28 +5,26 @@ Its docstring says which mistake the shape catches, and `generate --list` shows 
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeAlias
 
 import numpy as np
+from numpy.random import Generator
 
 from knockon._data.arrays import Array
 from knockon.contest.problems import PROBLEMS
-from knockon.practice.inputs import Bracket, Input, KnockoutInput, RumorInput, SlowdownInput
+from knockon.practice.inputs import Input, KnockoutCase, KnockoutInput, RumorInput, SlowdownInput
 from knockon.practice.limits import MAX_CASES, MAX_PAIRS
-
-Rng: TypeAlias = np.random.Generator
 
 USUAL_SHAPE = "random"  # every problem has it
 USUAL_SIZE = 8  # small enough to solve by hand, and a power of two for knockout
 
 
-def _crowd(size: int, pairs: Array, spreaders: Array | list[int], rng: Rng) -> RumorInput:
+def _crowd(size: int, pairs: Array, spreaders: Array | list[int], rng: Generator) -> RumorInput:
     """The same people under shuffled names, which also shuffles their lists."""
     names = rng.permutation(size) + 1
     return RumorInput(size, rng.permutation(names[pairs.reshape(-1, 2)]), names[spreaders])
 
 
-def _distinct_pairs(size: int, count: int, rng: Rng) -> Array:
+def _distinct_pairs(size: int, count: int, rng: Generator) -> Array:
     numbers = rng.choice(size * (size - 1) // 2, min(count, size * (size - 1) // 2), replace=False)
     larger = ((1 + np.sqrt(1 + 8.0 * numbers)) // 2).astype(np.int64)
     return np.column_stack([larger, numbers - larger * (larger - 1) // 2])
@@ -40,123 +38,123 @@ def _some(size: int, share: float) -> Array:
     return np.arange(max(1, int(size * share)))
 
 
-def rumor_sparse(size: int, rng: Rng) -> RumorInput:
+def rumor_sparse(size: int, rng: Generator) -> RumorInput:
     """Few acquaintances: catches a half rounded down, and a believer who counts in their first minute."""
     return _crowd(
         size, _distinct_pairs(size, int(rng.integers(size // 2, size + size // 2 + 1)), rng), _some(size, 0.25), rng
     )
 
 
-def rumor_isolated(size: int, rng: Rng) -> RumorInput:
+def rumor_isolated(size: int, rng: Generator) -> RumorInput:
     """Nobody knows anybody: catches belief without a believing acquaintance."""
     return _crowd(size, _tree(np.arange(0)), [0], rng)
 
 
-def rumor_everyone(size: int, rng: Rng) -> RumorInput:
+def rumor_everyone(size: int, rng: Generator) -> RumorInput:
     """As many spreaders as people."""
     return _crowd(size, _distinct_pairs(size, size // 2, rng), np.arange(size), rng)
 
 
-def rumor_layers(size: int, rng: Rng) -> RumorInput:
+def rumor_layers(size: int, rng: Generator) -> RumorInput:
     """Fully joined layers of two: catches queueing someone twice, which takes exponential time."""
     people = np.arange(2, size)
     pairs = np.concatenate([np.column_stack([people, people // 2 * 2 - back]) for back in (1, 2)])
     return _crowd(size, pairs, np.arange(min(size, 2)), rng)
 
 
-def rumor_star(size: int, rng: Rng) -> RumorInput:
+def rumor_star(size: int, rng: Generator) -> RumorInput:
     """A hub that stays one believer short: catches recounting someone's acquaintances."""
     return _crowd(size, _tree(np.zeros(size - 1)), np.arange(1, size // 2) if size > 3 else [0], rng)
 
 
-def rumor_hub(size: int, rng: Rng) -> RumorInput:
+def rumor_hub(size: int, rng: Generator) -> RumorInput:
     """A hub that gains one believer a minute until it tips: catches counting in 16 bits, and recounting each minute."""
     chain = np.arange(2, size)  # each knows the spreader 0, the hub 1 and the next
     pairs = [(chain, np.zeros_like(chain)), (chain, np.ones_like(chain)), (chain[:-1], chain[1:])]
     return _crowd(size, np.concatenate(pairs, axis=1).T, [0, *chain[:1]], rng)
 
 
-def rumor_path(size: int, rng: Rng) -> RumorInput:
+def rumor_path(size: int, rng: Generator) -> RumorInput:
     """One person a minute: catches rescanning everyone each minute."""
     return _crowd(size, _tree(np.arange(size - 1)), [0], rng)
 
 
-def rumor_dense(size: int, rng: Rng) -> RumorInput:
+def rumor_dense(size: int, rng: Generator) -> RumorInput:
     """As many pairs as are allowed, among as few people as possible."""
     core = min(size, int((2 * MAX_PAIRS) ** 0.5) + 1)
     return _crowd(size, _distinct_pairs(core, MAX_PAIRS, rng), _some(core, 0.5), rng)
 
 
-def rumor_random(size: int, rng: Rng) -> RumorInput:
+def rumor_random(size: int, rng: Generator) -> RumorInput:
     """Five pairs per person, and 30% spreaders."""
     return _crowd(size, _distinct_pairs(size, min(5 * size, size * size // 4), rng), _some(size, 0.3), rng)
 
 
-def _farm(parents: Array, rng: Rng) -> SlowdownInput:
+def _farm(parents: Array, rng: Generator) -> SlowdownInput:
     names = np.append(1, rng.permutation(len(parents)) + 2)
     return SlowdownInput(rng.permuted(rng.permutation(names[_tree(parents)]), axis=1), rng.permutation(names))
 
 
-def slowdown_random(size: int, rng: Rng) -> SlowdownInput:
+def slowdown_random(size: int, rng: Generator) -> SlowdownInput:
     """Edges in either direction: catches storing them one way, updating before asking, and not undoing."""
     return _farm(rng.integers(np.arange(1, size)), rng)
 
 
-def slowdown_star(size: int, rng: Rng) -> SlowdownInput:
+def slowdown_star(size: int, rng: Generator) -> SlowdownInput:
     """The widest tree: catches a tour array of N where 2N is needed."""
     return _farm(np.zeros(size - 1), rng)
 
 
-def slowdown_binary(size: int, rng: Rng) -> SlowdownInput:
+def slowdown_binary(size: int, rng: Generator) -> SlowdownInput:
     """A balanced tree."""
     return _farm(np.arange(size - 1) // 2, rng)
 
 
-def slowdown_path(size: int, rng: Rng) -> SlowdownInput:
+def slowdown_path(size: int, rng: Generator) -> SlowdownInput:
     """The deepest tree: catches recursion, and walking to the root for every cow."""
     return _farm(np.arange(size - 1), rng)
 
 
-def slowdown_caterpillar(size: int, rng: Rng) -> SlowdownInput:
+def slowdown_caterpillar(size: int, rng: Generator) -> SlowdownInput:
     """A long path with a leaf at every step."""
     return _farm(np.arange(size - 1) // 2 * 2, rng)
 
 
-def slowdown_descent(size: int, rng: Rng) -> SlowdownInput:
+def slowdown_descent(size: int, rng: Generator) -> SlowdownInput:
     """A path filled from the root down, which gives the largest answers."""
     return SlowdownInput(_tree(np.arange(size - 1)) + 1, np.arange(1, size + 1))
 
 
-def _bracket(players: int, rng: Rng, left_wins: float = 0.5) -> Bracket:
+def _bracket(players: int, rng: Generator, left_wins: float = 0.5) -> KnockoutCase:
     standing, winners = np.arange(1, players + 1), []
     while len(standing) > 1:
         standing = np.where(rng.random(len(standing) // 2) < left_wins, standing[::2], standing[1::2])
         winners += standing.tolist()
-    return Bracket(winners, (rng.permutation(players) + 1).tolist())
+    return KnockoutCase(winners, (rng.permutation(players) + 1).tolist())
 
 
-def knockout_random(size: int, rng: Rng) -> KnockoutInput:
+def knockout_random(size: int, rng: Generator) -> KnockoutInput:
     """One case that asks about everyone: catches direct wins only, and arrays sized for 128 players."""
     return KnockoutInput([_bracket(size, rng)])
 
 
-def knockout_ordered(size: int, rng: Rng) -> KnockoutInput:
+def knockout_ordered(size: int, rng: Generator) -> KnockoutInput:
     """A case in which the lower number always wins, and one in which the higher does."""
     return KnockoutInput([_bracket(size, rng, 1), _bracket(size, rng, 0)])
 
 
-def knockout_mixed(size: int, rng: Rng) -> KnockoutInput:
+def knockout_mixed(size: int, rng: Generator) -> KnockoutInput:
     """Cases of differing sizes, with few questions: catches state left over from the case before."""
     cases = [_bracket(players, rng) for players in [size, *2 ** rng.integers(1, size.bit_length(), 3)]]
     return KnockoutInput([replace(case, asked=case.asked[: rng.integers(1, 5)]) for case in cases])
 
 
-def knockout_full(size: int, rng: Rng) -> KnockoutInput:
+def knockout_full(size: int, rng: Generator) -> KnockoutInput:
     """As many cases as are allowed, each asking about everyone."""
     return KnockoutInput([_bracket(size, rng) for _ in range(MAX_CASES)])
 
 
-SHAPES: dict[str, dict[str, Callable[[int, Rng], Input]]] = {
+SHAPES: dict[str, dict[str, Callable[[int, Generator], Input]]] = {
     problem: {name.partition("_")[2]: make for name, make in globals().items() if name.startswith(f"{problem}_")}
     for problem in PROBLEMS
 }

@@ -13,7 +13,7 @@ from knockon._language import tr
 from knockon._support.arguments import whole_number
 from knockon.contest.problems import solve_stream
 from knockon.errors import InputError
-from knockon.practice.inputs import Bracket, Input, KnockoutInput, OwnInput, RumorInput, SlowdownInput
+from knockon.practice.inputs import Input, KnockoutCase, KnockoutInput, OwnInput, RumorInput, SlowdownInput
 from knockon.practice.limits import EVERY_FRAMING, FRAMINGS, LIMITS
 from knockon.practice.shapes import SHAPES, generated
 
@@ -26,7 +26,7 @@ _SAMPLES: dict[str, list[Input]] = {
         ),
     ],
     "slowdown": [SlowdownInput(np.array([[1, 4], [5, 4], [1, 3], [2, 4]]), np.array([4, 2, 1, 5, 3]))],
-    "knockout": [KnockoutInput([Bracket([2, 3, 6, 7, 3, 6, 6], [6, 3, 1]), Bracket([1, 4, 4], [2])])],
+    "knockout": [KnockoutInput([KnockoutCase([2, 3, 6, 7, 3, 6, 6], [6, 3, 1]), KnockoutCase([1, 4, 4], [2])])],
 }
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from knockon._language import tr
 from knockon._support.messages import counted
 from knockon.contest.knockout import read_cases
-from knockon.contest.numbers import Numbers
+from knockon.contest.numbers import ContestNumbers
 from knockon.contest.rumor import read_rumor
 from knockon.contest.slowdown import Slowdown
 from knockon.errors import InputError, notify
@@ -25,7 +25,7 @@ _UNTIDY = {
 
 
 def check_strictly(problem: str, data: bytes, source: str | None, framing: str | None) -> None:
-    numbers = Numbers(io.BytesIO(data), source)
+    numbers = ContestNumbers(io.BytesIO(data), source)
     if problem == "knockout":
         widths = _knockout_lines(numbers, framing)
     else:
@@ -42,7 +42,7 @@ def check_strictly(problem: str, data: bytes, source: str | None, framing: str |
         notify(tr("the last line has no line end"), source)
 
 
-def _rumor_lines(numbers: Numbers) -> list[int]:
+def _rumor_lines(numbers: ContestNumbers) -> list[int]:
     lists, _ = read_rumor(numbers)
     widths = np.diff(lists.offsets[1:])
     pairs = (widths - 1).sum() // 2
@@ -52,14 +52,14 @@ def _rumor_lines(numbers: Numbers) -> list[int]:
     return [1, *widths.tolist(), 1, spreaders]
 
 
-def _slowdown_lines(numbers: Numbers) -> list[int]:
+def _slowdown_lines(numbers: ContestNumbers) -> list[int]:
     destinations = Slowdown(numbers).destinations
     if len(set(destinations)) < len(destinations):
         notify(tr("destinations repeat, which many accepted solutions do not expect"), numbers.source)
     return [1] + [2] * (len(destinations) - 1) + [1] * len(destinations)
 
 
-def _knockout_lines(numbers: Numbers, framing: str | None) -> list[int]:
+def _knockout_lines(numbers: ContestNumbers, framing: str | None) -> list[int]:
     cases = read_cases(numbers)
     if not 1 <= len(cases) <= MAX_CASES:
         raise numbers.error(0, tr("there are {} cases, but there must be 1 to {}", len(cases), MAX_CASES))

@@ -3,7 +3,7 @@
 import io
 
 from knockon._support.arguments import speaking
-from knockon.contest.numbers import Numbers
+from knockon.contest.numbers import ContestNumbers
 from knockon.contest.problems import input_bytes, problem_named
 from knockon.stories.knockout import KnockoutStory
 from knockon.stories.rumor import RumorStory
@@ -48,6 +48,6 @@ def explain(problem: str, data: str | bytes, why: int | str | None = None, *, la
 def read_story(problem: str, data: bytes, source: str | None, why: int | str | None) -> Story:
     """Validate an input, which errors will call `source`, for its story to be told or drawn."""
     story = _STORIES[problem_named(problem)]
-    numbers = Numbers(io.BytesIO(data), source)
+    numbers = ContestNumbers(io.BytesIO(data), source)
     question = None if why is None else str(why)
     return story(numbers, question)

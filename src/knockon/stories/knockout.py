@@ -9,7 +9,7 @@ from knockon._data.facade import record_of
 from knockon._language import tr
 from knockon._support.messages import counted, joined, option, page
 from knockon.contest.knockout import Case, read_cases
-from knockon.contest.numbers import Numbers
+from knockon.contest.numbers import ContestNumbers
 from knockon.contest.problems import asked_index
 from knockon.errors import InputError, notify
 from knockon.rankings.event import Event
@@ -26,7 +26,7 @@ class _Question(NamedTuple):
 
 
 class KnockoutStory:
-    def __init__(self, numbers: Numbers, why: str | None) -> None:
+    def __init__(self, numbers: ContestNumbers, why: str | None) -> None:
         self._cases = read_cases(numbers)
         self._asked = None if why is None else _read_question(why, self._cases)
         self._how_to_ask = option("why", tr("CASE:PLAYER"))

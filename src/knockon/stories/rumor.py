@@ -9,7 +9,7 @@ from knockon._data.arrays import Array
 from knockon._data.facade import record_of
 from knockon._language import tr
 from knockon._support.messages import counted, joined, page, phrased
-from knockon.contest.numbers import Numbers
+from knockon.contest.numbers import ContestNumbers
 from knockon.contest.problems import asked_index
 from knockon.files.networks.formats.contest import rumor_edges
 from knockon.networks.cascade import Cascade, spread
@@ -22,7 +22,7 @@ _MOST_MINUTES = 20
 class RumorStory:
     """People are numbered from 0 here, and from 1 in the text."""
 
-    def __init__(self, numbers: Numbers, why: str | None) -> None:
+    def __init__(self, numbers: ContestNumbers, why: str | None) -> None:
         edges, spreaders = rumor_edges(numbers)
         self._network = build(edges)
         self._spreaders = spreaders

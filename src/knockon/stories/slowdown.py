@@ -8,7 +8,7 @@ import numpy as np
 from knockon._data.facade import record_of
 from knockon._language import tr
 from knockon._support.messages import MOST_NAMES, counted, joined, page, phrased
-from knockon.contest.numbers import Numbers
+from knockon.contest.numbers import ContestNumbers
 from knockon.contest.problems import asked_index
 from knockon.contest.slowdown import Slowdown
 from knockon.trees.walking import Walk, walk
@@ -19,7 +19,7 @@ _PATH_END = 8  # the pastures shown at each end of a long path
 
 
 class SlowdownStory:
-    def __init__(self, numbers: Numbers, why: str | None) -> None:
+    def __init__(self, numbers: ContestNumbers, why: str | None) -> None:
         given = Slowdown(numbers)
         self._parents = np.asarray(given.parents)[1:]  # from pasture 1 on
         self._destinations = np.asarray(given.destinations)

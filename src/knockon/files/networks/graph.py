@@ -18,7 +18,7 @@ from knockon.errors import InputError, notify
 from knockon.files.io.text import Composer
 from knockon.files.networks.numbering import named
 from knockon.files.networks.request import Request
-from knockon.files.tables.records import Number, cell_text
+from knockon.files.tables.records import WrittenNumber, cell_text
 from knockon.networks.building.attributes import filled_weights, weight_attribute
 from knockon.networks.building.declared import Cell, DeclaredAttributes
 from knockon.networks.building.edges import Edges
@@ -124,7 +124,7 @@ class DeclaredGraph:
 
 def _cell(decoded: Callable[[str], str] | None, composer: Composer, written: Any) -> Cell:
     value = written if decoded is None else decoded(written)
-    return cell_text(value, composer), {Number: Real, bool: bool}.get(type(value), str)
+    return cell_text(value, composer), {WrittenNumber: Real, bool: bool}.get(type(value), str)
 
 
 def _weight_names(request: Request) -> Collection[str]:

@@ -22,9 +22,9 @@ from knockon.errors import InputError
 from knockon.files.io.options import SPACES
 from knockon.files.io.text import count_lines
 from knockon.files.tables.dialect import BLANKS, Dialect, csv, sniff
-from knockon.files.tables.table import SAMPLE_ROWS, Batch
+from knockon.files.tables.table import SAMPLE_ROWS, RowBatch
 
-Row = tuple[int, list[str]]  # a line number and the cells
+NumberedRow = tuple[int, list[str]]  # a line number and the cells
 
 _DECLARED_DELIMITER = re.compile(rb'"?sep=(.)"?[,;]*\n', re.I)  # Excel's convention
 _COMMENT = re.compile(rb"^ *([#%]|// |```)", re.M)
@@ -48,7 +48,7 @@ class Lines:
         self._line = line
         self._empty_rows = re.compile(rb"(?:[ \t%b]*+\n)*+" % re.escape(dialect.delimiter.encode()))
 
-    def rows(self, most: int | None = None) -> Iterator[Row]:
+    def rows(self, most: int | None = None) -> Iterator[NumberedRow]:
         """The rows left in the current block, or the next `most` rows."""
         while most != 0:
             text = self._next_line(onward=most is not None)
@@ -69,7 +69,7 @@ class Lines:
             else:
                 self._skip_empty_rows()
 
-    def batches(self, width: int) -> Iterator[Batch]:
+    def batches(self, width: int) -> Iterator[RowBatch]:
         """All the rows that are left."""
         for block in filter(None, chain([self._pending.read()], self._blocks)):
             if batch := self._regular(block, width):
@@ -99,7 +99,7 @@ class Lines:
         self._line += empty[0].count(b"\n")
         self._pending.seek(empty.end())
 
-    def _regular(self, block: bytes, width: int) -> Batch | None:
+    def _regular(self, block: bytes, width: int) -> RowBatch | None:
         count = count_lines(block)
         columns = _parse_integers(block, count, width, self.dialect.delimiter) or self._parse_text(block, width)
         if columns is None:
@@ -109,7 +109,7 @@ class Lines:
             return None  # a quoted cell spans lines
         self._line += count
         absent = [pa.chunked_array([pa.repeat("", len(lines))]) for _ in range(width - len(columns))]
-        return Batch(columns + absent, lines).without_empty_rows()
+        return RowBatch(columns + absent, lines).without_empty_rows()
 
     def _parse_text(self, block: bytes, width: int) -> list[pa.ChunkedArray] | None:
         if any(mark in block for mark in b"#%/`") and _COMMENT.search(block):
@@ -141,14 +141,14 @@ def open_lines(name: str, blocks: Iterator[bytes], delimiter: str | None) -> Lin
     return Lines(name, chain([first], blocks), sniff(head, delimiter), line)
 
 
-def to_batch(rows: list[Row], width: int, name: str, advice: str) -> Batch:
+def to_batch(rows: list[NumberedRow], width: int, name: str, advice: str) -> RowBatch:
     """Columns from rows. A short row is padded; a long one is an error, as its cells may have shifted."""
     for line, cells in rows:
         if any(cells[width:]):
             raise InputError(f"this row has {len(cells)} cells, but the table has {width} columns{advice}", name, line)
     columns = [[cells[at] if at < len(cells) else "" for _, cells in rows] for at in range(width)]
     lines = np.array([line for line, _ in rows], np.int64)
-    return Batch([pa.chunked_array([pa.array(column, pa.string())]) for column in columns], lines)
+    return RowBatch([pa.chunked_array([pa.array(column, pa.string())]) for column in columns], lines)
 
 
 def _parse_integers(block: bytes, lines: int, width: int, delimiter: str) -> list[pa.ChunkedArray] | None:

@@ -16,10 +16,10 @@ from knockon._data.notation import Notation
 from knockon._support.messages import counted, option
 from knockon.errors import InputError, notify
 from knockon.files.io.options import SPACES, TableOptions
-from knockon.files.tables.delimited import Lines, Row, open_lines, to_batch
+from knockon.files.tables.delimited import Lines, NumberedRow, open_lines, to_batch
 from knockon.files.tables.dialect import Dialect, is_numeral
 from knockon.files.tables.header import Evidence, Expected, Start, find_start
-from knockon.files.tables.table import SAMPLE_ROWS, Batch, Table
+from knockon.files.tables.table import SAMPLE_ROWS, RowBatch, Table
 
 _UNIT = re.compile(r"-*|\([^\d,]*\)|\[[^\d,]*\]")
 
@@ -35,7 +35,7 @@ def text_table(name: str, blocks: Iterable[bytes], expected: Expected, options: 
 
 
 def table_from_rows(
-    name: str, rows: list[Row], expected: Expected, options: TableOptions, rest: Lines | None = None
+    name: str, rows: list[NumberedRow], expected: Expected, options: TableOptions, rest: Lines | None = None
 ) -> Table:
     """`rows` are all of a sheet, or the first of a text whose other lines are in `rest`."""
     if not rows:
@@ -58,7 +58,7 @@ def table_from_rows(
     # A row of numbers that equals a header of numbers is data.
     may_repeat_header = start.is_header and not all(map(is_numeral, chain(top, *sample[:1])))
 
-    def batches(columns: Sequence[int]) -> Iterator[Batch]:
+    def batches(columns: Sequence[int]) -> Iterator[RowBatch]:
         held = to_batch(body, len(names), name, rest.advice if rest else "")
         for batch in chain([held], rest.batches(len(names)) if rest else []):
             if may_repeat_header and batch.is_text:
@@ -76,7 +76,7 @@ def table_from_rows(
     return table
 
 
-def _without_units(body: list[Row], source: str) -> list[Row]:
+def _without_units(body: list[NumberedRow], source: str) -> list[NumberedRow]:
     """Some tables have a row such as "(km)" below the header."""
     if len(body) < 2:
         return body
@@ -93,14 +93,14 @@ def _report_comments_below(top_line: int, lines: Lines) -> None:
         notify(f"skipped {counted(len(inside), 'comment')} among the rows, the first on line {inside[0]}", lines.name)
 
 
-def _doubt_about(top: Row, start: Start) -> str:
+def _doubt_about(top: NumberedRow, start: Start) -> str:
     line, cells = top
     shown = ", ".join(cells[:3])[:80]
     taken = "the header" if start.is_header else "data"
     return f"line {line} ({shown}) was taken as {taken}; if it is not, pass {option('header', not start.is_header)}"
 
 
-def _commented_header(lines: Lines, first: Row, expected: Expected) -> Row | None:
+def _commented_header(lines: Lines, first: NumberedRow, expected: Expected) -> NumberedRow | None:
     """SNAP and NumPy put the column names in the last comment above the data."""
     first_line, first_cells = first
     above = [comment for comment in lines.comments if comment[0] < first_line]
@@ -116,7 +116,7 @@ def _commented_header(lines: Lines, first: Row, expected: Expected) -> Row | Non
     return (line, cells) if is_header else None
 
 
-def _column_names(top: list[str], body: list[Row], rest: Lines | None, source: str) -> list[str]:
+def _column_names(top: list[str], body: list[NumberedRow], rest: Lines | None, source: str) -> list[str]:
     widths = {_filled_width(cells) for _, cells in body[:SAMPLE_ROWS]}
     if widths == {len(top) + 1} and _has_row_names(top, body, rest.dialect if rest else None):
         notify("the header is one cell short, so the first column was taken as row names, as R writes them", source)
@@ -124,7 +124,7 @@ def _column_names(top: list[str], body: list[Row], rest: Lines | None, source: s
     return top[: max([_filled_width(top), *widths])]
 
 
-def _has_row_names(top: list[str], body: list[Row], dialect: Dialect | None) -> bool:
+def _has_row_names(top: list[str], body: list[NumberedRow], dialect: Dialect | None) -> bool:
     """R quotes its row names. Unquoted ones are known if they count the rows, or name a matrix's columns."""
     firsts = [cells[0] for _, cells in body]
     if len(set(firsts)) < len(firsts):
@@ -157,7 +157,7 @@ def _headless_width(rows: list[list[str]]) -> int:
     return min(usual, narrowest)
 
 
-def _without_repeats_of(names: list[str], batch: Batch, source: str) -> Batch:
+def _without_repeats_of(names: list[str], batch: RowBatch, source: str) -> RowBatch:
     """Drop the further headers that joining files leaves."""
     repeats = np.full(len(batch.lines), len(names) > 1)
     for name, column in zip(names, batch.columns, strict=True):

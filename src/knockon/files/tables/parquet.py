@@ -12,7 +12,7 @@ from knockon.errors import InputError
 from knockon.files.io.foreign import refusing
 from knockon.files.io.source import Source
 from knockon.files.tables.dialect import BLANKS
-from knockon.files.tables.table import SAMPLE_ROWS, Batch, Table
+from knockon.files.tables.table import SAMPLE_ROWS, RowBatch, Table
 
 _BATCH_ROWS = 1 << 16
 _ERRORS = (pa.ArrowException, KeyError, UnicodeError)
@@ -35,13 +35,13 @@ def open_parquet(source: Source) -> Table:
     typed = {at for at, name in enumerate(names) if _is_number(types[name])}
     written = [[cell for at, cell in enumerate(row) if at not in typed] for row in sample]
 
-    def batches(columns: Sequence[int]) -> Iterator[Batch]:
+    def batches(columns: Sequence[int]) -> Iterator[RowBatch]:
         wanted = [names[column] for column in columns]
         row = 1
         with refusing("Parquet file", source.name, *_ERRORS):
             for batch in file.iter_batches(_BATCH_ROWS, columns=list(dict.fromkeys(wanted))):
                 cells = [_as_text(batch[name]) for name in wanted]
-                yield Batch(cells, range(row, row + len(batch))).without_empty_rows()
+                yield RowBatch(cells, range(row, row + len(batch))).without_empty_rows()
                 row += len(batch)
 
     notation = Notation(source.options.get("decimal"), None, written, typed)

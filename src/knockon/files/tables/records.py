@@ -15,7 +15,7 @@ from knockon.files.tables.delimited import to_batch
 from knockon.files.tables.dialect import BLANKS
 from knockon.files.tables.header import Expected
 from knockon.files.tables.layout import table_from_rows
-from knockon.files.tables.table import SAMPLE_ROWS, Batch, Table
+from knockon.files.tables.table import SAMPLE_ROWS, RowBatch, Table
 
 _LIST = re.compile(r'\s*\[\s*(?:\{\s*["}]|\[\s*["\d-]|"[^"]*"\s*[,\]]|[\d\s,-]*\]\s*\Z)')
 _ONE_PER_LINE = re.compile(r'\s*\{ *".*\}[ \t]*\n\s*\{ *"')
@@ -24,12 +24,12 @@ _DEEPEST_TUPLE = 8
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # half of an emoji, as left by cutting a text short
 
 
-class Number(str):
+class WrittenNumber(str):
     """The digits of a number, which no float has rounded."""
 
 
 # NaN and the infinities become None.
-_DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=lambda name: None)
+_DECODER = json.JSONDecoder(parse_int=WrittenNumber, parse_float=WrittenNumber, parse_constant=lambda name: None)
 
 
 def holds_records(head: str) -> bool:
@@ -62,13 +62,13 @@ def open_records(source: Source, expected: Expected) -> Table:
     def columns_holding(*kinds: type) -> set[int]:
         return {at for at, key in enumerate(keys) if any(isinstance(record.get(key), kinds) for _, record in records)}
 
-    def batches(columns: Sequence[int]) -> Iterator[Batch]:
+    def batches(columns: Sequence[int]) -> Iterator[RowBatch]:
         batch = to_batch(rows, len(keys), source.name, "").without_empty_rows()
         yield replace(batch, columns=[batch.columns[column] for column in columns])
 
     names = [cell_text(key, composer) for key in keys]
     sample = [cells for _, cells in rows[:SAMPLE_ROWS]]
-    notation = Notation(source.options.get("decimal"), typed_columns=columns_holding(Number))
+    notation = Notation(source.options.get("decimal"), typed_columns=columns_holding(WrittenNumber))
     return Table(source.name, names, True, sample, notation, batches, nested=columns_holding(list, dict), unit=unit)
 
 

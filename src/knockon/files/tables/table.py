@@ -20,7 +20,7 @@ TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.I)
 
 
 @dataclass(frozen=True)
-class Batch:
+class RowBatch:
     """Some rows, and the line of each. The columns are text, or else all integers that stand for their digits."""
 
     columns: list[pa.ChunkedArray]
@@ -30,10 +30,10 @@ class Batch:
     def is_text(self) -> bool:
         return is_text(self.columns[0])
 
-    def without(self, unwanted: Array) -> "Batch":
-        return Batch([column.filter(~unwanted) for column in self.columns], np.asarray(self.lines)[~unwanted])
+    def without(self, unwanted: Array) -> "RowBatch":
+        return RowBatch([column.filter(~unwanted) for column in self.columns], np.asarray(self.lines)[~unwanted])
 
-    def without_empty_rows(self) -> "Batch":
+    def without_empty_rows(self) -> "RowBatch":
         if not self.is_text:
             return self
         empty = np.ones(len(self.lines), bool)
@@ -57,7 +57,7 @@ class Table:
     has_header: bool
     sample: list[list[str]]
     notation: Notation
-    _batches: Callable[[Sequence[int]], Iterator[Batch]]
+    _batches: Callable[[Sequence[int]], Iterator[RowBatch]]
     comments: list[str] = field(default_factory=list)
     doubt: str | None = None
     nested: Collection[int] = ()

@@ -15,7 +15,7 @@ from knockon.errors import InputError, notify
 from knockon.files.io.foreign import refusing
 from knockon.files.io.source import Source
 from knockon.files.io.text import Composer
-from knockon.files.tables.delimited import Row
+from knockon.files.tables.delimited import NumberedRow
 from knockon.files.tables.dialect import BLANKS
 from knockon.files.tables.header import Expected, has_expected_columns
 from knockon.files.tables.layout import table_from_rows
@@ -28,7 +28,7 @@ _NUMBER_TYPES = (int, float, bool)
 
 class _Sheet(NamedTuple):
     name: str
-    rows: list[Row]
+    rows: list[NumberedRow]
     notation: Notation
 
     def suits(self, expected: Expected) -> bool | None:
@@ -76,7 +76,7 @@ def _sheet_name(names: list[str], wanted: str, source: str) -> str:
     raise InputError(f"there is no sheet {wanted!r}; the sheets are {listed(names)}", source)
 
 
-def _filled_rows(sheet: CalamineSheet, source: Source) -> tuple[list[Row], Notation]:
+def _filled_rows(sheet: CalamineSheet, source: Source) -> tuple[list[NumberedRow], Notation]:
     """The rows as text, and which of their cells the sheet stores as numbers. It is quicker column by column."""
     numbered = enumerate(sheet.iter_rows() if sheet.start else [], 1)
     stored = {line: values for line, values in numbered if values.count("") < len(values)}

@@ -30,7 +30,7 @@ _NEXUS_ERRORS = (ValueError, AssertionError, LookupError, StopIteration, Attribu
 
 
 @dataclass
-class _Node:
+class _NewickNode:
     """`length` is None before the node's colon, and empty just after it."""
 
     parent: int
@@ -78,11 +78,11 @@ def read_newick(text: str, source: str, tip_names: Mapping[str, str]) -> Frame:
     return Frame(["node", "parent", "length"], [names, parents, lengths], origin=origin, notation=Notation(mark="."))
 
 
-def _nodes(text: str, source: str) -> list[_Node]:
-    nodes: list[_Node] = []
+def _nodes(text: str, source: str) -> list[_NewickNode]:
+    nodes: list[_NewickNode] = []
 
     def new_child(parent: int) -> int:
-        nodes.append(_Node(parent, line))
+        nodes.append(_NewickNode(parent, line))
         return len(nodes) - 1
 
     current = _NO_NODE  # between trees
@@ -129,7 +129,7 @@ def _word(token: re.Match[str]) -> str:
     return _WITHIN_WORD.sub("", token["word"] or "")
 
 
-def _distinct_names(nodes: list[_Node], origin: Origin) -> list[str]:
+def _distinct_names(nodes: list[_NewickNode], origin: Origin) -> list[str]:
     """A node keeps a label that is its own; a leaf has first claim. Others add their place in the file."""
     uses = Counter(node.label for node in nodes)
     leaf_uses = Counter(node.label for node in nodes if not node.is_inner)

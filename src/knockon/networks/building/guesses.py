@@ -6,7 +6,7 @@ from itertools import combinations
 from string import digits
 
 from knockon._data.columns import ROW_NUMBER_NAMES, name_key
-from knockon._data.labels.trial import Trial
+from knockon._data.labels.candidate_edges import CandidateEdges
 from knockon._support.messages import option
 from knockon.errors import InputError, notify
 from knockon.networks.building.heading import Heading
@@ -69,7 +69,7 @@ def _candidates(heading: Heading, guess: Ends, free: Sequence[int]) -> list[Ends
     return [*((guess[0], *family) for family in numbered), *pairs]
 
 
-def _outdoes(heading: Heading, ends: Ends, guess: Ends, guessed: Trial, has_failed: bool) -> bool:
+def _outdoes(heading: Heading, ends: Ends, guess: Ends, guessed: CandidateEdges, has_failed: bool) -> bool:
     """The better the guess has done, the more it takes to show that other columns hold the nodes."""
     if heading.people(ends[0]).isdisjoint(heading.people(*ends[1:])) and ends[0] != guess[0]:
         return False  # which spares most trials in a wide table
@@ -93,14 +93,14 @@ def _outdoes(heading: Heading, ends: Ends, guess: Ends, guessed: Trial, has_fail
     return guessed.has_row_for_each_source and rival.is_beyond_chance and not rival.may_be_spans
 
 
-def _is_survey(rival: Trial, guessed: Trial, is_numbered: bool) -> bool:
+def _is_survey(rival: CandidateEdges, guessed: CandidateEdges, is_numbered: bool) -> bool:
     """Whether each row is a respondent's, and those named are the respondents themselves."""
     is_roll = rival.has_row_for_each_source and rival.targets <= rival.sources and not rival.loops
     is_guess_weak = is_numbered or guessed.loops > 0 or not guessed.has_like_ends
     return is_roll and is_guess_weak and len(rival.targets) > max(len(rival.sources) / 2, len(guessed.shared))
 
 
-def _follows_stamps(heading: Heading, first: int, ends: Ends, guessed: Trial, rival: Trial) -> bool:
+def _follows_stamps(heading: Heading, first: int, ends: Ends, guessed: CandidateEdges, rival: CandidateEdges) -> bool:
     """Whether the `first` column is more likely a time or an id of each row than a source with weighted edges."""
     if rival.numbers is None:
         return rival.is_beyond_chance
@@ -113,7 +113,7 @@ def _follows_stamps(heading: Heading, first: int, ends: Ends, guessed: Trial, ri
     return rival.is_beyond_chance or (may_be_stamps and _are_many_people(rival))
 
 
-def _are_many_people(rival: Trial) -> bool:
+def _are_many_people(rival: CandidateEdges) -> bool:
     """Whether both ends hold many small numbers from one range, and never the same one."""
     if rival.numbers is None or rival.loops or len(rival.shared) < _MANY_PEOPLE:
         return False
@@ -121,7 +121,7 @@ def _are_many_people(rival: Trial) -> bool:
     return lower >= _LIKE_RANGES * higher
 
 
-def _may_be_ratings(guessed: Trial, rival: Trial) -> bool:
+def _may_be_ratings(guessed: CandidateEdges, rival: CandidateEdges) -> bool:
     """Whether rows of time, person, person could as well be user, item, score: no user has an item twice."""
     are_like_users = not guessed.repeats and not guessed.has_row_for_each_source
     return are_like_users and not rival.is_beyond_chance and not rival.may_be_spans
@@ -145,7 +145,7 @@ def _holds_entries(labels: list[str]) -> bool:
     return are_ticks or (2 * labels.count("0") > len(labels) and values <= {"", *digits})
 
 
-def _joins_ids_to_names(heading: Heading, guess: Ends, guessed: Trial) -> bool:
+def _joins_ids_to_names(heading: Heading, guess: Ends, guessed: CandidateEdges) -> bool:
     return guessed.is_matching and name_key(heading.names[guess[1]]) in ("name", "label")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from knockon._data.columns import ColumnName, column_index, name_key
-from knockon._data.labels.trial import Trial, as_labels
+from knockon._data.labels.candidate_edges import CandidateEdges, as_labels
 from knockon._support.messages import listed, option, phrased
 from knockon.errors import InputError
 from knockon.networks.building.edges import FROM_EDGES, in_call
@@ -57,8 +57,8 @@ class Heading:
         """Whom the first cells of these columns name."""
         return {label for column in columns for label in self.labels(column)} - {""}
 
-    def trial(self, source: int, *targets: int) -> Trial:
-        return Trial(self.labels(source), *map(self.labels, targets))
+    def trial(self, source: int, *targets: int) -> CandidateEdges:
+        return CandidateEdges(self.labels(source), *map(self.labels, targets))
 
     def as_arguments(self, ends: Sequence[int]) -> str:
         """The arguments that choose these columns as the source and the targets."""

@@ -4,7 +4,7 @@ import math
 import re
 
 from knockon._data.decimals import exact
-from knockon._data.labels.trial import Trial
+from knockon._data.labels.candidate_edges import CandidateEdges
 from knockon.files.tables.dialect import is_date_or_clock, is_numeral
 from knockon.files.tables.table import Table
 
@@ -44,7 +44,7 @@ def _opens_contacts(times: list[str], firsts: list[str], seconds: list[str]) -> 
     """Whether three columns are time, person, person, rather than person, person, weight or user, item, rating."""
     if not _are_numbers(times) or any(map(str.__eq__, firsts, seconds)):
         return False
-    people = Trial(firsts, seconds)
+    people = CandidateEdges(firsts, seconds)
     are_unix_times = all(map(_UNIX_TIME.fullmatch, times)) and not any(map(_UNIX_TIME.fullmatch, people.sources))
     if people.numbers is None:
         return (are_unix_times or _ticks(times, set())) and people.has_like_ends and people.is_beyond_chance

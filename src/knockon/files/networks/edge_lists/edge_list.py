@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon._data.columns import first_missing
-from knockon._data.filtering import Condition, conditions_of
-from knockon._data.labels.trial import list_separator
+from knockon._data.filtering import RowCondition, conditions_of
+from knockon._data.labels.candidate_edges import list_separator
 from knockon._data.origin import Origin
 from knockon._support.messages import option, phrased
 from knockon.errors import InputError
@@ -17,7 +17,7 @@ from knockon.files.networks.edge_lists import directions
 from knockon.files.networks.edge_lists.contacts import time_columns
 from knockon.files.networks.edge_lists.counts import declared_nodes, edge_width
 from knockon.files.networks.edge_lists.ends import identify
-from knockon.files.networks.edge_lists.rows import Rows
+from knockon.files.networks.edge_lists.rows import EdgeRows
 from knockon.files.networks.request import Listing, Request
 from knockon.files.tables.table import Table
 from knockon.networks.building.columns import EdgeColumns, edge_columns
@@ -39,7 +39,7 @@ def read_edge_list(table: Table, request: Request, header: bool | None) -> Listi
     chosen = choose_columns(heading, request, where)
     _refuse_lists_of_targets(table, chosen)
     kinds = directions.direction_column(table, (*chosen.ends, chosen.weight, chosen.time))
-    rows = Rows.read(table, chosen, [chosen.weight, kinds], where)
+    rows = EdgeRows.read(table, chosen, [chosen.weight, kinds], where)
 
     nodes = None
     if not table.has_header and header is None:
@@ -68,7 +68,7 @@ def read_edge_list(table: Table, request: Request, header: bool | None) -> Listi
     return Listing(edges, end_names(heading, chosen))
 
 
-def choose_columns(heading: Heading, request: Request, where: list[Condition]) -> EdgeColumns:
+def choose_columns(heading: Heading, request: Request, where: list[RowCondition]) -> EdgeColumns:
     """Without a header, the weight "weight" means the column after the ends."""
     is_unnamed = isinstance(request.weight, str) and request.weight.casefold() == "weight" and not heading.has_header
     reserved = [heading.index(condition.column) for condition in where]
@@ -81,7 +81,7 @@ def end_names(heading: Heading, chosen: EdgeColumns) -> tuple[str, str]:
     return f"column {heading.quoted([chosen.source])}", f"{noun} {heading.quoted(chosen.targets)}"
 
 
-def _with_lists_split(rows: Rows, heading: Heading, chosen: EdgeColumns) -> Rows:
+def _with_lists_split(rows: EdgeRows, heading: Heading, chosen: EdgeColumns) -> EdgeRows:
     mark = list_separator(*map(heading.labels, chosen.ends)) if len(chosen.ends) == 2 else None
     if mark is None:
         return rows

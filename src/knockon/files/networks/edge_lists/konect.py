@@ -20,7 +20,7 @@ from knockon.errors import InputError
 from knockon.files.io.source import Source
 from knockon.files.networks.edge_lists.edge_list import choose_columns, end_names
 from knockon.files.networks.edge_lists.ends import identify
-from knockon.files.networks.edge_lists.rows import Rows
+from knockon.files.networks.edge_lists.rows import EdgeRows
 from knockon.files.networks.numbering import check_declared
 from knockon.files.networks.request import Listing, Request
 from knockon.files.tables.table import Table
@@ -54,7 +54,7 @@ def read(table: Table, head: str, request: Request) -> Listing:
     if not request.names_columns and not table.has_header:
         request = replace(request, source=1, target=(2,))  # the format fixes them
     chosen = choose_columns(heading, request, where)
-    rows = Rows.read(table, chosen, [_WEIGHT, _TIME] if is_dynamic else [chosen.weight], where)
+    rows = EdgeRows.read(table, chosen, [_WEIGHT, _TIME] if is_dynamic else [chosen.weight], where)
     ends, origin = rows.ends, rows.origin
     if "signed" in weighting and not request.weight and not where:
         origin.notify("the network is signed; its negative edges count like any other")

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon._data.arrays import Array, Ids
-from knockon._data.filtering import Condition, kept_rows
+from knockon._data.filtering import RowCondition, kept_rows
 from knockon._data.frame import Frame
-from knockon._data.labels.trial import AROUND_A_NAME
+from knockon._data.labels.candidate_edges import AROUND_A_NAME
 from knockon._data.origin import Origin
 from knockon.files.tables.dialect import is_date_or_clock, is_numeral
 from knockon.files.tables.table import Table
@@ -18,7 +18,7 @@ from knockon.networks.building.columns import EdgeColumns
 
 
 @dataclass(frozen=True)
-class Rows:
+class EdgeRows:
     """The `ends` and any `times`, and as text the other columns that were asked for, by their place in the table."""
 
     ends: list[pa.ChunkedArray]
@@ -27,7 +27,9 @@ class Rows:
     origin: Origin
 
     @classmethod
-    def read(cls, table: Table, chosen: EdgeColumns, others: Sequence[int | None], where: list[Condition]) -> "Rows":
+    def read(
+        cls, table: Table, chosen: EdgeColumns, others: Sequence[int | None], where: list[RowCondition]
+    ) -> "EdgeRows":
         wanted = range(len(table.names)) if where else [column for column in others if column is not None]
         compact = chosen.ends if chosen.time is None else (*chosen.ends, chosen.time)
         columns, origin = table.read([*compact, *wanted], labels=len(compact))
@@ -43,23 +45,23 @@ class Rows:
         are_numbers = is_numeral(first) and not is_date_or_clock(first)
         return table.notation.plain(self.times, column, self.origin) if are_numbers else self.times
 
-    def without_first(self) -> "Rows":
+    def without_first(self) -> "EdgeRows":
         return self._changed(lambda column: column[1:], self.origin.without_first())
 
-    def take(self, rows: Array) -> "Rows":
+    def take(self, rows: Array) -> "EdgeRows":
         return self._changed(lambda column: column.take(rows), self.origin.subset(rows))
 
-    def _changed(self, change: Callable[[pa.ChunkedArray], pa.ChunkedArray], origin: Origin) -> "Rows":
+    def _changed(self, change: Callable[[pa.ChunkedArray], pa.ChunkedArray], origin: Origin) -> "EdgeRows":
         cells = {at: change(column) for at, column in self.cells.items()}
-        return Rows(list(map(change, self.ends)), None if self.times is None else change(self.times), cells, origin)
+        return EdgeRows(list(map(change, self.ends)), None if self.times is None else change(self.times), cells, origin)
 
-    def split(self, mark: str) -> "Rows":
+    def split(self, mark: str) -> "EdgeRows":
         """A row for each name that the target's cell lists."""
         lists = pc.split_pattern(self.ends[1].cast(pa.string()), mark)
         rows = self.take(np.asarray(pc.list_parent_indices(lists)))
         return replace(rows, ends=[rows.ends[0], pc.utf8_trim(pc.list_flatten(lists), AROUND_A_NAME)])
 
-    def meeting(self, where: list[Condition], table: Table, ids: list[Ids]) -> tuple["Rows", list[Ids]]:
+    def meeting(self, where: list[RowCondition], table: Table, ids: list[Ids]) -> tuple["EdgeRows", list[Ids]]:
         """The rows that meet the conditions, and their part of the ends' `ids`."""
         if not where:
             return self, ids

@@ -8,7 +8,7 @@ import numpy as np
 from knockon._data.arrays import edge_sources
 from knockon._data.labels.labels import Labels
 from knockon._data.origin import Origin
-from knockon.contest.numbers import Numbers
+from knockon.contest.numbers import ContestNumbers
 from knockon.contest.rumor import read_rumor
 from knockon.files.io.source import Source
 from knockon.files.networks.numbering import numbered
@@ -16,7 +16,7 @@ from knockon.files.networks.request import Format, Listing, Request
 from knockon.networks.building.edges import Edges
 
 
-def rumor_edges(numbers: Numbers) -> tuple[Edges, Labels]:
+def rumor_edges(numbers: ContestNumbers) -> tuple[Edges, Labels]:
     """The acquaintances, and the spreaders."""
     lists, spreaders = read_rumor(numbers)
     labels = numbered(lists.people, 1)
@@ -36,7 +36,7 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, request: Request) -> Listing:
-    edges, spreaders = rumor_edges(Numbers(io.BytesIO(source.text.read().encode()), source.name))
+    edges, spreaders = rumor_edges(ContestNumbers(io.BytesIO(source.text.read().encode()), source.name))
     return Listing(edges, spreaders=spreaders)
 
 

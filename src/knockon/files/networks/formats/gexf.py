@@ -12,7 +12,7 @@ from knockon.files.networks.xml import XmlReader, has_root
 _ONE_WAY = {"directed": True, "undirected": False, "mutual": False}
 
 
-class _Reader(XmlReader):
+class _GexfReader(XmlReader):
     ending = ("edge", "node")
 
     def __init__(self, source: str, request: Request) -> None:
@@ -86,7 +86,7 @@ class _Reader(XmlReader):
 
 
 def _read(source: Source, request: Request) -> Listing:
-    reader = _Reader(source.name, request)
+    reader = _GexfReader(source.name, request)
     attributes = reader.read(source)
     if reader.is_dynamic and reader.meta.get("creator") != "knockon":  # whose timeline only shows a result
         notify("the graph's times are not used: every edge is there from the start", source.name)

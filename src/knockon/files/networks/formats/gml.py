@@ -9,7 +9,7 @@ from knockon.errors import InputError, notify
 from knockon.files.io.source import Source
 from knockon.files.networks.graph import GRAPH_OPTIONS, DeclaredGraph
 from knockon.files.networks.request import Format, Listing, Request
-from knockon.files.tables.records import Number
+from knockon.files.tables.records import WrittenNumber
 
 _GAP = r"(?:\s++|#.*+)*+"
 _WORD = r'[^\s\[\]"#]++'
@@ -23,7 +23,7 @@ _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]*|#[0-9]{1,7}|#x[0-9A-Fa-f]{1,6});
 
 
 @dataclass
-class _List:
+class _GmlList:
     """A list in brackets: its key, its depth, its line, and its own plain values as they are written."""
 
     key: str
@@ -47,7 +47,7 @@ class _List:
 
 def _decoded(value: str) -> str:
     if not value.startswith('"'):
-        return Number(value)
+        return WrittenNumber(value)
     text = re.sub(r"[ \t]*\n[ \t]*", " ", value[1:-1]) if "\n" in value else value[1:-1]
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
@@ -72,9 +72,9 @@ def _read(source: Source, request: Request) -> Listing:
     raise InputError("this is not valid GML: it holds no graph", source.name)
 
 
-def _closed_lists(text: str, source: str) -> Iterator[_List]:
+def _closed_lists(text: str, source: str) -> Iterator[_GmlList]:
     """Each list as it closes, so that an inner one comes before the one around it."""
-    open_lists = [_List("", 0, 1)]
+    open_lists = [_GmlList("", 0, 1)]
     line = 1
     counted_to = 0
     for step in _STEP.finditer(text):
@@ -88,7 +88,7 @@ def _closed_lists(text: str, source: str) -> Iterator[_List]:
         line += text.count("\n", counted_to, step.end())
         counted_to = step.end()
         if key:
-            open_lists.append(_List(key.lower(), len(open_lists), line))
+            open_lists.append(_GmlList(key.lower(), len(open_lists), line))
         elif close and len(open_lists) > 1:
             yield (closed := open_lists.pop())
             if closed.key == "graphics":  # a node's place is among its own values, for pictures

@@ -13,7 +13,7 @@ _EDGE_DEFAULTS = {"directed": True, "undirected": False}
 _NAME_KEYS = ("label", "name")
 
 
-class _Reader(XmlReader):
+class _GraphmlReader(XmlReader):
     ending = ("edge", "node", "graph")
 
     def __init__(self, source: str, request: Request) -> None:
@@ -106,7 +106,7 @@ class _Reader(XmlReader):
 
 
 def _read(source: Source, request: Request) -> Listing:
-    reader = _Reader(source.name, request)
+    reader = _GraphmlReader(source.name, request)
     attributes = reader.read(source)
     if reader.outer_graphs > 1:
         notify(f"the file holds {reader.outer_graphs} graphs; only the first was read", source.name)

@@ -30,7 +30,7 @@ _WIDEST_EDGE = 4  # a line of more numbers than this is no row of an edge list
 
 
 @dataclass(frozen=True)
-class _Lists:
+class _NeighbourLists:
     """The neighbours as they are listed. `listed_nodes` is the number of lines, up to the last that is filled."""
 
     nodes: int
@@ -70,7 +70,7 @@ def _recognises(source: Source) -> bool:
     return fits
 
 
-def _first_lists(source: Source) -> _Lists | None:
+def _first_lists(source: Source) -> _NeighbourLists | None:
     if not _COUNTS.match(source.head):
         return None
     lines = source.head if source.text.head_is_all else source.head.rpartition("\n")[0]
@@ -99,7 +99,7 @@ def _read(source: Source, request: Request) -> Listing:
     return Listing(Edges(numbered(lists.nodes, 1), lists.sources, lists.targets, weights, origin=origin).take(once))
 
 
-def _parse(blocks: Iterable[str], source: str) -> _Lists:
+def _parse(blocks: Iterable[str], source: str) -> _NeighbourLists:
     text = iter(blocks)
     first = next(text, "")
     counts = _COUNTS.match(first)
@@ -133,7 +133,7 @@ def _parse(blocks: Iterable[str], source: str) -> _Lists:
     cells = pc.list_flatten(words)
     targets = node_numbers(cells.take(entries), nodes, origin)
     weights = cells.take(entries + 1) if has_weights else None
-    return _Lists(nodes, int(counts[2]), listed_nodes, owners[entries], targets, weights, origin)
+    return _NeighbourLists(nodes, int(counts[2]), listed_nodes, owners[entries], targets, weights, origin)
 
 
 def _words_by_line(blocks: list[str], first_line: int) -> tuple[pa.ChunkedArray, Array]:

@@ -8,7 +8,7 @@ from knockon.files.io.source import Source
 from knockon.files.io.text import Composer
 from knockon.files.networks.graph import GRAPH_OPTIONS, DeclaredGraph
 from knockon.files.networks.request import Format, Listing, Request
-from knockon.files.tables.records import Number, cell_text, holds_records, parse_json
+from knockon.files.tables.records import WrittenNumber, cell_text, holds_records, parse_json
 
 _ID_KEYS = ("id", "key")
 _NAME_KEYS = ("name", "label")
@@ -17,7 +17,7 @@ _TARGET_KEYS = ("target", "to")
 _NO_LINE = 0  # the parser keeps no lines, and such files are mostly one
 
 
-Record = dict[str, object]
+JsonObject = dict[str, object]
 
 
 def _read(source: Source, request: Request) -> Listing:
@@ -36,7 +36,7 @@ def _read(source: Source, request: Request) -> Listing:
     names = [_text(node, _NAME_KEYS, composer) for node in nodes]
     # Older files link nodes by their places in the list, and may give them no ids.
     places = [str(place) for place in range(len(nodes))]
-    are_places = all(isinstance(link.get("source"), Number) for link in links) and set(ends) <= set(places)
+    are_places = all(isinstance(link.get("source"), WrittenNumber) for link in links) and set(ends) <= set(places)
     if all(ids):
         names = [""] * len(nodes)
         if are_places and not set(ends) <= set(ids):
@@ -55,7 +55,7 @@ def _read(source: Source, request: Request) -> Listing:
     return Listing(graph.edges(_is_directed(document, bool(request.directed))), attributes=graph.attributes.table)
 
 
-def _is_directed(document: Record, default: bool) -> bool:
+def _is_directed(document: JsonObject, default: bool) -> bool:
     declared = document.get("directed")
     if isinstance(declared, bool):
         return declared
@@ -64,13 +64,13 @@ def _is_directed(document: Record, default: bool) -> bool:
     return kind == "directed" if kind in ("directed", "undirected") else default
 
 
-def _records(value: object, what: str, source: str) -> list[Record]:
+def _records(value: object, what: str, source: str) -> list[JsonObject]:
     if not isinstance(value, list) or not all(isinstance(record, dict) for record in value):
         raise InputError(f"the {what} of node-link JSON must be a list of records", source)
     return value
 
 
-def _text(record: Record, keys: tuple[str, str], composer: Composer) -> str:
+def _text(record: JsonObject, keys: tuple[str, str], composer: Composer) -> str:
     """The value under the first of these keys. Once D3 has drawn a graph, a link's end is the node's own record."""
     value = record.get(keys[0], record.get(keys[1]))
     return cell_text(value.get("id") if isinstance(value, dict) else value, composer)

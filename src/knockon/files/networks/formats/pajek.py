@@ -44,7 +44,7 @@ class _Section:
 
 
 @dataclass
-class _Network:
+class _PajekNetwork:
     name: str
     vertices: _Section
     links: list[_Section] = field(default_factory=list)
@@ -110,14 +110,14 @@ def _sections(text: str) -> list[_Section]:
     return sections
 
 
-def _networks(sections: list[_Section], source: str) -> list[_Network]:
-    networks: list[_Network] = []
-    current: _Network | None = None
+def _networks(sections: list[_Section], source: str) -> list[_PajekNetwork]:
+    networks: list[_PajekNetwork] = []
+    current: _PajekNetwork | None = None
     previous = _Section("", "", 0)
     for section in sections:
         if section.kind == "vertices" and previous.kind in ("", "network", "vertices", *_LINK_SECTIONS):
             name = previous.rest.strip('"') if previous.kind == "network" else ""
-            current = _Network(name or f"network {len(networks) + 1}", section)
+            current = _PajekNetwork(name or f"network {len(networks) + 1}", section)
             networks.append(current)
         elif section.kind in _LINK_SECTIONS and current:
             current.links.append(section)
@@ -181,7 +181,7 @@ def _matrix_links(section: _Section, nodes: int, first_mode: int, relation: str,
             yield _Link(line, str(row % nodes + 1), str(skipped_columns + column + 1), word, not is_two_mode, relation)
 
 
-def _of_relation(links: list[_Link], network: _Network, wanted: str | None, source: str) -> list[_Link]:
+def _of_relation(links: list[_Link], network: _PajekNetwork, wanted: str | None, source: str) -> list[_Link]:
     """The links of the relation with this name or number, or else all."""
     names = {link.relation: link.relation for link in links if link.relation}
     for section in network.links:

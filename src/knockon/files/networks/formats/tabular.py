@@ -2,7 +2,7 @@
 
 from knockon._data.columns import name_key
 from knockon._data.filtering import conditions_of
-from knockon._data.labels.trial import Trial
+from knockon._data.labels.candidate_edges import CandidateEdges
 from knockon._support.messages import option, phrased
 from knockon.errors import InputError
 from knockon.files.io.source import Source
@@ -66,9 +66,9 @@ def _is_header(row: list[str]) -> bool:
 def _holds_edges(rows: list[list[str]]) -> bool | None:
     """Notes do not, nor does a list of nodes, which has a column without repeats. Other sheets may be two-mode."""
     columns = list(zip(*rows, strict=True))
-    trial = Trial(*columns[:2])
-    is_square = len(trial.sources.intersection(rows[0][1:])) > 1
-    if is_square or trial.has_like_ends or any(map(_is_header, rows[:2])):
+    candidate = CandidateEdges(*columns[:2])
+    is_square = len(candidate.sources.intersection(rows[0][1:])) > 1
+    if is_square or candidate.has_like_ends or any(map(_is_header, rows[:2])):
         return True
     return False if any(len(set(cells)) == len(rows) for cells in columns) else None
 

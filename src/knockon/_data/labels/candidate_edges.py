@@ -42,7 +42,7 @@ def list_separator(sources: Sequence[str], cells: Sequence[str]) -> str | None:
     return None
 
 
-class Trial:
+class CandidateEdges:
     """The edges from a column's first labels to those of other columns, each from `as_labels`."""
 
     def __init__(self, sources: Sequence[str], *targets: Sequence[str]) -> None:
