@@ -32,7 +32,10 @@ _BY_FIRST_TEXT = {
 
 
 def refuse_markup(head: str, source: str) -> None:
-    """Split at its commas or spaces, such text would pass for a table."""
+    """Raise InputError if a text starts like JSON, XML or HTML.
+
+    Split at its commas or spaces, such text would otherwise pass for a table.
+    """
     for signature, kind in _BY_FIRST_TEXT.items():
         if re.match(_COMMENTS + signature, head):
             way_out = f"remove any comment above it, save it as CSV, or name the {option('delimiter')} if it is a table"
@@ -40,7 +43,7 @@ def refuse_markup(head: str, source: str) -> None:
 
 
 def refuse_foreign_bytes(first: bytes, source: str) -> None:
-    """A format that is known by sight is refused by its name, with the way out."""
+    """Raise InputError, naming the format, if a file's first bytes show one that is not read, such as PDF."""
     for signature, kind in _BY_FIRST_BYTES.items():
         if re.match(signature, first):
             way_out = "unpack it first" if kind.endswith("archive") else "save the table as CSV or Parquet"
@@ -49,7 +52,7 @@ def refuse_foreign_bytes(first: bytes, source: str) -> None:
 
 @contextmanager
 def refusing(kind: str, source: str, *errors: type[Exception]) -> Iterator[None]:
-    """Restate these errors of the library that reads this kind of file."""
+    """Turn these errors of a library into an InputError that says that this `kind` of file cannot be read."""
     try:
         yield
     except InputError:

@@ -31,6 +31,7 @@ class NamedColumns:
 
     @classmethod
     def of(cls, path: FilePath) -> "NamedColumns":
+        """Wrap a plain path, or return one that is wrapped already."""
         return path if isinstance(path, cls) else cls(path)
 
     def __fspath__(self) -> str:
@@ -38,7 +39,7 @@ class NamedColumns:
 
 
 def checked(options: TableOptions) -> TableOptions:
-    """The options, with a delimiter's name replaced by its character."""
+    """Validate the options for reading a table, and return them with a delimiter's name replaced by its character."""
     if unknown := options.keys() - TableOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     delimiter = options.get("delimiter")

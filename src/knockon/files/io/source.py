@@ -41,9 +41,9 @@ class Container(Enum):
 
 
 class Source:
-    """An open input, whose `container` is told by its content. It can be read once.
+    """An open and decompressed input file, which can be read once.
 
-    `options` are the user's word on how to read it.
+    `container` says whether its content is text, a workbook or Parquet. `options` are those that the user gave.
     """
 
     _stream: IO[bytes]
@@ -81,16 +81,19 @@ class Source:
 
     @property
     def head(self) -> str:
-        """The start of the text, or nothing if this is not text."""
+        """Return the start of the text, or "" if the file is not text."""
         return self.text.head if self.container is Container.TEXT else ""
 
     def first_words(self) -> list[list[str]]:
-        """The words on each whole line of `head` that has any."""
+        """Split each whole line at the start of the text into words, and leave out blank lines."""
         whole_lines = self.head.split("\n")[:-1]
         return [words for words in map(str.split, whole_lines) if words]
 
     def seekable(self) -> IO[bytes]:
-        """All the bytes, from the start."""
+        """Return a seekable stream of the whole content, at its start.
+
+        A pipe or compressed file is read into memory.
+        """
         is_plain_file = self._stream is self._file and self._file.seekable()
         if not is_plain_file and not isinstance(self._stream, io.BytesIO):
             self._stream = io.BytesIO(whole(self._chunks(), self.name))
@@ -98,7 +101,7 @@ class Source:
         return self._stream
 
     def has_extension(self, *extensions: str) -> bool:
-        """Whether the name ends in one of these, before any extension of compression."""
+        """Tell whether the file's name ends in one of these, not counting an extension of compression such as .gz."""
         return re.sub(r"\.(gz|bz2|xz|zst|zip)$", "", self.name.lower()).endswith(extensions)
 
     def report_unused(self, options: Iterable[str], kind: str) -> None:
@@ -108,11 +111,13 @@ class Source:
                 notify(f"{option(name)} does not apply to {kind}, and was not used", self.name)
 
     def _start(self, stream: IO[bytes]) -> None:
+        """Take `stream` as the content from now on, and read its first block, by which the format is told."""
         self._stream = stream
         self._rest = self._read(stream)
         self._first = next(self._rest, b"")
 
     def _read(self, stream: IO[bytes]) -> Iterator[bytes]:
+        """Yield the stream's blocks, and report any error of a decompressor as a damaged file."""
         try:
             yield from read_chunks(stream, BLOCK)
         except Exception as error:  # each decompressor has an error class of its own
@@ -121,12 +126,14 @@ class Source:
             raise _damaged(self.name, error) from None
 
     def _chunks(self) -> Iterator[bytes]:
+        """Yield every block from the first on, and report the progress through the file."""
         for chunk in chain([self._first], self._rest):
             if self._file.seekable():
                 self._report(self._file.tell())
             yield chunk
 
     def _open_zip(self, stack: ExitStack) -> None:
+        """Mark a zip file as a workbook if it is one, or else go on with the one data file in it."""
         archive = stack.enter_context(zipfile.ZipFile(self.seekable()))
         if _WORKBOOK_MEMBERS.intersection(archive.namelist()):
             self.container = Container.WORKBOOK
@@ -141,8 +148,8 @@ class Source:
 def open_source(path: FilePath, options: TableOptions, *, is_main: bool = True) -> Iterator[Source]:
     """Open a file, or stdin for "-". A failure to read it, then or later, becomes an `InputError`.
 
-    The options are those of a command's main file. To any other, only the decimal mark applies, and so does the
-    encoding unless that file is in Unicode.
+    `options` are those given for a command's main file. If `is_main` is False, only the decimal mark applies, and so
+    does the encoding unless this file is in Unicode.
     """
     options = checked(options)
     code_page = options.get("encoding")

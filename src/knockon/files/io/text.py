@@ -30,9 +30,10 @@ _DOS_END_MARK = b"\x1a"
 
 
 class Text:
-    """`head` is the start of the text. The whole can be read once, by `chunks`, `blocks` or `read`.
+    """The text of a file, recoded as UTF-8 with LF for every line end.
 
-    `encoding` is obeyed. Without it, text that is not Unicode is in `code_page`, or as its XML declares.
+    `head` is its start. The whole can be read once, by `chunks`, `blocks` or `read`. A given `encoding` is obeyed.
+    Without one, text that is not Unicode is taken to be in `code_page`, or in what its XML declares.
     """
 
     def __init__(self, name: str, chunks: Iterator[bytes], encoding: str | None, code_page: str | None) -> None:
@@ -53,11 +54,11 @@ class Text:
             raise InputError("this is not text, a spreadsheet or Parquet; save it as CSV", name)
 
     def chunks(self) -> Iterator[bytes]:
-        """Pieces that may end anywhere in a line."""
+        """Return the text in pieces that may end anywhere in a line."""
         return chain([self._first], self._rest)
 
     def blocks(self) -> Iterator[bytes]:
-        """Whole lines, with composed accents."""
+        """Yield the text in blocks of whole lines, with accents joined to their letters."""
         carried = b""
         for chunk in self.chunks():
             cut = chunk.rfind(b"\n") + 1
@@ -71,11 +72,18 @@ class Text:
             yield self._tidy(carried + b"\n")
 
     def read(self) -> str:
-        """All of it, with composed accents. Lines may be of any length, and the last one has an end."""
+        """Return the whole text, with accents joined to their letters and a final line end.
+
+        Lines may be of any length.
+        """
         text = self._tidy(whole(self.chunks(), self._name).rstrip(_DOS_END_MARK)).decode()
         return text if text.endswith("\n") else text + "\n"
 
     def _as_utf8(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        """Yield the chunks recoded as UTF-8 with LF line ends.
+
+        Bytes that cannot be decoded are an error with their line.
+        """
         line_ends = io.IncrementalNewlineDecoder(None, translate=True)
         try:
             for text in self._decoded(chunks):
@@ -91,7 +99,10 @@ class Text:
         yield line_ends.decode("", final=True).encode()
 
     def _decoded(self, chunks: Iterator[bytes]) -> Iterator[str]:
-        """The first chunk that is not plain ASCII decides the encoding."""
+        """Yield the chunks as text.
+
+        Unless the encoding is known, the first chunk that is not plain ASCII decides it.
+        """
         for chunk in chunks:
             if self._encoding is None and chunk.isascii() and b"\0" not in chunk:
                 yield chunk.decode()
@@ -102,7 +113,10 @@ class Text:
             yield from codecs.iterdecode(chain([chunk, following], chunks), self._encoding)
 
     def _check_guess(self, text: str) -> None:
-        """Windows-1252 fits nearly any bytes, so it may split one person into José and JosÃ©."""
+        """Give a notice if the encoding was guessed to be Windows-1252, and refuse text that is partly in UTF-8.
+
+        That code page fits nearly any bytes, so it could split one person into José and JosÃ©.
+        """
         if self._is_encoding_named or self._encoding != _WINDOWS_1252:
             return
         if garbled := _GARBLED_ACCENT.search(text):
@@ -114,13 +128,17 @@ class Text:
             notify(f"the text is not UTF-8, so it was read as Windows-1252; {advice}", self._name)
 
     def _tidy(self, block: bytes) -> bytes:
+        """Remove byte order marks from a block of UTF-8, and join its accents to their letters."""
         if block.isascii():
             return block
         return self._composer.composed(block.decode().replace("\ufeff", "")).encode()
 
 
 class Composer:
-    """Puts text in Unicode's composed form, so that names which look the same are the same, and says so once."""
+    """A converter to Unicode's composed form (NFC), so that names which look the same are the same.
+
+    It gives a notice the first time that it changes a text.
+    """
 
     def __init__(self, source: str) -> None:
         self._source = source
@@ -135,7 +153,7 @@ class Composer:
 
 
 def _unicode_form(sample: bytes) -> str | None:
-    """The form of Unicode that the bytes are in, if any.
+    """Return the Unicode encoding that the bytes are in, such as "utf_16", or None if they are in none.
 
     The library judges text as prose, and among all encodings would take many a short table for the wrong one. So no
     amount of "mess" rules a candidate out, and UTF-16 without its mark, which fits almost any bytes, needs a zero byte.
@@ -148,7 +166,10 @@ def _unicode_form(sample: bytes) -> str | None:
 
 
 def _code_page(name: str | None) -> str:
-    """The named code page. Files that are said to be Unicode, ASCII or Latin-1, and are not, come from Windows."""
+    """Return the codec for text that turns out not to be Unicode: the named one, or else Windows-1252.
+
+    Files that are said to be Unicode, ASCII or Latin-1, and are not, come from Windows.
+    """
     try:
         codec = codecs.lookup(name or _WINDOWS_1252).name
         "".encode(codec)  # refuses a codec that is not for text
@@ -162,6 +183,7 @@ def count_lines(block: bytes) -> int:
 
 
 def whole(pieces: Iterable[bytes], source: str) -> bytes:
+    """Join the pieces of a file, and refuse one that is too large to hold in memory."""
     joined = io.BytesIO()
     for piece in pieces:
         if joined.tell() + len(piece) > MAX_WHOLE:

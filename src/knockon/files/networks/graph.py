@@ -28,10 +28,13 @@ GRAPH_OPTIONS = ("weight", "use_ids", "decimal")
 
 
 class DeclaredGraph:
-    """Takes nodes and edges in any order. Of the edges' attributes it keeps only what may be the weight."""
+    """A graph that a reader builds up from nodes and edges in any order.
+
+    Of the edges' attributes, it keeps only those that may be the weight.
+    """
 
     def __init__(self, source: str, request: Request, decoded: Callable[[str], str] | None = None) -> None:
-        """`decoded` is for a format that leaves the values of its nodes' attributes as they are written."""
+        """Start an empty graph. A format that passes its nodes' values undecoded gives `decoded` to decode them."""
         self._source = source
         self._request = request
         self._composer = Composer(source)
@@ -50,6 +53,10 @@ class DeclaredGraph:
         return list(self._names)
 
     def add_node(self, id: str | None, name: str | None, line: int) -> str:
+        """Declare a node, or give a name to one that is declared already, and return its id.
+
+        A second name is an error.
+        """
         if not id:
             raise InputError("this node has no id", self._source, line)
         if self._names.get(id) and name and self._names[id] != name:
@@ -58,7 +65,10 @@ class DeclaredGraph:
         return id
 
     def add_edge(self, source: str | None, target: str | None, one_way: bool | None, line: int) -> int:
-        """`one_way` is None for an edge that goes by the graph's default. Returns the edge's number."""
+        """Add an edge and return its number.
+
+        `one_way` is None for an edge that goes by the graph's default direction.
+        """
         if not source or not target:
             raise InputError(f"this edge has no {'target' if source else 'source'}", self._source, line)
         self._sources.append(source)
@@ -78,13 +88,17 @@ class DeclaredGraph:
             raise InputError(cause, self._source, self._lines[edge])
 
     def set_default(self, owners: Collection[str], attribute: str, value: str) -> None:
+        """Record an attribute's default value for "node", "edge" or both, as `owners` says."""
         if "edge" in owners:
             self._defaults[attribute] = value
         if "node" in owners:
             self.attributes.defaults[attribute] = value
 
     def edges(self, directed: bool, *, by_name: bool = True) -> Edges:
-        """`directed` is the graph's default. With `by_name`, nodes go by their names where those tell them apart."""
+        """Return the finished edges, with their nodes' labels and any weights.
+
+        `directed` is the graph's default. With `by_name`, nodes go by their names if those tell them all apart.
+        """
         origin = Origin(self._source, [np.array(self._lines, np.int64)])
         numbers = self._numbered_nodes()
         sources, targets = (
@@ -104,6 +118,7 @@ class DeclaredGraph:
         return edges.with_arrows(one_way, keep_directed=directed)
 
     def _weights(self, origin: Origin) -> Decimals | None:
+        """Parse each edge's weight from the attribute that was asked for, or return None if weights are not used."""
         name = weight_attribute(self._defaults, self._request.weight, origin)
         if not name:
             return None
@@ -113,7 +128,7 @@ class DeclaredGraph:
         return parse_decimals(column, "weight", origin)
 
     def _numbered_nodes(self) -> dict[str, int]:
-        """The declared nodes in their order, and then any that only an edge mentions."""
+        """Number the nodes by id: the declared ones in their order, and then any that only an edge mentions."""
         mentioned = chain.from_iterable(zip(self._sources, self._targets, strict=True))
         undeclared = list(dict.fromkeys(filterfalse(self._names.__contains__, mentioned)))
         if undeclared:
@@ -123,12 +138,13 @@ class DeclaredGraph:
 
 
 def _cell(decoded: Callable[[str], str] | None, composer: Composer, written: Any) -> Cell:
+    """Return the value of a node's attribute as text, with its kind: Real, bool or str."""
     value = written if decoded is None else decoded(written)
     return cell_text(value, composer), {WrittenNumber: Real, bool: bool}.get(type(value), str)
 
 
 def _weight_names(request: Request) -> Collection[str]:
-    """The attributes that may be the weight asked for, in lower case."""
+    """Return the lower-case names of the attributes that may hold the weight that was asked for."""
     if request.weight is True:
         return WEIGHT_NAMES
     return [str(request.weight).casefold()] if request.weight else []

@@ -17,18 +17,19 @@ _NUMBER = re.compile(r"\d{1,18}")  # that many digits always fit 64 bits
 
 
 def numbered(count: int, first: int) -> Labels:
+    """Make `count` text labels that are the numbers from `first` on."""
     return Labels(pa.array(np.arange(first, first + count)).cast(pa.string()))
 
 
 def check_declared(nodes: int, mentions: int, source: str, line: int | None) -> None:
-    """Refuse a count of nodes that the file's content comes nowhere near, before memory is taken for them."""
+    """Refuse a declared count of nodes that is far above the most that the file mentions, before memory is taken."""
     if nodes > mentions + MAX_UNLISTED_NODES:
         cause = f"{nodes:,} nodes are declared, but at most {MAX_UNLISTED_NODES:,} may be without edges"
         raise InputError(cause, source, line)
 
 
 def node_numbers(cells: pa.ChunkedArray, nodes: int, origin: Origin) -> Ids:
-    """Zero-based ids from cells that must hold 1..nodes."""
+    """Turn cells that hold node numbers from 1 to `nodes` into ids from 0. Any other cell is an error."""
     numbers = np.asarray(cells) if is_integer(cells) else plain_integers(cells.combine_chunks())
     if numbers is None:
         texts = cells.to_pylist()
@@ -41,7 +42,7 @@ def node_numbers(cells: pa.ChunkedArray, nodes: int, origin: Origin) -> Ids:
 
 
 def named(ids: Labels, names: Sequence[str | None], origin: Origin) -> Labels:
-    """The nodes' names if they tell every node apart, else their ids."""
+    """Label the nodes by their names, or by id where one has none. If two would share a label, all keep their ids."""
     if not any(names):
         return ids
     labels = [name or ids[at] for at, name in enumerate(names)]

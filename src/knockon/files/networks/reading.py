@@ -133,6 +133,7 @@ def read_network(
 
 
 def _read(path: FilePath, request: Request, options: TableOptions) -> Listing:
+    """Read a file's edges in whichever format it has, and apply the direction that the user asked for."""
     with open_source(path, options) as source:
         chosen = format_of(source, request)
         listing = chosen.read(source, request)
@@ -149,12 +150,14 @@ def _read(path: FilePath, request: Request, options: TableOptions) -> Listing:
 
 
 def _contents(network: Network) -> str:
+    """Say in words how many nodes and edges a network has, and of what kind."""
     kind = "directed edge" if network.directed else "undirected edge"
     edges = counted(network.edge_count, f"weighted {kind}" if network.weighted else kind)
     return f"{counted(len(network), 'node')} and {edges}{record_of(network).graph.contacts_in_words}"
 
 
 def _how_read(listing: Listing, reverse: bool) -> str:
+    """Say in words how a file was read: which columns were the ends, or else which format it had."""
     if listing.ends is None:
         return f"as {listing.title}, reversed" if reverse else f"as {listing.title}"
     sources, targets = reversed(listing.ends) if reverse else listing.ends

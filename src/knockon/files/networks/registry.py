@@ -10,7 +10,7 @@ from knockon.files.networks.unread import refuse_unread_format
 
 
 def _defined_in(module: str, name: str = "FORMAT") -> Format:
-    """A format from a module in formats/."""
+    """Import a module from formats/, and return the format that it defines under this name."""
     found: Format = getattr(import_module(f"knockon.files.networks.formats.{module}"), name)
     return found
 
@@ -33,7 +33,7 @@ FORMATS = {
 
 
 def format_of(source: Source, request: Request) -> Format:
-    """The format that was asked for, or else the one that the content shows. The request must fit it."""
+    """Return the format that was asked for, or else the one that the content shows. Check that the options fit it."""
     if request.format is not None and request.format not in FORMATS:
         raise InputError(
             f"there is no format {shown(request.format)}; choose from {listed(list(FORMATS), len(FORMATS))}"
@@ -47,6 +47,10 @@ def format_of(source: Source, request: Request) -> Format:
 
 
 def _recognised(source: Source) -> Format:
+    """Return the first format that recognises the file, or else the edge list.
+
+    A known but unread format is an error.
+    """
     for candidate in FORMATS.values():
         if candidate.recognises(source):
             return candidate
@@ -55,7 +59,10 @@ def _recognised(source: Source) -> Format:
 
 
 def _check_options(chosen: Format, request: Request, source: Source) -> None:
-    """An option that would change the network is refused. One that settles a guess which was not needed is noted."""
+    """Check the options that this format has no use for.
+
+    One that would change the network is an error, and one that only settles a guess gets a notice.
+    """
     for name in ("source", "target", "time", "where", "missing", "relation", "weight"):
         if getattr(request, name) not in (None, (), False) and name not in chosen.options:
             raise InputError(f"{option(name)} does not apply to this file, which is {chosen.title}", source.name)

@@ -28,6 +28,7 @@ class Request:
 
     @property
     def names_columns(self) -> bool:
+        """Tell whether the user named a column of sources or of targets."""
         return self.source is not None or bool(self.target)
 
 
@@ -38,13 +39,16 @@ class Listing:
     edges: Edges
     ends: tuple[str, str] | None = None
     spreaders: Labels | None = None
-    title: str | None = None  # in place of the format's own, where the content said more
-    attributes: Callable[[str | None], NodeTable] | None = None  # reads the nodes' own, given the decimal mark
+    title: str | None = None  # replaces the format's title, if the content showed a more exact kind
+    attributes: Callable[[str | None], NodeTable] | None = None  # reads the nodes' attributes, given a decimal mark
 
 
 @dataclass(frozen=True)
 class Format:
-    """One kind of network file. `options` names those that only some formats can use, and that this one does."""
+    """One kind of network file, with its functions to recognise and to read it.
+
+    `options` lists which it accepts of the options that only some formats can use.
+    """
 
     title: str
     recognises: Callable[[Source], bool]

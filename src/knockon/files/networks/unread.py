@@ -21,6 +21,7 @@ _SIGNATURES = {
 
 
 def refuse_unread_format(source: Source) -> None:
+    """Raise InputError if the file looks like a graph format that knockon does not read, such as DOT."""
     name = next((name for name, signature in _SIGNATURES.items() if re.match(signature, source.head, re.I)), None)
     if name is None and _is_lgl(source):
         name = "LGL"
@@ -30,7 +31,10 @@ def refuse_unread_format(source: Source) -> None:
 
 
 def _is_lgl(source: Source) -> bool:
-    """In LGL, a line "# node" is followed by that node's neighbours, one on each line and perhaps with a weight."""
+    """Tell whether the text is in the LGL format.
+
+    In LGL, a line "# node" is followed by that node's neighbours, one on each line and perhaps with a weight.
+    """
     if not source.head.startswith("# "):
         return False
     lines = source.first_words()

@@ -22,11 +22,14 @@ _PROLOGUE = r"\s*+(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^>\[]|\[.*?\])*+>)\s*+
 
 
 def has_root(source: Source, tag: str) -> bool:
+    """Tell whether the text is XML whose root element has this tag, with or without a prefix."""
     return bool(re.match(rf"{_PROLOGUE}<(?:[\w.-]+:)?{tag}[\s>/]", source.head, re.S | re.I))
 
 
 class XmlReader(ABC):
-    """Calls `start` for each element, by its name without any prefix, and `end` for those named in `ending`.
+    """The base of a streaming reader.
+
+    It calls `start` for each element, and `end` for those named in `ending`. Tags come without any prefix.
 
     `path` holds the open elements. Within one that is ignored, `ignored_depth` is its depth and `end` is not called.
     """
@@ -63,7 +66,7 @@ class XmlReader(ABC):
         return InputError(cause, self._source, self.line)
 
     def read(self, source: Source) -> Callable[[str | None], NodeTable]:
-        """Make the first pass, and return the second."""
+        """Parse the nodes and edges into `graph`, and return a function that parses again for the nodes' attributes."""
         packed: list[tuple[bytes, int]] = []
 
         def pack(chunk: bytes) -> bytes:
@@ -77,12 +80,14 @@ class XmlReader(ABC):
     def _read_attributes(
         cls, source: str, request: Request, packed: list[tuple[bytes, int]], decimal: str | None
     ) -> NodeTable:
+        """Parse the compressed copy of the text once more, and return the table of the nodes' attributes."""
         reader = cls(source, request)
         reader.keeps_attributes = True
         reader._parse(pa.decompress(chunk, size, "lz4", asbytes=True) for chunk, size in packed)
         return reader.graph.attributes.table(decimal)
 
     def _parse(self, chunks: Iterator[bytes]) -> None:
+        """Feed the whole text to the XML parser, which calls the handlers. Broken XML raises InputError."""
         first = next(chunks)
         opening = first.lstrip()  # a declaration is valid only at the very start
         self._skipped_lines = first.count(b"\n", 0, len(first) - len(opening))
@@ -106,6 +111,7 @@ class XmlReader(ABC):
         self.start(tag, parent, attributes)
 
     def _end(self, _name: str) -> None:
+        """Close an element: hand over its text if `take_text` asked for it, and call `end` unless it is ignored."""
         depth = len(self.path)
         tag = self.path.pop()
         if self._text_taker is not None and self._text_taker[0] == depth:

@@ -29,7 +29,7 @@ from knockon.networks.node_columns import NO, NodeColumn, keyed_column
 NODE_NAMES = ("node", "nodes", "nodeid", "seed", "seeds", "id", "label", "name", "vertex", "person", "user")
 _RANKED = ["rank", "node", "gain", "total"]  # the headings of knockon's own results
 _EXPOSURE = ["node", "adopted", "exposure", "neighbours", "threshold"]
-_WHOLE_LINES = "\x1f"  # as a delimiter: none that occurs
+_WHOLE_LINES = "\x1f"  # a delimiter that no text holds, so that each line stays one cell
 _PLAIN_DELIMITER = re.compile(r"[,;\t]")  # unlike a space, which many names hold
 
 
@@ -53,7 +53,7 @@ class Wanted:
 
     @property
     def expected(self) -> Expected:
-        """The names by which a header is known."""
+        """Return the column names by which the table reader is to recognise a header."""
         given = [name for name in (self.node, self.value) if isinstance(name, str) and not name.isdecimal()]
         return Expected([*self.node_names, *self.value_names, *map(name_key, given)], short=True)
 
@@ -65,7 +65,7 @@ class NodeList:
     nodes: Located
     values: pa.ChunkedArray | None = None
     value_name: str = ""
-    is_exposure: bool = False  # which leaves empty the thresholds of those who never adopted
+    is_exposure: bool = False  # `exposure` wrote the file, so those who never adopted have no threshold
 
 
 def read_node_list(path: FilePath, known: Labels, wanted: Wanted, main: TableOptions) -> NodeList:
@@ -92,12 +92,15 @@ def read_thresholds(path: FilePath, known: Labels, main: TableOptions) -> NodeCo
 
 
 def without_float_marks(cells: pa.ChunkedArray, known: Labels) -> pa.ChunkedArray:
-    """pandas writes the id 12 as 12.0 in a column that has had a gap."""
+    """Rewrite 12.0 as 12 if the known labels are numbers, since pandas writes ids so in a column with a gap."""
     return whole_ids(cells) if known.are_numbers else cells
 
 
 def _from_text(source: Source, known: Labels, wanted: Wanted) -> NodeList:
-    """Text may be a table, a node on each line, or a node in every cell."""
+    """Read nodes from text that may be a table, a node on each line, or a node in every cell.
+
+    The known labels decide.
+    """
     blocks = list(source.text.blocks())  # kept whole, to be split in more than one way
     table = text_table(source.name, blocks, wanted.expected, source.options)
     if _has_word_above_numbers(table, known):
@@ -116,6 +119,7 @@ def _from_text(source: Source, known: Labels, wanted: Wanted) -> NodeList:
 
 
 def _has_word_above_numbers(table: Table, known: Labels) -> bool:
+    """Tell whether a table that seemed to have no header starts with a word, though all the nodes are numbers."""
     if table.has_header or len(table.sample) < 2 or not known.are_numbers:
         return False
     top_cell = table.sample[0][0]
@@ -123,7 +127,7 @@ def _has_word_above_numbers(table: Table, known: Labels) -> bool:
 
 
 def _is_node_per_line(lines: Table, table: Table, known: Labels) -> bool:
-    """Whether the text makes more sense as whole `lines` than split into the cells of `table`."""
+    """Tell whether the text makes more sense as whole `lines` than split into the cells of `table`."""
     if table.has_header:
         return lines.names == table.names
     known_lines = _count_known(lines.first_cells(0), known)
@@ -134,6 +138,7 @@ def _is_node_per_line(lines: Table, table: Table, known: Labels) -> bool:
 
 
 def _is_node_per_cell(table: Table, known: Labels, wanted: Wanted) -> bool:
+    """Tell whether every cell of the table is a node, rather than one column holding the nodes."""
     if table.has_header:
         return False
     if not wanted.value_names:
@@ -150,7 +155,7 @@ def _count_known(cells: list[str], known: Labels) -> int:
 
 
 def _every_cell(name: str, blocks: list[bytes]) -> Located:
-    """A list with several nodes on a line, where the lines may differ in length."""
+    """Read every cell of a text as a node, where the lines may hold different numbers of them."""
     numbered_rows = list(open_lines(name, iter(blocks), None).rows(sys.maxsize))
     line_numbers = [number for number, _ in numbered_rows]
     rows = [[cell for cell in cells if cell] for _, cells in numbered_rows]
@@ -163,6 +168,7 @@ def _every_cell(name: str, blocks: list[bytes]) -> Located:
 
 
 def _from_table(table: Table, known: Labels, wanted: Wanted) -> NodeList:
+    """Read a table's column of nodes, and its column of values if one is wanted and found."""
     node_column, value_column = _choose_columns(table, wanted)
     if table.has_header and len(table.names) == 1 and _count_known(table.names, known):
         message = f"{table.names[0]!r} on top was taken as a heading, not as a node; list it again to mean it"
@@ -176,7 +182,10 @@ def _from_table(table: Table, known: Labels, wanted: Wanted) -> NodeList:
 
 
 def _choose_columns(table: Table, wanted: Wanted) -> tuple[int, int | None]:
-    """The columns of the nodes and of the values: by name where possible, and otherwise from those left over."""
+    """Return the indices of the columns of nodes and of values, the latter None if there is none.
+
+    They are found by name where possible, and otherwise among those left over. Unused columns get a notice.
+    """
     names = table.names
     nodes, values = _columns_by_name(table, wanted)
     spare = _spare_columns(names, nodes, values, wanted)
@@ -201,7 +210,10 @@ def _choose_columns(table: Table, wanted: Wanted) -> tuple[int, int | None]:
 
 
 def _is_own_result(table: Table, wanted: Wanted) -> bool:
-    """Whether knockon wrote the table for this use. A choice may have groups in front, but a 0 there may mean no."""
+    """Tell whether knockon itself wrote the table for this use, so that its unused columns need no notice.
+
+    A table of chosen nodes may start with a column of groups, but not one with a 0 or a no, which may reject the node.
+    """
     if wanted.needs_values:
         return table.names == _EXPOSURE
     has_groups = table.names[1:] in (["node"], _RANKED) and not {cell.lower() for cell in table.first_cells(0)} & {*NO}
@@ -209,7 +221,10 @@ def _is_own_result(table: Table, wanted: Wanted) -> bool:
 
 
 def _columns_by_name(table: Table, wanted: Wanted) -> tuple[int | None, int | None]:
-    """The user's names come first, so that a usual name cannot take a column that they gave to the other role."""
+    """Find the columns of nodes and of values by name, with None for one that is not found.
+
+    The user's names come first, so that a usual name cannot take a column that they gave to the other role.
+    """
     nodes = None if wanted.node is None else column_index(table.names, wanted.node, table.source)
     values = None if wanted.value is None else column_index(table.names, wanted.value, table.source)
     if values is None:
@@ -220,7 +235,7 @@ def _columns_by_name(table: Table, wanted: Wanted) -> tuple[int | None, int | No
 
 
 def _spare_columns(names: list[str], nodes: int | None, values: int | None, wanted: Wanted) -> list[int]:
-    """The columns without a role yet.
+    """Return the indices of the columns that are not yet taken for the nodes or the values.
 
     pandas and R save their row labels under an empty heading, so such a column counts only if a role needs it.
     """

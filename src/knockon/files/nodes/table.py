@@ -25,7 +25,10 @@ _RIVAL_SHARE = 0.9  # of the best column's matches, from which another column mi
 def with_node_table(
     network: LabelledGraph, path: FilePath, column: ColumnName | None, main: TableOptions
 ) -> LabelledGraph:
-    """The network with the table, and with those of its people who have no edges. `column` holds their labels."""
+    """Read a table about the nodes, and return the network with it attached.
+
+    `column` holds their labels. Nodes that only the table names are added to the network, without edges.
+    """
     known = network.labels
     file = NamedColumns.of(path)
     with open_source(file.path, main, is_main=False) as source:
@@ -53,7 +56,7 @@ def with_node_table(
 
 
 def _with_header(frame: Frame, known: Labels) -> Frame:
-    """A first row that names nobody in the network heads the columns, if there are several."""
+    """Take the first row of a headerless table as its header, if it has several columns and names no known node."""
     columns = [frame.column(index) for index in range(len(frame.names))]
     if frame.has_header or len(columns) == 1 or len(columns[0]) < 2:
         return frame
@@ -64,11 +67,15 @@ def _with_header(frame: Frame, known: Labels) -> Frame:
 
 
 def _matches(cells: Column, known: Labels) -> Array:
+    """Return a mask of the cells that name a known node."""
     return known.find(without_float_marks(cells, known)) >= 0
 
 
 def _node_column(frame: Frame, known: Labels) -> int:
-    """The one called node, or else the one that holds the most of the network's labels."""
+    """Return the index of the column called node, or else of the one that holds the most of the network's labels.
+
+    It is an error if no column holds enough of them, or if several could be meant.
+    """
     named = usual_column(frame.names, ["node"])
     if named is not None:
         return named
@@ -91,6 +98,7 @@ def _node_column(frame: Frame, known: Labels) -> int:
 
 
 def _without_blank_rows(frame: Frame, index: int) -> Frame:
+    """Drop the rows whose cell in column `index` is empty, with a notice."""
     cells = frame.column(index)
     blanks = blank_rows(cells)
     if not len(blanks):
@@ -102,6 +110,7 @@ def _without_blank_rows(frame: Frame, index: int) -> Frame:
 
 
 def _report_one_sided(frame: Frame, known: Labels, ids: Array, new_labels: pa.Array) -> None:
+    """Give a notice if some of the network's nodes have no row in the table, and raise InputError if none has."""
     if len(new_labels) == len(ids):
         cause = "none of these nodes is in the network"
         first = new_labels[0].as_py() if len(ids) else ""

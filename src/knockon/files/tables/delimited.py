@@ -32,9 +32,9 @@ _BLANK_LINES = re.compile(rb"(?:[ \t]*+\n)*+")
 
 
 class Lines:
-    """Reads blocks of lines as rows or batches, and keeps what it skips in `comments`.
+    """A reader of delimited text, row by row or in batches. It keeps the comments that it skips in `comments`.
 
-    `advice` is the way out for a row that is too long.
+    `advice` ends the error message for a row that is too long.
     """
 
     def __init__(self, name: str, blocks: Iterator[bytes], dialect: Dialect, line: int) -> None:
@@ -49,7 +49,10 @@ class Lines:
         self._empty_rows = re.compile(rb"(?:[ \t%b]*+\n)*+" % re.escape(dialect.delimiter.encode()))
 
     def rows(self, most: int | None = None) -> Iterator[NumberedRow]:
-        """The rows left in the current block, or the next `most` rows."""
+        """Yield the next `most` rows, or without it those left in the current block.
+
+        Comments and empty rows are skipped.
+        """
         while most != 0:
             text = self._next_line(onward=most is not None)
             if not text:
@@ -70,7 +73,7 @@ class Lines:
                 self._skip_empty_rows()
 
     def batches(self, width: int) -> Iterator[RowBatch]:
-        """All the rows that are left."""
+        """Yield all the rows that are left, as one batch of `width` columns for each block of text."""
         for block in filter(None, chain([self._pending.read()], self._blocks)):
             if batch := self._regular(block, width):
                 yield batch
@@ -79,6 +82,7 @@ class Lines:
                 yield to_batch(list(self.rows()), width, self.name, self.advice)
 
     def _next_line(self, onward: bool) -> str:
+        """Return the next line, or "" at the end of the block. With `onward`, go on into the next block."""
         line = self._pending.readline()
         if not line and onward:
             self._pending = io.BytesIO(next(self._blocks, b""))
@@ -88,18 +92,20 @@ class Lines:
         return line.decode()
 
     def _continuation(self, line: int) -> Iterator[str]:
+        """Yield further lines for a quoted cell that opened on `line`. Reaching the end of the file is an error."""
         while text := self._next_line(onward=True):
             yield text
         raise InputError("a quote opens here and is never closed", self.name, line)
 
     def _skip_empty_rows(self) -> None:
-        """A spreadsheet may save a million of them, so they are passed in one step."""
+        """Skip the empty rows that come next, in one step, since a spreadsheet may save a million of them."""
         empty = self._empty_rows.match(self._pending.getvalue(), self._pending.tell())
         assert empty is not None
         self._line += empty[0].count(b"\n")
         self._pending.seek(empty.end())
 
     def _regular(self, block: bytes, width: int) -> RowBatch | None:
+        """Parse a block in one go with the fast parsers, or return None if it must be read row by row."""
         count = count_lines(block)
         columns = _parse_integers(block, count, width, self.dialect.delimiter) or self._parse_text(block, width)
         if columns is None:
@@ -112,6 +118,7 @@ class Lines:
         return RowBatch(columns + absent, lines).without_empty_rows()
 
     def _parse_text(self, block: bytes, width: int) -> list[pa.ChunkedArray] | None:
+        """Split a block into columns of text with pyarrow, or return None if it has comments or is irregular."""
         if any(mark in block for mark in b"#%/`") and _COMMENT.search(block):
             return None
         if self.dialect.delimiter == SPACES:
@@ -119,7 +126,7 @@ class Lines:
         return _parse_cells(block, width, self.dialect.delimiter)
 
     def _filled_lines(self, block: bytes) -> Array:
-        """The lines that are not empty, which are those that pyarrow reads."""
+        """Return the numbers of the block's lines that are not empty, which are those that pyarrow reads."""
         if self.dialect.delimiter == SPACES:
             block = block.translate(None, b" \t")
         ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
@@ -127,7 +134,10 @@ class Lines:
 
 
 def open_lines(name: str, blocks: Iterator[bytes], delimiter: str | None) -> Lines:
-    """Lines in the dialect that the first of them show. `delimiter` overrules it."""
+    """Start reading delimited text, in the dialect that its first lines show.
+
+    A given `delimiter` overrules the guess.
+    """
     first = next(blocks, b"")
     line = 1
     while first and _BLANK_LINES.fullmatch(first):
@@ -142,7 +152,7 @@ def open_lines(name: str, blocks: Iterator[bytes], delimiter: str | None) -> Lin
 
 
 def to_batch(rows: list[NumberedRow], width: int, name: str, advice: str) -> RowBatch:
-    """Columns from rows. A short row is padded; a long one is an error, as its cells may have shifted."""
+    """Turn rows into `width` columns. A short row is padded; a long one is an error, as its cells may have shifted."""
     for line, cells in rows:
         if any(cells[width:]):
             raise InputError(f"this row has {len(cells)} cells, but the table has {width} columns{advice}", name, line)
@@ -152,6 +162,7 @@ def to_batch(rows: list[NumberedRow], width: int, name: str, advice: str) -> Row
 
 
 def _parse_integers(block: bytes, lines: int, width: int, delimiter: str) -> list[pa.ChunkedArray] | None:
+    """Parse a block straight into integer columns, or return None unless every line is `width` plain integers."""
     if 2 * lines * width > len(block):  # each cell takes a digit and a delimiter
         return None
     # Arrow's allocator can hand this memory back to the system before the network is built.
@@ -162,7 +173,10 @@ def _parse_integers(block: bytes, lines: int, width: int, delimiter: str) -> lis
 
 
 def _parse_words(block: bytes, width: int) -> list[pa.ChunkedArray] | None:
-    """Single blanks are tried first. An empty cell shows a run of them, and then all runs are squeezed."""
+    """Split a block into columns at spaces and tabs, or return None if it needs the slow parser.
+
+    Single blanks are tried first. An empty cell shows a run of them, and then all runs are squeezed.
+    """
     if any(mark in block for mark in b'"#{\0\xa0'):
         return None
     block = block.replace(b"\t", b" ")
@@ -175,6 +189,7 @@ def _parse_words(block: bytes, width: int) -> list[pa.ChunkedArray] | None:
 
 
 def _parse_cells(block: bytes, width: int, delimiter: str) -> list[pa.ChunkedArray] | None:
+    """Split a block into trimmed columns at the delimiter, or return None if it needs the slow parser."""
     if b'"' in block:
         last_line = block[block.rstrip(b"\n").rfind(b"\n") + 1 :]
         if b' "' in block or last_line.count(b'"') % 2:
@@ -186,7 +201,7 @@ def _parse_cells(block: bytes, width: int, delimiter: str) -> list[pa.ChunkedArr
 
 
 def _parse(block: bytes, width: int, delimiter: str) -> list[pa.ChunkedArray] | None:
-    """The block's columns, if every line that is not empty has the same number of them, up to `width`."""
+    """Parse a block with pyarrow. Return None unless all filled lines have the same number of cells, up to `width`."""
     types = {f"f{column}": pa.string() for column in range(width)}
     try:
         table = pyarrow.csv.read_csv(

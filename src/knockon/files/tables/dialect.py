@@ -26,7 +26,7 @@ _WEIGHT = re.compile(r"['\"]weight['\"]: *(?:np\.\w+\()?([^,)}]+)")
 
 
 def _own_csv_module() -> ModuleType:
-    """A second instance of the standard parser, since its limit on a cell's length is shared by all its users."""
+    """Load a private copy of the standard CSV parser, to raise its limit on a cell's length for knockon alone."""
     spec = importlib.util.find_spec("_csv")
     assert spec is not None
     assert spec.loader is not None
@@ -49,8 +49,9 @@ def is_numeral(cell: str) -> bool:
 
 @dataclass(frozen=True)
 class Dialect:
-    """With `marks_comment`, any line that starts with # or % is a comment, not only one with a space after it.
+    """The rules by which a text's lines split into cells.
 
+    With `marks_comment`, any line that starts with # or % is a comment, not only one with a space after it.
     `quotes_firsts` says that every line starts with a quoted cell.
     """
 
@@ -62,7 +63,7 @@ class Dialect:
         return bool(_PLAIN_COMMENT.match(line)) or (self.marks_comment and line.lstrip(" ").startswith(("#", "%")))
 
     def cells(self, lines: Iterator[str]) -> list[str]:
-        """The next record, which takes further lines only to close a quote."""
+        """Read one row from the lines, and return its cells. It takes more than one line only to close a quote."""
         if self.delimiter == SPACES:
             return _words(next(lines).rstrip("\n"))
         record = next(csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True))
@@ -73,6 +74,7 @@ class Dialect:
 
 
 def _words(line: str) -> list[str]:
+    """Split a line at spaces and tabs, keeping quoted cells whole. A line without quotes loses any final comment."""
     # NetworkX ends each edge with a dict of its attributes.
     attributes = _ATTRIBUTES.search(line) if line.rstrip().endswith("}") else None
     if attributes:
@@ -84,7 +86,7 @@ def _words(line: str) -> list[str]:
 
 
 def sniff(lines: Sequence[str], delimiter: str | None) -> Dialect:
-    """Choose the delimiter that splits the most lines alike, unless one is given."""
+    """Guess the dialect from a text's first lines: the delimiter, unless one is given, and what marks a comment."""
     lines = [line for line in lines if line.strip(BLANKS) and not _PLAIN_COMMENT.match(line)]
     unmarked = [line for line in lines if not line.lstrip(" ").startswith(("#", "%"))]
     dialect = Dialect(delimiter or _delimiter(unmarked or lines))
@@ -101,6 +103,7 @@ def sniff(lines: Sequence[str], delimiter: str | None) -> Dialect:
 
 
 def _delimiter(lines: Sequence[str]) -> str:
+    """Return the tab, semicolon, comma or bar that splits the most lines into equally many cells; or else SPACES."""
     # What stands within quotes says nothing of the delimiter.
     lines = [_QUOTED.sub('"x"', line[:_SNIFFED_LENGTH]) for line in lines[:_SNIFFED_LINES]]
     words = [_words(line) for line in lines]
@@ -119,7 +122,10 @@ def _delimiter(lines: Sequence[str]) -> str:
 
 
 def _is_spaced(delimiter: str, width: int, rows: list[list[str]], words: list[list[str]]) -> bool:
-    """Whether spaces are the delimiter after all: "a b 0,5" has a decimal comma, and "1<tab>2 3" mixes blanks."""
+    """Tell whether spaces separate the cells, although `delimiter` splits the lines evenly.
+
+    For example, "a b 0,5" has a decimal comma, and "1<tab>2 3" mixes blanks.
+    """
     if delimiter == ",":
         inside_numbers = all(is_numeral(word) for row in words for word in row if "," in word)
         with_comma = [row for row in words if any("," in word for word in row)]

@@ -25,12 +25,15 @@ _WORDS = frozenset(_VOCABULARY.split())
 
 @dataclass(frozen=True)
 class Expected:
-    """What a reader hopes to find: `usual` names as `name_key` gives them, and the names that the user gave.
+    """A reader's hints for finding a table's header.
 
-    `is_header` knows further headers by sight. A `short` table, such as a list of seeds, may have one column, and
-    has a header only if it uses those names. `width` is the number of columns, if the format fixes it for rows that
-    may be shorter. `advice` is another way out for a row that is too long, in a table without a header.
-    `suits` judges a sheet by its first rows, with None if it cannot tell. One that does not gives way to one that does.
+    `usual` holds likely column names, as `name_key` gives them, and `given` those that the user gave. `is_header`
+    recognises further headers. A `short` table, such as a list of seeds, may have one column, and has a header only if
+    it uses those names.
+
+    `width` is the number of columns, if the format fixes it for rows that may be shorter. `advice` is added to the
+    error for a row that is too long, in a table without a header. `suits` tells from a sheet's first rows whether it is
+    the one to read, with None if it cannot tell.
     """
 
     usual: Collection[str] = ()
@@ -43,6 +46,8 @@ class Expected:
 
 
 class Evidence(Enum):
+    """How sure the guess about a header is. Anything less than PLAIN gets a notice."""
+
     PLAIN = auto()
     WORDS = auto()  # the row reads like column names
     WEAK = auto()
@@ -50,7 +55,10 @@ class Evidence(Enum):
 
 @dataclass(frozen=True)
 class Start:
-    """Rows before `first` are titles. Unless the evidence is plain, the user is told how `first` was taken."""
+    """Where a table begins: at row `first`, below any titles, and whether that row is a header.
+
+    Unless the evidence is plain, the user is told how the row was taken.
+    """
 
     first: int
     is_header: bool
@@ -58,7 +66,10 @@ class Start:
 
 
 def find_start(rows: Sequence[list[str]], expected: Expected, header: bool | None) -> Start:
-    """`header` is the user's word, if any."""
+    """Find the row at which a table begins, below any titles, and decide whether it is a header.
+
+    `header` is what the user said of that, or None. A row "stands apart" if none of its cells recurs in another row.
+    """
     counts = Counter(cell for row in rows for cell in set(row) if cell)
     stands_apart = [all(counts[cell] == 1 for cell in row if cell) for row in rows[: _MOST_TITLES + 1]]
     if header is not False:
@@ -78,10 +89,15 @@ def find_start(rows: Sequence[list[str]], expected: Expected, header: bool | Non
 
 
 def has_expected_columns(rows: Sequence[list[str]], expected: Expected) -> bool:
+    """Tell whether one of the first rows holds the column names that the reader expects."""
     return any(_names_expected_columns(row, expected, stands_apart=True) for row in rows[:_MOST_TITLES])
 
 
 def _names_expected_columns(row: list[str], expected: Expected, stands_apart: bool) -> bool:
+    """Tell whether a row holds the column names that the user gave, or enough of the usual ones to be a header.
+
+    `stands_apart` says that its cells do not recur as data.
+    """
     keys = {name_key(cell) for cell in row}
     given = {name_key(str(name)) for name in expected.given if name is not None and not str(name).isdecimal()}
     if given and given <= keys and (len(given) > 1 or sum(map(bool, row)) > 1):
@@ -94,20 +110,29 @@ def _names_expected_columns(row: list[str], expected: Expected, stands_apart: bo
 
 
 def _heads(row: list[str], body: Sequence[list[str]]) -> bool:
-    """A heading may be a value in another column, as "draw" or "manager" often is, but not in its own."""
+    """Tell whether a row could head `body`: it has no number, and no cell of it recurs in its own column.
+
+    A heading may well be a value in another column, as "draw" or "manager" often is.
+    """
     recurs = any(name == cell != "" for cells in body for name, cell in zip(row, cells, strict=False))
     return not recurs and not any(map(is_numeral, row))
 
 
 def _heads_row_names(rows: Sequence[list[str]]) -> bool:
-    """pandas leaves the heading of its row numbers empty, and R leaves it out."""
+    """Tell whether the first row is a header above a column of row numbers.
+
+    R leaves out the heading of that column, and pandas leaves it empty.
+    """
     top, *body = rows
     counts_rows = [cells[0] for cells in body] == [str(number + 1) for number in range(len(body))]
     return not top[0] or (counts_rows and {*map(len, body)} == {len(top) + 1} and not is_numeral(top[0]))
 
 
 def _count_titles(rows: Sequence[list[str]], stands_apart: list[bool]) -> int:
-    """A title fills one cell, is a sentence above rows of numbers, or names groups of the headings below it."""
+    """Count the rows of titles above a table.
+
+    A title fills one cell, is a sentence above rows of numbers, or names groups of the headings below it.
+    """
     usual_width = Counter(map(len, rows)).most_common(1)[0][0]
     ends_in_numbers = all(map(is_numeral, rows[-1][:2]))
 
@@ -124,7 +149,7 @@ def _count_titles(rows: Sequence[list[str]], stands_apart: list[bool]) -> int:
 
 
 def _judge(row: list[str], body: Sequence[list[str]], expected: Expected, stands_apart: bool) -> tuple[bool, Evidence]:
-    """Whether a row without the expected names is the header of `body`."""
+    """Decide whether a row without the expected names is the header of `body`. Return that, and how sure it is."""
     firsts = [cells[0] for cells in body]
     if not row[0] and len(row) > 2 and all(row[1:]) and all(firsts):
         return True, Evidence.PLAIN  # the corner of a matrix, or above row numbers
@@ -150,7 +175,7 @@ def _judge(row: list[str], body: Sequence[list[str]], expected: Expected, stands
 
 
 def _heads_years(row: list[str], body: Sequence[list[str]]) -> bool:
-    """Whether the row's only numbers are several years, and no cell below them is one."""
+    """Tell whether a row heads columns by year: its only numbers are several years, and no cell below them is one."""
     numeric = [column for column, cell in enumerate(row) if is_numeral(cell)]
     below = [cells[column] for cells in body for column in numeric if column < len(cells)]
     are_years = len(numeric) > 1 and numeric[0] > 1 and all(_YEAR.fullmatch(row[column]) for column in numeric)
@@ -158,6 +183,7 @@ def _heads_years(row: list[str], body: Sequence[list[str]]) -> bool:
 
 
 def _is_over_numbers(row: list[str], body: Sequence[list[str]]) -> bool:
+    """Tell whether some cell of the row is a word above a column of nothing but numbers or dates."""
     return any(
         name_key(name) not in NO_VALUE and _is_text_over_figures(name, cells)
         for name, cells in zip(row, zip_longest(*body, fillvalue=""), strict=False)
@@ -165,13 +191,14 @@ def _is_over_numbers(row: list[str], body: Sequence[list[str]]) -> bool:
 
 
 def _is_text_over_figures(name: str, cells: Sequence[str]) -> bool:
+    """Tell whether the filled cells are all numbers, or are all dates below a name that starts with no digit."""
     filled = list(filter(None, cells))
     are_dates = all(map(is_date_or_clock, filled)) and not name[:1].isdigit()
     return bool(filled) and (are_dates or all(map(is_numeral, filled)))
 
 
 def _is_wordy(row: list[str]) -> bool:
-    """Whether most cells read like column names, such as "Person A" or "fromNodeId"."""
+    """Tell whether at least half of a row's cells read like column names, such as "Person A" or "fromNodeId"."""
 
     def is_name(cell: str) -> bool:
         words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", cell)]
@@ -184,7 +211,10 @@ def _is_wordy(row: list[str]) -> bool:
 
 
 def _are_serial_labels(row: list[str]) -> bool:
-    """Columns count from 0 or 1, as user1 and user2 do. user_17 and user_42 are people."""
+    """Tell whether a row starts with numbered nodes, such as user_17 and user_42, rather than column names.
+
+    Numbered columns count from 0 or 1, as user1 and user2 do.
+    """
     serials = [re.fullmatch(r"(\D+)(\d{1,18})", cell) for cell in row[:2]]
     stems = {serial[1] if serial else None for serial in serials}
     return len(stems) == 1 and any(serial and int(serial[2]) > len(row) for serial in serials)

@@ -25,6 +25,7 @@ _UNIT = re.compile(r"-*|\([^\d,]*\)|\[[^\d,]*\]")
 
 
 def text_table(name: str, blocks: Iterable[bytes], expected: Expected, options: TableOptions) -> Table:
+    """Open delimited text as a table. Its header may also stand in the last comment above the data."""
     lines = open_lines(name, iter(blocks), options.get("delimiter"))
     rows = list(lines.rows(SAMPLE_ROWS))
     may_have_header = bool(rows) and options.get("header") is not False
@@ -37,7 +38,10 @@ def text_table(name: str, blocks: Iterable[bytes], expected: Expected, options: 
 def table_from_rows(
     name: str, rows: list[NumberedRow], expected: Expected, options: TableOptions, rest: Lines | None = None
 ) -> Table:
-    """`rows` are all of a sheet, or the first of a text whose other lines are in `rest`."""
+    """Make a table from rows of cells, by finding its titles, its header and its width.
+
+    `rows` are all those of a sheet, or the first ones of a text whose other lines are in `rest`.
+    """
     if not rows:
         raise InputError("the file is empty, or holds only comments", name)
     start = find_start([cells for _, cells in rows[:SAMPLE_ROWS]], expected, options.get("header"))
@@ -77,7 +81,7 @@ def table_from_rows(
 
 
 def _without_units(body: list[NumberedRow], source: str) -> list[NumberedRow]:
-    """Some tables have a row such as "(km)" below the header."""
+    """Drop the first row of data, with a notice, if it only gives units such as "(km)"."""
     if len(body) < 2:
         return body
     line, cells = body[0]
@@ -88,12 +92,14 @@ def _without_units(body: list[NumberedRow], source: str) -> list[NumberedRow]:
 
 
 def _report_comments_below(top_line: int, lines: Lines) -> None:
+    """Give a notice if comments were skipped among the rows, below the table's first line."""
     inside = [line for line, text in lines.comments if line > top_line and text != "```"]
     if inside:
         notify(f"skipped {counted(len(inside), 'comment')} among the rows, the first on line {inside[0]}", lines.name)
 
 
 def _doubt_about(top: NumberedRow, start: Start) -> str:
+    """Word the notice that says whether the top row was taken as the header, and how to overrule that."""
     line, cells = top
     shown = ", ".join(cells[:3])[:80]
     taken = "the header" if start.is_header else "data"
@@ -101,7 +107,7 @@ def _doubt_about(top: NumberedRow, start: Start) -> str:
 
 
 def _commented_header(lines: Lines, first: NumberedRow, expected: Expected) -> NumberedRow | None:
-    """SNAP and NumPy put the column names in the last comment above the data."""
+    """Return the last comment above the data as a row, if it names the columns as SNAP and NumPy do; or else None."""
     first_line, first_cells = first
     above = [comment for comment in lines.comments if comment[0] < first_line]
     if not above or find_start([first_cells], expected, None).is_header:
@@ -117,6 +123,7 @@ def _commented_header(lines: Lines, first: NumberedRow, expected: Expected) -> N
 
 
 def _column_names(top: list[str], body: list[NumberedRow], rest: Lines | None, source: str) -> list[str]:
+    """Return the names in a header, without empty columns at its end. If it lacks a cell for the row names, add ""."""
     widths = {_filled_width(cells) for _, cells in body[:SAMPLE_ROWS]}
     if widths == {len(top) + 1} and _has_row_names(top, body, rest.dialect if rest else None):
         notify("the header is one cell short, so the first column was taken as row names, as R writes them", source)
@@ -125,7 +132,10 @@ def _column_names(top: list[str], body: list[NumberedRow], rest: Lines | None, s
 
 
 def _has_row_names(top: list[str], body: list[NumberedRow], dialect: Dialect | None) -> bool:
-    """R quotes its row names. Unquoted ones are known if they count the rows, or name a matrix's columns."""
+    """Tell whether the first column holds row names, for which R writes no heading.
+
+    R quotes them. Unquoted ones are known if they count the rows, or name a matrix's columns.
+    """
     firsts = [cells[0] for _, cells in body]
     if len(set(firsts)) < len(firsts):
         return False
@@ -138,11 +148,16 @@ def _has_row_names(top: list[str], body: list[NumberedRow], dialect: Dialect | N
 
 
 def _filled_width(cells: list[str]) -> int:
+    """Count a row's cells up to the last that is not empty."""
     return max((at + 1 for at, cell in enumerate(cells) if cell), default=0)
 
 
 def _headless_width(rows: list[list[str]]) -> int:
-    """The widest row where the extra cells could be optional, else the usual one, so that the odd row is refused."""
+    """Choose the number of columns for a table without a header.
+
+    It is that of the widest row if the extra cells could be optional. Otherwise it is narrower, so that a long row is
+    refused.
+    """
     widths = Counter(map(_filled_width, rows))
     usual, _ = widths.most_common(1)[0]
     widest = max(widths)
@@ -158,7 +173,7 @@ def _headless_width(rows: list[list[str]]) -> int:
 
 
 def _without_repeats_of(names: list[str], batch: RowBatch, source: str) -> RowBatch:
-    """Drop the further headers that joining files leaves."""
+    """Drop the rows that repeat the header, which are left when files are joined, and give a notice."""
     repeats = np.full(len(batch.lines), len(names) > 1)
     for name, column in zip(names, batch.columns, strict=True):
         repeats &= np.asarray(pc.equal(column, name))

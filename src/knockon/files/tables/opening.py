@@ -9,6 +9,7 @@ from knockon.files.tables.table import Table
 
 
 def open_table(source: Source, expected: Expected) -> Table:
+    """Open Parquet, a spreadsheet, JSON or delimited text as a table. Options that do not apply get a notice."""
     if source.container is Container.PARQUET:
         from knockon.files.tables.parquet import open_parquet
 

@@ -19,6 +19,7 @@ _ERRORS = (pa.ArrowException, KeyError, UnicodeError)
 
 
 def open_parquet(source: Source) -> Table:
+    """Open a Parquet file as a table whose cells are text."""
     with refusing("Parquet file", source.name, *_ERRORS):
         file = pyarrow.parquet.ParquetFile(source.seekable())
         names = file.schema_arrow.names
@@ -54,6 +55,7 @@ def _is_number(kind: pa.DataType) -> bool:
 
 
 def _as_text(values: pa.Array) -> pa.ChunkedArray:
+    """Convert a column of any type to trimmed text, with "" for null."""
     if pa.types.is_floating(values.type):
         values = _floats_as_text(values)
     try:
@@ -64,7 +66,10 @@ def _as_text(values: pa.Array) -> pa.ChunkedArray:
 
 
 def _floats_as_text(values: pa.Array) -> pa.Array:
-    """NaN is an empty cell. A whole number may be an id, so it gets no exponent while its digits can be trusted."""
+    """Convert floats to text, with null for NaN.
+
+    A whole number may be an id, so it gets no exponent while its digits can be trusted.
+    """
     wide = values.cast(pa.float64())
     is_whole = pc.and_(pc.equal(wide, pc.floor(wide)), pc.less_equal(pc.abs(wide), float(EXACT_FLOATS)))
     wholes = pc.if_else(is_whole, wide, None).cast(pa.int64()).cast(pa.string())

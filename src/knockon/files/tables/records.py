@@ -25,7 +25,7 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # half of an emoji, as left by 
 
 
 class WrittenNumber(str):
-    """The digits of a number, which no float has rounded."""
+    """A number kept as the text that the file has, so that no float has rounded it."""
 
 
 # NaN and the infinities become None.
@@ -33,10 +33,12 @@ _DECODER = json.JSONDecoder(parse_int=WrittenNumber, parse_float=WrittenNumber, 
 
 
 def holds_records(head: str) -> bool:
+    """Tell whether a text starts like a table in JSON: a list, or one object on each line."""
     return bool(_LIST.match(head) or _ONE_PER_LINE.match(head))
 
 
 def open_records(source: Source, expected: Expected) -> Table:
+    """Open JSON as a table. Objects give a column for each key, and lists or plain values are taken as rows."""
     text = source.text.read()
     # The parser tells no places, so the items of a list go by their numbers.
     unit = "item" if _LIST.match(text) else "line"
@@ -73,7 +75,10 @@ def open_records(source: Source, expected: Expected) -> Table:
 
 
 def _line_items(text: str, source: str) -> Iterator[tuple[int, object]]:
-    """Each value, with the line on which it starts. One may span lines, and joining files may leave two on a line."""
+    """Yield each JSON value of a text, with the line on which it starts.
+
+    A value may span lines, and joining files may leave two on a line.
+    """
     text = text.rstrip()
     line = 1
     start = end = 0
@@ -86,12 +91,14 @@ def _line_items(text: str, source: str) -> Iterator[tuple[int, object]]:
 
 
 def parse_json(text: str, source: str) -> Any:
+    """Parse one JSON value, and keep its numbers as written. Bad JSON raises InputError."""
     with _refusing(source):
         return _DECODER.decode(text.rstrip())  # or a text that is cut short would be faulted past its last line
 
 
 @contextmanager
 def _refusing(source: str) -> Iterator[None]:
+    """Turn the JSON parser's errors within a `with` block into InputError."""
     try:
         yield
     except json.JSONDecodeError as error:
@@ -101,6 +108,7 @@ def _refusing(source: str) -> Iterator[None]:
 
 
 def cell_text(value: object, composer: Composer) -> str:
+    """Turn a JSON value into the trimmed text of a cell, with "" for null."""
     if value is None:
         return ""
     text = _spelt_out(value).strip(BLANKS)
@@ -108,7 +116,10 @@ def cell_text(value: object, composer: Composer) -> str:
 
 
 def _spelt_out(value: object, depth: int = 0) -> str:
-    """NetworkX saves a node that is a tuple as a list. It is spelt as Python prints that tuple."""
+    """Write a JSON value as text: a list as (a, b), and an object as {...}.
+
+    NetworkX saves a node that is a tuple as a list, so a list is spelt as Python prints that tuple.
+    """
     if isinstance(value, list) and depth < _DEEPEST_TUPLE:
         return f"({', '.join(_spelt_out(item, depth + 1) for item in value)})"
     return "{...}" if isinstance(value, list | dict) else str(value)

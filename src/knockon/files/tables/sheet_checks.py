@@ -35,6 +35,7 @@ _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 def check_workbook(stream: IO[bytes], source: str) -> None:
+    """Refuse a zipped workbook that unpacks to too many bytes, or an ods file whose sheet spans too many cells."""
     if not zipfile.is_zipfile(stream):
         return
     with zipfile.ZipFile(stream) as archive:
@@ -46,6 +47,7 @@ def check_workbook(stream: IO[bytes], source: str) -> None:
 
 
 def check_sheet(stream: IO[bytes], name: str, source: str) -> None:
+    """Refuse an xlsx sheet that spans too many cells, and give a notice if it has cells with errors such as #REF!."""
     if not zipfile.is_zipfile(stream):
         return
     with zipfile.ZipFile(stream) as archive:
@@ -59,7 +61,7 @@ def check_sheet(stream: IO[bytes], name: str, source: str) -> None:
 
 
 def _sheet_path(archive: zipfile.ZipFile, name: str) -> str:
-    """Where an xlsx file keeps the sheet of this name; nothing for another kind of workbook."""
+    """Return the path of the named sheet within an xlsx file, or "" for another kind of workbook."""
     if not {_WORKBOOK, _LINKS} <= set(archive.namelist()):
         return ""
     workbook, links = (ElementTree.fromstring(archive.read(path)) for path in (_WORKBOOK, _LINKS))
@@ -70,7 +72,10 @@ def _sheet_path(archive: zipfile.ZipFile, name: str) -> str:
 
 
 def _fills_declared_rectangle(sheet: bytes) -> bool:
-    """Such a sheet has no stray cell, and need not be parsed twice. Some writers declare A1 whatever they hold."""
+    """Tell whether a sheet has a value in every cell of the range that it declares, within the limit on cells.
+
+    Such a sheet has no stray cell, and need not be parsed twice. Some writers declare A1 whatever they hold.
+    """
     with suppress(ElementTree.ParseError):
         for _, element in ElementTree.iterparse(io.BytesIO(sheet[:_OPENING_BYTES])):
             if element.tag.endswith("dimension") and (corners := _RECTANGLE.fullmatch(element.get("ref", ""))):
@@ -106,6 +111,7 @@ class _FilledCells:
 
 
 def _check_xlsx_sheet(sheet: bytes, name: str, source: str) -> None:
+    """Scan a sheet's XML, refuse it if its filled cells span too much, and give a notice of the first error cell."""
     cells = _FilledCells(sheet)
     letters, digits = pc.extract_regex(pa.array(cells.addresses, pa.string()), _ADDRESS).drop_null().flatten()
     rows = {range(row, row + 1) for row in pc.unique(digits.cast(pa.int64())).to_pylist()}
@@ -116,7 +122,10 @@ def _check_xlsx_sheet(sheet: bytes, name: str, source: str) -> None:
 
 
 def _check_ods_sheets(content: IO[bytes], source: str) -> None:
-    """An ods file gives no addresses. Each row and cell says how often it repeats."""
+    """Refuse an ods file if the filled cells of any sheet span too much.
+
+    Such a file gives no addresses, so they are counted up from how often each row and cell repeats.
+    """
     rows: set[range] = set()
     columns: set[range] = set()
     next_row = 1
@@ -140,7 +149,10 @@ def _check_ods_sheets(content: IO[bytes], source: str) -> None:
 
 
 def _check_extent(rows: set[range], columns: set[range], name: str, source: str) -> None:
-    """The runs of rows and of columns are those that have a filled cell, counted from 1."""
+    """Refuse a sheet if the rectangle around its filled cells is too large, or is large and mostly empty.
+
+    `rows` and `columns` hold the ranges of those that have a filled cell, counted from 1.
+    """
     if not rows:
         return
     last_row, last_column = (max(run.stop for run in runs) - 1 for runs in (rows, columns))
@@ -155,10 +167,12 @@ def _check_extent(rows: set[range], columns: set[range], name: str, source: str)
 
 
 def _column_number(letters: str) -> int:
+    """Convert a spreadsheet column's letters to its number: A is 1, and AA is 27."""
     return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _column_letters(number: int) -> str:
+    """Convert a spreadsheet column's number to its letters: 1 is A, and 27 is AA."""
     letters = ""
     while number > 0:
         number, letter = divmod(number - 1, 26)

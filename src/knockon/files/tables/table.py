@@ -46,10 +46,10 @@ class RowBatch:
 
 @dataclass
 class Table:
-    """`sample` holds the first rows of data, and `comments` the comment lines above them.
+    """An open table of any format, whose rows can be read once.
 
-    `doubt` is a notice about the header, which is given once the table is read. The `nested` columns hold lists
-    or records, which are spelt out as text.
+    `sample` holds the first rows of data, and `comments` the comment lines above them. `doubt` is a notice about the
+    header, which is given once the table is read. The `nested` columns hold lists or records, spelt out as text.
     """
 
     source: str
@@ -64,11 +64,15 @@ class Table:
     unit: str = "line"  # what the rows' numbers count
 
     def first_cells(self, column: int) -> list[str]:
-        """A column of the sample."""
+        """Return a column's cells in the sampled first rows, with "" where a row is too short."""
         return [row[column] if column < len(row) else "" for row in self.sample]
 
     def read(self, columns: Sequence[int], labels: int = 0) -> tuple[list[pa.ChunkedArray], Origin]:
-        """Read some columns, once. To save memory, the first `labels` come as integers where their text is one."""
+        """Read these columns as text, and return them with the origin of their rows.
+
+        This can be done only once. To save memory, the first `labels` of them come as integers if all their cells spell
+        one.
+        """
         if self.doubt:
             notify(self.doubt, self.source)
         chunks: list[list[pa.Array]] = [[] for _ in columns]
@@ -76,13 +80,12 @@ class Table:
         for batch in self._batches(columns):
             lines.append(batch.lines)
             for at, column in enumerate(batch.columns):
-                chunks[at] += [
-                    _compact(chunk) if at < labels else chunk.cast(pa.string()) for chunk in chunks_of(column)
-                ]
+                for chunk in chunks_of(column):
+                    chunks[at].append(_compact(chunk) if at < labels else chunk.cast(pa.string()))
         return [_joined(column) for column in chunks], Origin(self.source, lines, unit=self.unit)
 
     def frame(self) -> Frame:
-        """Read every column, once."""
+        """Read every column into memory. This can be done only once."""
         columns, origin = self.read(range(len(self.names)))
         rows = len(columns[0])
         if rows and TOTAL.fullmatch(columns[0][-1].as_py()):
@@ -91,7 +94,7 @@ class Table:
 
 
 def _compact(cells: pa.Array) -> pa.Array:
-    """The cells as the narrowest integers that stand for their text, if any do."""
+    """Convert text cells to 32-bit or 64-bit integers if all spell one, and otherwise return them as they are."""
     values = plain_integers(cells) if is_text(cells) else None
     if values is None:
         return cells
@@ -99,7 +102,7 @@ def _compact(cells: pa.Array) -> pa.Array:
 
 
 def _joined(chunks: list[pa.Array]) -> pa.ChunkedArray:
-    """One column, of the widest type among the chunks."""
+    """Join the chunks into one column of the widest type among them: text, or else 64-bit or 32-bit integers."""
     kinds = {chunk.type for chunk in chunks}
     kind = next((kind for kind in (pa.string(), pa.int64(), pa.int32()) if kind in kinds), pa.string())
     return pa.chunked_array([chunk.cast(kind) for chunk in chunks], kind)

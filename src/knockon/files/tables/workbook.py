@@ -32,12 +32,16 @@ class _Sheet(NamedTuple):
     notation: Notation
 
     def suits(self, expected: Expected) -> bool | None:
+        """Tell whether the sheet seems to hold what the reader expects, or return None if that is unclear."""
         sample = [cells for _, cells in self.rows[:SAMPLE_ROWS]]
         return has_expected_columns(sample, expected) or expected.suits(sample)
 
 
 def open_sheet(source: Source, expected: Expected) -> Table:
-    """The wanted sheet, or the first that suits the reader, or the first that has any rows. Hidden ones come last."""
+    """Open a sheet as a table: the one that the user named, or else the first with rows.
+
+    If that does not suit the reader, the first visible sheet that does is taken. Hidden sheets are tried last.
+    """
     wanted = source.options.get("sheet")
     stream = source.seekable()
     with refusing("spreadsheet", source.name, CalamineError, ParseError, ValueError):
@@ -61,6 +65,7 @@ def open_sheet(source: Source, expected: Expected) -> Table:
 
 
 def _filled_sheets(workbook: CalamineWorkbook, names: list[str], stream: IO[bytes], source: Source) -> Iterator[_Sheet]:
+    """Read the named sheets one at a time, and yield those that have any rows."""
     for name in names:
         check_sheet(stream, name, source.name)
         rows, notation = _filled_rows(workbook.get_sheet_by_name(name, load_merged_cells=False), source)
@@ -69,6 +74,7 @@ def _filled_sheets(workbook: CalamineWorkbook, names: list[str], stream: IO[byte
 
 
 def _sheet_name(names: list[str], wanted: str, source: str) -> str:
+    """Return the sheet that `wanted` means: by its name in any letter case, or by its number from 1."""
     numbered = {str(number): name for number, name in enumerate(names, 1)}
     by_key = numbered | {name.casefold(): name for name in names}
     if name := by_key.get(wanted.casefold()):
@@ -77,7 +83,10 @@ def _sheet_name(names: list[str], wanted: str, source: str) -> str:
 
 
 def _filled_rows(sheet: CalamineSheet, source: Source) -> tuple[list[NumberedRow], Notation]:
-    """The rows as text, and which of their cells the sheet stores as numbers. It is quicker column by column."""
+    """Return a sheet's rows of data as text, and a Notation that says which cells it stores as numbers.
+
+    The cells are converted column by column, which is quicker.
+    """
     numbered = enumerate(sheet.iter_rows() if sheet.start else [], 1)
     stored = {line: values for line, values in numbered if values.count("") < len(values)}
     columns = list(zip(*stored.values(), strict=True))
@@ -96,7 +105,7 @@ def _filled_rows(sheet: CalamineSheet, source: Source) -> tuple[list[NumberedRow
 
 
 def _holds_data(cells: tuple[str, ...]) -> bool:
-    """A comment stands alone in the first cell."""
+    """Tell whether a row has anything in it but a comment, which stands alone in the first cell."""
     return any(cells[1:] if cells[0].startswith("# ") else cells)
 
 
@@ -106,7 +115,10 @@ def _texts(values: Iterable[object], composer: Composer) -> list[str]:
 
 
 def _number_text(value: float) -> str:
-    """A whole number may be an id, so it gets no exponent while its digits can be trusted."""
+    """Write a cell's number as text.
+
+    A whole one may be an id, so it gets no exponent while its digits can be trusted.
+    """
     if abs(value) > EXACT_FLOATS:
         return np.format_float_scientific(value)
     return str(int(value)) if value.is_integer() else f"{value:.{_SHOWN_DIGITS}g}"

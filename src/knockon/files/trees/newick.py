@@ -31,7 +31,7 @@ _NEXUS_ERRORS = (ValueError, AssertionError, LookupError, StopIteration, Attribu
 
 @dataclass
 class _NewickNode:
-    """`length` is None before the node's colon, and empty just after it."""
+    """A node while it is being parsed. `length` is None before the node's colon, and empty just after it."""
 
     parent: int
     line: int
@@ -49,7 +49,7 @@ class _NewickNode:
 
 
 def read_nexus(text: str, source: str) -> Frame:
-    """The trees of its TREES blocks, with the taxon that each short name at a tip stands for."""
+    """Read the trees of a NEXUS file as a table of node, parent and length, with the tips' full names."""
     from commonnexus import Nexus
     from commonnexus.blocks.trees import Tree
 
@@ -66,7 +66,10 @@ def read_nexus(text: str, source: str) -> Frame:
 
 
 def read_newick(text: str, source: str, tip_names: Mapping[str, str]) -> Frame:
-    """Every tree of the text, with nodes in the order that they open. `tip_names` replaces the labels that it holds."""
+    """Read every tree of a Newick text as a table of node, parent and length, in the order in which nodes open.
+
+    `tip_names` gives new labels for leaves.
+    """
     nodes = _nodes(text, source)
     for node in nodes:
         if not node.is_inner:
@@ -74,11 +77,12 @@ def read_newick(text: str, source: str, tip_names: Mapping[str, str]) -> Frame:
     origin = Origin(source, [np.array([node.line for node in nodes], np.int64)])
     names = _distinct_names(nodes, origin)
     parents = ["" if node.is_root else names[node.parent] for node in nodes]
-    lengths = [node.length or ("0" if node.is_root else "") for node in nodes]  # only a root needs none
+    lengths = [node.length or ("0" if node.is_root else "") for node in nodes]  # only a root may go without a length
     return Frame(["node", "parent", "length"], [names, parents, lengths], origin=origin, notation=Notation(mark="."))
 
 
 def _nodes(text: str, source: str) -> list[_NewickNode]:
+    """Parse Newick into a list of nodes in the order in which they open, each with the index of its parent."""
     nodes: list[_NewickNode] = []
 
     def new_child(parent: int) -> int:
@@ -113,7 +117,7 @@ def _nodes(text: str, source: str) -> list[_NewickNode]:
 
 
 def _tokens(text: str) -> Iterator[tuple[int, str, str]]:
-    """The line of each, and either its mark of punctuation or its word."""
+    """Yield (line, punctuation, word) for each token but blanks and comments. One of the last two is always ""."""
     line = 1
     for token in _TOKEN.finditer(text):
         if not token["aside"]:
@@ -122,6 +126,7 @@ def _tokens(text: str) -> Iterator[tuple[int, str, str]]:
 
 
 def _word(token: re.Match[str]) -> str:
+    """Return a token's label or number without quotes, comments and line breaks; "" for punctuation."""
     if token["quoted"]:
         return re.sub(r"[\\']'", "'", token["quoted"]).replace("\n", "")
     if token["double_quoted"]:
@@ -130,7 +135,10 @@ def _word(token: re.Match[str]) -> str:
 
 
 def _distinct_names(nodes: list[_NewickNode], origin: Origin) -> list[str]:
-    """A node keeps a label that is its own; a leaf has first claim. Others add their place in the file."""
+    """Return a different name for each node, by adding its position to a label that is empty or shared.
+
+    A leaf keeps a label that it shares only with inner nodes.
+    """
     uses = Counter(node.label for node in nodes)
     leaf_uses = Counter(node.label for node in nodes if not node.is_inner)
     names = []

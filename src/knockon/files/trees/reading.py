@@ -92,7 +92,10 @@ def read_tree(
 def read_arrivals(
     path: FilePath, tree: Tree, main: TableOptions, *, at: ColumnName | None, weight: ColumnName | None
 ) -> NodeList:
-    """Read the nodes from the column `at` and the weights from `weight`, or else from those with the usual names."""
+    """Read a file that lists nodes of a tree, perhaps with weights.
+
+    The nodes come from the column `at` and the weights from `weight`, or else from columns with the usual names.
+    """
     # The heading of the tree's own nodes is the likeliest, unless it is just a column's number.
     heading = record_of(tree).node_column
     wanted = Wanted(

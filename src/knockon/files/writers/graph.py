@@ -21,7 +21,10 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def write_graph(result: Result, path: Path) -> None:
-    """As GEXF, in which a node appears on the timeline when it starts to believe; or else as GraphML."""
+    """Write a result's network, with the result on its nodes: as GEXF for a .gexf path, or else as GraphML.
+
+    In GEXF, a node appears on the timeline when it starts to believe.
+    """
     assert isinstance(result, NetworkResult)
     graph = result.to_networkx()
     time_name = next((name for name in _TIMES if name in own_attributes(result)), None)
@@ -43,7 +46,10 @@ def write_graph(result: Result, path: Path) -> None:
 
 
 def _write_gexf(graph: Any, times: dict[object, Any], stream: IO[bytes]) -> None:
-    """A node without a start would be there all along, so those who never believe start after all the others."""
+    """Write a NetworkX graph as GEXF, in which each node appears on the timeline at its time in `times`.
+
+    A node without a start would be there all along, so those without a time start after all the others.
+    """
     for attributes in graph.nodes.values():
         attributes.update({_ESCAPE + name: attributes.pop(name) for name in list(attributes)})
     timeline = {}
@@ -62,7 +68,10 @@ def _write_gexf(graph: Any, times: dict[object, Any], stream: IO[bytes]) -> None
 
 
 def _one_step_after(times: Collection[Any]) -> Any:
-    """The step is the mean gap between these distinct times, so that it shows on a timeline of any scale."""
+    """Return a time one step after the last of these distinct times.
+
+    The step is their mean gap, so that it shows on a timeline of any scale.
+    """
     first, last = min(times), max(times)
     step = (last - first) / max(len(times) - 1, 1)
     if isinstance(last, date):

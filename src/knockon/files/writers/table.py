@@ -32,7 +32,7 @@ _NEEDS_QUOTES = r'[",;|\t\r\n]|^([#% ]|//|```)| $'
 
 
 def write_table(table: pa.Table, path: Path) -> None:
-    """Write in the format that the extension names."""
+    """Write a table as Parquet, JSON, TSV or CSV, as the path's extension says."""
     extension = path.suffix.lower()
     with replacing(path) as stream:
         if extension == ".parquet":
@@ -49,7 +49,7 @@ def write_table(table: pa.Table, path: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A stream whose content takes the place of `path` only once it is complete."""
+    """Yield a stream to a temporary file, which replaces `path` only if the `with` block ends without an error."""
     target = path.resolve()
     partial = target.with_name(f".knockon-{secrets.token_hex(6)}.partial")
     try:
@@ -67,7 +67,10 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _removed_at_the_end(path: Path) -> Iterator[None]:
-    """Even if a signal ends the process. One that is ignored or has a handler, as under nohup, is left alone."""
+    """Remove the file when the `with` block ends, even if SIGTERM or SIGHUP ends the process.
+
+    A signal that is ignored or has a handler, as under nohup, is left alone.
+    """
 
     def remove_and_end(number: int, frame: object) -> None:
         path.unlink(missing_ok=True)
@@ -87,7 +90,10 @@ def _removed_at_the_end(path: Path) -> Iterator[None]:
 
 
 def write_delimited(table: pa.Table, stream: IO[bytes], delimiter: str = ",") -> None:
-    """UTF-8, quoted only where needed. pyarrow's own writer quotes either all text or none."""
+    """Write a table and its header as UTF-8, with quotes only where needed.
+
+    The writer in pyarrow is not used, since it quotes either all text or none.
+    """
     heading = pa.record_batch([pa.array([name]) for name in table.column_names], table.column_names)
     _write_rows(heading, stream, delimiter)
     for batch in _batches(table):
@@ -96,7 +102,7 @@ def write_delimited(table: pa.Table, stream: IO[bytes], delimiter: str = ",") ->
 
 
 def _batches(table: pa.Table) -> Iterator[pa.RecordBatch]:
-    """The table in pieces, with a progress bar if it is long."""
+    """Yield the table in pieces, with a progress bar if it is long."""
     batches = table.to_batches(_BATCH_ROWS)
     if len(table) <= _BATCH_ROWS:
         yield from batches
@@ -108,6 +114,7 @@ def _batches(table: pa.Table) -> Iterator[pa.RecordBatch]:
 
 
 def _write_rows(batch: pa.RecordBatch, stream: IO[bytes], delimiter: str) -> None:
+    """Write each row of the batch as one line of delimited text."""
     cells = [_cells(column) for column in batch.columns]
     cells[-1] = _concatenated(cells[-1], "\n")
     lines = pc.binary_join_element_wise(*cells, delimiter)
@@ -119,6 +126,7 @@ def _write_rows(batch: pa.RecordBatch, stream: IO[bytes], delimiter: str) -> Non
 
 
 def _cells(column: pa.Array) -> pa.Array:
+    """Convert a column to the text of its CSV cells, with quotes and guards against formulas where needed."""
     texts = column.cast(pa.string()).fill_null("")
     if not pa.types.is_string(column.type) or pc.all(pc.utf8_is_alnum(texts)).as_py():
         return texts
@@ -126,6 +134,7 @@ def _cells(column: pa.Array) -> pa.Array:
 
 
 def _with_formulas_guarded(texts: pa.Array) -> pa.Array:
+    """Put an apostrophe before each cell that a spreadsheet would run as a formula. Signed numbers are left alone."""
     is_formula = pc.and_not(pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _SIGNED_NUMBER))
     return pc.if_else(is_formula, _concatenated("'", texts), texts)
 
@@ -140,7 +149,7 @@ def _concatenated(*parts: pa.Array | str) -> pa.Array:
 
 
 def _write_json(table: pa.Table, stream: IO[bytes]) -> None:
-    """A list of records, one on a line."""
+    """Write a table as a JSON list of records, one on each line."""
     if not len(table):
         stream.write(b"[]\n")
         return
@@ -154,5 +163,5 @@ def _write_json(table: pa.Table, stream: IO[bytes]) -> None:
 
 
 def _as_json_text(value: object) -> str:
-    """For a cell of a type that JSON lacks."""
+    """Convert a value of a type that JSON lacks to text, with a date in ISO 8601."""
     return value.isoformat() if isinstance(value, date) else str(value)

@@ -12,12 +12,14 @@ _UNIX_TIME = re.compile(r"(9\d{8}|1\d{9})(\d{3}|\.\d+)?")  # seconds or millisec
 _WHOLE = re.compile(r"\d{1,19}")
 _GROUPED = re.compile(r"\d{1,3}([,. ]\d{3}){2,}")
 _FIRST_COLUMNS = 5  # times are looked for among these
+_TOP_OF_A_SCALE = 10  # numbers up to this are more likely ratings than ids
 _TICK = 5  # sensors report every 5, 20 or 300 seconds, where ids count in ones
 _SURE_TICKS = 6  # this many ids in a row lie on ticks by chance in one file of 3,000
 _LOPSIDED = 20  # among contacts, this many repeats leave out the first person in one file of 300 at most
 
 
 def time_columns(table: Table) -> list[int]:
+    """Return the indices of the columns that seem to hold times, to judge by the table's first rows."""
     if len(table.names) < 3 or not table.sample:
         return []
     columns = [list(map(_plain, table.first_cells(column))) for column in range(min(len(table.names), _FIRST_COLUMNS))]
@@ -33,7 +35,7 @@ def time_columns(table: Table) -> list[int]:
 
 
 def _plain(cell: str) -> str:
-    """A whole number as its digits, however a program wrote it."""
+    """Rewrite a whole number such as 1,000,000 or 1e6 as plain digits, and return any other cell as it is."""
     if _GROUPED.fullmatch(cell):
         return re.sub(r"\D", "", cell)
     number = None if cell.isdecimal() else exact(cell)
@@ -41,7 +43,7 @@ def _plain(cell: str) -> str:
 
 
 def _opens_contacts(times: list[str], firsts: list[str], seconds: list[str]) -> bool:
-    """Whether three columns are time, person, person, rather than person, person, weight or user, item, rating."""
+    """Tell whether three columns are time, person, person, rather than person, person, weight or user, item, rating."""
     if not _are_numbers(times) or any(map(str.__eq__, firsts, seconds)):
         return False
     people = CandidateEdges(firsts, seconds)
@@ -55,7 +57,9 @@ def _opens_contacts(times: list[str], firsts: list[str], seconds: list[str]) -> 
 
 
 def _lists_neighbours(keys: list[str], firsts: list[str], seconds: list[str]) -> bool:
-    """Whether the rows that share a key are like a source's: its targets differ, while its weights repeat freely.
+    """Tell whether three columns look like source, target, weight, rather than time, person, person.
+
+    In rows with the same source, the targets differ while the weights repeat freely.
 
     Among the contacts of one time, the first person repeats about as often as the second.
     """
@@ -66,7 +70,7 @@ def _lists_neighbours(keys: list[str], firsts: list[str], seconds: list[str]) ->
 
 
 def _ticks(times: list[str], people: set[str]) -> bool:
-    """Whether the times rise in multiples of one step, which the people's numbers do not."""
+    """Tell whether the times look like a sensor's: they rise in multiples of one step, unlike the people's ids."""
     if not all(map(_WHOLE.fullmatch, times)):
         return False
     values = list(map(int, times))
@@ -76,11 +80,12 @@ def _ticks(times: list[str], people: set[str]) -> bool:
 
 
 def _have_like_sizes(ones: set[str], others: set[str]) -> bool:
-    """Whether two sets of numbers that share none could still be drawn from one range of ids."""
+    """Tell whether two sets of numbers have similar maxima, and so could be ids from one range."""
     if not ones or not others:
         return False
     largest, other_largest = max(map(int, ones)), max(map(int, others))
-    return min(largest, other_largest) > max(largest / 2, other_largest / 2, 10)
+    smaller, larger = sorted([largest, other_largest])
+    return smaller > max(larger / 2, _TOP_OF_A_SCALE)
 
 
 def _are_numbers(cells: list[str]) -> bool:

@@ -21,9 +21,10 @@ _MANY_ROWS = 10  # in a longer one, a number that equals the count of rows is no
 
 
 def declared_nodes(table: Table, ends: Sequence[pa.ChunkedArray], origin: Origin) -> range | None:
-    """None if the table's first row is an edge; else the nodes that it declares, if their numbers are known.
+    """Decide whether the first row counts the nodes and edges, and return the node numbers that it declares.
 
-    `ends` are those of the other rows.
+    Returns None if the row is an edge, and an empty range if it holds counts but the nodes are not simply numbered.
+    `ends` are the columns of sources and targets without that row.
     """
     rows = len(ends[0])
     counts = _as_counts(table.sample[0], rows)
@@ -54,13 +55,13 @@ def declared_nodes(table: Table, ends: Sequence[pa.ChunkedArray], origin: Origin
 
 
 def edge_width(table: Table) -> int:
-    """The number of columns, without one that only a first line such as "4 4 2" fills."""
+    """Return the number of the table's columns, without a third that only a first line such as "4 4 2" fills."""
     has_long_counts = not table.has_header and len(table.sample) > 1 and _as_counts(table.sample[0], 1)
     return 2 if has_long_counts and not any(any(row[2:]) for row in table.sample[1:]) else len(table.names)
 
 
 def _as_counts(row: list[str], rows_below: int) -> tuple[int, int] | None:
-    """The numbers of nodes and edges, if the row has their form."""
+    """Read a row as the numbers of nodes and of edges, or return None if it does not have that form."""
     cells = [cell for cell in row if cell]
     if len(cells) == 3 and cells[0] == cells[1]:
         del cells[0]  # rows, columns and entries, as above a matrix
@@ -72,11 +73,12 @@ def _as_counts(row: list[str], rows_below: int) -> tuple[int, int] | None:
 
 
 def _largest(ends: Sequence[pa.ChunkedArray]) -> float:
+    """Return the largest node number among the ends, or infinity if a column does not hold integers."""
     return max(pc.max(column).as_py() if is_integer(column) else np.inf for column in ends)
 
 
 def _numbering(ends: Sequence[pa.ChunkedArray], nodes: int) -> range | None:
-    """The numbering of that many nodes, from 1 or else from 0, that the ends fit."""
+    """Return the numbers of that many nodes, from 1 or else from 0, if the ends fit them; otherwise None."""
     largest = _largest(ends)
     rows = len(ends[0])
     most = _SPARSEST * (largest + 1) if rows > _FEW_ROWS else largest + rows - 1
@@ -88,13 +90,16 @@ def _numbering(ends: Sequence[pa.ChunkedArray], nodes: int) -> range | None:
 
 
 def _is_no_edge(table: Table, nodes: int, edges: int, rows: int) -> bool:
-    """Whether a first line with a wrong count of edges is still unlike the rows: shorter, or far past every node."""
+    """Tell whether a first line is counts even though its count of edges is wrong.
+
+    It is if it is shorter than the other rows, or if that count is far past every node and near the number of rows.
+    """
     is_shorter = rows > _FEW_ROWS and all(len(row) > len(table.sample[0]) for row in table.sample[1:])
     return is_shorter or (edges > 2 * nodes and rows / 2 <= edges <= 2 * rows)
 
 
 def _has_own_labels(ends: Sequence[pa.ChunkedArray], nodes: int, edges: int) -> bool:
-    """Whether the nodes have names or scattered numbers, of which there are as many as the first line says."""
+    """Tell whether the ends, which are names or scattered numbers, agree with the first line's count of nodes."""
     labels, _ = intern_with_blanks(ends, as_text=True)
     if labels.are_numbers:
         return len(labels) == nodes and edges > _MANY_ROWS

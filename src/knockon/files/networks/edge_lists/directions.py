@@ -28,7 +28,10 @@ _TWO_WAY = [
 
 
 def direction_column(table: Table, taken: Collection[int | None]) -> int | None:
-    """Find the column by its heading and its words. A Type may as well be a kind of tie, as it is in Kumu."""
+    """Return the index of the column that says whether each edge is directed, or None.
+
+    Both its heading and its words must fit, since a Type may also be a kind of tie, as it is in Kumu.
+    """
     for column, name in enumerate(table.names):
         heading = name_key(name)
         if column in taken or heading not in (*_GEPHI_HEADINGS, _KUMU_HEADING):
@@ -41,7 +44,7 @@ def direction_column(table: Table, taken: Collection[int | None]) -> int | None:
 
 
 def arrows(kinds: pa.ChunkedArray, default: bool, origin: Origin) -> Array:
-    """Which rows are directed edges. An empty cell gets the default."""
+    """Return a mask of the rows whose word in `kinds` means a directed edge. An empty cell gets the default."""
     words = pc.utf8_lower(kinds)
     is_known = np.asarray(pc.is_in(words, pa.array(["", *_ONE_WAY, *_TWO_WAY])))
     row = first_true(~is_known)
@@ -49,4 +52,5 @@ def arrows(kinds: pa.ChunkedArray, default: bool, origin: Origin) -> Array:
         raise origin.error(
             row, f"the direction {kinds[row].as_py()!r} is unknown; write directed, undirected or mutual"
         )
-    return np.asarray(pc.is_in(words, pa.array(["", *_ONE_WAY] if default else _ONE_WAY)))
+    directed_words = ["", *_ONE_WAY] if default else _ONE_WAY
+    return np.asarray(pc.is_in(words, pa.array(directed_words)))

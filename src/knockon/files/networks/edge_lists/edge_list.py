@@ -29,7 +29,10 @@ _RELATIONS = {"->", "--", "<->", "=>", "pp", "pd"}  # arrows, and Cytoscape's pr
 
 
 def read_edge_list(table: Table, request: Request, header: bool | None) -> Listing:
-    """`header` is the user's word on the first row, if any."""
+    """Read a table in which each row joins a node to one or more others, guessing what `request` leaves open.
+
+    `header` says whether the first row names the columns, and is None if the user did not say.
+    """
     if not request.names_columns and _names_a_relation(table):
         arguments = phrased(in_python="source=1, target=3", on_command_line="--source 1 --target 3")
         raise InputError(f"the middle column seems to name a relation; pass {arguments}", table.source)
@@ -69,7 +72,11 @@ def read_edge_list(table: Table, request: Request, header: bool | None) -> Listi
 
 
 def choose_columns(heading: Heading, request: Request, where: list[RowCondition]) -> EdgeColumns:
-    """Without a header, the weight "weight" means the column after the ends."""
+    """Choose the columns of the edges' ends, weights and times.
+
+    The guesses leave out those that `where` tests. In a table without a header, the weight "weight" means the column
+    after the ends.
+    """
     is_unnamed = isinstance(request.weight, str) and request.weight.casefold() == "weight" and not heading.has_header
     reserved = [heading.index(condition.column) for condition in where]
     weight = True if is_unnamed else request.weight
@@ -77,11 +84,13 @@ def choose_columns(heading: Heading, request: Request, where: list[RowCondition]
 
 
 def end_names(heading: Heading, chosen: EdgeColumns) -> tuple[str, str]:
+    """Name the columns of the sources and of the targets, for the line that says how a file was read."""
     noun = "column" if len(chosen.targets) == 1 else "columns"
     return f"column {heading.quoted([chosen.source])}", f"{noun} {heading.quoted(chosen.targets)}"
 
 
 def _with_lists_split(rows: EdgeRows, heading: Heading, chosen: EdgeColumns) -> EdgeRows:
+    """Give each name its own row if the targets' cells list several, and say so in a notice."""
     mark = list_separator(*map(heading.labels, chosen.ends)) if len(chosen.ends) == 2 else None
     if mark is None:
         return rows
@@ -91,14 +100,17 @@ def _with_lists_split(rows: EdgeRows, heading: Heading, chosen: EdgeColumns) -> 
 
 
 def _names_a_relation(table: Table) -> bool:
-    """Whether the rows are like "a -> b", or like Cytoscape's "a pp b"."""
+    """Tell whether the middle of three columns names a relation, as in "a -> b" or Cytoscape's "a pp b"."""
     if table.has_header or not table.sample or any(len(row) != 3 for row in table.sample):
         return False
     return set(table.first_cells(1)) <= _RELATIONS
 
 
 def _refuse_lists_of_targets(table: Table, chosen: EdgeColumns) -> None:
-    """Lists at both ends are nodes such as (0, 1). At one end they are a node's neighbours."""
+    """Raise InputError if only some of the columns of ends hold lists, which are then a node's neighbours.
+
+    Lists at both ends are nodes such as (0, 1).
+    """
     nested = [column for column in chosen.ends if column in table.nested]
     if 0 < len(nested) < len(chosen.ends):
         cause = f"column {table.names[nested[0]]!r} holds lists, where an end must be one node"
@@ -106,7 +118,10 @@ def _refuse_lists_of_targets(table: Table, chosen: EdgeColumns) -> None:
 
 
 def _refuse_adjacency_list(table: Table, targets: pa.ChunkedArray, origin: Origin) -> None:
-    """Lines of one, two and three words may be lone nodes, edges and weighted edges, or lists of neighbours."""
+    """Raise InputError if a text with spaces has both lone nodes and lines of over two words.
+
+    Those may be lone nodes and weighted edges, or lists of neighbours, and the user must say which.
+    """
     may_be_one = not table.has_header and table.notation.delimiter == SPACES and len(table.names) > 2
     row = first_missing(targets) if may_be_one else None
     if row is not None:
@@ -116,14 +131,17 @@ def _refuse_adjacency_list(table: Table, targets: pa.ChunkedArray, origin: Origi
 
 
 def _without_dicts(weights: pa.ChunkedArray) -> pa.ChunkedArray:
-    """NetworkX writes a weight as {'weight': 2}."""
+    """Take the number out of each weight that NetworkX wrote as {'weight': 2}."""
     if not len(weights) or not weights[0].as_py().startswith("{"):
         return weights
     return pc.replace_substring_regex(weights, r"^\{.*'weight': *([^,}]+).*$", r"\1")
 
 
 def _report_comment_on_direction(table: Table, request: Request, origin: Origin) -> None:
-    """SNAP calls a network directed even where it lists both directions of an undirected one."""
+    """Give a notice if a comment calls the network directed and the user named no direction.
+
+    The comment is not obeyed, since SNAP writes it even where it lists both directions of an undirected network.
+    """
     if request.directed is None and any(re.match(r"#\s*directed", comment, re.I) for comment in table.comments):
         reason = f"{option('directed', True)} was not given"
         origin.notify(f"a comment calls the network directed; it was taken as undirected, as {reason}")

@@ -33,7 +33,11 @@ _SEPARATORS = ",;|\t:"
 def identify(
     ends: Sequence[pa.ChunkedArray], nodes: Sequence[int | str], missing: Sequence[str], origin: Origin
 ) -> tuple[Labels, list[Ids]]:
-    """The labels of the ends and of any further `nodes`, and the ends as ids or BLANK."""
+    """Turn the columns of edge ends into node ids.
+
+    Return the labels, with any further `nodes`, and the columns of ids. A cell that is empty or among the `missing`
+    words gets the id BLANK. Ids such as 12.0 are merged with 12.
+    """
     labels, ids = intern_with_blanks([*ends, as_column(nodes)], as_text=True)
     ids.pop()
     if missing:
@@ -60,13 +64,14 @@ def _is_among(labels: Labels, texts: Sequence[str]) -> Array:
 
 
 def _blanked(labels: Labels, ids: list[Ids], is_blank: Array) -> tuple[Labels, list[Ids]]:
+    """Drop the labels where `is_blank` is set, and make their cells BLANK."""
     if not is_blank.any():
         return labels, ids
     return renamed(as_column(pc.if_else(is_blank, "", labels.values)), ids)
 
 
 def _without_nan(labels: Labels, ids: list[Ids]) -> tuple[Labels, list[Ids]]:
-    """Among numbers, NaN is a gap. Among names, it may be one."""
+    """Treat NaN as an empty cell if all other labels are numbers. Among names, it may be a name."""
     is_nan = _is_among(labels, _NOT_A_NUMBER)
     if is_nan.any() and (is_nan | _matches(labels, r"^-?\d[\d.]*([eE][-+]\d+)?$")).all():
         return _blanked(labels, ids, is_nan)
@@ -74,7 +79,10 @@ def _without_nan(labels: Labels, ids: list[Ids]) -> tuple[Labels, list[Ids]]:
 
 
 def _without_float_spellings(labels: Labels, ids: list[Ids], origin: Origin) -> tuple[Labels, list[Ids]]:
-    """pandas writes the id 12 as 12.0 in a column with a gap, and NumPy and R have spellings of their own."""
+    """Rename ids that were saved as floats, such as 12.0 or 1e+05, to whole numbers, so that no node is split in two.
+
+    A column with a gap makes pandas write 12.0, and NumPy and R have spellings of their own.
+    """
     if not labels.may_hold(b".,+") or not _matches(labels, rf"{ZERO_DECIMALS}|e\+0\d$").any():
         return labels, ids
     is_scientific = _matches(labels, f"{_NUMPY_WHOLE}|{_R_WHOLE}")
@@ -98,7 +106,7 @@ def _without_float_spellings(labels: Labels, ids: list[Ids], origin: Origin) -> 
 
 
 def _spelt_out(labels: Labels, is_scientific: Array) -> Labels:
-    """The labels with 100000 in place of 1e+05."""
+    """Rewrite the marked labels in plain digits, so that 1e+05 becomes 100000."""
     if not is_scientific.any():
         return labels
     texts = to_list(labels.values)
@@ -108,7 +116,7 @@ def _spelt_out(labels: Labels, is_scientific: Array) -> Labels:
 
 
 def _in_columns_of_only(is_allowed: Array, ids: list[Ids]) -> Array:
-    """Which labels stand in a column that holds nothing but allowed labels and blanks."""
+    """Return a mask of the labels that stand in a column which holds nothing but allowed labels and blanks."""
     fits = np.append(is_allowed, True)  # BLANK indexes the end
     found = np.zeros(len(fits), bool)
     for column in ids:
@@ -118,6 +126,7 @@ def _in_columns_of_only(is_allowed: Array, ids: list[Ids]) -> Array:
 
 
 def _report_likely_missing(labels: Labels, ids: list[Ids], origin: Origin) -> None:
+    """Give a notice if a label such as NA, which may stand for nobody, was taken as a node."""
     if labels.are_numbers:
         # Surveys code "nobody" as 0. It shows as a 0 that is often named, and never answers.
         is_code = len(ids) > 2 and len(labels) > 0 and labels[0] == "0" and not (ids[0] == 0).any()
@@ -130,7 +139,7 @@ def _report_likely_missing(labels: Labels, ids: list[Ids], origin: Origin) -> No
 
 
 def _refuse_notes(labels: Labels, ids: list[Ids], origin: Origin) -> None:
-    """A row with one end names a lone node, unless that is unlike the nodes with edges: then it is a note."""
+    """Raise InputError if a row with only one end looks like a note or a total rather than a node without edges."""
     if not has_blanks(ids):
         return
     is_linked = np.zeros(len(labels) + 1, bool)  # BLANK indexes the end
@@ -153,7 +162,10 @@ def _refuse_notes(labels: Labels, ids: list[Ids], origin: Origin) -> None:
 
 
 def _unlike_the_linked(labels: Labels, is_linked: Array) -> Array:
-    """Which labels read like a total or a sentence, or hold a kind of character that no linked one does."""
+    """Return a mask of the labels that are unlike those of the nodes with edges, which `is_linked` marks.
+
+    They read like a total or a sentence, or hold a kind of character that none of those does.
+    """
     words = np.asarray(pc.count_substring(labels.values, " ")) + 1
     is_sentence = words > words[is_linked].max() + _SPARE_WORDS
     is_unlike: Array = is_sentence | _matches(labels, f"(?i)^({TOTAL.pattern})$")
@@ -165,7 +177,7 @@ def _unlike_the_linked(labels: Labels, is_linked: Array) -> Array:
 
 
 def _report_text_among_numbers(labels: Labels, origin: Origin) -> None:
-    """Such as a total, a second row of headings or a spreadsheet's #N/A."""
+    """Give a notice if a few labels are text among numbers, such as a total or a second row of headings."""
     if not labels[len(labels) // 2].isdecimal():
         return  # sorted labels that are mostly numbers have one in the middle
     is_text = ~_matches(labels, r"^-?\d+$") & ~_is_among(labels, _LIKELY_MISSING)

@@ -39,6 +39,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(table: Table, head: str, request: Request) -> Listing:
+    """Read a KONECT edge list. `head` is the start of its text, whose first comment gives the kind of network."""
     layout, weighting = _kind(head)
     is_bipartite = layout == "bip"
     is_dynamic = weighting == "dynamic" and not table.has_header
@@ -79,13 +80,14 @@ def read(table: Table, head: str, request: Request) -> Listing:
 
 
 def _kind(head: str) -> tuple[str, str]:
-    """The two words of the first comment, such as "sym" and "unweighted"."""
+    """Return the two words of the first comment, such as "sym" and "unweighted"."""
     comment = _KIND.match(head)
     assert comment, "only a file that was recognised is read"
     return comment[1].lower(), comment[2].lower()
 
 
 def _prefixed(side: str, numbers: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Put the letter of a side before each node number, as in L7. Empty cells stay empty."""
     texts = numbers.cast(pa.string())
     return pc.if_else(pc.equal(texts, ""), "", pc.binary_join_element_wise(side, texts, ""))
 
@@ -95,12 +97,13 @@ def _filled(cells: pa.ChunkedArray, default: str) -> pa.ChunkedArray:
 
 
 def _numbers(cells: pa.ChunkedArray, what: str, origin: Origin) -> Array:
+    """Parse the cells as floats, with 1 for an empty one."""
     parsed = parse_decimals(_filled(cells, "1"), what, origin, signed=True)
     return to_floats(parsed.digits, parsed.exponents)
 
 
 def _at_the_end(edges: Edges, changes: Array, times: Array) -> Edges:
-    """The edges that are left after every addition (+1) and removal (-1), in order of time."""
+    """Return the edges that are left after every addition (+1) and removal (-1) is applied in order of time."""
     firsts, seconds = edges.sources, edges.targets
     if not edges.directed:
         firsts, seconds = np.minimum(firsts, seconds), np.maximum(firsts, seconds)
@@ -113,7 +116,10 @@ def _at_the_end(edges: Edges, changes: Array, times: Array) -> Edges:
 
 
 def _declared_nodes(table: Table, ends: list[pa.ChunkedArray], is_bipartite: bool, origin: Origin) -> range | list[str]:
-    """The counts show isolated nodes and a broken download."""
+    """Return all the nodes that the second comment counts, even those without edges; none if the ends do not fit.
+
+    A wrong count of edges gets a notice, since it may show a broken download.
+    """
     counts = _COUNTS.fullmatch(table.comments[1]) if len(table.comments) > 1 else None
     if not counts or len(ends) != 2 or not all(map(is_integer, ends)):
         return []

@@ -19,7 +19,11 @@ from knockon.networks.building.columns import EdgeColumns
 
 @dataclass(frozen=True)
 class EdgeRows:
-    """The `ends` and any `times`, and as text the other columns that were asked for, by their place in the table."""
+    """The rows of an edge table, column by column.
+
+    `ends` holds the sources and then the targets. `cells` holds any other columns that were asked for, as text, by
+    their index in the table.
+    """
 
     ends: list[pa.ChunkedArray]
     times: pa.ChunkedArray | None
@@ -30,6 +34,10 @@ class EdgeRows:
     def read(
         cls, table: Table, chosen: EdgeColumns, others: Sequence[int | None], where: list[RowCondition]
     ) -> "EdgeRows":
+        """Read the chosen ends and times from a table, and the `others`.
+
+        With conditions to test, every column is read.
+        """
         wanted = range(len(table.names)) if where else [column for column in others if column is not None]
         compact = chosen.ends if chosen.time is None else (*chosen.ends, chosen.time)
         columns, origin = table.read([*compact, *wanted], labels=len(compact))
@@ -38,7 +46,7 @@ class EdgeRows:
         return cls(columns[: len(chosen.ends)], times, cells, origin)
 
     def plain_times(self, table: Table, column: int | None) -> pa.ChunkedArray | None:
-        """With decimal points, if they are numbers."""
+        """Return the times, rewritten with decimal points if they are numbers; None if there are none."""
         if self.times is None or column is None or not len(self.times):
             return self.times
         first = str(self.times[0])
@@ -52,17 +60,18 @@ class EdgeRows:
         return self._changed(lambda column: column.take(rows), self.origin.subset(rows))
 
     def _changed(self, change: Callable[[pa.ChunkedArray], pa.ChunkedArray], origin: Origin) -> "EdgeRows":
+        """Return new rows with `change` applied to every column."""
         cells = {at: change(column) for at, column in self.cells.items()}
         return EdgeRows(list(map(change, self.ends)), None if self.times is None else change(self.times), cells, origin)
 
     def split(self, mark: str) -> "EdgeRows":
-        """A row for each name that the target's cell lists."""
+        """Split each target cell at `mark`, and return rows with one name each."""
         lists = pc.split_pattern(self.ends[1].cast(pa.string()), mark)
         rows = self.take(np.asarray(pc.list_parent_indices(lists)))
         return replace(rows, ends=[rows.ends[0], pc.utf8_trim(pc.list_flatten(lists), AROUND_A_NAME)])
 
     def meeting(self, where: list[RowCondition], table: Table, ids: list[Ids]) -> tuple["EdgeRows", list[Ids]]:
-        """The rows that meet the conditions, and their part of the ends' `ids`."""
+        """Return the rows that meet the conditions, and the same rows of each column of `ids`."""
         if not where:
             return self, ids
         frame = Frame(table.names, list(self.cells.values()), table.has_header, self.origin, table.notation)

@@ -25,6 +25,7 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, request: Request) -> Listing:
+    """Read a file in which each line is a node and then its neighbours, as one edge for each neighbour."""
     if _MULTILINE.search(source.head):
         cause = "this is NetworkX's multiline adjacency list, which is not read; use write_adjlist or write_graphml"
         raise InputError(cause, source.name)

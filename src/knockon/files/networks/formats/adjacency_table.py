@@ -29,6 +29,7 @@ _WIDEST_EDGE = 4  # two ends, a weight and a time
 
 
 def is_matrix(table: Table) -> bool:
+    """Tell from its first rows whether a table is an adjacency matrix rather than a list of edges."""
     if not table.sample:
         return False
     if _names_rows_and_columns(table):
@@ -43,14 +44,17 @@ def is_matrix(table: Table) -> bool:
 
 
 def _top_and_body(table: Table) -> tuple[list[str], list[list[str]]]:
-    """The first row, whether or not it was taken for a header, and the sample's rows below it."""
+    """Return the first row, whether or not it was taken for a header, and the sampled rows below it."""
     if table.has_header:
         return table.names, table.sample
     return table.sample[0], table.sample[1:]
 
 
 def _holds_mostly_entries(table: Table) -> bool:
-    """A few odd cells are mistakes to be named, not a reason to read the entries as nodes."""
+    """Tell whether two thirds of the cells beside the row names are numbers, or marks for an edge or for none.
+
+    A few odd cells are mistakes to be named later, not a reason to read the entries as nodes.
+    """
     _, body = _top_and_body(table)
     cells = [cell for row in body for cell in row[1:]]
     entries = sum(cell in _NO_EDGE or cell in _ANY_EDGE or is_numeral(cell) for cell in cells)
@@ -69,7 +73,7 @@ def _is_square_of_numbers(table: Table) -> bool:
 
 
 def _is_bare_matrix(table: Table) -> bool:
-    """Whether a square of numbers is a matrix and no edge list. One that could be either is refused."""
+    """Tell whether a square of numbers without names is a matrix rather than an edge list. Doubt is an error."""
     if table.has_header and usual_column(table.names, (*SOURCE_NAMES, *WEIGHT_NAMES)) is not None:
         return False
     width = len(table.names)
@@ -88,14 +92,14 @@ def _is_bare_matrix(table: Table) -> bool:
 
 
 def _heads_with_numbers(rows: list[list[str]]) -> bool:
-    """Whether a row of distinct numbers stands above a square with a zero diagonal."""
+    """Tell whether a row of distinct whole numbers stands above a square with a zero diagonal."""
     top, *square = rows
     are_labels = len(set(top)) == len(top) and all(map(str.isdecimal, top))
     return are_labels and _has_zero_diagonal(square)
 
 
 def _names_rows_and_columns(table: Table) -> bool:
-    """Whether the top row and the first column hold the same names."""
+    """Tell whether the top row and the first column both name the nodes, as in a labelled matrix."""
     top, rows = _top_and_body(table)
     across = {name.casefold() for name in top[1:] if name}
     down = {row[0].casefold() for row in rows}
@@ -112,7 +116,10 @@ def _names_rows_and_columns(table: Table) -> bool:
 
 
 def _has_own_column_names(table: Table) -> bool:
-    """A square with a zero diagonal whose columns are not named as its rows are: R writes V1, V2 or Ana.Ruiz."""
+    """Tell whether the table is a square with a zero diagonal whose columns are not named as its rows are.
+
+    R writes such names, as V1, V2 or Ana.Ruiz.
+    """
     rows = table.sample
     names = table.names
     return (
@@ -124,6 +131,10 @@ def _has_own_column_names(table: Table) -> bool:
 
 
 def read_matrix(table: Table, request: Request) -> Edges:
+    """Read an adjacency table as edges from row to column.
+
+    The nodes' names may stand on top, at the left, or nowhere.
+    """
     has_row_names = _has_row_names(table)
     table.doubt = None  # the shape shows whether the first row holds names
     columns, origin = table.read(range(len(table.names)))
@@ -161,7 +172,10 @@ def _check_square(columns: list[pa.ChunkedArray], origin: Origin) -> None:
 
 
 def _nodes(names: list[str] | None, row_names: pa.ChunkedArray | None, size: int, origin: Origin) -> tuple[Labels, Ids]:
-    """The labels in the order of the columns, and the id of each row."""
+    """Return the labels in the order of the columns, and the id of each row.
+
+    Nodes without names are numbered from 0.
+    """
     if names:
         labels = Labels(pa.array(names[-size:]))
     elif row_names is not None:
@@ -178,6 +192,7 @@ def _nodes(names: list[str] | None, row_names: pa.ChunkedArray | None, size: int
 
 
 def _filled_rows(column: pa.ChunkedArray, missing: Sequence[str]) -> Array:
+    """Return the indices of the cells in a column of the matrix that stand for an edge."""
     is_empty = np.asarray(pc.is_in(column, pa.array([*_NO_EDGE, *missing])))
     return np.flatnonzero(~is_empty)
 
@@ -185,7 +200,7 @@ def _filled_rows(column: pa.ChunkedArray, missing: Sequence[str]) -> Array:
 def _values(
     table: Table, columns: list[pa.ChunkedArray], filled: list[Array], origin: Origin, *, signed: bool
 ) -> Decimals:
-    """The numbers in the `filled` rows of each column. They are parsed together, since they share a decimal mark."""
+    """Parse the numbers in the `filled` rows of each column. They are parsed together, as they share a decimal mark."""
     size = len(columns)
     chunks = [chunk for column, rows in zip(columns, filled, strict=True) for chunk in column.take(rows).chunks]
     cells = pa.chunked_array(chunks, pa.string())

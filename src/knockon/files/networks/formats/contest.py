@@ -17,7 +17,7 @@ from knockon.networks.building.edges import Edges
 
 
 def rumor_edges(numbers: ContestNumbers) -> tuple[Edges, Labels]:
-    """The acquaintances, and the spreaders."""
+    """Read an input to the contest problem "rumor". Return its edges, and the people who believe at the start."""
     lists, spreaders = read_rumor(numbers)
     labels = numbered(lists.people, 1)
     sources = edge_sources(np.asarray(lists.offsets[1:]))
@@ -28,7 +28,7 @@ def rumor_edges(numbers: ContestNumbers) -> tuple[Edges, Labels]:
 
 
 def _recognises(source: Source) -> bool:
-    """It opens with a lone count, and each of that many lines then ends in 0."""
+    """Tell whether the text is a rumor input: a lone count, and then that many lines that each end in 0."""
     lines = source.first_words()
     if len(lines) < 2 or len(lines[0]) != 1 or not re.fullmatch(r"[1-9]\d{0,18}", lines[0][0]):
         return False

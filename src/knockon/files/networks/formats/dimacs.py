@@ -27,6 +27,7 @@ _NO_EDGE = r"^\s*($|[c#%]|[pndvx]\s)"  # comments, and what a benchmark says of 
 
 
 def _read(source: Source, request: Request) -> Listing:
+    """Read a DIMACS or PACE graph, whose nodes are numbered from 1. Only lines marked "a" are directed."""
     nodes, announced = _counts(source)
     fields, origin = _edge_lines(source)
     kinds, firsts, seconds, values = (pc.struct_field(fields, at) for at in range(fields.type.num_fields))
@@ -42,7 +43,7 @@ def _read(source: Source, request: Request) -> Listing:
 
 
 def _counts(source: Source) -> tuple[int, int]:
-    """The numbers of nodes and edges."""
+    """Return the numbers of nodes and of edges that the line starting with "p" announces."""
     problem = _PROBLEM.match(source.head)
     if not problem:
         raise InputError("a DIMACS file must start with a line such as 'p edge 5 3'", source.name)
@@ -50,10 +51,13 @@ def _counts(source: Source) -> tuple[int, int]:
     first, second, *others = map(int, problem[2].split())
     if kind in _NOT_GRAPHS:
         raise InputError(f"this DIMACS or PACE file is of the kind {kind!r}, which is no graph", source.name)
-    return (first + second, others[0]) if kind == _TWO_MODE and others else (first, second)
+    if kind == _TWO_MODE and others:
+        return first + second, others[0]
+    return first, second
 
 
 def _edge_lines(source: Source) -> tuple[pa.ChunkedArray, Origin]:
+    """Split each line with an edge into its kind, source, target and weight. Return those, and the lines' origin."""
     lines = pa.chunked_array([block.decode().split("\n")[:-1] for block in source.text.blocks()], pa.string())
     kept = np.flatnonzero(~np.asarray(pc.match_substring_regex(lines, _NO_EDGE, ignore_case=True)))
     origin = Origin(source.name, [kept + 1])

@@ -13,6 +13,8 @@ _ONE_WAY = {"directed": True, "undirected": False, "mutual": False}
 
 
 class _GexfReader(XmlReader):
+    """Gathers the nodes, edges and attributes of a GEXF file in `graph`, as its elements open and close."""
+
     ending = ("edge", "node")
 
     def __init__(self, source: str, request: Request) -> None:
@@ -28,6 +30,7 @@ class _GexfReader(XmlReader):
         self._has_own_weight = False
 
     def start(self, tag: str, parent: str, attributes: dict[str, str]) -> None:
+        """Take what an opening GEXF element says of a node, an edge, an attribute or the whole graph."""
         if tag == "attvalue":
             if self._edge is not None or self.keeps_attributes:
                 self._take_value(attributes.get("for", attributes.get("id", "")), attributes.get("value", ""))
@@ -62,6 +65,7 @@ class _GexfReader(XmlReader):
                 self.graph.attributes.add(id, line, {"label": label} | row if label else row)
 
     def _take_value(self, key: str, value: str) -> None:
+        """Store the value of an <attvalue> element on the edge or node that is open."""
         if self._edge is not None:
             title = self._titles["edge"].get(key, key)
             if self.graph.wants(title) and not (title == "weight" and self._has_own_weight):
@@ -80,6 +84,10 @@ class _GexfReader(XmlReader):
                 self.graph.set_value(self._edge, name, attributes[name])
 
     def _one_way(self, kind: str | None) -> bool | None:
+        """Tell whether this type of edge is directed, or return None if no type is given.
+
+        An unknown one is an error.
+        """
         if kind and kind.lower() not in _ONE_WAY:
             raise self.error(f"the type of an edge is {kind!r}, but must be {' or '.join(_ONE_WAY)}")
         return _ONE_WAY[kind.lower()] if kind else None

@@ -32,20 +32,23 @@ class _GmlList:
     values: dict[str, str] = field(default_factory=dict)
 
     def text(self, key: str) -> str | None:
+        """Return the value under this key with any quotes and entities decoded, or None if there is none."""
         value = self.values.get(key)
         return _decoded(value) if value and value.startswith('"') else value
 
     def id(self, key: str) -> str | None:
-        """An unquoted id is a number, so 007 is 7."""
+        """Return the value under this key as a node's id. An unquoted id is a number, so 007 is 7."""
         value = self.values.get(key, "")
         return str(int(value)) if _INTEGER.fullmatch(value) else self.text(key)
 
     def directed(self) -> bool | None:
+        """Return what the key "directed" says, or None if the list lacks it."""
         value = self.text("directed")
         return None if value is None else value.lower() not in ("0", "false")
 
 
 def _decoded(value: str) -> str:
+    """Decode a GML value: a quoted string loses its quotes, line breaks and entities, and anything else is a number."""
     if not value.startswith('"'):
         return WrittenNumber(value)
     text = re.sub(r"[ \t]*\n[ \t]*", " ", value[1:-1]) if "\n" in value else value[1:-1]
@@ -53,6 +56,7 @@ def _decoded(value: str) -> str:
 
 
 def _read(source: Source, request: Request) -> Listing:
+    """Read the nodes, edges and attributes of the first graph in a GML file."""
     graph = DeclaredGraph(source.name, request, _decoded)
     lists = _closed_lists(source.text.read(), source.name)
     for item in lists:
@@ -73,7 +77,7 @@ def _read(source: Source, request: Request) -> Listing:
 
 
 def _closed_lists(text: str, source: str) -> Iterator[_GmlList]:
-    """Each list as it closes, so that an inner one comes before the one around it."""
+    """Parse GML, and yield each bracketed list as it closes, so that an inner one comes before the one around it."""
     open_lists = [_GmlList("", 0, 1)]
     line = 1
     counted_to = 0

@@ -14,6 +14,8 @@ _NAME_KEYS = ("label", "name")
 
 
 class _GraphmlReader(XmlReader):
+    """Gathers the nodes, edges and attributes of a GraphML file in `graph`, as its elements open and close."""
+
     ending = ("edge", "node", "graph")
 
     def __init__(self, source: str, request: Request) -> None:
@@ -22,13 +24,14 @@ class _GraphmlReader(XmlReader):
         self.outer_graphs = 0
         self._key_names: dict[str, str] = {}
         self._drawing_keys: set[str] = set()  # yEd's, which hold shapes and no value
-        self._key_name = ""  # of the key being declared,
-        self._key_owners: list[str] = []  # and the elements that may have it
-        self._defaults: list[bool] = []  # of the open graphs
-        self._nodes: list[tuple[str, dict[str, str]]] = []  # the open ones' ids and data
+        self._key_name = ""  # the name of the key that is being declared
+        self._key_owners: list[str] = []  # the kinds of element that may have that key
+        self._defaults: list[bool] = []  # whether each open graph is directed by default
+        self._nodes: list[tuple[str, dict[str, str]]] = []  # the id and data of each open node
         self._edges: list[int] = []
 
     def start(self, tag: str, parent: str, attributes: dict[str, str]) -> None:
+        """Take what an opening GraphML element says of a node, an edge, an attribute or a graph. Others are ignored."""
         if self.ignored_depth:
             if tag == "NodeLabel" and self.path[self.ignored_depth - 2] == "node" and self._nodes:  # as yEd has it
                 self.take_text(self._nodes[-1][1].setdefault, "label")
@@ -71,6 +74,7 @@ class _GraphmlReader(XmlReader):
             self._defaults.pop()
 
     def _start_key(self, attributes: dict[str, str]) -> None:
+        """Note a <key> element, which declares an attribute of nodes, of edges or of both."""
         key = attributes.get("id", "")
         self._key_name = self._key_names[key] = attributes.get("attr.name", key)
         owner = attributes.get("for", "all")
@@ -81,6 +85,7 @@ class _GraphmlReader(XmlReader):
             self.graph.attributes.declare(self._key_name, attributes.get("attr.type"))
 
     def _start_graph(self, attributes: dict[str, str]) -> None:
+        """Open a <graph> element and note its default direction. Every outermost graph after the first is ignored."""
         is_outer = not self._defaults
         if is_outer:
             self.outer_graphs += 1
@@ -96,6 +101,7 @@ class _GraphmlReader(XmlReader):
         self._edges.append(self.graph.add_edge(attributes.get("source"), attributes.get("target"), one_way, self.line))
 
     def _choice(self, attributes: dict[str, str], name: str, meanings: dict[str, bool], default: bool) -> bool:
+        """Return what the XML attribute `name` means, or the default if it is absent. An unknown value is an error."""
         value = attributes.get(name)
         if value is None:
             return default

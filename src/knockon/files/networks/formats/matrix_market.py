@@ -56,6 +56,7 @@ class _Opening:
 
     @property
     def entries(self) -> int:
+        """Return how many entries the file must list."""
         if self.is_sparse:
             return self.listed_entries
         if self.symmetry == "general":
@@ -64,7 +65,7 @@ class _Opening:
         return below_diagonal + self.nodes if self.has_diagonal else below_diagonal
 
     def dense_ends(self) -> tuple[Ids, Ids]:
-        """The row and column of each entry of an array. Only the lower triangle of a symmetric one is listed."""
+        """Return the row and column of each entry of a dense matrix. A symmetric one lists only its lower triangle."""
         if self.symmetry == "general":
             columns, rows = np.divmod(np.arange(self.entries), self.nodes)
         else:
@@ -73,6 +74,7 @@ class _Opening:
 
 
 def _read(source: Source, request: Request) -> Listing:
+    """Read a Matrix Market file as a network, with an edge from row to column for each entry that is not 0."""
     blocks = source.text.blocks()
     first = next(blocks, b"")
     opening = _parse_opening(first, source.name)
@@ -98,6 +100,7 @@ def _read(source: Source, request: Request) -> Listing:
 
 
 def _parse_opening(block: bytes, source: str) -> _Opening:
+    """Parse the banner and the line of sizes at the start of a file. The matrix must be square."""
     banner = _BANNER.match(block)
     sizes = _find_sizes(block, banner) if banner else None
     if not banner or not sizes:
@@ -112,7 +115,7 @@ def _parse_opening(block: bytes, source: str) -> _Opening:
 
 
 def _find_sizes(block: bytes, banner: re.Match[bytes]) -> re.Match[bytes] | None:
-    """The line after the banner and its comments, unless that is an entry and the last comment holds the sizes."""
+    """Match the sizes on the line after the banner's comments, or in the last comment if that line is an entry."""
     sizes = _SIZES.match(block, banner.end())
     is_square_triple = sizes and sizes[1] == sizes[2] and sizes[3]
     if is_square_triple or banner[1].lower() != b"coordinate":
@@ -123,7 +126,7 @@ def _find_sizes(block: bytes, banner: re.Match[bytes]) -> re.Match[bytes] | None
 def _entries(
     first: bytes, rest: Iterator[bytes], opening: _Opening, source: str
 ) -> tuple[list[pa.ChunkedArray], Origin]:
-    """The rows and columns of a sparse matrix's entries, and then any values."""
+    """Read the entries as columns: the row and column numbers if the matrix is sparse, and then any values."""
     ends = 2 if opening.is_sparse else 0
     width = ends + 1 if opening.has_values else ends
     if not opening.entries and not first.strip():
@@ -145,7 +148,7 @@ def _entries(
 
 
 def _without_fortran_exponents(values: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Fortran writes 1.0D+00 for 1.0E+00."""
+    """Rewrite Fortran's 1.0D+00 as 1.0E+00."""
     return pc.replace_substring(pc.replace_substring(values, "D", "E"), "d", "e")
 
 

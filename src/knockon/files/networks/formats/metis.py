@@ -31,7 +31,10 @@ _WIDEST_EDGE = 4  # a line of more numbers than this is no row of an edge list
 
 @dataclass(frozen=True)
 class _NeighbourLists:
-    """The neighbours as they are listed. `listed_nodes` is the number of lines, up to the last that is filled."""
+    """A parsed METIS file, with a source and a target for each neighbour that is listed.
+
+    `nodes` and `edges` are the announced counts. `listed_nodes` is the number of lines up to the last that is filled.
+    """
 
     nodes: int
     edges: int
@@ -42,7 +45,7 @@ class _NeighbourLists:
     origin: Origin
 
     def first_one_sided(self, among: int) -> int | None:
-        """The first entry whose neighbour, one of the first `among` nodes, does not list it in return."""
+        """Return the first entry whose neighbour, one of the first `among` nodes, does not list it back; or None."""
         sources, targets = self.sources.astype(np.int64), self.targets.astype(np.int64)
         forward, backward = sources * self.nodes + targets, targets * self.nodes + sources
         if np.array_equal(np.sort(forward), np.sort(backward)):
@@ -51,7 +54,10 @@ class _NeighbourLists:
 
 
 def _recognises(source: Source) -> bool:
-    """Nothing marks the format, but the lines of another do not list each other both ways."""
+    """Tell whether a text is METIS. Nothing marks the format, so the test is that the nodes list each other both ways.
+
+    A file that could also be an edge list is an error.
+    """
     lists = _first_lists(source)
     if lists is None or (lists.sources == lists.targets).any():
         return False
@@ -71,6 +77,7 @@ def _recognises(source: Source) -> bool:
 
 
 def _first_lists(source: Source) -> _NeighbourLists | None:
+    """Parse the whole lines at the start of the text as METIS, or return None if they are not."""
     if not _COUNTS.match(source.head):
         return None
     lines = source.head if source.text.head_is_all else source.head.rpartition("\n")[0]
@@ -81,6 +88,7 @@ def _first_lists(source: Source) -> _NeighbourLists | None:
 
 
 def _read(source: Source, request: Request) -> Listing:
+    """Read a METIS file as undirected edges, and check that each is listed at both of its ends."""
     lists = _parse((block.decode() for block in source.text.blocks()), source.name)
     origin = lists.origin
     check_declared(lists.nodes, lists.listed_nodes, source.name, None)
@@ -100,6 +108,10 @@ def _read(source: Source, request: Request) -> Listing:
 
 
 def _parse(blocks: Iterable[str], source: str) -> _NeighbourLists:
+    """Parse METIS text into the neighbours that each node lists, with any weights of edges.
+
+    Nodes' weights are skipped.
+    """
     text = iter(blocks)
     first = next(text, "")
     counts = _COUNTS.match(first)
@@ -137,7 +149,10 @@ def _parse(blocks: Iterable[str], source: str) -> _NeighbourLists:
 
 
 def _words_by_line(blocks: list[str], first_line: int) -> tuple[pa.ChunkedArray, Array]:
-    """The words and the number of each line that is no comment. An empty line, a node without edges, gives null."""
+    """Split each line that is no comment into words, and return those with the lines' numbers.
+
+    An empty line, which is a node without edges, gives null.
+    """
     lines = pa.chunked_array([block.split("\n")[:-1] for block in blocks], pa.string())
     is_list = np.asarray(pc.invert(pc.starts_with(lines, "%")))
     lines = pc.ascii_trim_whitespace(lines.filter(is_list))

@@ -21,6 +21,7 @@ JsonObject = dict[str, object]
 
 
 def _read(source: Source, request: Request) -> Listing:
+    """Read node-link JSON as a network. A link may name its ends by id, by name, or by place in the list of nodes."""
     document = parse_json(source.text.read(), source.name)
     if not isinstance(document, dict) or not {"links", "edges"} & document.keys():
         found = listed(list(document)) if isinstance(document, dict) else "a list"
@@ -56,6 +57,7 @@ def _read(source: Source, request: Request) -> Listing:
 
 
 def _is_directed(document: JsonObject, default: bool) -> bool:
+    """Return the direction that the document declares, as NetworkX or Graphology write it, or else the default."""
     declared = document.get("directed")
     if isinstance(declared, bool):
         return declared
@@ -65,13 +67,17 @@ def _is_directed(document: JsonObject, default: bool) -> bool:
 
 
 def _records(value: object, what: str, source: str) -> list[JsonObject]:
+    """Return the value if it is a list of JSON objects, and otherwise raise InputError."""
     if not isinstance(value, list) or not all(isinstance(record, dict) for record in value):
         raise InputError(f"the {what} of node-link JSON must be a list of records", source)
     return value
 
 
 def _text(record: JsonObject, keys: tuple[str, str], composer: Composer) -> str:
-    """The value under the first of these keys. Once D3 has drawn a graph, a link's end is the node's own record."""
+    """Return as text the value under the first of these keys that the record has.
+
+    If that is itself a record, its id is taken: once D3 has drawn a graph, a link's end is the node's own record.
+    """
     value = record.get(keys[0], record.get(keys[1]))
     return cell_text(value.get("id") if isinstance(value, dict) else value, composer)
 

@@ -60,6 +60,7 @@ class _Link(NamedTuple):
 
 
 def _read(source: Source, request: Request) -> Listing:
+    """Read the first network of a Pajek file, or the network or relation that the request names."""
     text = source.text.read()
     networks = _networks(_sections(text), source.name)
     by_name = next((one for one in networks if one.name.casefold() == (request.relation or "*").casefold()), None)
@@ -92,11 +93,12 @@ def _read(source: Source, request: Request) -> Listing:
 
 
 def _relation_option() -> str:
+    """Name the option that chooses a relation, for a message."""
     return phrased(in_python=option("relation"), on_command_line=option("relation", "NAME"))
 
 
 def _sections(text: str) -> list[_Section]:
-    """As in Pajek itself, any text before the first is skipped."""
+    """Split the text into sections at each line that starts with *. As in Pajek, text before the first is skipped."""
     sections: list[_Section] = []
     for line, content in enumerate(text.split("\n"), 1):
         first = content.lstrip()[:1]
@@ -111,6 +113,7 @@ def _sections(text: str) -> list[_Section]:
 
 
 def _networks(sections: list[_Section], source: str) -> list[_PajekNetwork]:
+    """Group the sections into networks, each a *Vertices section with the sections of links that follow it."""
     networks: list[_PajekNetwork] = []
     current: _PajekNetwork | None = None
     previous = _Section("", "", 0)
@@ -134,6 +137,7 @@ def _networks(sections: list[_Section], source: str) -> list[_PajekNetwork]:
 
 
 def _vertex_names(vertices: _Section, nodes: int, source: str) -> list[str | None]:
+    """Return each vertex's name in order, with None for one that is not listed; or [] if none is listed."""
     names: dict[int, str] = {}
     for line, content in vertices.body:
         vertex = _VERTEX.match(content)
@@ -145,6 +149,10 @@ def _vertex_names(vertices: _Section, nodes: int, source: str) -> list[str | Non
 
 
 def _links(section: _Section, nodes: int, first_mode: int, source: str) -> Iterator[_Link]:
+    """Yield the links of one section.
+
+    `first_mode` counts the nodes on the first side of a two-mode network, or is 0.
+    """
     declared = _RELATION.match(section.rest)
     own_relation = declared[1] if declared else ""
     if section.kind == "matrix":
@@ -156,7 +164,8 @@ def _links(section: _Section, nodes: int, first_mode: int, source: str) -> Itera
         relation = words.pop(0).removesuffix(":") if words[0].endswith(":") else own_relation
         if section.kind.endswith("list"):
             for word in words[1:]:  # a minus sign marks a negative tie
-                yield _Link(line, words[0], word.removeprefix("-"), "-1" if word[0] == "-" else "1", one_way, relation)
+                weight = "-1" if word[0] == "-" else "1"
+                yield _Link(line, words[0], word.removeprefix("-"), weight, one_way, relation)
         elif len(words) > 1:
             weight = words[2] if len(words) > 2 and is_numeral(words[2]) else "1"
             yield _Link(line, words[0], words[1], weight, one_way, relation)
@@ -165,7 +174,10 @@ def _links(section: _Section, nodes: int, first_mode: int, source: str) -> Itera
 
 
 def _matrix_links(section: _Section, nodes: int, first_mode: int, relation: str, source: str) -> Iterator[_Link]:
-    """A two-mode matrix has a row for each node of the first mode, and a column for each of the others."""
+    """Yield a link for each entry of a *Matrix section that is not 0.
+
+    A two-mode matrix has a row for each node of the first mode, and a column for each of the others.
+    """
     cells = [(line, word) for line, content in section.body for word in content.split()]
     for line, word in cells:
         if not is_numeral(word):
@@ -182,7 +194,7 @@ def _matrix_links(section: _Section, nodes: int, first_mode: int, relation: str,
 
 
 def _of_relation(links: list[_Link], network: _PajekNetwork, wanted: str | None, source: str) -> list[_Link]:
-    """The links of the relation with this name or number, or else all."""
+    """Return the links of the relation whose name or number is `wanted`, or all the links if that is None."""
     names = {link.relation: link.relation for link in links if link.relation}
     for section in network.links:
         if declared := _RELATION.match(section.rest):

@@ -20,6 +20,7 @@ _TABLE_OPTIONS = ("weight", "missing", "header", "delimiter", "decimal", "sheet"
 
 
 def _read_edges(source: Source, request: Request) -> Listing:
+    """Read a table as a list of edges, unless it looks like KONECT's format or an adjacency matrix."""
     if konect.recognises(source):
         return konect.read(_open(source, request, konect.WIDTH), source.head, request)
     table = _open(source, request)
@@ -37,6 +38,7 @@ def _read_matrix(source: Source, request: Request) -> Listing:
 
 
 def _open(source: Source, request: Request, width: int | None = None) -> Table:
+    """Open a file as a table, with the column names and hints by which a network's header is found."""
     list_formats = phrased(in_python="format='adjlist' or 'metis'", on_command_line="--format adjlist or metis")
     tested = [condition.column for condition in conditions_of(request.where, [])]
     named = (request.source, *request.target, request.weight, request.time, *tested)
@@ -52,7 +54,7 @@ def _open(source: Source, request: Request, width: int | None = None) -> Table:
 
 
 def _is_header(row: list[str]) -> bool:
-    """Whether a row heads a plain list of edges, a survey or a list of contacts."""
+    """Tell whether a row looks like the header of a list of edges, a survey or a list of contacts."""
     keys = [name_key(cell) for cell in row]
     if tuple(keys[:2]) in USUAL_PAIRS:
         return True
@@ -64,13 +66,17 @@ def _is_header(row: list[str]) -> bool:
 
 
 def _holds_edges(rows: list[list[str]]) -> bool | None:
-    """Notes do not, nor does a list of nodes, which has a column without repeats. Other sheets may be two-mode."""
+    """Tell whether a sheet's first rows hold edges, or return None if they do not show.
+
+    Notes do not, nor does a list of nodes, which has a column without repeats. Other sheets may join people to things.
+    """
     columns = list(zip(*rows, strict=True))
     candidate = CandidateEdges(*columns[:2])
     is_square = len(candidate.sources.intersection(rows[0][1:])) > 1
     if is_square or candidate.has_like_ends or any(map(_is_header, rows[:2])):
         return True
-    return False if any(len(set(cells)) == len(rows) for cells in columns) else None
+    has_column_without_repeats = any(len(set(cells)) == len(rows) for cells in columns)
+    return False if has_column_without_repeats else None
 
 
 # Neither has a signature: a table is what no other format recognises, and its rows tell which of the two it is.
