@@ -57,7 +57,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _show_usage_error(error: click.ClickException) -> None:
-    """Through `say`, which survives a broken stderr and spells out control characters."""
+    """Print click's error through `say`, which survives a broken stderr and spells out control characters."""
     text = io.StringIO()
     error.show(text)
     for line in text.getvalue().expandtabs(2).splitlines():

@@ -9,7 +9,7 @@ from knockon.errors import notify
 
 
 class Command(click.Command):
-    """It tells of an option that takes one value and was given several, where click keeps the last in silence.
+    """A command that gives a notice when an option for one value is repeated. Click alone keeps the last in silence.
 
     That is no error, since a script may put its own options after those of an alias.
     """
@@ -24,6 +24,6 @@ class Command(click.Command):
 
 
 def _has_one_choice(parameter: click.Parameter) -> bool:
-    """Whether a repeat could drop something, as it cannot for a plain flag."""
+    """Tell whether repeating this option would drop an earlier value. Repeating a plain flag drops nothing."""
     is_plain_flag = isinstance(parameter, click.Option) and parameter.is_flag and not parameter.secondary_opts
     return not parameter.multiple and not is_plain_flag

@@ -17,12 +17,18 @@ Decorator: TypeAlias = Callable[[CommandFunction], CommandFunction]
 
 
 def stacked(*options: Decorator) -> Decorator:
-    """One decorator that does what these would, written one above another."""
-    return lambda command: functools.reduce(lambda inner, add_option: add_option(inner), reversed(options), command)
+    """Combine option decorators into one, which acts as if they were written one above another."""
+
+    def decorate(command: CommandFunction) -> CommandFunction:
+        for add_option in reversed(options):
+            command = add_option(command)
+        return command
+
+    return decorate
 
 
 def gathered(name: str, record: Callable[..., object], *options: Decorator) -> Decorator:
-    """A decorator that gives a command these options, and passes a record of their values as the argument `name`."""
+    """Make a decorator that adds these options to a command, and passes their values as one `record` called `name`."""
     group = stacked(*options)
 
     def decorate(command: CommandFunction) -> CommandFunction:
@@ -37,7 +43,7 @@ def gathered(name: str, record: Callable[..., object], *options: Decorator) -> D
 
 
 def option_names(group: Decorator) -> list[str]:
-    """The names by which click knows a group's options."""
+    """Return the parameter names by which click knows a group's options."""
     return [str(parameter.name) for parameter in click.command("any")(group(lambda: None)).params]
 
 

@@ -30,7 +30,7 @@ _NOBODY_BLOCKED = BlockedOptions()
 
 @dataclass(frozen=True)
 class NetworkInputs:
-    """The library's arguments."""
+    """What a network command has read, as arguments for the library's function."""
 
     network: Network
     seeds: Nodes | None
@@ -47,7 +47,10 @@ def read_inputs(
     blocked: BlockedOptions = _NOBODY_BLOCKED,
     by_group: str | None = None,
 ) -> NetworkInputs:
-    """Read a network and the files about its nodes, among which are the `thresholds` of the library's `keywords`."""
+    """Read everything that a network command names: the network, the seeds, the blocked nodes and the thresholds.
+
+    In the result's `keywords`, the values from the file of thresholds replace its name.
+    """
     at_most_one(threshold=keywords["threshold"], count=keywords["count"])
     if seeds is not None and (keywords.get("random_seeds") is not None or keywords.get("each")):
         at_most_one(**asdict(seeds), random_seeds=keywords["random_seeds"], each=keywords.get("each") or None)
@@ -78,7 +81,7 @@ def read_network(
     columns: Sequence[str] = (),
     with_weights: bool = False,
 ) -> Network:
-    """Read a network and its table of nodes, once it is sure that the output will replace no input."""
+    """Check that no output would overwrite an input, and then read a network with its table of nodes."""
     check_files([path, reading["nodes"], *other_inputs], output.files)
     keywords: NetworkOptions = reading | {"missing": list(map(typed_label, reading["missing"]))}
     if reading["nodes"] is not None:
@@ -89,6 +92,7 @@ def read_network(
 
 
 def _seeds(seeds: SeedOptions, network: LabelledGraph, layout: TableOptions) -> Nodes:
+    """Return the nodes that start the rumour, from whichever option gives them, or else from the network's own file."""
     if seeds.top is not None:
         return network.top(seeds.top).values
     if seeds.seeds_column is not None:
@@ -103,14 +107,14 @@ def _seeds(seeds: SeedOptions, network: LabelledGraph, layout: TableOptions) -> 
 
 
 def _nodes(typed: tuple[str, ...], file: str | None, known: Labels, layout: TableOptions) -> Nodes:
-    """The nodes in the file if there is one, and otherwise those that were typed."""
+    """Return the nodes in the file if one is given, and otherwise those that were typed."""
     if file is not None:
         return read_node_list(file, known, Wanted(), layout).nodes
     return [label for text in typed for label in _split(typed_label(text), known) if label]
 
 
 def _split(text: str, known: Labels) -> list[str]:
-    """Labels from A,B. One that holds a comma may be quoted, or given alone."""
+    """Split text such as A,B into labels. A label that holds a comma may be quoted, or given alone."""
     if "," not in text or _is_known(text, known):
         return [text]
     rows = csv.reader(text.splitlines(), skipinitialspace=True)

@@ -14,7 +14,10 @@ lang = click.option("--lang", type=click.Choice(LANGUAGES), expose_value=False, 
 
 
 def choose_language(command: click.Command, arguments: list[str]) -> None:
-    """Before the arguments are parsed in earnest, since that may already end in help or an error."""
+    """Set the language from `--lang` or the locale, and translate the command's help.
+
+    This must come before click parses the arguments, since that may already end in help or an error.
+    """
     finder = click.Command(None, params=[click.Option(["--lang"])], add_help_option=False)
     given = finder.make_context(None, list(arguments), resilient_parsing=True, ignore_unknown_options=True)
     # Click's own words come from gettext's default domain, in the language of the environment.
@@ -28,6 +31,7 @@ def choose_language(command: click.Command, arguments: list[str]) -> None:
 
 
 def _translate_help(command: click.Command) -> None:
+    """Translate the help of a command, its options and its subcommands, in place."""
     command.help = command.help and tr(inspect.cleandoc(command.help))
     command.short_help = command.short_help and tr(command.short_help)
     command.options_metavar = tr("[OPTIONS]")

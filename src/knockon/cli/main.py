@@ -42,6 +42,7 @@ def run_and_exit() -> None:
 
 
 def _dispatch(arguments: list[str]) -> int:
+    """Run the command that these arguments name, and return its exit status."""
     # Importing click takes longer than solving a contest input, so plain `solve` goes without it.
     match arguments:
         case ["solve", problem] if problem in PROBLEM_NAMES:
@@ -60,6 +61,7 @@ def _is_option(word: str) -> bool:
 
 
 def _solve(problem: str, path: str) -> int:
+    """Answer a contest input from a file, or from stdin for "-", with as little start-up as possible."""
     from knockon.cli.plain_solve import print_answer
 
     gc.disable()  # collections would take a tenth of a small run, and free nothing of use
@@ -70,12 +72,13 @@ def _solve(problem: str, path: str) -> int:
 
 
 def _cause(error: OSError) -> str:
-    """The system's words without their error number, unless that would lose the name of a file."""
+    """Word an OSError for the user: without its error number, unless that would lose the name of a file."""
     if error.strerror and not error.filename:
         return tr(error.strerror)
     return str(error)
 
 
 def _fail(message: str) -> int:
+    """Print the message on stderr, and return the exit status for bad input."""
     say(f"knockon: {message}")
     return BAD_INPUT

@@ -14,13 +14,13 @@ from knockon.cli.reading_options import layout_options, network_options
 
 
 def typed_label(text: str) -> str:
-    """A label from the command line, in the form that the readers give to those in files."""
+    """Strip a label from the command line and compose its accents, as the readers do to labels in files."""
     return unicodedata.normalize("NFC", text.strip())
 
 
 @dataclass(frozen=True)
 class SeedOptions:
-    """Who starts the rumour."""
+    """The options that say who starts the rumour. At most one may be given."""
 
     seeds: tuple[str, ...] = ()
     seeds_file: str | None = None
@@ -33,7 +33,7 @@ class SeedOptions:
 
 @dataclass(frozen=True)
 class BlockedOptions:
-    """Who never believes it."""
+    """The options that say who never believes the rumour. At most one may be given."""
 
     blocked: tuple[str, ...] = ()
     blocked_file: str | None = None

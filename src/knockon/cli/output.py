@@ -23,7 +23,10 @@ SHOWN_ROWS = 200  # on a terminal, where more would only scroll away
 
 @contextmanager
 def reporting() -> Iterator[None]:
-    """Show each notice once and as one line, what was read, and progress bars if stderr is a terminal."""
+    """Send notices, lines about what was read, and progress bars to stderr, for the length of a `with` block.
+
+    Each notice is shown once, as one line. Bars are shown only on a terminal.
+    """
     with warnings.catch_warnings(), _progress.announcing(say):
         warnings.simplefilter("once", Notice)
         warnings.showwarning = _show_notice
@@ -40,6 +43,7 @@ def _show_notice(message: Warning | str, category: type[Warning], *_: object, **
 
 @contextmanager
 def _bar(title: str, total: float | None) -> Iterator[_progress.Report]:
+    """Show a progress bar on stderr, and yield a function to call with the amount done so far."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
@@ -93,6 +97,7 @@ def tell(story: str) -> None:
 
 
 def _show_on_terminal(result: "Result") -> None:
+    """Print the first rows of a result as an aligned table, and say how many more there are."""
     from rich import box
     from rich.console import Console
     from rich.table import Table

@@ -20,7 +20,10 @@ _PICTURE_EXTENSIONS = (".png", ".svg", ".pdf", ".gif")
 def table_path(
     context: click.Context, parameter: click.Parameter, name: str | None, others: Sequence[str] = ()
 ) -> Path | None:
-    """A click callback for a table's file, which may have `others` as its extension too. None stands for stdout."""
+    """Check the file name that a table is to be written to, as a click callback.
+
+    Return None for stdout. `others` are further extensions to allow.
+    """
     if name is None or name == "-":
         return None
     _check_extension(name, [*_TABLE_EXTENSIONS, *others])
@@ -28,7 +31,7 @@ def table_path(
 
 
 def picture_path(context: click.Context, parameter: click.Parameter, name: str | None) -> Path | None:
-    """A click callback for a picture's file."""
+    """Check the file name of a picture, and that the libraries for drawing are installed, as a click callback."""
     if name is None:
         return None
     if not (find_spec("matplotlib") and find_spec("scipy")):
@@ -40,13 +43,14 @@ def picture_path(context: click.Context, parameter: click.Parameter, name: str |
 
 
 def refuse_animation(picture: Path | None) -> None:
+    """Raise InputError if the picture is a .gif. Commands that have nothing to animate call this."""
     if picture is not None and picture.suffix.lower() == ".gif":
         cause = tr("a .gif plays one cascade, of spread or solve rumor; draw this as .png, .svg or .pdf")
         raise InputError(cause, str(picture))
 
 
 def any_path(context: click.Context, parameter: click.Parameter, name: str | None) -> Path | None:
-    """A click callback for a file whose extension does not matter."""
+    """Check that the folder of an output file exists, as a click callback. Any extension will do."""
     return None if name is None else _writable(name)
 
 
@@ -67,6 +71,7 @@ def _check_extension(name: str, extensions: Sequence[str]) -> None:
 
 
 def _writable(name: str) -> Path:
+    """Return the name as a path, or raise InputError if its folder does not exist."""
     path = Path(name)
     if not path.parent.is_dir():
         raise InputError(tr("cannot be written: there is no such folder"), name)

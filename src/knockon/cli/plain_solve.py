@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def print_answer(problem: str, path: str) -> None:
+    """Solve the contest input in a file, or on stdin for "-", and write the answer to stdout."""
     # Cython's runtime swallows a Ctrl-C that falls within its own import of this, so that is done first.
     import collections.abc  # noqa: F401
 

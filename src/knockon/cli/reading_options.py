@@ -62,5 +62,5 @@ network_options = stacked(
 
 
 def for_other_files(options: TableOptions | NetworkOptions) -> TableOptions:
-    """Those that carry over to a command's other files."""
+    """Pick the reading options that apply to all of a command's files: the decimal mark and the encoding."""
     return TableOptions(decimal=options["decimal"], encoding=options["encoding"])

@@ -18,6 +18,8 @@ _SECTIONS = {
 
 
 class NetworkCommand(Command):
+    """A command whose `--help` lists its options in titled sections."""
+
     sections = _SECTIONS
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -35,12 +37,12 @@ class NetworkCommand(Command):
 
 
 class ChoosingCommand(NetworkCommand):
-    """It has about fifty options, so the few that most jobs need leave their sections and come first."""
+    """A command with about fifty options, whose help lists first the few that most jobs need."""
 
     sections = {_OWN: ["threshold", "model", "probability", "seconds", "plot", "table_file"], **_SECTIONS}  # noqa: RUF012
 
 
 class TableCommand(NetworkCommand):
-    """A command whose input is no network."""
+    """A command that reads a table other than a network, and so has fewer sections in its help."""
 
     sections = {"Output": _SECTIONS["Output"], "Reading": option_names(options.layout)}  # noqa: RUF012

@@ -21,7 +21,7 @@ INTERRUPTED = 130  # as shells report Ctrl-C: 128 and the number of SIGINT
 
 
 class _ClosedStdout(io.FileIO):
-    """It fails only when written to, since a command with an output file has no need of stdout."""
+    """A stand-in for a closed stdout. It fails only when written to, since a command with an output file needs none."""
 
     def write(self, buffer: "ReadableBuffer", /) -> int:
         raise OSError(tr("stdout is closed, so the result has nowhere to go; open it, or pass -o FILE"))
@@ -38,7 +38,7 @@ def steady_outputs() -> None:
 
 
 def say(message: str) -> None:
-    """Print one line on stderr. That nobody can read it is no reason to lose the result."""
+    """Print one line on stderr. A broken stderr is ignored, since that is no reason to lose the result."""
     try:
         print(printable(message), file=sys.stderr, flush=True)
     except OSError:
@@ -51,7 +51,7 @@ def discard(stream: "TextIO") -> None:
 
 
 def _waiting(stream: "TextIO") -> "TextIO":
-    """The stream, or if it is non-blocking, one like it that waits until it can write."""
+    """Return the stream, or for a non-blocking stdout or stderr, a replacement that waits until it can write."""
     is_standard = stream in (sys.__stdout__, sys.__stderr__)
     if os.name != "posix" or not is_standard or os.get_blocking(stream.fileno()):
         return stream

@@ -15,7 +15,10 @@ _GAPS = (b" can be ranked as high as ", b" or as low as ", b".\n" + _OPENING)
 
 
 class Case:
-    """One validated bracket, read from `start` up to `end`. Node p - 1 is player p, under whoever beat them."""
+    """One validated tournament of the input, whose numbers run from position `start` up to `end`.
+
+    It is kept as a tree in which node p - 1 is player p, and a player's parent is whoever beat them.
+    """
 
     def __init__(self, numbers: ContestNumbers, start: int) -> None:
         rounds = numbers.one(start, tr("the number of rounds"), 1, MAX_ROUNDS)
@@ -34,6 +37,7 @@ class Case:
         self.end = questions_start + 1 + len(self.asked)
 
     def sentences(self) -> bytes:
+        """Return this case's output: a sentence with the best and worst rank of each asked player."""
         best = buffers.int32s(len(self.parents))
         worst = buffers.int32s(len(self.parents))
         forest.rank_bounds(self.parents, self._order, best, worst)
@@ -44,6 +48,7 @@ class Case:
 
 
 def _read_winners(numbers: ContestNumbers, start: int, rounds: int) -> memoryview:
+    """Read the winner of each of the 2**rounds - 1 bouts, from position `start` on."""
     bouts = (1 << rounds) - 1
     winners = numbers.values[start : start + bouts]
     announced = tr("1 winner for 1 round") if rounds == 1 else tr("{:,} winners for {} rounds", bouts, rounds)
@@ -54,7 +59,7 @@ def _read_winners(numbers: ContestNumbers, start: int, rounds: int) -> memoryvie
 
 
 def _read_questions(numbers: ContestNumbers, start: int, players: int) -> memoryview:
-    """The players who are asked about, whose count is at `start`."""
+    """Read the players who are asked about. Their count stands at position `start`, and they follow it."""
     count = numbers.one(start, tr("the number of players asked about"), 0)
     if start + 1 + count <= len(numbers):
         _expect_line(numbers, start, 1 + count, tr("the count and {}", counted(count, "player")))
@@ -62,7 +67,7 @@ def _read_questions(numbers: ContestNumbers, start: int, players: int) -> memory
 
 
 def read_cases(numbers: ContestNumbers) -> list[Case]:
-    """The cases, whether a count leads them, a 0 follows them, or the file just ends."""
+    """Read every case of the input, whether their count comes first, a 0 follows them, or the file just ends."""
     opens_with_two_lone_numbers = len(numbers) >= 2 and numbers.line_end(0) == 1 and numbers.line_end(1) == 2
     if not opens_with_two_lone_numbers:
         return _uncounted_cases(numbers)
@@ -81,7 +86,10 @@ def read_cases(numbers: ContestNumbers) -> list[Case]:
 
 
 def _neither_reading(as_count: InputError, as_rounds: InputError) -> InputError:
-    """One error for both readings of a first 1, led by the one that got further."""
+    """Merge the errors from reading a first 1 as the count of cases and as the number of rounds.
+
+    The reading that got further into the file comes first in the message.
+    """
     readings = [(tr("the count of cases"), as_count), (tr("the number of rounds"), as_rounds)]
     if (as_rounds.line or 0) > (as_count.line or 0):
         readings.reverse()
@@ -93,6 +101,7 @@ def _neither_reading(as_count: InputError, as_rounds: InputError) -> InputError:
 
 
 def _counted_cases(numbers: ContestNumbers) -> list[Case]:
+    """Read an input that starts with the number of its cases."""
     count = numbers.one(0, tr("the number of cases"), 0)
     cases: list[Case] = []
     position = 1
@@ -106,6 +115,7 @@ def _counted_cases(numbers: ContestNumbers) -> list[Case]:
 
 
 def _uncounted_cases(numbers: ContestNumbers) -> list[Case]:
+    """Read cases up to a closing 0 or the end of the input."""
     cases = []
     position = 0
     while position < len(numbers) and numbers.values[position] != 0:
@@ -116,11 +126,15 @@ def _uncounted_cases(numbers: ContestNumbers) -> list[Case]:
 
 
 def _expect_line(numbers: ContestNumbers, start: int, count: int, what: str) -> None:
-    """A list may wrap but must end with a line, or one that is short would borrow from the next."""
+    """Raise InputError unless the `count` numbers from `start` end at the end of a line.
+
+    They may span several lines. Without this check, a list that is too short would borrow from the next one.
+    """
     if numbers.line_end(start + count - 1) != start + count:
         found = counted(numbers.line_end(start) - start, "number")
         raise numbers.error(start, tr("expected {}, but this line has {}", what, found))
 
 
 def answer(numbers: ContestNumbers) -> memoryview:
+    """Solve a knockout input, and return its output with a blank line between cases."""
     return memoryview(b"\n".join([case.sentences() for case in read_cases(numbers)]))

@@ -26,7 +26,10 @@ _STRAY_BLANKS = (codecs.BOM_UTF8, b"\xc2\xa0", b"\xa0", b"\x1a")
 
 
 class _Scanner:
-    """Gathers integers in `values[:count]`, and the count at each line end in `line_ends[:lines]`."""
+    """Parses text into integers, piece by piece.
+
+    They gather in `values[:count]`, and `line_ends[:lines]` holds how many had been read at the end of each line.
+    """
 
     def __init__(self, expected_bytes: int, source: str | None) -> None:
         self.values = buffers.int32s(_most_numbers(expected_bytes) + 1)
@@ -49,7 +52,7 @@ class _Scanner:
             raise self._error(_why_unreadable(word))
 
     def _scan(self, piece: bytes) -> bytes:
-        """Returns what is left, from the first word that is no integer."""
+        """Append the piece's integers, and return the rest of it from the first word that is no integer."""
         self.count, self.lines, stop = text.scan_integers(piece, self.values, self.count, self.line_ends, self.lines)
         return piece[stop:]
 
@@ -76,13 +79,13 @@ class ContestNumbers:
         return len(self.values)
 
     def line(self, position: int) -> int:
-        """The line of the number at `position`; past the end, that of the last number."""
+        """Return the line of the number at `position`, or that of the last number if the position is past the end."""
         from bisect import bisect_right
 
         return bisect_right(self._line_ends, min(position, len(self) - 1)) + 1
 
     def line_end(self, position: int) -> int:
-        """The position just past the last number on the line of the one at `position`."""
+        """Return the position just past the last number on the same line as the one at `position`."""
         return self._line_ends[self.line(position) - 1]
 
     def error(self, position: int, cause: str) -> InputError:
@@ -92,7 +95,7 @@ class ContestNumbers:
         return self.error(len(self), tr("the input is cut short: {}", missing))
 
     def one(self, position: int, what: str, lowest: int, highest: int = MAX_NUMBERS) -> int:
-        """The number at `position`, which is `what` and must lie in lowest..highest."""
+        """Return the number at `position`, and check that it lies in lowest..highest. An error calls it `what`."""
         if position >= len(self):
             raise self.cut_short(tr("{} is missing", what))
         value = self.values[position]
@@ -103,7 +106,10 @@ class ContestNumbers:
         return value
 
     def ids(self, position: int, count: int, what: str, highest: int) -> memoryview:
-        """The `count` numbers from `position`, each a `what` in 1..highest. That noun is still to be translated."""
+        """Return the `count` numbers from `position`, and check that each lies in 1..highest.
+
+        An error calls one a `what`, which must be given in English.
+        """
         ids = self.values[position : position + count]
         outside = text.first_outside(ids, 1, highest)
         if outside >= 0:
@@ -117,19 +123,20 @@ class ContestNumbers:
         return self.error(position, cause)
 
     def expect_end(self, position: int, after: str) -> None:
+        """Raise InputError if the input has numbers from `position` on. `after` names what should have come last."""
         if position < len(self):
             extra = counted(len(self) - position, "number")
             raise self.error(position, tr("data is left over after {}: {}; check the counts above", after, extra))
 
 
 def formatted(values: memoryview, *gaps: bytes) -> memoryview:
-    """Each value as text, followed by the next of `gaps` in rotation."""
+    """Write the integers as text, each followed by the next of `gaps` in rotation."""
     out = buffers.raw(len(values) * (_WIDEST_NUMBER + max(map(len, gaps))))
     return out[: text.format_integers(values, list(gaps), out)]
 
 
 def _size_of(stream: "BinaryIO") -> int:
-    """The length of a regular file, else 0. It only sizes the first array, so it is capped."""
+    """Return the length of a regular file, or 0 for another stream. It is capped, as it only sizes the first array."""
     try:
         return min(os.fstat(stream.fileno()).st_size, _LARGEST_FIRST_GUESS)
     except OSError:
@@ -137,7 +144,7 @@ def _size_of(stream: "BinaryIO") -> int:
 
 
 def _most_numbers(size: int) -> int:
-    """In that many bytes: each number takes a digit and a blank."""
+    """Return the most numbers that `size` bytes can hold, given that each takes a digit and a blank."""
     return size // 2 + 1
 
 
@@ -148,6 +155,7 @@ def _with_plain_blanks(piece: bytes) -> bytes:
 
 
 def _with_room(array: memoryview, used: int, room: int) -> memoryview:
+    """Return the array if it has `room` free entries after the `used` ones, or else a larger copy."""
     if used + room <= len(array):
         return array
     larger = buffers.int32s(2 * (used + room))
@@ -156,7 +164,11 @@ def _with_room(array: memoryview, used: int, room: int) -> memoryview:
 
 
 def _with_ascii_digits(chunks: "Iterator[bytes]") -> "Iterator[bytes]":
-    """Only UTF-16 and UTF-32 need decoding. An input opens with ASCII, as JSON does, so JSON's test tells them."""
+    """Yield the chunks, recoded as UTF-8 if they are in UTF-16 or UTF-32.
+
+    Other encodings have ASCII digits already. An input opens with ASCII, as JSON does, so JSON's test tells the
+    encoding.
+    """
     first = next(chunks, b"")
     if b"\0" not in first and not first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         yield first
@@ -185,6 +197,7 @@ def _whole_words(chunks: "Iterator[bytes]") -> "Iterator[bytes]":
 
 
 def _why_unreadable(word: bytes) -> str:
+    """Word the error for a word that the scanner refused: it is too large, or no whole number."""
     shown = word[:_SHOWN_BYTES].decode(errors="replace")
     if len(word) > _SHOWN_BYTES:
         shown += "..."

@@ -50,6 +50,7 @@ def solve(problem: str, data: "AnyStr") -> "AnyStr":
 
 
 def input_bytes(data: object) -> bytes:
+    """Return a contest input as bytes. Anything but text or bytes, such as a path, is an error."""
     if isinstance(data, str):
         return data.encode(errors="replace")
     if isinstance(data, bytes | bytearray | memoryview):
@@ -77,14 +78,14 @@ def solve_stream(problem: str, stream: "BinaryIO", source: str | None) -> memory
 
 
 def problem_named(name: str) -> str:
-    """The one of `PROBLEMS` that has this name."""
+    """Return the English name of a problem that is given in English or Spanish. An unknown name is an error."""
     if name not in PROBLEM_NAMES:
         raise InputError(tr("there is no problem {!r}; choose from {}", name, ", ".join(PROBLEMS)))
     return _SPANISH_NAMES.get(name, name)
 
 
 def asked_index(text: str, what: str, count: int) -> int:
-    """The zero-based index of the `what` with this number."""
+    """Turn a number from 1 to `count` that the user typed into an index from 0. An error calls the item a `what`."""
     is_number = text.strip().isdecimal() and len(text) <= _LONGEST_NUMBER
     if not is_number or not 1 <= int(text) <= count:
         raise InputError(tr("there is no {} {!r}; they are numbered from 1 to {}", what, text, count))

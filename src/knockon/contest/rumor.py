@@ -15,7 +15,7 @@ _MANY_NUMBERS = 1 << 16  # checking fewer takes less time than starting a thread
 
 
 class AcquaintanceLists:
-    """Who knows whom: the list of person p, with its closing 0, is numbers.values[offsets[p]:offsets[p + 1]].
+    """Each person's acquaintances. The list of p, with its closing 0, is numbers.values[offsets[p]:offsets[p + 1]].
 
     People count from 1. Each has a whole list of ids that are in range; the other rules are left to `check`.
     """
@@ -44,7 +44,10 @@ class AcquaintanceLists:
             raise self._with_hint(self._one_sided(), self.people, self.end - 1)
 
     def minutes(self, spreaders: memoryview) -> memoryview:
-        """When each person starts to believe, or -1. A closing 0 is an edge to node 0, which never believes."""
+        """Return the minute at which each person starts to believe, or -1 for never.
+
+        The 0 that closes each list acts as an edge to node 0, which never believes.
+        """
         nodes = self.people + 1
         missing = buffers.int32s(nodes)
         acquaintances.count_needed(self.offsets, missing)
@@ -56,6 +59,7 @@ class AcquaintanceLists:
         return minutes[1:]
 
     def _bad_entry(self, person: int, position: int) -> InputError:
+        """Make the error for the faulty number at `position`, in the list of `person`."""
         numbers = self._numbers
         if position == len(numbers):
             return numbers.cut_short(tr("the list of person {} (of {}) has no closing 0", person, self.people))
@@ -67,6 +71,7 @@ class AcquaintanceLists:
         return numbers.error(position, tr("repeated acquaintance: person {} lists {} twice", person, other))
 
     def _one_sided(self) -> InputError:
+        """Make the error for the first person who lists someone who does not list them back."""
         numbers = self._numbers
         person, position = acquaintances.find_one_sided(self.offsets, numbers.values)
         other = numbers.values[position]
@@ -74,7 +79,7 @@ class AcquaintanceLists:
         return numbers.error(position, cause.format(person, other, numbers.line(self.offsets[other])))
 
     def _with_hint(self, error: InputError, person: int, position: int) -> InputError:
-        """Point to a forgotten 0, which shifts every later list and shows as some other fault.
+        """Add a hint to the error if a list seems to lack its closing 0, which shifts all later lists.
 
         The fault was found at `position`, in the list of `person`. Where each list has a line of its own, the first
         list that starts below its line follows the one that ran on.
@@ -84,7 +89,7 @@ class AcquaintanceLists:
         line = self._numbers.line
 
         def has_drifted(lister: int) -> bool:
-            """Whether what follows the list of `lister`, or the fault within it, is lower than it should be."""
+            """Tell whether the list after that of `lister`, or the fault within it, is on too late a line."""
             if lister == person:
                 return line(position) > line(1) + person - 1
             return line(self.offsets[lister + 1]) > line(1) + lister
@@ -99,13 +104,14 @@ class AcquaintanceLists:
 
 
 def read_rumor(numbers: ContestNumbers) -> tuple[AcquaintanceLists, memoryview]:
-    """The lists and the spreaders, with every rule checked."""
+    """Read a rumor input and check every rule. Return who knows whom, and the people who believe at the start."""
     lists = AcquaintanceLists(numbers)
     lists.check()
     return lists, _read_spreaders(numbers, lists)
 
 
 def _read_spreaders(numbers: ContestNumbers, lists: AcquaintanceLists) -> memoryview:
+    """Read and check the people who believe at the start, who follow the lists and end the input."""
     count = numbers.one(lists.end, tr("the number of spreaders"), 0, lists.people)
     first = lists.end + 1
     spreaders = numbers.ids(first, count, "spreader", lists.people)
@@ -117,6 +123,7 @@ def _read_spreaders(numbers: ContestNumbers, lists: AcquaintanceLists) -> memory
 
 
 def answer(numbers: ContestNumbers) -> memoryview:
+    """Solve a rumor input, and return its output: the minute at which each person believes, on one line."""
     lists = AcquaintanceLists(numbers)
     # The cascade is safe on lists that break a rule, so the two can run at once.
     with Aside(lists.check, is_long=len(numbers) >= _MANY_NUMBERS):

@@ -9,7 +9,10 @@ from knockon.errors import InputError
 
 
 class Slowdown:
-    """A validated input. Pastures keep their numbers; node 0 is a second root that nothing joins."""
+    """A validated input: a tree of pastures, and the pasture that each cow walks to.
+
+    Pastures keep their numbers from 1, so node 0 is a second root that nothing joins.
+    """
 
     def __init__(self, numbers: ContestNumbers) -> None:
         cows = numbers.one(0, tr("the number of pastures"), 1)
@@ -27,7 +30,7 @@ class Slowdown:
         numbers.expect_end(input_end, tr("the last destination"))
 
     def passed(self) -> memoryview:
-        """The number of cows that each one passes."""
+        """Return, for each cow, how many earlier cows stand on her path from pasture 1."""
         starts = buffers.int32s(len(self.parents))
         sizes = buffers.int32s(len(self.parents))
         forest.lay_out(self.parents, self._order, starts, sizes)
@@ -38,19 +41,21 @@ class Slowdown:
 
 
 def _roots() -> memoryview:
-    """Node 0 and pasture 1."""
+    """Return the roots of the forest: the unused node 0, and pasture 1."""
     roots = buffers.int32s(2)
     roots[1] = 1
     return roots
 
 
 def _too_short(numbers: ContestNumbers, cows: int, needed: int) -> InputError:
+    """Make the error for an input with fewer numbers than its count of pastures needs."""
     missing = tr("line {} announces {}, which needs {} and {} ({}), but only {:,} came after it")
     needs = counted(cows - 1, "edge"), counted(cows, "destination"), counted(needed, "number")
     return numbers.cut_short(missing.format(numbers.line(0), counted(cows, "pasture"), *needs, len(numbers) - 1))
 
 
 def _no_tree(numbers: ContestNumbers, ends: memoryview, cows: int) -> InputError:
+    """Make the error for edges that are no tree. It points to the first edge that closes a cycle."""
     # With one edge fewer than pastures, whatever is no tree has a cycle.
     edge = forest.find_closing_edge(ends, buffers.int32s(cows + 1))
     first, second = ends[2 * edge], ends[2 * edge + 1]

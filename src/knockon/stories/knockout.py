@@ -26,12 +26,15 @@ class _Question(NamedTuple):
 
 
 class KnockoutStory:
+    """Explains a knockout input in words or as a picture: all of it, or the one player that `why` asks about."""
+
     def __init__(self, numbers: ContestNumbers, why: str | None) -> None:
         self._cases = read_cases(numbers)
         self._asked = None if why is None else _read_question(why, self._cases)
         self._how_to_ask = option("why", tr("CASE:PLAYER"))
 
     def picture(self) -> Ranking:
+        """Return the ranking to draw: that of the case that was asked about, or else of the first."""
         if self._asked is not None:
             return _ranking(self._asked.case)
         if not self._cases:
@@ -46,6 +49,7 @@ class KnockoutStory:
         return page(self._first_questions())
 
     def _first_questions(self) -> Iterator[str]:
+        """Yield lines that explain the input's first questions, and then say how many are left."""
         answered = 0
         for number, case in enumerate(self._cases[:_MOST_CASES], 1):
             if answered == _MOST_QUESTIONS:
@@ -61,24 +65,26 @@ class KnockoutStory:
 
 
 def _read_question(why: str, cases: list[Case]) -> _Question:
-    """From CASE:PLAYER, or from PLAYER alone for the first case."""
+    """Parse "CASE:PLAYER", or "PLAYER" alone for the first case. Both count from 1."""
     case_number, _, player_number = why.rpartition(":")
     case = cases[asked_index(case_number or "1", tr("case"), len(cases))]
     return _Question(case, asked_index(player_number, tr("player"), len(case.parents)))
 
 
 def _ranking(case: Case) -> Ranking:
+    """Rank the players of a case, from the (winner, loser) pair of each bout."""
     parents = np.asarray(case.parents)
     losers = np.flatnonzero(parents >= 0)
     return rank(np.column_stack([parents[losers], losers]) + 1)
 
 
 def _event(case: Case) -> Event:
-    """The case as an event, in which player p has the id p - 1."""
+    """Return the ranked tournament of a case, in which player p has the id p - 1."""
     return record_of(_ranking(case)).events[0]
 
 
 def _player(event: Event, player: int) -> Iterator[str]:
+    """Yield lines that give a player's best and worst rank, and the players above and below who set them."""
     standing = Standing(event, player)
     best = event.bounds.best[player]
     worst = event.bounds.worst[player]

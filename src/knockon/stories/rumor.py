@@ -20,7 +20,10 @@ _MOST_MINUTES = 20
 
 
 class RumorStory:
-    """People are numbered from 0 here, and from 1 in the text."""
+    """Explains a rumor input in words or as a picture: all of it, or the one person that `why` asks about.
+
+    People are numbered from 0 here, and from 1 in the text.
+    """
 
     def __init__(self, numbers: ContestNumbers, why: str | None) -> None:
         edges, spreaders = rumor_edges(numbers)
@@ -49,6 +52,7 @@ class RumorStory:
         return page(self._summary() if len(self._network) > _MOST_PEOPLE else self._by_minute())
 
     def _by_minute(self) -> Iterator[str]:
+        """Yield the full story: in each minute, who has a newly believing acquaintance, and whether that is enough."""
         minutes = self._minutes
         spreaders = np.flatnonzero(minutes == 0)
         opening = tr("Minute 0: {} starts the rumour.") if len(spreaders) < 2 else tr("Minute 0: {} start the rumour.")
@@ -67,6 +71,7 @@ class RumorStory:
         yield tr("Answer: {}", " ".join(map(str, minutes)))
 
     def _summary(self) -> Iterator[str]:
+        """Yield the short story for a large input: how many start to believe in each minute."""
         new = self._cascade.by_round().to_dict()["new"]
         for minute, count in enumerate(new):
             if minute < _MOST_MINUTES or minute == len(new) - 1:
@@ -78,6 +83,7 @@ class RumorStory:
         yield tr("To ask about one person, pass {}.", question)
 
     def _fate(self, person: int) -> str:
+        """Say in words when a person starts to believe and why, or why they never do."""
         minute = int(self._minutes[person])
         name = tr("Person {}", person + 1)
         if minute == 0:
@@ -92,13 +98,14 @@ class RumorStory:
         return tr("{} starts to believe at minute {}: {}. A minute earlier it was {}.", name, minute, count, before)
 
     def _believers(self, person: int, minute: int) -> Array:
-        """The acquaintances who believed before this minute."""
+        """Return the person's acquaintances who believed before this minute."""
         lists = record_of(self._network).graph.outgoing
         others = np.sort(lists.neighbours[lists.of(person)])
         believers: Array = others[(self._minutes[others] >= 0) & (self._minutes[others] < minute)]
         return believers
 
     def _count(self, person: int, believers: Array) -> str:
+        """Say in words how many of a person's acquaintances believe, and how many it takes."""
         known = counted(int(self._known[person]), "acquaintance")
         who = f" ({_people(believers)})" if len(believers) else ""
         verb = tr("believes") if len(believers) == 1 else tr("believe")
@@ -106,6 +113,7 @@ class RumorStory:
 
 
 def _people(ids: Array) -> str:
+    """Name people for the text, as "nobody", "person 3" or "people 3 and 5". The ids count from 0."""
     if not len(ids):
         return tr("nobody")
     numbers = joined((ids + 1).tolist())

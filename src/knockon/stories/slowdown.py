@@ -19,6 +19,8 @@ _PATH_END = 8  # the pastures shown at each end of a long path
 
 
 class SlowdownStory:
+    """Explains a slowdown input in words or as a picture: all of it, or the one cow that `why` asks about."""
+
     def __init__(self, numbers: ContestNumbers, why: str | None) -> None:
         given = Slowdown(numbers)
         self._parents = np.asarray(given.parents)[1:]  # from pasture 1 on
@@ -26,7 +28,7 @@ class SlowdownStory:
         self._asked = None if why is None else asked_index(why, tr("cow"), len(self._destinations))
 
     def picture(self) -> Walk:
-        """The walk, with each pasture's cow in its name, so that its number is not taken for hers."""
+        """Return the walk to draw. Each pasture's name includes its cow, so that its number is not taken for hers."""
         names = np.arange(len(self._parents) + 1).astype(str).astype(object)
         with_cow = tr("{} (cow {})")
         for cow, pasture in enumerate(self._destinations, 1):
@@ -43,7 +45,7 @@ class SlowdownStory:
 
     @cached_property
     def _walk(self) -> Walk:
-        """On a tree whose node p - 1 is pasture p."""
+        """Count the earlier cows that each one passes, on a tree whose node p - 1 is pasture p."""
         pastures = range(1, len(self._parents) + 1)
         return walk({"node": pastures, "parent": self._parents}, self._destinations)
 
@@ -52,6 +54,7 @@ class SlowdownStory:
         yield tr("Answer, one to a line: {}", " ".join(map(str, self._walk.totals)))
 
     def _summary(self) -> Iterator[str]:
+        """Yield the short story for a large input: the first cows, the total, and the cow who slows down most."""
         totals = self._walk.totals
         yield from map(self._cow, range(_FIRST_COWS))
         yield "..."
@@ -60,6 +63,7 @@ class SlowdownStory:
         yield tr("To ask about one cow, pass {}.", phrased(in_python="why=", on_command_line="--why ") + tr("COW"))
 
     def _cow(self, cow: int) -> str:
+        """Say in a sentence where a cow walks, and which cows she passes. `cow` counts from 0."""
         farm = record_of(self._walk).tree.forest
         path = [node + 1 for node in farm.path(self._destinations[cow] - 1)]
         total = int(self._walk.totals[cow])
@@ -71,13 +75,14 @@ class SlowdownStory:
         return tr("Cow {} {} and slows down {}, for {}.", cow + 1, _route(path), times, joined(others, total))
 
     def _cows_met(self, cow: int, path: list[int]) -> list[int]:
-        """The earlier cows on her path, in the order that she meets them."""
+        """Return the earlier cows on this cow's path, in the order in which she meets them."""
         depth_of = {pasture: depth for depth, pasture in enumerate(path)}
         met = np.flatnonzero(np.isin(self._destinations[:cow], path)).tolist()
         return sorted(met, key=lambda other: depth_of[self._destinations[other]])
 
 
 def _route(path: list[int]) -> str:
+    """Describe a path of pastures in words, leaving out the middle of a long one."""
     if len(path) == 1:
         return tr("stays in pasture 1")
     steps = path if len(path) <= MOST_NAMES else [*path[:_PATH_END], "...", *path[-_PATH_END:]]

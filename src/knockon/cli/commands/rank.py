@@ -76,4 +76,5 @@ def rank(
 
 
 def _columns(text: str) -> list[str]:
+    """Split text such as "home,away" into column names."""
     return [name.strip() for name in text.split(",")]

@@ -74,9 +74,9 @@ def walk(
 
     roots = [typed_label(label) for label in root]
     loaded = knockon.read_tree(tree, node=node, parent=parent, root=roots or None, missing=missing, **layout)
-    listed = (
-        None if list_file is None else read_arrivals(list_file, loaded, for_other_files(layout), at=at, weight=weight)
-    )
+    listed = None
+    if list_file is not None:
+        listed = read_arrivals(list_file, loaded, for_other_files(layout), at=at, weight=weight)
     totals = knockon.walk(
         loaded,
         arrivals=listed.nodes if listed and arrivals is not None else None,
