@@ -14,7 +14,7 @@ language: ContextVar[str | None] = ContextVar("language", default=ENGLISH)
 
 
 def tr(message: str, *values: object) -> str:
-    """The message, translated, with the values in its braces."""
+    """Translate a message into the current language, and put the values into its braces."""
     chosen = language.get()
     if chosen != ENGLISH:
         import gettext

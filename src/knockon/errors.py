@@ -42,7 +42,7 @@ def notify(message: str, source: str | None = None) -> None:
 
 
 def _abridged(message: str) -> str:
-    """Leave out the middle of a message that a huge cell, label or argument has blown up."""
+    """Leave out the middle of a very long message, such as one that quotes a huge cell, label or argument."""
     gap = " [...] "
     if len(message) <= 2 * _KEPT_AT_EACH_END + len(gap):
         return message

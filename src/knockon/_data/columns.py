@@ -24,7 +24,10 @@ _MOST_LISTED_COLUMNS = 60
 
 
 def as_column(values: Any) -> Column:
-    """A column from an iterable, or a NumPy, pandas, Polars or Arrow array. NaN, NA and NaT become None."""
+    """Make a column from one value, an iterable, or a NumPy, pandas, Polars or Arrow array.
+
+    NaN, NA and NaT become None.
+    """
     if hasattr(values, "columns") or getattr(values, "ndim", 1) > 1:
         raise InputError("expected one column of values, not a table; pick the column, as in table['node']")
     if isinstance(values, range):
@@ -43,7 +46,7 @@ def as_column(values: Any) -> Column:
 
 
 def as_time_column(values: Any) -> Column:
-    """As `as_column`, but an array of dates or timestamps stays in Arrow."""
+    """Make a column as `as_column` does, but leave an array of dates or timestamps in Arrow."""
     if getattr(getattr(values, "dtype", None), "kind", None) == "M" or isinstance(values, pa.Array):
         values = _chunked(pa.array(values))
     elif hasattr(values, "__arrow_c_stream__") and not hasattr(values, "iloc") and not hasattr(values, "columns"):
@@ -76,6 +79,7 @@ def _from_pandas(series: Any) -> Column:
 
 
 def _from_arrow(column: pa.ChunkedArray) -> Column:
+    """Keep text and numbers in Arrow, with null for NaN, and turn any other type into Python objects."""
     if pa.types.is_dictionary(column.type):
         return _from_categories(column)
     if pa.types.is_large_string(column.type) or pa.types.is_string_view(column.type):
@@ -88,6 +92,7 @@ def _from_arrow(column: pa.ChunkedArray) -> Column:
 
 
 def _from_categories(column: pa.ChunkedArray) -> Column:
+    """Decode a dictionary-encoded column into a plain column of its values."""
     categories = [_from_arrow(_chunked(chunk.dictionary)) for chunk in column.chunks]
     if not categories or any(isinstance(values, np.ndarray) for values in categories):
         return objects(column.to_pylist())
@@ -96,7 +101,7 @@ def _from_categories(column: pa.ChunkedArray) -> Column:
 
 
 def as_strings(texts: pa.Array) -> list[pa.Array]:
-    """Arrow text of any kind as plain strings, in as many parts as their 32-bit offsets need."""
+    """Cast Arrow text of any kind to plain strings, split into as many arrays as their 32-bit offsets need."""
     texts = texts.cast(pa.large_string())
     if texts.get_total_buffer_size() <= MAX_TEXT:
         return [texts.cast(pa.string())]
@@ -107,7 +112,7 @@ def as_strings(texts: pa.Array) -> list[pa.Array]:
 
 
 def _from_list(values: Sequence[object]) -> Column:
-    """An Arrow column if the values are of one type that Arrow has, and fit it; else an array of the objects."""
+    """Make an Arrow column if the values are all int, all str or all float, and fit; otherwise an array of objects."""
     kinds = set(map(type, values))
     if any(issubclass(kind, np.generic) for kind in kinds):
         if len(kinds) == 1 and isinstance(values[0], np.number):
@@ -128,7 +133,7 @@ def _from_list(values: Sequence[object]) -> Column:
 
 
 def _is_absent(value: object) -> bool:
-    """NaN, NaT and pandas' NA are the values that do not equal themselves."""
+    """Tell whether a value is NaN, NaT or pandas' NA, which are the values that do not equal themselves."""
     same = value == value
     is_na = same is value and value is not True  # comparing NA gives NA
     return same is False or is_na
@@ -152,7 +157,10 @@ def is_integer(column: Column) -> bool:
 
 
 def whole_floats(column: Column) -> Column:
-    """Floats as integers if all are whole, since one empty cell makes pandas turn a column of ids into floats."""
+    """Cast a column of floats to integers if all are whole, and return any other column as it is.
+
+    One empty cell is enough to make pandas turn a column of ids into floats.
+    """
     if isinstance(column, np.ndarray) or not pa.types.is_floating(column.type):
         return column
     values = np.asarray(column.fill_null(0))
@@ -161,7 +169,7 @@ def whole_floats(column: Column) -> Column:
 
 
 def blank_rows(column: Column) -> Array:
-    """The rows that name nobody: None, or empty text. `as_column` has made None of NaN and its like."""
+    """Return the indices of the cells that are None or empty text. `as_column` has already turned NaN into None."""
     if isinstance(column, np.ndarray):
         return np.flatnonzero([label is None or (isinstance(label, str) and not label) for label in column])
     if is_text(column) and (column.null_count or pc.min(pc.binary_length(column)).as_py() == 0):
@@ -170,24 +178,25 @@ def blank_rows(column: Column) -> Array:
 
 
 def first_missing(column: Column) -> int | None:
+    """Return the index of the first cell that is None or empty text, or None if there is no such cell."""
     rows = blank_rows(column)
     return int(rows[0]) if len(rows) else None
 
 
 def as_names(names: ColumnName | Sequence[ColumnName] | None) -> list[ColumnName]:
-    """From an argument that takes none, one or several."""
+    """Turn an argument that may be None, one column name or several into a list of names."""
     if names is None:
         return []
     return list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
 
 
 def name_key(name: str) -> str:
-    """A column name without case, spaces or punctuation."""
+    """Reduce a column name to lower-case letters and digits, so that "Node ID" matches "node_id"."""
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
 def column_index(names: Sequence[str], wanted: ColumnName, source: str | None = None) -> int:
-    """The column with this name, in any letter case, or else with this number, counted from 1."""
+    """Return the index of the wanted column, as `find_column` finds it. Raise InputError if there is none."""
     index = find_column(names, wanted, source)
     if index is None:
         raise InputError(f"there is no column {shown(str(wanted).strip())}; {columns_in_words(names)}", source)
@@ -199,7 +208,11 @@ def columns_in_words(names: Sequence[str]) -> str:
 
 
 def find_column(names: Sequence[str], wanted: ColumnName, source: str | None = None) -> int | None:
-    """As `column_index`, with None if there is no such column."""
+    """Return the index of the wanted column, or None if there is no such column.
+
+    The name is matched exactly, then in any letter case, and then without punctuation. Failing that, it is taken as the
+    column's number, counted from 1. A name that matches several columns is an error.
+    """
     text = str(wanted).strip()
     for simplified in (str, str.casefold, name_key):
         key = simplified(text)
@@ -214,7 +227,7 @@ def find_column(names: Sequence[str], wanted: ColumnName, source: str | None = N
 
 
 def usual_column(names: Sequence[str], usual: Iterable[str], taken: Collection[int | None] = ()) -> int | None:
-    """The column with the first of the usual names that occurs."""
+    """Return the index of the column with the earliest of the `usual` names, or None. `taken` columns are skipped."""
     keys = [None if at in taken else name_key(name) for at, name in enumerate(names)]
     return next((keys.index(key) for key in usual if key in keys), None)
 
@@ -226,7 +239,11 @@ def column_pair(
     source: str | None,
     taken: Collection[int | None] = (),
 ) -> tuple[int, int, bool]:
-    """Two columns: those asked for, else those with usual names, else the first free ones; and whether by name."""
+    """Choose two columns, such as the winner and the loser.
+
+    Each is the `wanted` one if the user named it, or else one with a `usual` name, or else the first that is still
+    free. Returns the two indices, and whether both were found by name.
+    """
     pair = [None if name is None else column_index(names, name, source) for name in wanted]
     for side in (0, 1):
         if pair[side] is None:

@@ -18,7 +18,7 @@ _CALENDARS = (
 )
 _FORMATS = [calendar + clock for calendar in _CALENDARS for clock in _CLOCKS]
 
-# Make the error for a row: one that is no date, and one that is a different date in each of some formats.
+# Callbacks that make the error for a row: Unreadable if it is no date, and Ambiguous if the formats disagree on it.
 Unreadable = Callable[[int], InputError]
 Ambiguous = Callable[[int, list[str]], InputError]
 
@@ -26,13 +26,19 @@ Ambiguous = Callable[[int, list[str]], InputError]
 def parse_dates(
     values: Sequence[object], date_format: str | None, unreadable: Unreadable, ambiguous: Ambiguous
 ) -> pa.Array:
-    """Dates or, if any has a time of day, timestamps. Texts are read in the one way that fits them all."""
+    """Parse the values as Arrow dates, or as timestamps if any has a time of day.
+
+    Without a `date_format`, every known format is tried on the whole column. The error from `unreadable` is raised if
+    none fits all the texts, and the one from `ambiguous` if those that fit give different dates.
+    """
     cells = [value if isinstance(value, date) else str(value).strip() for value in values]
     texts = list(dict.fromkeys(cell for cell in cells if isinstance(cell, str)))
     formats = _FORMATS if date_format is None else [date_format]
     readings = {name: _read(texts, name) for name in formats}
-    if date_format is None and len(iso := _read(texts, None)) >= max(map(len, readings.values())):
-        readings = {"ISO 8601": iso}
+    if date_format is None:
+        iso = _read(texts, None)
+        if len(iso) >= max(map(len, readings.values())):
+            readings = {"ISO 8601": iso}
     longest = max(readings.values(), key=len)
     if len(longest) < len(texts):
         raise unreadable(cells.index(texts[len(longest)]))
@@ -49,14 +55,14 @@ def parse_dates(
 
 
 def _moment(value: date) -> datetime:
-    """Without a zone: in UTC, if it had one."""
+    """Convert a date or datetime to a datetime without a time zone. One that has a zone is moved to UTC first."""
     if not isinstance(value, datetime):
         return datetime.combine(value, time.min)
     return value if value.tzinfo is None else value.astimezone(UTC).replace(tzinfo=None)
 
 
 def _read(texts: list[str], date_format: str | None) -> list[datetime]:
-    """As many as can be parsed, from the first on. No format stands for ISO 8601."""
+    """Parse the texts in order, and stop before the first that does not fit. A format of None means ISO 8601."""
     moments = []
     for text in texts:
         try:

@@ -29,7 +29,7 @@ _NUMBER = re.compile(r"([-+]?(?:\d{1,400}\.?\d{0,400}|\.\d{1,400})(?:[eE][-+]?\d
 
 @dataclass(frozen=True)
 class Decimals:
-    """Each value is digits × 10**exponent, with at most 18 digits and no trailing zero."""
+    """A column of exact numbers. Each is digits × 10**exponent, with at most 18 digits and no trailing zero."""
 
     digits: Int64s
     exponents: Ids
@@ -41,9 +41,10 @@ class Decimals:
         return Decimals(self.digits[rows], self.exponents[rows])
 
     def in_units(self, groups: Ids, count: int) -> tuple[Int64s, Ids, int]:
-        """Whole numbers of one power of ten per group, such that no sum within a group overflows.
+        """Express the values as whole multiples of one power of ten per group, so that each group's sum fits 64 bits.
 
-        Returns them, each group's exponent, and how many values had to be rounded, away from zero.
+        `groups` gives each value's group, out of `count`. Returns the multiples, each group's exponent, and how many
+        values had to be rounded, which is done away from zero.
         """
         nonzero = self.digits != 0
         used_groups = groups[nonzero]
@@ -61,19 +62,30 @@ class Decimals:
         return self._scaled(units[groups]), units, rounded
 
     def in_one_unit(self) -> tuple[Int64s, int, int]:
-        """`in_units` for a single group."""
+        """Express all values as whole multiples of one power of ten, so that their sum fits 64 bits.
+
+        Returns the multiples, the exponent, and how many values had to be rounded.
+        """
         amounts, units, rounded = self.in_units(np.zeros(len(self), np.int32), 1)
         return amounts, int(units[0]), rounded
 
     def each_in_one_unit(self) -> tuple[Int64s, int]:
-        """For numbers that are compared but never added up, and so need only fit one by one."""
+        """Express all values as whole multiples of one power of ten, and return the multiples and the exponent.
+
+        Each multiple fits 64 bits but their sum may not, so this is for numbers that are only compared.
+        """
         exponents = self.exponents[self.digits != 0]
         largest = float(np.abs(to_floats(self.digits, self.exponents)).max(initial=1))
         unit = max(int(exponents.min(initial=0)), len(str(int(largest))) - _MOST_DIGITS)
-        return (self.digits if unit == 0 and not exponents.any() else self._scaled(np.array(unit))), unit
+        if unit == 0 and not exponents.any():
+            return self.digits, unit
+        return self._scaled(np.array(unit)), unit
 
     def _finest_safe_units(self, groups: Ids, rough_units: Array) -> Array:
-        """A rough total in integers bounds each sum, and unlike one in floats it is the same in any order."""
+        """Return, for each group, the lowest exponent of a unit in which its sum still fits 64 bits.
+
+        The sum is bounded by a rough total in integers, which unlike one in floats is the same in any order.
+        """
         totals = np.zeros(len(rough_units), np.int64)
         np.add.at(totals, groups, np.abs(self._scaled(rough_units[groups])))
         spare_digits = np.searchsorted(_POWERS, LARGEST_SUM // np.maximum(totals, 1), "right") - 1
@@ -81,7 +93,7 @@ class Decimals:
         return units
 
     def _scaled(self, units: Array) -> Int64s:
-        """Each value as a whole number of 10**unit, rounded away from zero."""
+        """Return each value as a whole multiple of 10**unit, rounded away from zero."""
         shift = self.exponents - units
         sizes = np.abs(self.digits) * _POWERS[np.clip(shift, 0, _MOST_DIGITS)]
         sizes = _divided_up(sizes, _POWERS[np.clip(-shift, 0, _MOST_DIGITS)])
@@ -91,7 +103,10 @@ class Decimals:
 
 @dataclass(frozen=True)
 class _Parse:
-    """`failed` is the first row that is no plain number. `shortened` counts those that lost digits."""
+    """The outcome of parsing a column.
+
+    `failed` is the first row that is no plain number, and `shortened` counts the rows that lost digits.
+    """
 
     decimals: Decimals
     failed: int | None
@@ -103,7 +118,10 @@ def _divided_up(dividends: Int64s, divisors: Int64s) -> Int64s:
 
 
 def to_floats(amounts: Array, exponents: Array | int) -> Array:
-    """amounts × 10**exponents. Dividing by an exact power gives the nearest float to a short decimal."""
+    """Return amounts × 10**exponents as floats.
+
+    Dividing by an exact power gives the float nearest to a short decimal.
+    """
     powers = np.asarray(exponents, float)
     with np.errstate(over="ignore"):
         factor = 10.0 ** np.maximum(powers, 0)
@@ -114,7 +132,7 @@ def to_floats(amounts: Array, exponents: Array | int) -> Array:
 
 
 def exact(value: object) -> Fraction | None:
-    """A number, or text such as 0.18, 18% or 1/2, as a fraction; None if it is neither.
+    """Convert a number, or text such as 0.18, 18% or 1/2, to an exact fraction. Return None for anything else.
 
     >>> exact("18%"), exact(0.18), exact("2/6"), exact("half")
     (Fraction(9, 50), Fraction(9, 50), Fraction(1, 3), None)
@@ -131,7 +149,11 @@ def exact(value: object) -> Fraction | None:
 
 
 def parse_decimals(column: Column, what: str, origin: Origin, *, signed: bool = False) -> Decimals:
-    """Read a column exactly. A float counts as the shortest decimal that gives it back."""
+    """Parse a column as exact decimals.
+
+    A float counts as the shortest decimal that gives it back. A cell that is no number is an error, as is a negative
+    one unless `signed`. Messages call a cell a `what`.
+    """
     if isinstance(column, np.ndarray):
         parse = _parse_any_form(column)
     else:
@@ -152,12 +174,15 @@ def parse_decimals(column: Column, what: str, origin: Origin, *, signed: bool = 
 
 
 def are_plain_decimals(texts: pa.ChunkedArray) -> bool:
-    """Whether every cell is a number such as -1.5e3."""
+    """Tell whether every cell is a plain number such as -1.5e3."""
     return _parse(texts).failed is None
 
 
 def plain_decimals(column: pa.ChunkedArray) -> Decimals | None:
-    """Integers, or text, in which every cell is such a number and none has too many digits."""
+    """Parse a column of integers or text as decimals.
+
+    Return None unless every cell is a plain number of up to 18 digits.
+    """
     if not pa.types.is_integer(column.type) and not pa.types.is_string(column.type):
         return None
     parse = _parse(column.cast(pa.string()).fill_null(""))
@@ -165,17 +190,19 @@ def plain_decimals(column: pa.ChunkedArray) -> Decimals | None:
 
 
 def _fault(value: object) -> str:
+    """Say what is wrong with a cell that could not be parsed, as part of an error message."""
     if value in (None, "") or value != value:
         return "is missing or NaN"
     return f"{shown(value)} is not a number, or is out of range"
 
 
 def _parse_any_form(values: Iterable[object]) -> _Parse:
-    """The slow way, for whatever `exact` takes."""
+    """Parse values in any form that `exact` takes, such as 18% or 1/3. This is slow, as it goes value by value."""
     return _parse(pa.array([_plain(value) for value in values], pa.string()))
 
 
 def _plain(value: object) -> str:
+    """Rewrite a value such as 18% as a plain decimal, or as "" if it is no number."""
     fraction = exact(value)
     if fraction is None:
         return ""
@@ -183,6 +210,7 @@ def _plain(value: object) -> str:
 
 
 def _parse(texts: pa.Array | pa.ChunkedArray) -> _Parse:
+    """Parse text cells as plain decimals with the compiled parser, and stop at the first that fails."""
     decimals = Decimals(np.empty(len(texts), np.int64), np.empty(len(texts), np.int32))
     start = 0
     shortened = 0
@@ -197,7 +225,10 @@ def _parse(texts: pa.Array | pa.ChunkedArray) -> _Parse:
 
 
 def as_double(text: str) -> str:
-    """The shortest spelling of a number that was stored as a double: 0.10000000000000001 is how a program spelt 0.1."""
+    """Return the shortest spelling of a number that a program stored as a double: 0.1 for 0.10000000000000001.
+
+    Text that is no number is only stripped.
+    """
     text = text.strip()
     try:
         if text.lower().startswith("0x"):  # as graph-tool writes them

@@ -86,6 +86,10 @@ class Cells:
         return True
 
     def _equal_to_word(self, value: str) -> Array:
+        """Find the rows that hold this word in any letter case.
+
+        It is an error if several spellings match and the case may matter, as in the codes Aa and AA.
+        """
         word = _folded(value)
         matches = [own == word for own in self._words]
         spellings = sorted({own.strip() for own, is_match in zip(self.spellings, matches, strict=True) if is_match})
@@ -101,7 +105,10 @@ class Cells:
         return np.array([number == wanted for number in numbers], bool)[number_of_row]
 
     def _number_meant(self, word: str) -> Hashable:
-        """A value that is spelt as a cell means what that cell does, so that 1.200 follows the file's decimal mark."""
+        """Return the number that a typed value stands for.
+
+        A value that is spelt as a cell means what that cell does, so that 1.200 follows the file's decimal mark.
+        """
         if word not in self._words:
             return self._as_number(word)
         numbers, number_of_row = self._numbers
@@ -110,7 +117,7 @@ class Cells:
 
     @cached_property
     def _numbers(self) -> tuple[list[Hashable], Array]:
-        """The numbers in the column, and the place of each row's own among them. Other cells stay text."""
+        """Return the column's distinct values as numbers, and each row's index among them. Other cells stay text."""
         words = pa.array(self._words, pa.string()).take(self._spelling_of_row)
         origin = self._frame.origin
         is_numeral = self._rows([bool(_NUMERAL.fullmatch(word)) for word in self._words])
@@ -122,7 +129,10 @@ class Cells:
         return [self._as_number(word) for word in encoded.dictionary.to_pylist()], np.asarray(encoded.indices)
 
     def _as_number(self, word: str) -> Hashable:
-        """The exact number, so that long ids stay apart. An id such as 007 stays text, as does any other word."""
+        """Convert a word to an exact number, so that long ids stay apart.
+
+        An id such as 007 stays text, as do other words.
+        """
         if word in _FLAGS and self._holds_only_flags:
             return _FLAGS[word]
         number = _number(word)
@@ -137,6 +147,7 @@ class Cells:
 
     @cached_property
     def _holds_only_flags(self) -> bool:
+        """Tell whether every filled cell is a yes or a no: true, false, yes, no, 1 or 0."""
         return all(word in _FLAGS or _number(word) in (0, 1) for word in self._filled_words)
 
     @cached_property
@@ -148,6 +159,7 @@ class Cells:
         return self._rows([word in NO_VALUE for word in self._words])
 
     def _rows(self, by_spelling: list[bool]) -> Array:
+        """Expand one answer for each distinct spelling into one for each row."""
         by_row: Array = np.array(by_spelling, bool)[self._spelling_of_row]
         return by_row
 
@@ -190,6 +202,7 @@ def _unpadded(word: str) -> str:
 
 
 def _is_quoted(value: str) -> bool:
+    """Tell whether the value stands in double quotes, which ask for exactly that spelling."""
     return len(value) > 1 and value[0] == value[-1] == '"'
 
 

@@ -1,6 +1,6 @@
-"""Public objects as faces of plain records.
+"""Public objects that wrap a private record of their data.
 
-Whatever is public stays for good, so a public class shows little. The rest of knockon reads the record behind it.
+A public attribute can never be withdrawn, so a public class shows few. The rest of knockon reads its record instead.
 """
 
 from typing import Generic, TypeVar
@@ -9,6 +9,8 @@ Record = TypeVar("Record", covariant=True)
 
 
 class Facade(Generic[Record]):
+    """The base of a public class that keeps its data in a private record, which `record_of` gives."""
+
     __slots__ = ("_record",)
     _record: Record
 
@@ -17,4 +19,5 @@ class Facade(Generic[Record]):
 
 
 def record_of(facade: Facade[Record]) -> Record:
+    """Return the private record that a public object wraps."""
     return facade._record  # noqa: SLF001 (the one way behind a facade)

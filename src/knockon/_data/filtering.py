@@ -33,7 +33,10 @@ _MOST_SHOWN = 40
 
 @dataclass(frozen=True)
 class RowCondition:
-    """With the sign =, a row may hold any of the `values`. The other signs have one."""
+    """A test on one column, such as year>2020.
+
+    With the sign =, a row may hold any of the `values`. Other signs have one value.
+    """
 
     column: ColumnName
     sign: str
@@ -44,6 +47,10 @@ class RowCondition:
 
 
 def conditions_of(where: Conditions, names: Sequence[str]) -> list[RowCondition]:
+    """Turn a `where` argument into conditions on a table with these column names.
+
+    Several texts with = on the same column merge into one condition, which any of their values meets.
+    """
     if isinstance(where, Mapping):
         lists = {name: to_list(as_column(values)) for name, values in where.items()}
         return [RowCondition(name, "=", list(map(as_typed, values))) for name, values in lists.items()]
@@ -59,7 +66,10 @@ def conditions_of(where: Conditions, names: Sequence[str]) -> list[RowCondition]
 
 
 def _parsed(text: str, names: Sequence[str]) -> RowCondition:
-    """A column's name may hold a sign itself, as "goals>2" does."""
+    """Split text such as "year>=2020" into column, sign and value.
+
+    A column's name may hold a sign itself, as "goals>2" does, so a split that names a real column is preferred.
+    """
     readings = [
         RowCondition(text[: sign.start()].strip(), sign[0], [unicodedata.normalize("NFC", text[sign.end() :].strip())])
         for sign in _SIGN.finditer(text)
@@ -76,7 +86,10 @@ def filtered(frame: Frame, conditions: Sequence[RowCondition]) -> Frame:
 
 
 def kept_rows(frame: Frame, conditions: Sequence[RowCondition]) -> Array:
-    """The rows that meet all the conditions. Each looks only at the rows that the earlier ones left."""
+    """Return the indices of the rows that meet all the conditions.
+
+    It is an error if none does. Each condition looks only at the rows that the earlier ones left.
+    """
     rows = np.arange(len(frame.column(0)))
     for at, condition in enumerate(conditions):
         left = frame.take(rows) if at else frame
@@ -88,6 +101,7 @@ def kept_rows(frame: Frame, conditions: Sequence[RowCondition]) -> Array:
 
 
 def _equal(frame: Frame, condition: RowCondition) -> Array:
+    """Return a mask of the rows that hold one of the condition's values. A value that no row holds is an error."""
     cells = Cells(frame, frame.index(condition.column))
     is_kept = np.zeros(len(frame.column(0)), bool)
     for value in condition.values:
@@ -99,7 +113,10 @@ def _equal(frame: Frame, condition: RowCondition) -> Array:
 
 
 def _different(frame: Frame, condition: RowCondition) -> Array:
-    """A value that no row holds leaves out nothing. That is an error if the column is written in another way."""
+    """Return a mask of the rows that do not hold the condition's value.
+
+    A value that no row holds gets a notice, or is an error if the column writes its values in another way.
+    """
     cells = Cells(frame, frame.index(condition.column))
     (value,) = condition.values
     if not cells.equal_to(value).any():
@@ -111,12 +128,18 @@ def _different(frame: Frame, condition: RowCondition) -> Array:
 
 
 def _absence(column: ColumnName, value: str, cells: Cells) -> str:
+    """Word the message that no row holds this value."""
     return f"no row left has {column}={value}; its values are {_nearest_first(cells.spellings, value)}"
 
 
 def _ordered(frame: Frame, condition: RowCondition) -> Array:
-    """An empty cell meets no such condition."""
-    index, holds, (value,) = frame.index(condition.column), _ORDERINGS[condition.sign], condition.values
+    """Return a mask of the rows that meet a condition with <, <=, > or >=, on numbers or dates.
+
+    Empty cells never do.
+    """
+    index = frame.index(condition.column)
+    holds = _ORDERINGS[condition.sign]
+    (value,) = condition.values
     if (limit := exact(value)) is not None:
         numbers, is_filled = frame.numbers(index, f"cell to compare with {value}")
         meets = cache(lambda digits, power: holds(digits * Fraction(10) ** power, limit))
@@ -134,6 +157,7 @@ def _ordered(frame: Frame, condition: RowCondition) -> Array:
 
 
 def _nearest_first(present: list[str], value: str) -> str:
+    """List a column's values for a message, beginning with those that are spelt most like `value`."""
     if not present:
         return "none"
     near = difflib.get_close_matches(value, present[:_MOST_COMPARED], _MOST_NEAR)

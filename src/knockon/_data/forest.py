@@ -17,7 +17,7 @@ class Layout(NamedTuple):
 
 
 class Forest:
-    """`parents` holds -1 for a root, and `order` lists every node before its parent."""
+    """A forest stored as each node's parent, with -1 for a root. `order` lists every node before its parent."""
 
     def __init__(self, parents: Ids, order: Ids) -> None:
         self.parents = frozen(parents)
@@ -30,7 +30,7 @@ class Forest:
         return Layout(frozen(starts), frozen(sizes))
 
     def path(self, node: int) -> list[int]:
-        """The nodes from the root down to this one."""
+        """Return the nodes from the root down to this one."""
         nodes = [node]
         while self.parents[nodes[-1]] >= 0:
             nodes.append(int(self.parents[nodes[-1]]))
@@ -38,7 +38,10 @@ class Forest:
 
 
 def rooted(ends: Ids, roots: Ids, nodes: int) -> Forest | None:
-    """The forest with these edges, in either direction; None unless they form one with a root in each tree."""
+    """Build a forest from undirected edges and its roots.
+
+    Return None unless the edges form trees with one root each.
+    """
     parents = np.empty(nodes, np.int32)
     order = np.empty(nodes + 1, np.int32)  # the kernel needs a spare entry
     is_forest = forest.root_edges(ends.ravel(), roots, parents, order)

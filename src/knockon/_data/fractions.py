@@ -28,7 +28,10 @@ class Fractions:
 
 
 def parse_fractions(values: Column, fault: RowFault) -> Fractions:
-    """Numbers from 0 up, or text such as 0.18, 18% or 1/2."""
+    """Parse a column of numbers, or of text such as 0.18, 18% or 1/2, as exact fractions.
+
+    The error from `fault` is raised for a row that is negative or no number.
+    """
     if isinstance(values, pa.ChunkedArray) and pa.types.is_floating(values.type):
         floats = np.array(values, float)
         if (row := first_true(~np.isfinite(floats))) is not None:
@@ -56,7 +59,7 @@ def parse_fractions(values: Column, fault: RowFault) -> Fractions:
 
 
 def powers_of_ten(exponents: Array) -> Array:
-    """10**exponent as Python integers, or 1 where the exponent is negative."""
+    """Return 10**exponent for each exponent as a Python integer, or 1 where the exponent is negative."""
     exponents = np.maximum(exponents, 0)
     powers: Array = objects([10**power for power in range(exponents.max(initial=0) + 1)])[exponents]
     return powers
@@ -68,6 +71,7 @@ def _from_decimals(decimals: Decimals) -> Fractions:
 
 
 def _from_floats(values: pa.ChunkedArray) -> Fractions:
+    """Convert floats to the fractions that were probably typed: 5/6 for 0.8333333333333334, and 9/50 for 0.18."""
     fractions = _from_decimals(parse_decimals(values, "value", UNNUMBERED))
     # Python has already rounded a typed 5/6, upwards: take it as the fraction again.
     tops, bottoms = np.empty((2, len(values)), np.int64)
@@ -79,7 +83,10 @@ def _from_floats(values: pa.ChunkedArray) -> Fractions:
 
 
 def as_fraction(value: object) -> Fraction | None:
-    """As `exact`, with a float taken as `parse_fractions` takes it."""
+    """Convert one value to a fraction, or return None if it is no number.
+
+    Unlike `exact`, this takes a float that is the rounding of a simple fraction, such as 5/6, for that fraction.
+    """
     fraction = exact(value)
     if fraction is None or not isinstance(value, float):
         return fraction

@@ -16,7 +16,7 @@ from knockon._data.origin import Origin
 
 @dataclass(frozen=True, repr=False)
 class Frame:
-    """Named columns, converted once, when they are first used."""
+    """A table of input that is held in memory. Each column is converted once, when it is first used."""
 
     names: list[str]
     _columns: Sequence[object]
@@ -41,9 +41,11 @@ class Frame:
         return replace(self, _columns=columns, origin=self.origin.subset(rows))
 
     def numbers(self, index: int, what: str, missing: tuple[str, ...] = ()) -> tuple[Decimals, Array]:
-        """A column of signed numbers, with 0 where a cell has no value; and which cells have one.
+        """Parse a column as signed numbers, with 0 where a cell has no value.
 
-        `missing` are further words for no value, from `missing_words`.
+        Also return a mask of the cells that have one.
+
+        `missing` holds further words for no value, from `missing_words`. Messages call a cell a `what`.
         """
         cells, filled = self.number_cells(index, missing)
         rows = np.flatnonzero(filled)
@@ -54,12 +56,14 @@ class Frame:
         return numbers, filled
 
     def number_cells(self, index: int, missing: tuple[str, ...] = ()) -> tuple[Column, Array]:
-        """The cells that have a value, with decimal points; and which those are."""
+        """Return the cells of a column that have a value, rewritten with decimal points, and a mask of their rows."""
         column = self.column(index)
         filled = ~is_among(column, NO_VALUE) & ~is_listed(column, missing)
         rows = np.flatnonzero(filled)
         cells = column.take(rows)
-        return self.notation.plain(cells, index, self.origin.subset(rows)) if self.origin.source else cells, filled
+        if self.origin.source:  # only a file has a decimal mark of its own
+            cells = self.notation.plain(cells, index, self.origin.subset(rows))
+        return cells, filled
 
 
 class MatchTable(Facade[Frame]):

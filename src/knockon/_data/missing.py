@@ -26,17 +26,20 @@ _ANY_ZERO_DECIMALS = re.compile(rf"(?<=\d)({ZERO_DECIMALS}|\.000$)")
 
 
 def whole_ids(texts: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
-    """Text with 12 in place of 12.0."""
+    """Strip the zero decimals from whole numbers in a column of text, so that 12.0 becomes 12."""
     return pc.replace_substring_regex(texts, rf"^(-?\d+){ZERO_DECIMALS}", r"\1")
 
 
 def whole_id(text: str) -> str:
-    """The same for one cell that is only compared, and so may lose three zeros too."""
+    """Strip the zero decimals from one cell, so that 12.0 becomes 12.
+
+    Unlike `whole_ids` it strips .000 too, which may mark thousands, so the result is only for comparing.
+    """
     return _ANY_ZERO_DECIMALS.sub("", text)
 
 
 def as_word(value: object) -> str:
-    """One cell for comparing: in lower case, and with 12 in place of 12.0.
+    """Turn a cell into text for comparing: stripped, in lower case, and with 12 in place of 12.0.
 
     >>> as_word(" Yes"), as_word(-9999.0), as_word("1,0"), as_word("1.05")
     ('yes', '-9999', '1', '1.05')
@@ -45,7 +48,7 @@ def as_word(value: object) -> str:
 
 
 def is_among(column: Column, words: tuple[str, ...]) -> Array:
-    """Which cells are None, NaN, or text that is one of these lower-case words."""
+    """Return a mask of the cells that are None, NaN, or one of these lower-case words in any letter case."""
     if isinstance(column, np.ndarray):
         return np.array([cell is None or (isinstance(cell, str) and cell.lower() in words) for cell in column], bool)
     if is_text(column):
@@ -54,13 +57,13 @@ def is_among(column: Column, words: tuple[str, ...]) -> Array:
 
 
 def missing_words(missing: object) -> tuple[str, ...]:
-    """The user's own marks for an empty cell, one or several, in the form that `is_listed` takes."""
+    """Turn the user's own marks for an empty cell, one or several, into the form that `is_listed` takes."""
     marks = missing if isinstance(missing, list | tuple | set) else [missing]
     return tuple(map(as_word, marks))
 
 
 def is_listed(column: Column, missing: tuple[str, ...]) -> Array:
-    """Which cells are among these marks. A number counts as it would be typed, so -9999 is -9999.0 too."""
+    """Return a mask of the cells that are among these marks. A number counts as typed, so -9999 matches -9999.0."""
     if not missing:
         return np.zeros(len(column), bool)
     if isinstance(column, np.ndarray):

@@ -25,10 +25,10 @@ _FIRST_CELLS = 1000  # nearly always enough to show the mark, which spares a sca
 
 @dataclass(frozen=True)
 class Notation:
-    """What is known of a table's numbers.
+    """What is known of how a table writes its numbers, for rewriting them with plain decimal points.
 
-    `mark` is the user's word, and `sample` holds the table's first rows of text. Cells that the file stores as
-    numbers need no mark: those of `typed_columns`, and those on a column's `typed_lines`.
+    `mark` is the decimal mark that the user named, if any, and `sample` holds the table's first rows of text. Cells
+    that the file stores as numbers need no mark: those of `typed_columns`, and those on a column's `typed_lines`.
     """
 
     mark: str | None = None
@@ -38,16 +38,17 @@ class Notation:
     typed_lines: Mapping[int, Array] = field(default_factory=dict)
 
     def plain(self, cells: pa.ChunkedArray, column: int, origin: Origin) -> pa.ChunkedArray:
-        """A column's numbers with decimal points, and without marks for thousands."""
+        """Rewrite a column's numbers with decimal points, and without marks for thousands."""
         return self.plain_except(cells, self.typed(column, len(cells), origin), origin)
 
     def typed(self, column: int, rows: int, origin: Origin) -> Array:
-        """Which of a column's rows the file stores as numbers."""
+        """Return a mask of the column's rows that the file stores as numbers rather than as text."""
         if column in self.typed_lines:
             return np.isin(origin.all_lines(), self.typed_lines[column])
         return np.full(rows, column in self.typed_columns)
 
     def plain_except(self, cells: pa.ChunkedArray, typed: Array, origin: Origin) -> pa.ChunkedArray:
+        """Rewrite numbers with plain decimal points, but leave alone the cells where the mask `typed` is set."""
         if not pa.types.is_string(cells.type) or typed.all():
             return cells
         if typed.any():
@@ -55,6 +56,10 @@ class Notation:
         return self._rewritten(cells, origin)
 
     def _rewritten(self, cells: pa.ChunkedArray, origin: Origin) -> pa.ChunkedArray:
+        """Find the cells' decimal mark, and rewrite them with points and no marks for thousands.
+
+        A misfit is an error.
+        """
         if self.mark != "," and are_plain_decimals(cells) and not _may_be_grouped(cells):
             return cells
         has_gaps = pc.match_substring_regex(cells, rf"^[-+]?\d{{1,3}}({_GAP}\d{{3}})+([.,]\d*)?$")
@@ -65,8 +70,10 @@ class Notation:
             mark = self.mark
         elif len(fitting) == 2:
             mark = self._settle_doubt(cells, origin)
+        elif fitting:
+            mark = fitting[0]
         else:
-            mark = fitting[0] if fitting else "."
+            mark = "."
         row = misfits[mark]
         if row is not None:
             cause = f"{cells[row].as_py()!r} is not a number with the decimal mark {mark!r}"
@@ -74,7 +81,10 @@ class Notation:
         return pc.replace_substring(pc.replace_substring(cells, _OTHER[mark], ""), ",", ".")
 
     def _settle_doubt(self, cells: pa.ChunkedArray, origin: Origin) -> str:
-        """The mark for a column in which every point or comma has three digits after it, as in 1.200."""
+        """Choose the decimal mark for a column that fits both, because each point or comma has three digits after it.
+
+        The other columns and the delimiter decide. A guess gets a notice, and real doubt is an error.
+        """
         with_comma = first_true(np.asarray(pc.match_substring(cells, ",")))
         row = first_true(np.asarray(pc.match_substring(cells, "."))) if with_comma is None else with_comma
         if row is None:
@@ -99,7 +109,7 @@ class Notation:
 
     @cached_property
     def _shown_elsewhere(self) -> str | None:
-        """The one mark that the sample's numbers show beyond doubt."""
+        """Return the decimal mark that the sample's numbers show beyond doubt, or None if they show neither or both."""
         cells = {cell for row in self.sample for cell in row}
         marks = [
             mark
@@ -110,7 +120,10 @@ class Notation:
 
 
 def _how_to_choose(*marks: str) -> str:
-    """In Python, a column may be parsed by `walk` or `rank`, long after the function that takes `decimal`."""
+    """Word the advice on how to name one of these decimal marks.
+
+    In Python it points to the reading of the file, since `walk` or `rank` may parse a column long after that.
+    """
     return phrased(
         in_python="read the file with " + " or ".join(f"decimal={mark!r}" for mark in marks),
         on_command_line="pass " + " or ".join(f"--decimal {mark!r}" for mark in marks),
@@ -118,7 +131,7 @@ def _how_to_choose(*marks: str) -> str:
 
 
 def _first_misfit(cells: pa.ChunkedArray, mark: str) -> int | None:
-    """The first cell that is no number if `mark` marks decimals."""
+    """Return the index of the first cell whose points and commas cannot be right if `mark` marks decimals, or None."""
     has_other = pc.match_substring(cells, _OTHER[mark])
     is_grouped = pc.match_substring_regex(cells, _GROUPED[mark])
     has_two_marks = pc.greater(pc.count_substring(cells, mark), 1)
@@ -126,11 +139,15 @@ def _first_misfit(cells: pa.ChunkedArray, mark: str) -> int | None:
 
 
 def _may_be_grouped(cells: pa.ChunkedArray) -> bool:
+    """Tell whether the cells hold points that could mark thousands, as in 1.200, to judge by the first cells."""
     return _first_misfit(cells[:_FIRST_CELLS], ",") is None and _any_match(cells, r"\.")
 
 
 def _suggests_thousands(cells: pa.ChunkedArray) -> bool:
-    """Whoever writes 950 without decimals would not write 1.2 as 1.200, and seldom sets 950 beside 1.234."""
+    """Tell whether the points in a column more likely mark thousands than decimals.
+
+    Whoever writes 950 without decimals would not write 1.2 as 1.200, and seldom sets 950 beside 1.234.
+    """
     has_padded_decimals = _any_match(cells, r"^[-+]?\d{1,3}$") and _any_match(cells, r"\.\d\d0$")
     has_hundreds = _any_match(cells, r"^[-+]?\d{3}$")
     has_bare_thousands = _any_match(cells, r"^[-+]?\d{4,}$")

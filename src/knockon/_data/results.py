@@ -34,7 +34,10 @@ class Estimates:
     rounding: Rounding = round
 
     def shown(self, row: int) -> str:
-        """Down to the first digit of the margin, or the second after a 1 or 2. The digits beyond are noise."""
+        """Format a row's value with only the digits that its margin justifies.
+
+        They run down to the first digit of the margin, or to its second if the first is 1 or 2.
+        """
         value, margin = self.values[row].item(), self.margins[row]
         if not _EXACT_WITHIN * abs(value) < margin < _LARGEST_IN_FULL:
             return "" if math.isnan(value) else shown(value)
@@ -46,7 +49,10 @@ ResultColumn: TypeAlias = Labels | Array | pa.Array | Estimates
 
 
 def interval_columns(figures: Iterable[Array], name: str = "mean") -> dict[str, ResultColumn]:
-    """From estimates and the two ends of their intervals. The ends are rounded outward, so that they still cover."""
+    """Make the columns `name`, "low" and "high" from three arrays: estimates, and the ends of their intervals.
+
+    The ends are shown rounded outward, so that they still cover the interval.
+    """
     values, lows, highs = figures
     margins = (highs - lows) / 2
     low, high = Estimates(lows, margins, math.floor), Estimates(highs, margins, math.ceil)
@@ -61,13 +67,13 @@ class Result(ABC):
 
     @abstractmethod
     def summary(self) -> str:
-        """The result in one line."""
+        """Sum up the result in one line."""
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.summary()}>"
 
     def _repr_html_(self) -> str:
-        """The first rows, for Jupyter."""
+        """Render the first rows and the summary as HTML, for Jupyter."""
         table = self.to_arrow()
         head = _html_row("th", table.column_names)
         body = "".join(_html_row("td", row) for row in first_rows(self, _NOTEBOOK_ROWS))
@@ -77,15 +83,15 @@ class Result(ABC):
         return f"<table><thead>{head}</thead><tbody>{body}</tbody></table><p>{_html(caption)}</p>"
 
     def to_arrow(self) -> pa.Table:
-        """An Arrow table. Labels other than integers or text become text."""
+        """Return the result as an Arrow table. Labels other than integers or text become text."""
         return pa.table({name: _arrow(column) for name, column in self._columns().items()})
 
     def to_dict(self) -> dict[str, list[Any]]:
-        """A list for each column."""
+        """Return the result as a dict with a list for each column."""
         return {name: as_list(column) for name, column in self._columns().items()}
 
     def to_pandas(self) -> Any:
-        """A pandas DataFrame; whole numbers stay whole beside nulls."""
+        """Return the result as a pandas DataFrame. Whole numbers stay whole beside nulls."""
         pandas = _library("pandas")
         nullable = {pa.int32(): pandas.Int32Dtype(), pa.int64(): pandas.Int64Dtype()}
 
@@ -98,7 +104,7 @@ class Result(ABC):
         return pandas.DataFrame({name: series(column) for name, column in self._columns().items()})
 
     def to_polars(self) -> Any:
-        """A Polars DataFrame."""
+        """Return the result as a Polars DataFrame."""
         return _library("polars").from_arrow(self.to_arrow())
 
 
@@ -118,17 +124,19 @@ class Counts(Facade[Result | None], Result):
 
 
 def first_rows(result: Result, count: int) -> Iterable[tuple[str, ...]]:
-    """The top of a table, as people read it."""
+    """Return the first `count` rows of a result, with each cell formatted for people to read."""
 
     def cells(column: ResultColumn) -> list[str]:
         top = _arrow(column)[:count].to_pylist()
-        return list(map(column.shown, range(len(top))) if isinstance(column, Estimates) else map(shown, top))
+        if isinstance(column, Estimates):
+            return [column.shown(row) for row in range(len(top))]
+        return [shown(value) for value in top]
 
     return zip(*map(cells, result._columns().values()), strict=True)  # noqa: SLF001
 
 
 def shown(value: object) -> str:
-    """A cell as people read it."""
+    """Format a cell for people to read: None as nothing, and a float with at most four decimals or digits."""
     if value is None:
         return ""
     if not isinstance(value, float):
@@ -139,7 +147,9 @@ def shown(value: object) -> str:
 
 
 def figure(number: float, rounding: Rounding = round) -> str:
-    """A number for a summary: with two decimals or three digits, whichever say more. A bound is rounded outward.
+    """Format a number for a summary, with two decimals or three digits, whichever say more.
+
+    Pass `math.floor` or `math.ceil` to round a bound outward.
 
     >>> figure(1234.567), figure(0.012345), figure(1200), figure(2.341, math.ceil)
     ('1,234.57', '0.0123', '1,200', '2.35')
@@ -150,7 +160,10 @@ def figure(number: float, rounding: Rounding = round) -> str:
 
 
 def rounded(number: float, places: int, rounding: Rounding) -> float:
-    """A float counts as the shortest decimal that gives it back, so that 0.3 is not rounded down to 0.29."""
+    """Round a number to `places` decimals with the given function, such as `math.floor`.
+
+    A float counts as the shortest decimal that gives it back, so that 0.3 is not rounded down to 0.29.
+    """
     return float(rounding(Fraction(str(number)) * 10**places) / 10**places)
 
 
@@ -160,11 +173,13 @@ def _html_row(tag: str, cells: Iterable[object]) -> str:
 
 
 def _html(text: str) -> str:
+    """Escape text for a notebook."""
     # A notebook typesets what lies between two dollar signs of one element.
     return html.escape(text).replace("$", "<span>$</span>")
 
 
 def _arrow(column: ResultColumn) -> pa.Array:
+    """Convert any kind of result column to an Arrow array, with null for NaN."""
     if isinstance(column, Labels):
         return column.as_text() if isinstance(column.values, np.ndarray) else column.values
     values = column.values if isinstance(column, Estimates) else column
@@ -177,6 +192,7 @@ def as_list(column: ResultColumn) -> list[Any]:
 
 
 def _library(name: str) -> ModuleType:
+    """Import an optional library, or raise an ImportError that says how to install it."""
     try:
         return importlib.import_module(name)
     except ImportError as error:

@@ -19,7 +19,7 @@ _WIDEST_ROW = 5  # two ends, a weight, a time and one more; a square that is wid
 
 
 def as_frame(rows: Any, what: str, *, are_columns_named: bool = False) -> Frame:
-    """From tuples, a two-dimensional array, a dict of columns, or a pandas, Polars or Arrow table.
+    """Make a Frame from tuples, a two-dimensional array, a dict of columns, or a pandas, Polars or Arrow table.
 
     Unless the caller has named the columns to use, an adjacency matrix is refused rather than read as rows.
     """
@@ -44,6 +44,7 @@ def as_frame(rows: Any, what: str, *, are_columns_named: bool = False) -> Frame:
 
 
 def _numbered_columns(rows: object, what: str, are_columns_named: bool) -> Frame:
+    """Make a Frame from rows without a header, with columns called "1", "2" and so on. A matrix is refused."""
     columns = list(rows.T) if isinstance(rows, np.ndarray) and rows.ndim == 2 else _transposed(rows, what)
     if not are_columns_named and _is_matrix(columns, isinstance(rows, np.ndarray)):
         shape = f"{len(columns[0])} by {len(columns)}"
@@ -53,7 +54,7 @@ def _numbered_columns(rows: object, what: str, are_columns_named: bool) -> Frame
 
 
 def _named_columns(table: Any, what: str) -> Frame | None:
-    """None unless this is a kind of table that has names for its columns."""
+    """Make a Frame from a kind of table that names its columns, or return None for any other object."""
     if hasattr(table, "iloc") and hasattr(table, "to_numpy") and table.ndim == 2:  # pandas
         return Frame(list(map(str, table.columns)), [table.iloc[:, at] for at in range(table.shape[1])])
     if hasattr(table, "get_columns"):  # Polars
@@ -80,6 +81,7 @@ def _dict_of_columns(table: Mapping[object, object], what: str) -> Frame:
 
 
 def _transposed(rows: Any, what: str) -> list[Any]:
+    """Turn equally long rows into columns, and refuse anything else. No rows give two empty columns."""
     try:
         iterable = rows.edges if hasattr(rows, "adj") else rows  # a NetworkX graph iterates over its nodes
         listed = iterable if isinstance(iterable, list) else list(iterable)
@@ -101,7 +103,10 @@ def _transposed(rows: Any, what: str) -> list[Any]:
 
 
 def _is_matrix(columns: Sequence[Any], is_array: bool) -> bool:
-    """Whether these are an adjacency matrix, or all the sources in one row above all the targets in another."""
+    """Tell whether these columns are a matrix rather than rows of edges.
+
+    That is an adjacency matrix, or all the sources in one row above all the targets in another.
+    """
     width = len(columns)
     if width <= 3:
         return False
@@ -114,7 +119,7 @@ def _is_matrix(columns: Sequence[Any], is_array: bool) -> bool:
 
 
 def _is_labelled_matrix(table: Any) -> bool:
-    """Whether a pandas table names its rows as it does its columns."""
+    """Tell whether a pandas table is an adjacency matrix, which names its rows as it does its columns."""
     if len(table.columns) < 2 or not table.index.equals(table.columns):
         return False
     size = len(table.columns)
@@ -127,7 +132,10 @@ def _is_labelled_matrix(table: Any) -> bool:
 
 
 def looks_like_adjacency(square: Array) -> bool:
-    """Whether a square array is too wide for rows of edges, or is symmetric, binary or has no diagonal."""
+    """Tell whether a square array is an adjacency matrix rather than rows of edges.
+
+    It is if it is too wide for such rows, or holds numbers that are symmetric, all 0 or 1, or 0 on the diagonal.
+    """
     if len(square) > _WIDEST_ROW:
         return True
     rows = square.tolist()

@@ -1,4 +1,4 @@
-"""The gate for a column of times: numbers, dates or timestamps."""
+"""Parsing a column of times: numbers, dates or timestamps."""
 
 import re
 from contextlib import suppress
@@ -31,7 +31,10 @@ _ZONE = re.compile(r"\d:\d\d(:[\d.]+)? ?(Z|[-+]\d\d(:?\d\d)?)$")
 
 @dataclass(frozen=True)
 class Times:
-    """Whole numbers of `tick`s. Dates count microseconds from 1970. A `remark` says how they were read."""
+    """A column of times, each a whole number of `tick`s.
+
+    Dates count microseconds from 1970. `remark` tells the user how they were read, if that needs saying.
+    """
 
     ticks: Int64s
     tick: Fraction
@@ -43,7 +46,7 @@ class Times:
 
 
 def parse_times(column: Column, origin: Origin) -> Times:
-    """Numbers, or else dates and timestamps, as the first cell shows."""
+    """Parse a column as numbers or as dates, whichever its first cell is. Numbers such as 20240131 count as dates."""
     first = cell(column, 0) if len(column) else 0
     if exact(first) is None or _MONTH_WITH_YEAR.fullmatch(str(first)):
         dates = _dates(column, origin)
@@ -51,17 +54,20 @@ def parse_times(column: Column, origin: Origin) -> Times:
     times = _numbers(column, origin)
     compact = _COMPACT_DATE.fullmatch(str(first))
     if compact and _COMPACT_DATE.fullmatch(str(times.ticks.min())) and _COMPACT_DATE.fullmatch(str(times.ticks.max())):
-        return _compact_dates(times, "%Y%m%d%H%M%S" if compact["clock"] else "%Y%m%d", origin)
+        date_format = "%Y%m%d%H%M%S" if compact["clock"] else "%Y%m%d"
+        return _compact_dates(times, date_format, origin)
     return times
 
 
 def _remark_on_dates(first: str, dates: pa.Array | pa.ChunkedArray) -> str:
+    """Word a remark on how dates with a time zone or a two-digit year were read, or return "" for others."""
     if _ZONE.search(first):
         return f"times with a zone are shown in UTC, and a {option('start')} without one is taken as UTC"
     return f"{first!r} was read as {dates[0]}, with the year last" if _SHORT_YEAR.match(first) else ""
 
 
 def _compact_dates(numbers: Times, date_format: str, origin: Origin) -> Times:
+    """Read numbers such as 20240131 as dates in this format. One that is no date is an error."""
     texts = pa.array(numbers.ticks).cast(pa.string())
     dates = pc.strptime(texts, date_format, "s", error_is_null=True)
     is_date = pc.equal(pc.strftime(dates, date_format), texts).fill_null(False)  # Arrow takes 31 February for 2 March
@@ -79,6 +85,7 @@ def _numbers(column: Column, origin: Origin) -> Times:
 
 
 def _dates(column: Column, origin: Origin) -> pa.Array | pa.ChunkedArray:
+    """Parse a column as Arrow dates or timestamps. It is an error if only some of them have a time zone."""
     if isinstance(column, pa.ChunkedArray) and not column.null_count:
         if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
             return column
@@ -89,7 +96,8 @@ def _dates(column: Column, origin: Origin) -> pa.Array | pa.ChunkedArray:
     def unreadable(row: int) -> InputError:
         if row == first_missing(column):
             return origin.error(row, "the time is missing")
-        cause = f"the time {cell(column, row)!r} is no number, nor a date{' like the others' if row else ''}"
+        wanted = "a date like the others" if row else "a date"
+        cause = f"the time {cell(column, row)!r} is no number, nor {wanted}"
         return origin.error(row, f"{cause}; write it like 2024-01-31 or 2024-01-31 09:30")
 
     def ambiguous(row: int, formats: list[str]) -> InputError:

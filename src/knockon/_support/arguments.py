@@ -12,7 +12,7 @@ from knockon.errors import InputError
 
 @contextmanager
 def speaking(lang: str | None) -> Iterator[None]:
-    """Within this, messages are in the language of a `lang` argument. None leaves it as it is."""
+    """Give messages in the language `lang` for the length of a `with` block. None keeps the current language."""
     if lang not in (None, *LANGUAGES):
         raise InputError(f"there is no language {shown(lang)}; choose from {', '.join(LANGUAGES)}")
     token = language.set(lang or language.get())
@@ -23,7 +23,7 @@ def speaking(lang: str | None) -> Iterator[None]:
 
 
 def whole_number(value: object, keyword: str, lowest: int, highest: int | None = None) -> int:
-    """An argument that must be an integer of any type, or a float such as 1e4, within these bounds."""
+    """Return an argument as an int, or raise InputError unless it is a whole number within the bounds, such as 1e4."""
     number = _as_integer(value)
     if number is None or number < lowest or (highest is not None and number > highest):
         bounds = tr("from {} up", lowest) if highest is None else tr("from {} to {:,}", lowest, highest)
@@ -32,7 +32,7 @@ def whole_number(value: object, keyword: str, lowest: int, highest: int | None =
 
 
 def positive_number(value: object, keyword: str) -> float:
-    """An argument that must be a finite number of any type, above 0."""
+    """Return an argument as a float, or raise InputError unless it is a finite number above 0."""
     number = _as_float(value)
     if not 0 < number < math.inf:
         raise InputError(tr("{} must be a number above 0, not {}", option(keyword), shown(value)))

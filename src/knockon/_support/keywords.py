@@ -17,9 +17,10 @@ _AFTER_PARAMETERS = "\n\nNotes\n"
 
 
 def spelt_out(*groups: type) -> Callable[[Callable[Arguments, Returned]], Callable[Arguments, Returned]]:
-    """Make a function behave, and look to `help`, as if it named and explained each keyword of the groups itself.
+    """Make a decorator that expands a function's `**keywords` into the keywords of these TypedDicts.
 
-    A group's docstring has one line, and then its keywords as they stand under Parameters.
+    The function then fills in their defaults, refuses unknown keywords, and shows each in its signature and docstring.
+    A group's own docstring must have one line, and then its keywords as they stand under Parameters.
     """
     hints = {name: hint for group in groups for name, hint in group.__annotations__.items()}
     shared = [_parameter(name, hint) for name, hint in hints.items()]
@@ -45,5 +46,6 @@ def spelt_out(*groups: type) -> Callable[[Callable[Arguments, Returned]], Callab
 
 
 def _parameter(name: str, hint: object) -> inspect.Parameter:
+    """Make a keyword-only parameter. Its default is None, unless the hint is `Annotated[type, default]`."""
     kind, default = get_args(hint) if get_origin(hint) is Annotated else (hint, None)
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)

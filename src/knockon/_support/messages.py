@@ -18,11 +18,13 @@ _LINE_WIDTH = 100
 _UNBREAKABLE_SPACE = "\0"  # no printable text holds it
 _OPPOSITE_FLAGS = {"directed": "--undirected", "header": "--no-header"}
 
-names_flags = ContextVar("names_flags", default=False)  # on the command line, in place of Python's keywords
+names_flags = ContextVar("names_flags", default=False)  # whether messages name --flags rather than keywords
 
 
 def option(keyword: str, value: object = None) -> str:
-    """An argument for a message, with the value to give it, if any. Call it only when the message is made.
+    """Name an argument in a message, with the value to give it, if any: as a keyword in Python, or else as a flag.
+
+    Call it only when the message is made, since the answer depends on who is calling knockon.
 
     >>> option("random_seeds"), option("format", "edges"), option("header", False)
     ('`random_seeds`', "format='edges'", 'header=False')
@@ -45,7 +47,7 @@ def option(keyword: str, value: object = None) -> str:
 
 
 def shown(value: object) -> str:
-    """A value that the user gave, for messages. It is its repr, with most of a long one left out.
+    """Quote a value that the user gave, for a message. This is its repr, with most of a long one left out.
 
     >>> shown("a"), shown(list(range(1000)))
     ("'a'", '[0, 1, 2, 3, 4, 5, ...]')
@@ -59,21 +61,23 @@ def shown(value: object) -> str:
 
 
 def phrased(*, in_python: str, on_command_line: str) -> str:
-    """For advice that differs by more than an option's name."""
+    """Choose between two wordings of some advice, by whether knockon was called from Python or the command line."""
     return on_command_line if names_flags.get() else in_python
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:
-    """A count with its noun, for messages.
+    """Write a count with its noun, in the singular or the plural, and in the current language.
 
     >>> counted(1, "edge"), counted(2000, "person", "people")
     ('1 edge', '2,000 people')
     """
-    return tr("{:,} {}", count, tr(singular if count == 1 else plural or singular + "s"))
+    plural = plural or singular + "s"
+    noun = singular if count == 1 else plural
+    return tr("{:,} {}", count, tr(noun))
 
 
 def listed(names: "Sequence[object]", most: int = 12) -> str:
-    """Names in quotes, for messages.
+    """Write up to `most` names in quotes, and say how many more there are.
 
     >>> listed(["a", "b", 3], most=2)
     "'a', 'b' and 1 more"
@@ -83,7 +87,7 @@ def listed(names: "Sequence[object]", most: int = 12) -> str:
 
 
 def described(value: object) -> str:
-    """An object's type with its library, for messages.
+    """Name an object's type and its library, for a message.
 
     >>> from knockon import Notice
     >>> described(3), described(Notice())
@@ -91,11 +95,12 @@ def described(value: object) -> str:
     """
     kind = type(value)
     library = kind.__module__.partition(".")[0]
-    return f"an object of type {kind.__name__ if library == 'builtins' else f'{library}.{kind.__name__}'}"
+    name = kind.__name__ if library == "builtins" else f"{library}.{kind.__name__}"
+    return f"an object of type {name}"
 
 
 def printable(text: str) -> str:
-    r"""Text with control characters spelt out, so that a label cannot steer the terminal.
+    r"""Spell out the control characters in a text, so that a label cannot steer the terminal.
 
     >>> printable("a\x1b[31m")
     'a\\x1b[31m'
@@ -104,7 +109,7 @@ def printable(text: str) -> str:
 
 
 def joined(items: "Sequence[object]", total: int | None = None) -> str:
-    """A list in words, of bounded length. `total` counts items that the caller left out too.
+    """Join the first few items with commas and "and". `total` also counts items that the caller has left out.
 
     >>> joined(["a"]), joined([1, 2, 3]), joined([1, 2], total=9)
     ('a', '1, 2 and 3', '1, 2 and 7 more')
@@ -120,12 +125,12 @@ def joined(items: "Sequence[object]", total: int | None = None) -> str:
 
 
 def page(lines: "Iterable[str]") -> str:
-    """Lines as safe text for a terminal."""
+    """Join lines into one text that is safe to print on a terminal, with a line end after each."""
     return "".join(printable(line) + "\n" for line in lines)
 
 
 def wrapped(items: "Sequence[str]", indent: str = "  ") -> list[str]:
-    """Items between commas, on lines that never break one."""
+    """Join the items with commas and wrap them into indented lines, without breaking any item."""
     import textwrap
 
     text = ", ".join(printable(item).replace(" ", _UNBREAKABLE_SPACE) for item in items)
@@ -134,4 +139,5 @@ def wrapped(items: "Sequence[str]", indent: str = "  ") -> list[str]:
 
 
 def missing_extra(extra: str, feature: str) -> ImportError:
+    """Make the error that says how to install the optional dependencies that a feature needs."""
     return ImportError(tr('{0} needs the extra {1!r}: in a clone of knockon, run pip install ".[{1}]"', feature, extra))

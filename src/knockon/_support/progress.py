@@ -12,17 +12,18 @@ _listener: ContextVar[Callable[[str], None]] = ContextVar("listener", default=la
 
 
 def progress(title: str, total: float | None = None) -> AbstractContextManager[Report]:
-    """A context that gives a function to call with the amount done so far."""
+    """Open a progress display for a `with` block, which gets a function to call with the amount done so far."""
     return display.get()(title, total)
 
 
 def announce(line: str) -> None:
-    """Say what was read. Unlike a notice, it asks for nothing."""
+    """Tell the user what was read, if a listener is set. Unlike a notice, this casts no doubt on the input."""
     _listener.get()(line)
 
 
 @contextmanager
 def announcing(listener: Callable[[str], None]) -> Iterator[None]:
+    """Send each line from `announce` to this listener, for the length of a `with` block."""
     token = _listener.set(listener)
     try:
         yield

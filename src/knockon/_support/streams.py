@@ -21,7 +21,7 @@ class WaitingFile(io.FileIO):
     """A file that waits until it is ready, even if the program that handed it over made it non-blocking."""
 
     def seekable(self) -> bool:
-        """Only a regular file is seekable. On Windows a pipe may claim to be, though seeking brings nothing back."""
+        """Tell whether this is a regular file. On Windows a pipe may claim to be seekable, though it cannot go back."""
         return stat.S_ISREG(os.fstat(self.fileno()).st_mode)
 
     def readinto(self, buffer: "WriteableBuffer", /) -> int:
@@ -46,12 +46,12 @@ class WaitingFile(io.FileIO):
 
 
 def input_name(path: str | os.PathLike[str]) -> str:
-    """What messages call an input."""
+    """Return the name by which messages call an input: its path, or "stdin" for "-"."""
     return "stdin" if path == "-" else os.fspath(path)
 
 
 def open_input(path: str | os.PathLike[str]) -> io.BufferedReader:
-    """A file, or stdin for "-". A read gives fewer bytes than were asked for only at the end."""
+    """Open a file, or stdin for "-", as bytes. A read gives fewer bytes than were asked for only at the end."""
     file = WaitingFile(STDIN, closefd=False) if path == "-" else WaitingFile(path)
     file.name = file.fileno()  # so that no library judges the file by its extension
     return io.BufferedReader(file)

@@ -29,7 +29,7 @@ _SCRIPT_SUFFIXES = (*SUFFIXES, ".jar", ".js", ".pl", ".rb", ".sh")
 
 
 def statement(problem: str, *, lang: str | None = None) -> str:
-    """The problem in knockon's own words, with its samples.
+    """Return the problem's statement in knockon's own words, with its samples.
 
     Parameters
     ----------
@@ -50,7 +50,7 @@ def statement(problem: str, *, lang: str | None = None) -> str:
 
 
 def solution(problem: str) -> str:
-    """The source of a short solution that needs only the standard library.
+    """Return the source of a short solution that needs only the standard library.
 
     Parameters
     ----------
@@ -169,6 +169,10 @@ def package(problem: str, folder: str | os.PathLike[str], *, rng: int = 0, frami
 
 
 def _write_all(folder: str | os.PathLike[str], by_name: dict[str, bytes]) -> None:
+    """Write each content under its name in the folder.
+
+    Nothing is written if a file with other content would be lost.
+    """
     if os.path.exists(folder) and not os.path.isdir(folder):
         raise InputError(tr("this is a file; name a folder"), os.fspath(folder))
     contents = {Path(folder, name): content for name, content in by_name.items()}
@@ -257,7 +261,8 @@ def check(
         suite += recipes(problem, rng, framing or FRAMINGS[0], many_small=True, max_size=max_size)
         words = _words(command)
         try:
-            launch = built(Path(words[0]), Path(scratch)) if len(words) == 1 and is_source(words[0]) else Launch(words)
+            needs_building = len(words) == 1 and is_source(words[0])
+            launch = built(Path(words[0]), Path(scratch)) if needs_building else Launch(words)
         except CompileError as error:
             return Check(CheckRecord(0, suite[0], 0.0, 0.0, limit, compiler_output=str(error)))
         with program(launch, limit) as run:
@@ -271,6 +276,7 @@ def check(
 
 
 def _words(command: Sequence[str | os.PathLike[str]] | str | os.PathLike[str]) -> list[str]:
+    """Turn the user's command into a list of words. A lone string or path must name a source file."""
     if isinstance(command, str | os.PathLike):
         name = os.fspath(command)
         is_one_source = name.lower().endswith(SUFFIXES) and (" " not in name or os.path.isfile(name))
@@ -284,13 +290,17 @@ def _words(command: Sequence[str | os.PathLike[str]] | str | os.PathLike[str]) -
 
 
 def _require_scripts(words: list[str]) -> None:
-    """An interpreter that cannot find its script fails as a faulty program would."""
+    """Raise InputError if the command names a script that does not exist.
+
+    An interpreter that cannot find its script would otherwise look like a program that crashed.
+    """
     for word in words[1:]:
         if word.lower().endswith(_SCRIPT_SUFFIXES) and not word.startswith("-") and not os.path.exists(word):
             raise InputError(tr("there is no such file"), word)
 
 
 def _checked_problem(name: str, framing: str, framings: Sequence[str]) -> str:
+    """Return the problem's English name, after checking that `framing` is one of the allowed `framings`."""
     problem = problem_named(name)
     if framing not in framings:
         raise InputError(tr("there is no framing {!r} here; choose from {}", framing, listed(framings)))

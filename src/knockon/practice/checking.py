@@ -22,6 +22,8 @@ _RETRIES = 2  # for a run that ended by itself, but late: a busy machine stretch
 
 @dataclass(frozen=True)
 class Attempt:
+    """One run of the program on one input, with the right output and the verdict."""
+
     given: Input
     text: bytes
     expected: bytes
@@ -31,7 +33,11 @@ class Attempt:
 
 @dataclass(frozen=True)
 class CheckRecord:
-    """`inputs` were tried, of which `last` was the last. `seconds` and `megabytes` are the most that one took."""
+    """All that checking a program found.
+
+    `inputs` counts those that were tried, and `last` made the last of them. `seconds` and `megabytes` are the most that
+    one input took.
+    """
 
     inputs: int
     last: Recipe
@@ -48,13 +54,15 @@ class CheckRecord:
 
 @dataclass(frozen=True)
 class Judge:
+    """Runs a program on inputs to one problem, and compares its output with the right answer."""
+
     problem: str
     run: Callable[[bytes], ProgramRun]
     exact: bool
     time_limit: float
 
     def examine(self, suite: Sequence[Recipe]) -> CheckRecord:
-        """Try the inputs in turn, up to the first that fails."""
+        """Run the program on each input up to the first that fails, and shrink that one unless it was only too slow."""
         record = CheckRecord(0, suite[0], 0.0, 0.0, self.time_limit)
         with progress(tr("Checking"), len(suite)) as report:
             for number, recipe in enumerate(suite, 1):
@@ -76,13 +84,14 @@ class Judge:
         return replace(record, failed=smallest, is_shrunk=smallest is not attempt)
 
     def passing_framing(self) -> str | None:
-        """The first of knockout's framings under which the samples pass."""
+        """Return the first way of marking the end of a knockout input under which the samples pass, or None."""
         for framing in FRAMINGS:
             if all(self.attempt(sample.make()).verdict == ACCEPTED for sample in samples(self.problem, framing)):
                 return framing
         return None
 
     def attempt(self, given: Input) -> Attempt:
+        """Run the program on one input and judge it. A run that ended by itself but late is tried again."""
         text = given.text()
         expected = solve(self.problem, text)
         run = self.run(text)
@@ -101,7 +110,10 @@ class Judge:
 
 
 def _has_other_lines(attempt: Attempt) -> bool:
-    """Blanks at the end of a line or of the output do not count, as few judges mind them."""
+    """Tell whether the output puts its words on other lines than the right answer does.
+
+    Blanks at the end of a line or of the output do not count, as few judges mind them.
+    """
     actual, expected = (
         list(map(bytes.split, text.rstrip().splitlines())) for text in (attempt.run.output, attempt.expected)
     )
@@ -109,7 +121,7 @@ def _has_other_lines(attempt: Attempt) -> bool:
 
 
 class _Shrinker:
-    """Finds a small valid input that fails in the same way, within a count of runs and a time."""
+    """A search for a small valid input that fails in the same way, within a limit on runs and on time."""
 
     def __init__(self, judge: Judge, failed: Attempt, report: Report) -> None:
         self._judge = judge
@@ -119,6 +131,10 @@ class _Shrinker:
         self._deadline = time.monotonic() + SHRINK_SECONDS
 
     def shrink(self, recipe: Recipe) -> Attempt:
+        """Return the run on the smallest failing input that could be found.
+
+        `recipe` made the input that first failed.
+        """
         # Where size is the cause, cutting pieces out would break the shape, so first make the shape smaller.
         if recipe.shape != SAMPLE:
             self._bisect_size(recipe)
@@ -127,6 +143,7 @@ class _Shrinker:
         return self._smallest
 
     def _bisect_size(self, recipe: Recipe) -> None:
+        """Look by bisection for the smallest size at which an input of the same shape still fails."""
         passing_size = 0
         while self._smallest.given.size > max(passing_size + 1, USUAL_SIZE) and self._can_go_on():
             size = (passing_size + self._smallest.given.size) // 2
@@ -136,7 +153,7 @@ class _Shrinker:
                 passing_size = size
 
     def _cut_a_piece(self) -> bool:
-        """Whether some input within the smallest fails too."""
+        """Cut one piece after another out of the smallest failing input, and tell whether any result fails too."""
         for smaller in self._smallest.given.smaller():
             if not self._can_go_on():
                 return False
@@ -148,7 +165,7 @@ class _Shrinker:
         return len(self._tried) < SHRINK_RUNS and time.monotonic() < self._deadline
 
     def _fails(self, given: Input) -> bool:
-        """Try an input that is new, and keep it if it fails in the same way."""
+        """Tell whether an input that has not been tried fails in the same way. If so, keep it as the smallest."""
         text = given.text()
         if text in self._tried:
             return False

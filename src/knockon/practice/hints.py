@@ -28,6 +28,10 @@ _CAUSES = {
 
 
 def hints_for(record: CheckRecord, launch: Launch, suite: list[Recipe]) -> Iterator[str]:
+    """Yield sentences on the likely cause of a failure.
+
+    For an accepted program, warn if it needs a large stack. This may run the program again.
+    """
     failed = record.failed
     if failed is None:
         deepest = max(suite, key=lambda recipe: (recipe.size, recipe.shape == "path"))
@@ -43,10 +47,17 @@ def hints_for(record: CheckRecord, launch: Launch, suite: list[Recipe]) -> Itera
         yield tr("It was still running, mostly waiting, and was ended.")
     elif failed.verdict == LATE:
         is_stuck = failed.run.crash and len(failed.text) <= _TINY_BYTES
-        yield tr("It never ends: look for an endless loop or a failed read.") if is_stuck else tr("It was too slow.")
+        if is_stuck:
+            yield tr("It never ends: look for an endless loop or a failed read.")
+        else:
+            yield tr("It was too slow.")
 
 
 def _crash(launch: Launch, given: bytes, errors: bytes) -> Iterator[str]:
+    """Yield the line and the likely cause of a crash, read from what the program prints on stderr.
+
+    If its source is at hand, it is built with sanitizers and run again on the input `given`.
+    """
     if launch.source and launch.folder:
         with suppress(CompileError):  # the sanitizers are not installed with every compiler
             checked = built(launch.source, launch.folder, *_SANITIZERS)

@@ -14,16 +14,18 @@ _LINE_END = -1
 
 
 def _text(*parts: Array | list[int]) -> bytes:
+    """Write the numbers of all parts as text with spaces between, where each _LINE_END becomes a line break."""
     numbers = np.concatenate([np.asarray(part, np.int32).ravel() for part in parts])
     return bytes(formatted(numbers.data, b" ")).replace(b" -1 ", b"\n").replace(b"-1 ", b"\n")
 
 
 def _lines(rows: Array) -> Array:
+    """Append _LINE_END to each row, so that `_text` puts it on a line of its own."""
     return np.column_stack([rows, np.full(len(rows), _LINE_END)])
 
 
 def _without_runs(count: int) -> Iterator[Array]:
-    """Masks that each drop one run of the items: first halves, then quarters, and at last single ones."""
+    """Yield masks over `count` items that each drop one stretch: first a half, then a quarter, and at last one item."""
     length = count
     while length:
         length = (length + 1) // 2
@@ -35,6 +37,8 @@ def _without_runs(count: int) -> Iterator[Array]:
 
 @dataclass(frozen=True)
 class RumorInput:
+    """An input to rumor: `size` people, the pairs who know each other, and those who believe at the start."""
+
     size: int
     pairs: Array
     spreaders: Array
@@ -46,6 +50,7 @@ class RumorInput:
         return _text([self.size, _LINE_END], body, [len(self.spreaders), _LINE_END], self.spreaders, [_LINE_END])
 
     def smaller(self) -> Iterator["RumorInput"]:
+        """Yield valid inputs with some people left out, then some pairs, and then some spreaders."""
         for kept in _without_runs(self.size):
             renamed = np.append(0, np.cumsum(kept) * kept)
             pairs, spreaders = renamed[self.pairs], renamed[self.spreaders]
@@ -59,6 +64,8 @@ class RumorInput:
 
 @dataclass(frozen=True)
 class SlowdownInput:
+    """An input to slowdown: the edges of the tree of pastures, and the pasture that each cow walks to."""
+
     edges: Array
     destinations: Array
 
@@ -70,7 +77,10 @@ class SlowdownInput:
         return _text([self.size, _LINE_END], _lines(self.edges), _lines(np.asarray(self.destinations)))
 
     def smaller(self) -> Iterator["SlowdownInput"]:
-        """Take out pastures with their cows, and hang their children from the nearest pasture left."""
+        """Yield valid inputs with some pastures and their cows left out.
+
+        Their children join the nearest ancestor left.
+        """
         farm = rooted(self.edges.astype(np.int32), np.arange(2, dtype=np.int32), self.size + 1)
         assert farm is not None
         parents = farm.parents
@@ -81,18 +91,20 @@ class SlowdownInput:
             while not kept[nearest].all():
                 nearest = nearest[nearest]
             renamed = (np.cumsum(kept) - 1)[nearest]
-            yield SlowdownInput(
-                renamed[self.edges[kept[children]]], renamed[self.destinations[kept[self.destinations]]]
-            )
+            kept_edges = self.edges[kept[children]]
+            kept_destinations = self.destinations[kept[self.destinations]]
+            yield SlowdownInput(renamed[kept_edges], renamed[kept_destinations])
 
 
 @dataclass(frozen=True)
 class KnockoutCase:
+    """One tournament: the winner of each bout, round by round, and the players who are asked about."""
+
     winners: list[int]
     asked: list[int]
 
     def smaller(self) -> Iterator["KnockoutCase"]:
-        """Each half of the draw, the bracket without its first round, and fewer questions."""
+        """Yield smaller valid cases: each half of the draw, the draw without its first round, and fewer questions."""
         players = len(self.winners) + 1
         half = players // 2
         if players > 2:
@@ -105,7 +117,7 @@ class KnockoutCase:
                 yield replace(self, asked=np.array(self.asked)[kept].tolist())
 
     def _among(self, field: Iterable[int], winners: list[int]) -> "KnockoutCase":
-        """The bracket of these players, numbered from 1, with those of the winners who are among them."""
+        """Make the case of only the players in `field`, renumbered from 1, keeping the winners who are among them."""
         renamed = {player: number for number, player in enumerate(field, 1)}
         asked = [renamed[player] for player in self.asked if player in renamed]
         return KnockoutCase(
@@ -115,6 +127,8 @@ class KnockoutCase:
 
 @dataclass(frozen=True)
 class KnockoutInput:
+    """An input to knockout: its cases, and how their end is marked ("eof", "zero" or "count")."""
+
     cases: list[KnockoutCase]
     framing: str = "eof"
 
@@ -131,6 +145,7 @@ class KnockoutInput:
         return _text(*([*line, _LINE_END] for line in lines))
 
     def smaller(self) -> Iterator["KnockoutInput"]:
+        """Yield valid inputs with some cases left out, and then with one case made smaller."""
         for kept in _without_runs(len(self.cases)):
             if kept.any():
                 yield replace(self, cases=[case for case, keep in zip(self.cases, kept, strict=True) if keep])

@@ -9,6 +9,8 @@ EVERY_FRAMING = "all"  # asks for them in turn
 
 
 class Limits(NamedTuple):
+    """A problem's largest size, the noun that the size counts, and the tightest judge's time and memory."""
+
     size: int
     unit: str
     seconds: float
@@ -23,5 +25,5 @@ LIMITS = {
 
 
 def is_possible_size(problem: str, size: int) -> bool:
-    """A knockout's players are a power of two."""
+    """Tell whether an input can have this size. Only knockout has a rule: its players number a power of two."""
     return problem != "knockout" or size.bit_count() == 1

@@ -20,7 +20,7 @@ MAX_MEMORY = 1 << 31
 
 @dataclass(frozen=True)
 class ProgramRun:
-    """`crash` says how it ended, if not well. `seconds` is CPU time."""
+    """What a program printed and used on one input. `seconds` is CPU time. `crash` says how it failed, or is empty."""
 
     output: bytes
     errors: bytes
@@ -33,7 +33,10 @@ class ProgramRun:
 
 @contextmanager
 def program(launch: Launch, time_limit: float) -> Iterator[Callable[[bytes], ProgramRun]]:
-    """A function that runs the command, without a shell, on an input. It leaves no process behind."""
+    """Start a supervisor process, and yield a function that runs the command on one input, without a shell.
+
+    No process is left behind when the `with` block ends.
+    """
     if os.name != "posix":
         raise InputError(tr("checking a program needs Linux, macOS or WSL"))
     command = launch.command
@@ -65,6 +68,10 @@ def run_once(launch: Launch, data: bytes, time_limit: float) -> ProgramRun:
 
 
 def _outcome(report: str, folder: Path, command: Sequence[str], time_limit: float) -> ProgramRun:
+    """Build the record of a run from the supervisor's line of report and the output files in `folder`.
+
+    It is an error if the program could not start, or if the machine was too busy to run it.
+    """
     if report.startswith("!") and os.path.isfile(command[0]):
         advice = tr("give the command that runs it after --, with ./ before a program in this folder")
         raise InputError(tr("knockon builds only C, C++, Java and Python; {}", advice), command[0])
@@ -84,12 +91,14 @@ def _outcome(report: str, folder: Path, command: Sequence[str], time_limit: floa
 
 
 def _excess(printed: int, ended_for: str) -> str:
+    """Say in words that a program printed too much or took too much memory, or return "" if it did neither."""
     if printed >= MAX_OUTPUT:
         return tr("printed more than {} MiB", MAX_OUTPUT >> 20)
     return tr("took more than {} GiB of memory", MAX_MEMORY >> 30) if ended_for == "memory" else ""
 
 
 def _bad_ending(status: int) -> str:
+    """Say in words which signal or exit status ended a program, or return "" for the status 0."""
     if status < 0:
         return tr("was ended by signal {} ({})", -status, tr(str(signal.strsignal(-status))))
     return tr("exited with status {}", status) if status > 0 else ""

@@ -54,6 +54,7 @@ class Check(Facade[CheckRecord]):
 
 
 def _lines(record: CheckRecord) -> Iterator[str]:
+    """Yield the lines of a check's report: the verdict, the time and memory, any hints, and the failure."""
     if record.compiler_output is not None:
         yield tr("Compile error.")
         yield from _block(tr("The compiler said"), record.compiler_output.encode())
@@ -77,6 +78,7 @@ def _lines(record: CheckRecord) -> Iterator[str]:
 
 
 def _failure(record: CheckRecord, failed: Attempt) -> Iterator[str]:
+    """Yield the lines that show a failed run: its input, the expected and actual output, and what went wrong."""
     problem = record.last.problem
     if failed.verdict == LATE and record.last.size > USUAL_SIZE:
         small = replace(record.last, size=USUAL_SIZE)
@@ -99,6 +101,7 @@ def _failure(record: CheckRecord, failed: Attempt) -> Iterator[str]:
 
 
 def _block(title: str, text: bytes) -> Iterator[str]:
+    """Yield a blank line, the title, and the start of the text, indented."""
     lines = text.removesuffix(b"\n").split(b"\n", _SHOWN_LINES) if text else [tr("(nothing)").encode()]
     yield from ["", title]
     for line in lines[:_SHOWN_LINES]:
@@ -113,10 +116,12 @@ def _quoted(text: bytes) -> str:
 
 
 def _first_mismatch(expected: Sequence[object], actual: Sequence[object]) -> int:
+    """Return the first index at which two sequences differ, or at which one ends. They must not be equal."""
     return next(at for at, (right, wrong) in enumerate(zip_longest(expected, actual)) if right != wrong)
 
 
 def _first_difference(problem: str, failed: Attempt) -> Iterator[str]:
+    """Yield lines that say where the output first goes wrong, and explain the right answer at that place."""
     expected, actual = failed.expected.split(), failed.run.output.split()
     if expected == actual:
         yield _spacing_difference(failed.expected, failed.run.output)
@@ -131,6 +136,7 @@ def _first_difference(problem: str, failed: Attempt) -> Iterator[str]:
 
 
 def _spacing_difference(expected: bytes, actual: bytes) -> str:
+    """Say where two outputs with the same words first differ in their blanks."""
     at = _first_mismatch(expected, actual)
     wanted, given = (
         _quoted(text[at : at + _SPACING_BYTES]) if at < len(text) else tr("the end of the output")
@@ -140,7 +146,7 @@ def _spacing_difference(expected: bytes, actual: bytes) -> str:
 
 
 def _subject_of_word(problem: str, given: bytes, at: int) -> int | str:
-    """Whom a word of the answer is about, as `explain` names them."""
+    """Return the person, cow or "case:player" that word `at` of the answer is about, as `explain` takes it."""
     if problem != "knockout":
         return at + 1
     cases = read_cases(ContestNumbers(io.BytesIO(given), None))

@@ -19,30 +19,34 @@ USUAL_SIZE = 8  # small enough to solve by hand, and a power of two for knockout
 
 
 def _crowd(size: int, pairs: Array, spreaders: Array | list[int], rng: Generator) -> RumorInput:
-    """The same people under shuffled names, which also shuffles their lists."""
+    """Make a rumor input from pairs and spreaders that count from 0. It shuffles the people and the pairs."""
     names = rng.permutation(size) + 1
     return RumorInput(size, rng.permutation(names[pairs.reshape(-1, 2)]), names[spreaders])
 
 
 def _distinct_pairs(size: int, count: int, rng: Generator) -> Array:
-    numbers = rng.choice(size * (size - 1) // 2, min(count, size * (size - 1) // 2), replace=False)
+    """Draw `count` different pairs among `size` people at random, or every pair if there are fewer."""
+    all_pairs = size * (size - 1) // 2
+    numbers = rng.choice(all_pairs, min(count, all_pairs), replace=False)
+    # The pair (larger, smaller) has the number larger * (larger - 1) / 2 + smaller, which is inverted here.
     larger = ((1 + np.sqrt(1 + 8.0 * numbers)) // 2).astype(np.int64)
     return np.column_stack([larger, numbers - larger * (larger - 1) // 2])
 
 
 def _tree(parents: Array) -> Array:
+    """Return the (child, parent) edges of a tree with root 0, in which node i + 1 has the parent parents[i]."""
     return np.column_stack([np.arange(1, len(parents) + 1), parents]).astype(np.int64)
 
 
 def _some(size: int, share: float) -> Array:
+    """Return the ids of the first `share` of `size` people, and at least one."""
     return np.arange(max(1, int(size * share)))
 
 
 def rumor_sparse(size: int, rng: Generator) -> RumorInput:
     """Few acquaintances: catches a half rounded down, and a believer who counts in their first minute."""
-    return _crowd(
-        size, _distinct_pairs(size, int(rng.integers(size // 2, size + size // 2 + 1)), rng), _some(size, 0.25), rng
-    )
+    pair_count = int(rng.integers(size // 2, size + size // 2 + 1))
+    return _crowd(size, _distinct_pairs(size, pair_count, rng), _some(size, 0.25), rng)
 
 
 def rumor_isolated(size: int, rng: Generator) -> RumorInput:
@@ -91,8 +95,14 @@ def rumor_random(size: int, rng: Generator) -> RumorInput:
 
 
 def _farm(parents: Array, rng: Generator) -> SlowdownInput:
+    """Make a slowdown input from a tree in which node i + 1 has the parent parents[i]. The root becomes pasture 1.
+
+    The other numbers, the edges, their directions and the cows are shuffled.
+    """
     names = np.append(1, rng.permutation(len(parents)) + 2)
-    return SlowdownInput(rng.permuted(rng.permutation(names[_tree(parents)]), axis=1), rng.permutation(names))
+    edges = rng.permutation(names[_tree(parents)])
+    edges = rng.permuted(edges, axis=1)  # turns each edge either way
+    return SlowdownInput(edges, rng.permutation(names))
 
 
 def slowdown_random(size: int, rng: Generator) -> SlowdownInput:
@@ -126,6 +136,7 @@ def slowdown_descent(size: int, rng: Generator) -> SlowdownInput:
 
 
 def _bracket(players: int, rng: Generator, left_wins: float = 0.5) -> KnockoutCase:
+    """Play a random tournament that asks about every player. The lower number wins a bout with chance `left_wins`."""
     standing, winners = np.arange(1, players + 1), []
     while len(standing) > 1:
         standing = np.where(rng.random(len(standing) // 2) < left_wins, standing[::2], standing[1::2])
@@ -161,6 +172,9 @@ SHAPES: dict[str, dict[str, Callable[[int, Generator], Input]]] = {
 
 
 def generated(problem: str, shape: str, size: int, rng: int, framing: str = "eof") -> Input:
-    """An input of any size, even past the statement's limit. For knockout the size is a power of two."""
+    """Make an input of this shape and size, even past the statement's limit.
+
+    For knockout the size is a power of two.
+    """
     made = SHAPES[problem][shape](size, np.random.default_rng([rng, size]))
     return replace(made, framing=framing) if isinstance(made, KnockoutInput) else made

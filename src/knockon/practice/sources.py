@@ -29,7 +29,7 @@ class CompileError(Exception):
 
 @dataclass(frozen=True)
 class Launch:
-    """With a `folder`, the command runs there, and its environment has ONLINE_JUDGE."""
+    """How to start a program. If it has a `folder`, it runs there, with ONLINE_JUDGE set in its environment."""
 
     command: list[str]
     folder: Path | None = None
@@ -41,7 +41,10 @@ class Launch:
 
 
 def is_source(path: str) -> bool:
-    """A script that can run by itself is left to do so, with the interpreter that it names."""
+    """Tell whether a path names a source file that knockon should build.
+
+    A missing one is an error. A script that can run by itself is left to do so, with the interpreter that it names.
+    """
     if Path(path).suffix.lower() not in SUFFIXES:
         return False
     if not os.path.isfile(path):
@@ -52,7 +55,7 @@ def is_source(path: str) -> bool:
 
 
 def built(source: Path, folder: Path, *c_flags: str) -> Launch:
-    """Compile it into the scratch folder."""
+    """Compile a C, C++ or Java file into `folder`, or check a Python file's syntax. Return how to start the program."""
     suffix = source.suffix.lower()
     if suffix == ".py":
         _compile([sys.executable, "-c", _SYNTAX_CHECK, str(source.absolute())], folder)
@@ -64,7 +67,10 @@ def built(source: Path, folder: Path, *c_flags: str) -> Launch:
 
 
 def _built_java(source: Path, folder: Path) -> Launch:
-    """The file must be named after its public class, and the class to start is the outer one that holds `main`."""
+    """Compile a Java file in `folder`, and return how to start it.
+
+    The file is copied under the name of its public class, and the class to start is the outer one that holds `main`.
+    """
     code = re.sub(_JAVA_ASIDES, " ", source.read_bytes().decode("latin-1"))
     outer = [
         found
@@ -73,7 +79,8 @@ def _built_java(source: Path, folder: Path) -> Launch:
     ]
     main = re.search(r"\bvoid\s+main\s*\(", code)
     starter = next((found[2] for found in reversed(outer) if main and found.start() < main.start()), "Main")
-    copy = folder / f"{next((found[2] for found in outer if found[1]), starter)}.java"
+    public_class = next((found[2] for found in outer if found[1]), starter)
+    copy = folder / f"{public_class}.java"
     shutil.copyfile(source, copy)
     _compile(["javac", "-encoding", "UTF-8", "-d", ".", copy.name], folder)
     package = re.search(r"\bpackage\s+([\w.]+)\s*;", code)
@@ -82,6 +89,7 @@ def _built_java(source: Path, folder: Path) -> Launch:
 
 
 def _compile(command: list[str], folder: Path) -> None:
+    """Run a compiler in `folder`, and raise CompileError with its output if it fails or takes too long."""
     if shutil.which(command[0]) is None:
         advice = tr("install it, or build the program yourself and give it after --")
         raise InputError(tr("{} is not installed; {}", command[0], advice))

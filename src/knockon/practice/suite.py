@@ -31,6 +31,8 @@ _SAMPLES: dict[str, list[Input]] = {
 
 
 class _Small(NamedTuple):
+    """The sizes of a problem's small inputs, and how many more are drawn at each size."""
+
     sizes: tuple[int, ...]
     redraws: int  # of the first shape at each size, since it is the most varied
 
@@ -70,11 +72,15 @@ class Recipe:
 
 
 def samples(problem: str, framing: str) -> list[Recipe]:
+    """Return a recipe for each sample input of the problem's statement."""
     return [Recipe(problem, SAMPLE, sample.size, number, framing) for number, sample in enumerate(_SAMPLES[problem], 1)]
 
 
 def own_tests(problem: str, folder: Path) -> Iterator[Recipe]:
-    """The .in files in and below a folder. A wrong answer beside one is refused, as it would fail a right program."""
+    """Yield a recipe for each .in file in or below a folder.
+
+    A wrong .out or .ans file beside one is an error, as it would fail a right program.
+    """
     paths = sorted(folder.rglob("*.in"))
     if not paths:
         raise InputError(tr("this is not a folder with .in files"), str(folder))
@@ -87,11 +93,16 @@ def own_tests(problem: str, folder: Path) -> Iterator[Recipe]:
 
 
 def recipes(problem: str, rng: int, framing: str, many_small: bool, max_size: int | None = None) -> Iterator[Recipe]:
-    """With the framing "all", the three take turns. The samples come whatever the `max_size`."""
+    """Yield the recipes of a test suite: the samples, every shape at small sizes, and every shape at the largest.
+
+    `many_small` asks for more sizes and more draws. With the framing "all", the three framings take turns. `max_size`
+    lowers the largest size, but does not apply to the samples.
+    """
     largest = LIMITS[problem].size
     if max_size is not None:
         largest = min(largest, whole_number(max_size, "max_size", 2))
-        largest = 1 << largest.bit_length() - 1 if problem == "knockout" else largest
+        if problem == "knockout":
+            largest = 1 << (largest.bit_length() - 1)  # rounded down to a power of two
     rng = whole_number(rng, "rng", 0)
     framings = cycle(FRAMINGS if framing == EVERY_FRAMING else [framing])
     shapes = list(SHAPES[problem])

@@ -12,10 +12,11 @@ import sys
 import time
 from contextlib import suppress
 
+PR_SET_CHILD_SUBREAPER = 36  # from <linux/prctl.h>
 TICK_SECONDS = 0.05
-GRACE = 1.5  # times the limit, so that a report can say by how much a program was late
-SPARE_WAITING_SECONDS = 1  # beyond that, which a program may spend asleep
-MOST_STARVING = 60  # times that allowance by the clock, after which even a program that gets no processor is ended
+GRACE = 1.5  # a program may run this many times its limit, so that a report can say by how much it was late
+SPARE_WAITING_SECONDS = 1  # a program may sleep for as long as it may run, and this much more
+MOST_STARVING = 60  # a program that gets no processor is ended after this many times as long as it may sleep
 
 
 def adopt_orphans() -> None:
@@ -23,10 +24,11 @@ def adopt_orphans() -> None:
     with suppress(ImportError, OSError, AttributeError):
         import ctypes
 
-        ctypes.CDLL(None).prctl(36, 1, 0, 0, 0)  # PR_SET_CHILD_SUBREAPER
+        ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def end_descendants(group: int) -> None:
+    """Kill the program's process group, and then every child that this process has adopted."""
     with suppress(OSError):
         os.killpg(group, signal.SIGKILL)
     with suppress(OSError):
@@ -42,7 +44,10 @@ def read(path: str) -> bytes:
 
 
 def activity(process: int) -> tuple[float, bool]:
-    """The CPU seconds of a process and its descendants, and whether any of them wants a processor. It needs Linux."""
+    """Return the CPU seconds of a process and its descendants, and whether any of them wants a processor.
+
+    This reads /proc, and so finds nothing outside Linux.
+    """
     seconds, is_runnable = 0.0, False
     with suppress(OSError):
         ticks = read(f"/proc/{process}/stat").rpartition(b")")[2].split()[11:15]  # its own, and its ended children's
@@ -58,6 +63,10 @@ def activity(process: int) -> tuple[float, bool]:
 
 
 def become(command: list[str], folder: str, most_written: int, failures: int) -> None:
+    """Replace this forked process with the command, with the files in `folder` as its stdin, stdout and stderr.
+
+    This never returns. If the command cannot start, the reason is written to the descriptor `failures`.
+    """
     try:
         os.setsid()
         for number, name in enumerate(("in", "out", "err")):
@@ -76,7 +85,11 @@ def become(command: list[str], folder: str, most_written: int, failures: int) ->
 
 
 def run(command: list[str], folder: str, seconds: float, most_written: int, most_held: int) -> str:
-    """One line: "!" and why it could not start; or its status, CPU seconds, peak bytes and why it was ended."""
+    """Run the command once within the limits, and return a line of report.
+
+    The line is "!" and the reason if it could not start. Otherwise it holds the exit status, the CPU seconds, the peak
+    bytes, and why the program was killed, or "-".
+    """
     start, asleep, ended_for = time.monotonic(), 0.0, "-"
     allowance = GRACE * seconds + SPARE_WAITING_SECONDS
     reader, writer = os.pipe()
@@ -84,6 +97,7 @@ def run(command: list[str], folder: str, seconds: float, most_written: int, most
         become(command, folder, most_written, writer)
 
     def watch(number: int, frame: object) -> None:
+        """Check on the program at each tick of the timer, and kill it if it is past a limit."""
         nonlocal asleep, ended_for
         with suppress(OSError):
             if int(read(f"/proc/{child}/statm").split()[1]) * resource.getpagesize() > most_held:
@@ -116,6 +130,7 @@ def run(command: list[str], folder: str, seconds: float, most_written: int, most
 
 
 def main() -> None:
+    """Run the command once for each line on stdin, and print a line of report on each run."""
     folder, seconds, most_written, most_held, stack, *command = sys.argv[1:]
     with suppress(ValueError):  # the system allows less
         resource.setrlimit(resource.RLIMIT_STACK, (int(stack), resource.getrlimit(resource.RLIMIT_STACK)[1]))

@@ -25,6 +25,7 @@ _UNTIDY = {
 
 
 def check_strictly(problem: str, data: bytes, source: str | None, framing: str | None) -> None:
+    """Raise InputError unless a test file keeps to the statement's limits, spacing and numbers per line."""
     numbers = ContestNumbers(io.BytesIO(data), source)
     if problem == "knockout":
         widths = _knockout_lines(numbers, framing)
@@ -43,6 +44,7 @@ def check_strictly(problem: str, data: bytes, source: str | None, framing: str |
 
 
 def _rumor_lines(numbers: ContestNumbers) -> list[int]:
+    """Check a rumor input's rules and limits, and return how many numbers each of its lines must have."""
     lists, _ = read_rumor(numbers)
     widths = np.diff(lists.offsets[1:])
     pairs = (widths - 1).sum() // 2
@@ -53,6 +55,7 @@ def _rumor_lines(numbers: ContestNumbers) -> list[int]:
 
 
 def _slowdown_lines(numbers: ContestNumbers) -> list[int]:
+    """Check a slowdown input's rules, and return how many numbers each of its lines must have."""
     destinations = Slowdown(numbers).destinations
     if len(set(destinations)) < len(destinations):
         notify(tr("destinations repeat, which many accepted solutions do not expect"), numbers.source)
@@ -60,6 +63,7 @@ def _slowdown_lines(numbers: ContestNumbers) -> list[int]:
 
 
 def _knockout_lines(numbers: ContestNumbers, framing: str | None) -> list[int]:
+    """Check a knockout input's rules, limits and framing, and return how many numbers each of its lines must have."""
     cases = read_cases(numbers)
     if not 1 <= len(cases) <= MAX_CASES:
         raise numbers.error(0, tr("there are {} cases, but there must be 1 to {}", len(cases), MAX_CASES))

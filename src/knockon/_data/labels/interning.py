@@ -1,4 +1,4 @@
-"""From columns of labels to the distinct labels and dense ids."""
+"""Interning: numbering the distinct labels of some columns from 0, and replacing each cell with that id."""
 
 import secrets
 from collections.abc import Callable, Sequence
@@ -17,17 +17,17 @@ from knockon.errors import InputError
 
 BLANK = -1  # the id of a cell that names nobody
 _STEP = 1 << 16  # cells at a time: their hashes stay in the processor's cache
-_TWO_THREADS = 1_000_000  # cells from which a second thread pays
-_WIDEST_SPAN = 4  # integers per cell up to which a bitmap beats hashing
+_TWO_THREADS = 1_000_000  # from this many cells on, a second thread saves time
+_WIDEST_SPAN = 4  # a bitmap beats hashing while the range of the integers is at most this many times the cells
 
 Texts = tuple[Ids, Array]  # offsets and bytes, as Arrow keeps strings
 
 
 def intern(columns: Sequence[Column], *, as_text: bool = False) -> tuple[Labels, list[Ids]]:
-    """The distinct labels of columns with no blank cell, and each column as ids.
+    """Number the distinct labels of columns that have no blank cell. Return the labels, and each column as ids.
 
-    Labels are sorted where they can be, so that the order of the rows never shows in a result. With `as_text`,
-    integer columns stand for their digits.
+    Labels are sorted where they can be, so that the order of the rows never shows in a result. With `as_text`, integer
+    columns stand for their digits.
     """
     filled = [column for column in columns if len(column)]
     if all(is_integer(column) and pc.max(column).as_py() < 2**63 for column in filled):
@@ -43,7 +43,7 @@ def intern(columns: Sequence[Column], *, as_text: bool = False) -> tuple[Labels,
 
 
 def intern_with_blanks(columns: Sequence[Column], *, as_text: bool = False) -> tuple[Labels, list[Ids]]:
-    """`intern`, where a cell that is None or empty gets the id BLANK."""
+    """Number the distinct labels as `intern` does, but give the id BLANK to each cell that is None or empty."""
     blanks = [blank_rows(column) for column in columns]
     labels, ids = intern(list(map(_without_rows, columns, blanks)), as_text=as_text)
     return labels, list(map(_with_blanks_at, ids, blanks))
@@ -54,12 +54,15 @@ def _without_rows(column: Column, rows: Array) -> Column:
 
 
 def _with_blanks_at(ids: Ids, rows: Array) -> Ids:
-    """`rows` are where the blanks stand in the result."""
+    """Insert BLANK among the ids, so that it stands at each of `rows` in the result."""
     return np.insert(ids, rows - np.arange(len(rows)), BLANK) if len(rows) else ids
 
 
 def renamed(new_labels: Column, columns: Sequence[Ids]) -> tuple[Labels, list[Ids]]:
-    """Give id i the text new_labels[i]. Equal labels merge, and the cells of a blank one become BLANK."""
+    """Give id i the text new_labels[i], and return the new labels and the columns in the new ids.
+
+    Equal labels merge, and the cells of a blank one become BLANK.
+    """
     labels, (new_ids,) = intern_with_blanks([new_labels], as_text=True)
     return labels, _through(new_ids, columns)
 
@@ -74,7 +77,10 @@ def without_labels(labels: Labels, unwanted: Ids, columns: Sequence[Ids]) -> tup
 
 
 def in_declared_order(labels: Labels, declared: Ids, *others: Ids) -> tuple[Labels, list[Ids]]:
-    """Renumber so that the declared ids come first, as they were listed, and give the other columns anew."""
+    """Renumber the labels so that the `declared` ids come first, in their order.
+
+    Return them and `others` in the new ids.
+    """
     position = np.arange(len(declared), len(declared) + len(labels))
     position[declared[::-1]] = np.arange(len(declared))[::-1]  # backwards, so that an id's first place stays
     order = np.argsort(position, kind="stable")
@@ -82,28 +88,35 @@ def in_declared_order(labels: Labels, declared: Ids, *others: Ids) -> tuple[Labe
 
 
 def _through(new_ids: Ids, columns: Sequence[Ids]) -> list[Ids]:
+    """Replace each id in the columns with new_ids[id]. BLANK stays BLANK."""
     table = np.append(new_ids, np.int32(BLANK))  # BLANK indexes the end, and so stays BLANK
     return [table[ids] for ids in columns]
 
 
 def _ranks(order: Array) -> Ids:
+    """Invert a permutation: return the position of each item in `order`."""
     ranks = np.empty(len(order), np.int32)
     ranks[order] = np.arange(len(order), dtype=np.int32)
     return ranks
 
 
 def _sorted(values: pa.Array, ids: Ids, order: Array) -> tuple[pa.Array, Ids]:
+    """Put the values in this order, and renumber `ids` in place to match."""
     _renumber(ids, _ranks(order))
     return values.take(order), ids
 
 
 def _renumber(ids: Ids, new_ids: Ids) -> None:
-    """In place, and so in steps."""
+    """Replace each id with new_ids[id] in place. It goes a slice at a time, so that no second full array is needed."""
     for start in range(0, len(ids), _STEP):
         ids[start : start + _STEP] = new_ids.take(ids[start : start + _STEP])
 
 
 def _intern_integers(chunks: list[pa.Array]) -> tuple[pa.Array, Ids]:
+    """Return the distinct integers in rising order, and each cell's index among them.
+
+    A bitmap over their range finds them, unless they lie too far apart.
+    """
     parts = [chunk.to_numpy() for chunk in chunks]
     cells = sum(map(len, parts))
     low = min((int(part.min()) for part in parts), default=0)
@@ -128,7 +141,10 @@ def _intern_integers(chunks: list[pa.Array]) -> tuple[pa.Array, Ids]:
 
 
 def _intern_sparse_integers(chunks: list[pa.Array]) -> tuple[pa.Array, Ids]:
-    """Integers that lie too far apart for a bitmap are hashed, as texts of eight bytes."""
+    """Return the distinct integers in rising order, and each cell's index among them.
+
+    They lie too far apart for a bitmap, so they are hashed as texts of eight bytes.
+    """
 
     def as_bytes(part: pa.Array) -> tuple[Ids, Array]:
         numbers = np.ascontiguousarray(part.to_numpy(), np.int64)
@@ -140,6 +156,7 @@ def _intern_sparse_integers(chunks: list[pa.Array]) -> tuple[pa.Array, Ids]:
 
 
 def _intern_texts(chunks: list[pa.Array]) -> tuple[pa.Array, Ids]:
+    """Return the distinct texts, sorted as numbers if all are integers, and each cell's index among them."""
     (offsets, text), ids = _hashed(chunks, lambda part: text_buffers(part.cast(pa.string())))
     values = pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(text))
     numbers = plain_integers(values)
@@ -147,7 +164,10 @@ def _intern_texts(chunks: list[pa.Array]) -> tuple[pa.Array, Ids]:
 
 
 def _hashed(chunks: list[pa.Array], as_bytes: Callable[[pa.Array], Texts]) -> tuple[Texts, Ids]:
-    """The distinct texts, in no particular order, and each cell's id."""
+    """Find the distinct texts with a hash table.
+
+    Return them in no particular order, with each cell's index among them.
+    """
     parts = [chunk.slice(start, _STEP) for chunk in chunks for start in range(0, len(chunk), _STEP)]
     starts = np.cumsum([0, *map(len, parts)])
     ids = np.empty(starts[-1], np.int32)
@@ -174,7 +194,10 @@ def _hashed(chunks: list[pa.Array], as_bytes: Callable[[pa.Array], Texts]) -> tu
 
 
 def _text_order(values: pa.Array) -> Array:
-    """Comparing texts is slow, so it is left to those that tie on a key of eight bytes."""
+    """Return the indices that sort the texts.
+
+    Comparing texts is slow, so they are sorted by a key of eight bytes, and only those that tie on it are compared.
+    """
     keys = np.empty(len(values), np.uint64)
     interning.sort_keys(*text_buffers(values), keys)
     order = np.argsort(keys)
@@ -185,6 +208,7 @@ def _text_order(values: pa.Array) -> Array:
 
 
 def _intern_objects(cells: list[object]) -> tuple[Array, Ids]:
+    """Return the distinct objects, sorted if they can be compared, and each cell's index among them."""
     try:
         labels = list(dict.fromkeys(cells))
     except TypeError as error:
@@ -196,7 +220,7 @@ def _intern_objects(cells: list[object]) -> tuple[Array, Ids]:
 
 
 class _TextIndex:
-    """Numbers texts as they are added, and grows the kernel's arrays to fit."""
+    """A hash table that numbers texts as they are added. It owns the kernel's arrays, and grows them to fit."""
 
     def __init__(self) -> None:
         self._key = secrets.randbits(64)
@@ -214,11 +238,12 @@ class _TextIndex:
             raise InputError(f"the distinct labels take over {MAX_TEXT:,} bytes, which is the limit; shorten them")
 
     def texts(self) -> Texts:
+        """Return the offsets and bytes of the distinct texts so far, in the order of their numbers."""
         offsets = self._offsets[: len(self._table) + 1]
         return offsets, self._text[: offsets[-1]]
 
     def _make_room(self, cells: int, size: int) -> None:
-        """Room for the case that every cell is new, in a table that is at most two thirds full."""
+        """Grow the arrays to take `cells` new texts of `size` bytes in all, with the table at most two thirds full."""
         labels = len(self._table) + cells
         if 3 * labels > 2 * self._slot_count:
             self._slot_count = 1 << (3 * labels // 2).bit_length()
@@ -229,6 +254,7 @@ class _TextIndex:
 
 
 def _at_least(array: Array, length: int) -> Array:
+    """Return the array if it has this length, or else a copy with twice that room. It never grows past MAX_TEXT."""
     if len(array) >= min(length, MAX_TEXT):
         return array
     longer = np.empty(min(2 * length, MAX_TEXT), array.dtype)

@@ -17,7 +17,7 @@ from knockon.errors import InputError
 _LARGEST_DICT = 1_000_000  # past this many text labels, scanning them beats keeping a dict
 _SCANS_BEFORE_DICT = 10  # building the dict takes longer than this many scans, and a command needs only one or two
 _FEW_LOOKUPS = 50  # a column this many times shorter than the labels does not pay for hashing them all
-_WIDEST_SPAN = 4  # integers per label up to which a table by value is kept
+_WIDEST_SPAN = 4  # integer labels get a lookup table if their range is at most this many times their number
 _ABSENT = -1
 _EXAMPLES = 3  # enough to show how the labels are written
 
@@ -45,11 +45,14 @@ class Labels:
 
     @property
     def are_numbers(self) -> bool:
-        """Whether the labels are text that spells integers."""
+        """Tell whether the labels are text, and every one spells an integer."""
         return self._numbers is not None
 
     def may_hold(self, characters: bytes) -> bool:
-        """False if the labels are text without any of these ASCII characters. It is far quicker than a pattern."""
+        """Tell whether a label may hold one of these ASCII characters.
+
+        Labels that are not text always may. This is far quicker than matching a pattern.
+        """
         if not is_text(self.values):
             return True
         text = text_buffers(self.values)[1] if len(self) else np.empty(0, np.uint8)
@@ -59,7 +62,10 @@ class Labels:
         return Labels(self.values.take(ids))
 
     def find(self, column: Column) -> Ids:
-        """The id of each label in the column, or -1."""
+        """Return the id of each label in the column, or -1 for one that is unknown.
+
+        The quickest method is chosen from the types and sizes of the labels and the column.
+        """
         if is_integer(column) and self._table is not None and first_missing(column) is None:
             return self._find_in_table(column, self._table)
         if is_text(column) and self._numbers is not None and not pa.chunked_array(column).null_count:
@@ -77,7 +83,7 @@ class Labels:
         return self._find_in_dict(column)
 
     def require(self, labels: object, what: str, within: str, origin: Origin = UNNUMBERED) -> Ids:
-        """The id of each of `labels`. An unknown one is an error that suggests the nearest."""
+        """Return the id of each of `labels`. An unknown one is an error, "<what> X is not in <within>", with a hint."""
         if isinstance(labels, Located):
             return self.require(labels.column, what, within, labels.origin)
         column = as_column(labels)
@@ -93,7 +99,7 @@ class Labels:
         return ids
 
     def suggestion(self, label: object) -> str:
-        """What to tell someone who asked for this unknown label."""
+        """Word a hint for someone who asked for an unknown label: the nearest one, or what the labels look like."""
         if not len(self):
             return "it is empty"
         text = str(label).strip().casefold()
@@ -121,6 +127,7 @@ class Labels:
         return self.values.cast(pa.string())
 
     def _is_mask(self, column: Column) -> bool:
+        """Tell whether the column holds True and False where the labels do not, and so was meant as a mask."""
         if not len(column) or not len(self):
             return False
         return isinstance(cell(column, 0), bool) and not isinstance(self[0], bool)
@@ -131,13 +138,14 @@ class Labels:
         return bool(column.type == self.values.type)
 
     def _find_in_table(self, column: Column, table: Ids) -> Ids:
+        """Look up a column of integers in the table that `_table` gives."""
         # As unsigned numbers, those below the table lie past its end too, where it holds _ABSENT.
         places = (np.asarray(column).astype(np.int64) - self._lowest).view(np.uint64)
         ids: Ids = table[np.minimum(places, len(table) - 1)]
         return ids
 
     def _find_by_scan(self, column: Column) -> Ids:
-        """Hash the short column, and pass over the labels once."""
+        """Look up a short column among many labels, by hashing the column and passing over the labels once."""
         present = pc.indices_nonzero(pc.is_in(self.values, _in_one_piece(column))).to_numpy()
         among_present = self.take(present).find(column)
         ids: Ids = np.append(present.astype(np.int32), np.int32(_ABSENT))[among_present]  # _ABSENT indexes the end
@@ -155,7 +163,7 @@ class Labels:
 
     @cached_property
     def _numbers(self) -> "Labels | None":
-        """Text labels as the integers that they all spell, which are far quicker to look up."""
+        """Return text labels as the integers that they spell, which are far quicker to look up; None unless all do."""
         numbers = plain_integers(self.values) if is_text(self.values) else None
         return None if numbers is None else Labels(pa.array(numbers))
 
@@ -165,7 +173,7 @@ class Labels:
 
     @cached_property
     def _table(self) -> Ids | None:
-        """The id of each integer from the lowest label on, unless the labels are other or far apart."""
+        """Return an array with the id of label x at x - lowest label, or None unless the labels are close integers."""
         if not is_integer(self.values) or not len(self):
             return None
         span = int(self.array.max()) - self._lowest
@@ -185,7 +193,7 @@ class Located:
 
 
 def first_repeat(ids: Ids) -> int | None:
-    """The first row whose id came before."""
+    """Return the first row whose id also stands in an earlier row, or None if all differ."""
     repeated = np.ones(len(ids), bool)
     repeated[np.unique(ids, return_index=True)[1]] = False
     return first_true(repeated)

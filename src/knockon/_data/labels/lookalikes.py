@@ -10,11 +10,12 @@ from knockon._data.labels.labels import Labels
 from knockon._data.origin import Origin
 
 _MOST_CHECKED = 100_000  # larger files are not typed by hand
-_SLIGHT = r"\.0*$|\s[(\[]\d{1,3}[)\]]$|^[(\[]\d{1,3}[)\]]\s|\s"  # with a count or a seed, as in "Ash (2)"
+_SLIGHT = r"\.0*$|\s[(\[]\d{1,3}[)\]]$|^[(\[]\d{1,3}[)\]]\s|\s"  # ".0", blanks, or the "(2)" in "Ash (2)"
 _KEPT_DIGITS = 15  # of a number in a spreadsheet
 
 
 def report_lookalikes(labels: Labels, origin: Origin) -> None:
+    """Give a notice for labels that look like mistakes: rounded ids, control characters, lists and near duplicates."""
     _report_rounded(labels, origin)
     if len(labels) <= _MOST_CHECKED and not labels.are_numbers:
         _report_control_characters(labels, origin)
@@ -29,6 +30,7 @@ def _report_control_characters(labels: Labels, origin: Origin) -> None:
 
 
 def _report_twins(labels: Labels, origin: Origin) -> None:
+    """Give a notice if two labels differ only slightly, as in letter case or spacing, and so may be one node."""
     folded = pc.utf8_lower(pc.utf8_normalize(labels.values, "NFKC"))
     ids = pc.dictionary_encode(pc.replace_substring_regex(folded, _SLIGHT, "")).indices.to_numpy()
     twin = first_true(np.bincount(ids)[ids] > 1)
@@ -39,7 +41,10 @@ def _report_twins(labels: Labels, origin: Origin) -> None:
 
 
 def _report_rounded(labels: Labels, origin: Origin) -> None:
-    """A spreadsheet saves a long id as 1.30012E+18, or with zeros after its 15th digit."""
+    """Give a notice if ids seem to have lost digits.
+
+    A spreadsheet saves a long id as 1.30012E+18, or with zeros after its 15th digit.
+    """
     texts = labels.values
     label = None
     if labels.may_hold(b"+"):
@@ -56,7 +61,10 @@ def _report_rounded(labels: Labels, origin: Origin) -> None:
 
 
 def _report_lists(labels: Labels, origin: Origin) -> None:
-    """A label may be a list if its parts are nodes, or if it has far more parts than most labels."""
+    """Give a notice if a label seems to list several names.
+
+    It does if its parts are labels too, or if it has far more parts than most labels.
+    """
     if not labels.may_hold(b",;|"):
         return
     parts = [re.split(r" *[,;|] *", label.casefold()) for label in labels.array]

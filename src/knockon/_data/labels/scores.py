@@ -51,7 +51,11 @@ def given_nodes(known: Labels, given: Any, keyword: str) -> GivenNodes:
 
 
 def picked_nodes(known: Labels, given: Any, keyword: str) -> Column | Located:
-    """Read an argument that picks some nodes, in no order. Scores are taken to be why those nodes were picked."""
+    """Return the labels in an argument that picks some nodes, in no order.
+
+    If each node comes with True or False, those with True are picked. Other scores are ignored with a notice, or
+    refused if they suggest that not every listed node was meant.
+    """
     labels, scores = given_nodes(known, given, keyword)
     if scores is None or isinstance(labels, Located):
         return labels
@@ -84,7 +88,7 @@ def _are_numbers(cells: Column) -> bool:
 
 
 def _unpaired(known: Labels, cells: Column) -> GivenNodes:
-    """Part (node, score) pairs. The nodes of a grid are pairs too, and stay whole."""
+    """Split (node, score) pairs into nodes and scores. Pairs that are themselves nodes, as in a grid, stay whole."""
     items = to_list(cells)
     if not all(isinstance(item, tuple | list) and len(item) == 2 for item in items):
         return GivenNodes(cells)
@@ -133,6 +137,7 @@ def _may_be_scores(known: Labels, series: Any, numbers: Column) -> bool:
 
 
 def _are_plainly_scores(known: Labels, series: Any, numbers: Column) -> bool:
+    """Tell whether a Series holds fractions that are no labels, or has a name such as "degree"."""
     has_fractions = not is_integer(whole_floats(numbers)) and (known.find(numbers) < 0).any()
     return bool(has_fractions) or (_is_named(series, _SCORE_ENDINGS) and not _is_named(series, _LABEL_ENDINGS))
 
@@ -150,12 +155,16 @@ def _holds_a_node(known: Labels, cells: Column) -> bool:
 
 
 def like_labels(known: Labels, keys: Column) -> Column:
-    """Labels from a file are text, where pandas reads the same file's ids as numbers."""
+    """Cast whole-number keys to text if the known labels are numbers in text, so that the two can match.
+
+    Labels from a file are text, whereas pandas reads the same file's ids as numbers.
+    """
     numbers = whole_floats(keys)
     return pa.chunked_array(numbers).cast(pa.string()) if known.are_numbers and is_integer(numbers) else keys
 
 
 def _doubt(series: Any, keyword: str) -> InputError:
+    """Make the error for a Series whose numbers could be either nodes or their scores."""
     cause = f"{option(keyword)} takes nodes, but the numbers in this Series may be their scores"
     if hasattr(series, "iloc"):
         advice = "pass series.index if that holds the nodes, or series.tolist() if the numbers are the nodes"

@@ -9,11 +9,11 @@ import pyarrow.compute as pc
 from knockon._data.missing import as_word
 
 _MOST_COMPARED = 20_000  # difflib is too slow for more
-_SHARED_LETTERS = 3  # at either end, which pick those to compare among more
+_SHARED_LETTERS = 3  # among more labels, only those that start or end with this many of the same are compared
 
 
 def nearly_equal(text: str, texts: pa.Array) -> int | None:
-    """The same text, or the same number without its leading zeros or its ".0"."""
+    """Return the index in `texts` of this text, also tried without leading zeros or a final ".0"; or None."""
     for spelling in (text, text.lstrip("0"), as_word(text)):
         place: int = pc.index(texts, spelling).as_py()
         if place >= 0:
@@ -22,7 +22,10 @@ def nearly_equal(text: str, texts: pa.Array) -> int | None:
 
 
 def similar(text: str, texts: pa.Array) -> int | None:
-    """The closest spelling, or else the first text that holds this one. Numbers that look alike are unrelated."""
+    """Return the index of the closest spelling in `texts`, or else of the first that contains `text`; or None.
+
+    A number gets no match, since numbers that look alike are unrelated.
+    """
     if text.isdecimal():
         return None
     places = np.arange(len(texts))

@@ -15,7 +15,7 @@ _SHEBANG = "#!/usr/bin/env python3\n"  # by which judges tell Python 3 from Pyth
 
 
 def package_files(problem: str, solution: str, rng: int, framing: str) -> dict[str, bytes]:
-    """Each file's content, by its path within the package."""
+    """Make every file of a problem package, and return each one's content by its path within the package."""
     about = tomllib.loads(_part("problems.toml"))[problem]
     identity = uuid.uuid5(uuid.NAMESPACE_URL, f"knockon:{problem}")
     validator = _part("validate.py").replace("PROBLEM", problem).replace("FRAMING", framing)
@@ -36,10 +36,12 @@ def package_files(problem: str, solution: str, rng: int, framing: str) -> dict[s
         text = recipe.make().text()
         if text not in seen:
             seen.add(text)
-            stem = f"data/{'sample' if recipe.shape == SAMPLE else 'secret'}/{number:02}-{recipe.shape}-{recipe.size}"
+            group = "sample" if recipe.shape == SAMPLE else "secret"
+            stem = f"data/{group}/{number:02}-{recipe.shape}-{recipe.size}"
             contents |= {f"{stem}.in": text, f"{stem}.ans": solve(problem, text)}
     return contents
 
 
 def _part(name: str) -> str:
+    """Read one of the fixed files in parts/."""
     return files("knockon.practice.icpc.parts").joinpath(name).read_text(encoding="utf-8")

@@ -17,12 +17,13 @@ _FRAMING_WORDS = {
 
 
 def as_latex(problem: str, framing: str) -> str:
+    """Return the statement as LaTeX in the current language, with the sentence that says how the cases end."""
     source = files("knockon.practice.statements").joinpath(tr("{}.en.tex", problem)).read_text(encoding="utf-8")
     return source.replace("FRAMING", tr(_FRAMING_WORDS[framing]))
 
 
 def as_text(problem: str) -> str:
-    """With the samples, which a package keeps in files of their own."""
+    """Return the statement as plain text, followed by its sample inputs and outputs."""
     text = re.sub(r"\\[a-z*]+\{(.*)\}", r"\1", as_latex(problem, FRAMINGS[0]))  # a command leaves its argument
     for symbol, plain in _SYMBOLS.items():
         text = text.replace(symbol, plain)
