@@ -1,4 +1,4 @@
-"""The rumor format's lists, left where they were read. Every function is linear in the numbers it reads.
+"""Loops over a rumor input's lists of acquaintances, in place. Each takes time linear in the numbers it reads.
 
 People count from 1. The list of person p is values[offsets[p]:offsets[p + 1]], with its closing 0.
 """
@@ -13,9 +13,9 @@ _LEAD = cython.declare(i64, 32)  # how many numbers ahead memory is fetched
 
 
 def find_lists(values: ConstI32s, offsets: I64s) -> tuple[int, int]:
-    """Fill `offsets`, which has two entries more than there are people. Stops at a number that is out of range.
+    """Find where each person's list starts, and store that in `offsets`, which has people + 2 entries.
 
-    Returns the lists completed, and the position reached.
+    It stops early at a number that is out of range. Returns how many lists were completed, and the position reached.
     """
     people: i64 = len(offsets) - 2
     person: i64 = 1
@@ -34,10 +34,11 @@ def find_lists(values: ConstI32s, offsets: I64s) -> tuple[int, int]:
 
 
 def check_lists(values: ConstI32s, people: i64, key: u64) -> tuple[int, int, bool]:
-    """Check what `find_lists` went through. Stops at a number that is the person's own, or repeated in its list.
+    """Check that nobody lists themself or someone twice, and that every pair is listed from both ends.
 
-    Returns the lists completed, the position reached, and whether every pair was listed from both ends.
-    That is judged by a hash under the random `key`: pairs cancel, and one-sided entries do with odds of 2**-64.
+    `values` must be numbers that `find_lists` has passed. It stops at the first own or repeated number. Returns how
+    many lists were completed, the position reached, and whether all pairs were mutual. That is judged by a hash under
+    the random `key`, in which mutual pairs cancel. One-sided entries cancel with odds of 2**-64.
     """
     last_lister: I32s = buffers.int32s(people + 1)
     size: i64 = len(values)
@@ -61,7 +62,7 @@ def check_lists(values: ConstI32s, people: i64, key: u64) -> tuple[int, int, boo
 
 
 def find_one_sided(offsets: ConstI64s, values: ConstI32s) -> tuple[int, int]:
-    """The first person who lists someone who does not list them back, and where; (-1, -1) if there is none."""
+    """Return the first person who lists someone who does not list them back, and the entry's position; or (-1, -1)."""
     people: i64 = len(offsets) - 2
     # Those who list person p will be listers[starts[p]:starts[p + 1]].
     starts: I64s = buffers.int64s(people + 2)
@@ -88,7 +89,7 @@ def find_one_sided(offsets: ConstI64s, values: ConstI32s) -> tuple[int, int]:
 
 
 def first_repeat(listed: ConstI32s, people: i64) -> int:
-    """Where a person stands in `listed` for the second time, or -1."""
+    """Return the first position in `listed` of a person who already came earlier, or -1."""
     seen: U8s = buffers.raw(people + 1)
     for at in range(len(listed)):
         poll(at)
@@ -99,7 +100,10 @@ def first_repeat(listed: ConstI32s, people: i64) -> int:
 
 
 def count_needed(offsets: ConstI64s, needed: I32s) -> None:
-    """Half of each person's acquaintances, rounded up, which the closing 0 does."""
+    """Fill `needed` with half of each person's number of acquaintances, rounded up.
+
+    A list's length includes its closing 0, so halving that length rounds up.
+    """
     with cython.nogil:
         for person in range(len(needed)):
             needed[person] = (offsets[person + 1] - offsets[person]) >> 1

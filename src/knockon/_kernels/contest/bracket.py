@@ -1,4 +1,4 @@
-"""The knockout format's bracket as a forest. Linear in the players."""
+"""Turning a knockout input's winners into a tree of who beat whom, in time linear in the players."""
 
 import cython
 from cython.cimports.knockon._kernels._c import ConstI32s, I32s, i32, i64, poll
@@ -41,7 +41,7 @@ def play_bouts(winners: ConstI32s, parents: I32s, order: I32s) -> tuple[int, int
 
 
 def gather_answers(asked: ConstI32s, best: ConstI32s, worst: ConstI32s, answers: I32s) -> None:
-    """Write player, best, worst for each asked player, who must be in range."""
+    """Write three numbers to `answers` for each asked player, who must be in range: player, best rank, worst rank."""
     with cython.nogil:
         for at in range(len(asked)):
             poll(at)

@@ -16,7 +16,7 @@ _LEAD = cython.declare(i64, 12)
 
 
 class TextTable:
-    """Distinct texts, numbered in order of arrival. The caller owns the arrays, and keeps room in them."""
+    """A hash table that numbers distinct texts as they arrive. The caller owns the arrays, and keeps room in them."""
 
     def __init__(self, slots: U64s, offsets: I32s, text: U8s) -> None:
         self.slots = slots
@@ -28,12 +28,12 @@ class TextTable:
         return self.size
 
     def move_labels(self, offsets: I32s, text: U8s) -> None:
-        """Go on in longer copies of the arrays of labels."""
+        """Switch to longer copies of the arrays that hold the labels, which the caller has made."""
         self.offsets = offsets
         self.text = text
 
     def move_slots(self, slots: U64s) -> None:
-        """Go on in a zeroed table, whose length is a higher power of two."""
+        """Move every entry into `slots`, a zeroed array whose length is a higher power of two, and switch to it."""
         mask: u64 = len(slots) - 1
         with cython.nogil:
             for at in range(len(self.slots)):
@@ -68,7 +68,7 @@ class TextTable:
         return True
 
     def _find_or_add(self, hashed: u64, text: ConstU8s, start: i64, end: i64) -> i64:
-        """The id of a text, or -1 if it is new and there is no room for it."""
+        """Return the id of text[start:end], adding it if it is new. Return -1 if there is no room for it."""
         mask: u64 = len(self.slots) - 1
         place: u64 = hashed & mask
         while self.slots[place]:
@@ -82,7 +82,10 @@ class TextTable:
         return self.size - 1
 
     def _likely_id(self, hashed: u64) -> i64:
-        """The first label on the probe's path with this hash, or 0."""
+        """Guess a text's id from its hash alone, so that its label can be fetched early.
+
+        Return 0 if no slot has the hash.
+        """
         mask: u64 = len(self.slots) - 1
         place: u64 = hashed & mask
         while self.slots[place] and self.slots[place] >> 32 != hashed:
@@ -90,7 +93,10 @@ class TextTable:
         return (self.slots[place] & _LOW_HALF) - 1 if self.slots[place] else 0
 
     def _holds(self, label: i64, text: ConstU8s, start: i64, end: i64) -> cython.bint:
-        """Whether the label is text[start:end]. A long one is compared by words, of which the last may overlap."""
+        """Tell whether the label with this id equals text[start:end].
+
+        A long one is compared eight bytes at a time, and the last eight may overlap those before.
+        """
         shift: i64 = self.offsets[label] - start
         if self.offsets[label + 1] != end + shift:
             return False
@@ -105,7 +111,7 @@ class TextTable:
         return load_word(cython.address(text[end - 1])) == load_word(cython.address(self.text[end - 1 + shift]))
 
     def _append(self, text: ConstU8s, start: i64, end: i64) -> cython.bint:
-        """Make text[start:end] the next label, if there is room."""
+        """Store text[start:end] as the next label, and tell whether there was room for it."""
         shift: i64 = self.offsets[self.size] - start
         if end + shift >= len(self.text):
             return False
@@ -163,7 +169,10 @@ def mark_present(values: ConstI32s, table: U64s) -> None:
 
 
 def renumber(values: I32s, table: U64s) -> None:
-    """Replace each value with the number of lower ones present. The table is small enough to stay in cache."""
+    """Replace each value with its rank among the distinct values, from the bits that `mark_present` set in `table`.
+
+    The table is small enough to stay in the processor's cache.
+    """
     with cython.nogil:
         for word in range(2, len(table), 2):
             table[word + 1] = table[word - 1] + count_bits(table[word - 2])

@@ -13,7 +13,10 @@ def _is_sign(byte: u8) -> cython.bint:
 
 
 def parse_integers(offsets: ConstI32s, text: ConstU8s, values: I64s) -> bool:
-    """Fill `values` if every cell is up to 18 digits with no leading zero, so that printing gives it back."""
+    """Parse every cell into `values`, and tell whether all were plain integers.
+
+    A plain integer has up to 18 digits, no sign and no leading zero, so that printing it gives the text back.
+    """
     plain: cython.bint = True
     with cython.nogil:
         for cell in range(len(values)):
@@ -91,7 +94,7 @@ def parse_decimals(offsets: ConstI32s, text: ConstU8s, digits: I64s, exponents: 
 
 
 def simple_fractions(values: ConstDoubles, limit: i64, numerators: I64s, denominators: I64s) -> None:
-    """For each value in 0..limit, the fraction with a denominator up to `limit` that rounds to it; else 0/0.
+    """Find for each value in 0..limit the fraction with a denominator up to `limit` that rounds to it, or else 0/0.
 
     Such a fraction is a convergent of the value's continued fraction.
     """

@@ -21,7 +21,7 @@ def _is_usual_blank(byte: u8) -> cython.bint:
 
 
 def _join_digits(digits: u64) -> u64:
-    """The number whose eight digits are the bytes of a word, most significant in the lowest byte.
+    """Return the number whose eight digits are the bytes of a word, with the most significant in the lowest byte.
 
     Each multiplication joins neighbouring lanes: digits into twos, twos into fours, and fours into the whole.
     """
@@ -36,7 +36,10 @@ def _join_digits(digits: u64) -> u64:
 @cython.nogil
 @cython.exceptval(check=False)
 def _split_digits(number: u64) -> u64:
-    """The inverse of `_join_digits`. The multiplications divide each lane by 100, then by 10."""
+    """Spread a number's eight digits over the bytes of a word, which is the inverse of `_join_digits`.
+
+    The multiplications divide each lane by 100, and then by 10.
+    """
     fours: u64 = number // 10000 | number % 10000 << 32
     high: u64 = (fours * 10486 >> 20) & cython.cast(u64, 0x0000007F0000007F)
     twos: u64 = high | (fours - 100 * high) << 16
@@ -49,7 +52,7 @@ def _split_digits(number: u64) -> u64:
 @cython.nogil
 @cython.exceptval(check=False)
 def _non_digits(text: ConstU8s, start: i64) -> u64:
-    """One bit for each of the 64 bytes from `start`, set where it is no digit."""
+    """Return a mask with one bit for each of the 64 bytes from `start`, set where the byte is no digit."""
     marks: u64 = 0
     for at in range(0, 64, 8):
         # A digit's byte becomes 0 to 9. Adding 0x76 carries any higher one into its top bit.
@@ -59,7 +62,7 @@ def _non_digits(text: ConstU8s, start: i64) -> u64:
 
 
 def _last_non_digits(text: ConstU8s, start: i64) -> u64:
-    """`_non_digits` for the fewer than 64 bytes at the end."""
+    """Return a mask with a bit set for each byte that is no digit, among the fewer than 64 from `start` to the end."""
     marks: u64 = 0
     for at in range(start, len(text)):
         if not is_digit(text[at]):
@@ -72,7 +75,7 @@ def _last_non_digits(text: ConstU8s, start: i64) -> u64:
 @cython.nogil
 @cython.exceptval(check=False)
 def _short_number(text: ConstU8s, start: i64, length: i64) -> u64:
-    """The value of one to nine digits."""
+    """Parse the `length` digits from `start` as a number. There must be one to nine of them."""
     value: u64 = 0
     if length <= 8 and start + 8 <= len(text):
         return _join_digits(load_word(cython.address(text[start + 7])) << (64 - 8 * length))
@@ -82,9 +85,12 @@ def _short_number(text: ConstU8s, start: i64, length: i64) -> u64:
 
 
 def scan_rows(text: ConstU8s, delimiter: u8, rows: i64, columns: I32s) -> bool:
-    """Fill `columns`, one after another, if `text` is just that many lines of integers that printing gives back.
+    """Parse `rows` lines of delimited integers into `columns`, column after column.
 
-    Each has up to nine digits. Most large edge lists are like this, and need no cells of text at all.
+    Tell whether the text was just that.
+
+    Each integer must have up to nine digits and no leading zero. Most large edge lists are like this, and need no cells
+    of text at all.
     """
     last_column: i64 = len(columns) // rows - 1
     size: i64 = len(text)
@@ -169,7 +175,7 @@ def scan_integers(text: ConstU8s, values: I32s, count: i64, line_ends: I32s, lin
 
 
 def first_outside(values: ConstI32s, lowest: i64, highest: i64) -> int:
-    """The position of the first value outside lowest..highest, or -1."""
+    """Return the position of the first value outside lowest..highest, or -1."""
     found: i64 = -1
     with cython.nogil:
         for at in range(len(values)):
