@@ -42,11 +42,29 @@ def test_every_set_of_results_among_four():
 @may_have_several_unbeaten
 def test_random_results_against_enumeration(monkeypatch, as_if_large, seed):
     if as_if_large:
-        monkeypatch.setattr("knockon.rankings.event._SMALL_EVENT", 0)
+        monkeypatch.setattr("knockon.rankings.bounds._SMALL_EVENT", 0)
     rng = random.Random(seed)
     players = rng.sample("abcdefg", 7)
     tree = [(rng.choice(players[:at]), players[at]) for at in range(1, 7) if at == 1 or rng.random() < 0.8]
     check_against_enumeration(tree + rng.choices(list(itertools.combinations(players, 2)), k=seed % 4))
+
+
+@pytest.mark.parametrize("pool_players", [10, 4096])
+@may_have_several_unbeaten
+def test_events_that_are_ranked_together_get_the_ranks_that_they_have_alone(monkeypatch, pool_players):
+    monkeypatch.setattr("knockon.rankings.bounds._POOL_PLAYERS", pool_players)
+    rng = random.Random(0)
+    rows, alone = [], []
+    for event, size in enumerate([2, 5, 8, 3, 200, 4, 128, 129, 7, 6, 5, 9]):
+        results = [(rng.randrange(player), player) for player in range(1, size)]
+        results += [tuple(rng.sample(range(size), 2)) for _ in range(event % 4)]
+        rows += [(event, *result) for result in results]
+        alone.append(rank(results, cycles="tie"))
+    together = rank(pd.DataFrame(rows, columns=["event", "winner", "loser"]), by="event", cycles="tie")
+    for column in ("players", "best", "worst", "expected"):
+        np.testing.assert_array_equal(
+            getattr(together, column), np.concatenate([getattr(one, column) for one in alone])
+        )
 
 
 @pytest.mark.parametrize(("size", "backward"), [(8, 3), (60, 0), (60, 8), (1100, 0), (1100, 30)])

@@ -1,8 +1,7 @@
-"""One event's results as a graph, and the bounds that they put on each player's rank."""
+"""One event's results as a graph, with an edge from each winner to their loser."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,22 +10,9 @@ from knockon._data.forest import Forest
 from knockon._data.labels.labels import Labels
 from knockon._kernels.diffusion import cascade
 from knockon._kernels.graph import reach
-from knockon._kernels.trees import forest
-from knockon._support.progress import progress
 from knockon.rankings.matches import Matches
-from knockon.rankings.small import MOST_TANGLED, Results, expected_ranks, small_bounds
 
-_SMALL_EVENT = 128  # players, up to which plain Python is quicker than setting up NumPy
 _NO_WEIGHTS = np.empty(0, np.int64)
-_EXPECTED_DECIMALS = 12  # so that 5.2 does not show as 5.199999999999999
-
-
-class Bounds(NamedTuple):
-    """Each player's ranks. `expected` is NaN if the results hold a cycle, or are too far from a bracket."""
-
-    best: Array
-    worst: Array
-    expected: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,43 +65,12 @@ class Event:
         is_in_winners_subtree = (gaps > 0) & (gaps < sizes[self.winners])
         return shape if is_in_winners_subtree.all() else None
 
-    @cached_property
-    def bounds(self) -> Bounds:
-        best, worst, expected = self._small_bounds or self._large_bounds()
-        if self.exits.any():
-            # No result joins players of different stages, so each stage's ranks shrink evenly into their own range.
-            size, level = len(self.ids), np.bincount(self.exits)[self.exits]
-            best, worst = best + self.ahead, worst - (size - level - self.ahead)
-            expected = self.ahead + expected * (level + 1) / (size + 1)
-        return Bounds(best, worst, expected.round(_EXPECTED_DECIMALS))
-
-    @cached_property
-    def _small_bounds(self) -> Bounds | None:
-        """None for a large event, and for one with a cycle."""
-        bounds = small_bounds(len(self.ids), self._results()) if len(self.ids) <= _SMALL_EVENT else None
-        return bounds and Bounds(*map(np.array, bounds))
-
-    def _results(self) -> Results:
-        return zip(self.winners.tolist(), self.losers.tolist(), strict=True)
-
-    def _large_bounds(self) -> Bounds:
-        if self.forest is not None:
-            return _forest_bounds(self.forest)
-        size = len(self.ids)
-        upside_down = self.blocks.max() - self.blocks
-        above = _count_above(self.blocks, self.winners, self.losers)
-        below = _count_above(upside_down, self.losers, self.winners)
-        expected = np.full(size, np.nan)
-        if not self.cycle() and np.count_nonzero(self.count_losses() > 1) <= MOST_TANGLED:
-            expected[:] = expected_ranks(size, self._results())
-        return Bounds(1 + above, size - below, expected)
-
     def count_losses(self) -> Ids:
         return np.bincount(self.losers, minlength=len(self.ids)).astype(np.int32)
 
     def cycle(self) -> list[int]:
         """The results of one cycle, in order; none if there is no cycle."""
-        if self._small_bounds or self.forest is not None:
+        if self.forest is not None:
             return []
         row = first_true(self.blocks[self.winners] == self.blocks[self.losers])
         if row is None:
@@ -171,26 +126,3 @@ class Event:
 def within(event_name: object) -> str:
     """The opening of a message about one event, if the events have names."""
     return "" if event_name is None else f"in {event_name!r}, "
-
-
-def _forest_bounds(shape: Forest) -> Bounds:
-    best, worst = np.empty((2, len(shape.parents)), np.int32)
-    forest.rank_bounds(shape.parents, shape.order, best, worst)
-    expected = np.empty(len(shape.parents))
-    forest.expected_ranks(shape.parents, shape.order, shape.layout.sizes, expected)
-    return Bounds(best, worst, expected)
-
-
-def _count_above(blocks: Ids, winners: Ids, losers: Ids) -> Array:
-    """How many players outside each one's block lead to them. O(players × results / 64), in linear memory."""
-    sizes = np.bincount(blocks)
-    is_across = blocks[winners] != blocks[losers]
-    offsets, targets, _ = group_edges(len(sizes), (blocks[winners[is_across]], blocks[losers[is_across]]))
-    counter = reach.AncestorCounter(offsets, targets, np.sort(blocks))
-    in_or_above = np.zeros(len(sizes), np.int64)
-    with progress("Ranking", len(blocks)) as report:
-        for first in range(0, len(blocks), reach.BATCH):
-            counter.add_batch(first, in_or_above)
-            report(first)
-    above = in_or_above - sizes
-    return np.asarray(above[blocks])

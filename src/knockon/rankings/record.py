@@ -1,6 +1,5 @@
 """Ranking each event, and putting all their players in one table."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -9,6 +8,8 @@ import numpy as np
 from knockon._data.arrays import Array, frozen
 from knockon._data.labels.labels import Labels
 from knockon._support.messages import counted, listed, option
+from knockon.errors import InputError
+from knockon.rankings.bounds import pools_of
 from knockon.rankings.event import Event, within
 from knockon.rankings.places import places
 from knockon.rankings.rounds import NoPlacesError
@@ -35,16 +36,19 @@ class RankingRecord:
 def rank_events(
     events: list[Event], columns: dict[str, Labels], title: str, *, has_rounds: bool, allows_cycles: bool
 ) -> RankingRecord:
+    pools = list(pools_of(events))
     if not allows_cycles:
-        for event in events:
-            _refuse_cycle(event)
-    best, worst, expected = map(np.concatenate, zip(*(event.bounds for event in events), strict=True))
+        for pool in pools:
+            if with_cycles := pool.events_with_cycles():
+                raise _cycle_error(with_cycles[0])
+    best, worst, expected = map(np.concatenate, zip(*(pool.bounds() for pool in pools), strict=True))
     official, unplaced = _official_places(events) if has_rounds else (None, events)
     # With places, nothing is amiss: a final and a third-place match alone leave two unbeaten.
     _notify([event for event in unplaced if len(_unbeaten(event)) > 1], _about_unbeaten)
-    _notify([event for event in events if math.isnan(event.bounds.expected[0])], _about_expected)
-
     event_ids = np.repeat(np.arange(len(events)), [len(event.ids) for event in events])
+    without_expected = np.unique(event_ids[np.isnan(expected)])
+    _notify([events[number] for number in without_expected], _about_expected)
+
     sort_keys = [event_ids, best, worst] if official is None else [event_ids, official, best, worst]
     order = np.lexsort(sort_keys[::-1])  # lexsort takes the main key last
     return RankingRecord(
@@ -59,10 +63,8 @@ def rank_events(
     )
 
 
-def _refuse_cycle(event: Event) -> None:
+def _cycle_error(event: Event) -> InputError:
     rows = event.cycle()
-    if not rows:
-        return
     results = ", ".join(event.result(row) for row in rows[:_SHOWN_RESULTS])
     if len(rows) > _SHOWN_RESULTS:
         results += f" and {len(rows) - _SHOWN_RESULTS:,} more"
@@ -70,7 +72,8 @@ def _refuse_cycle(event: Event) -> None:
         f"Name a group stage with {option('group_stage')}, keep one stage with {option('where')}, part the events "
         f"with {option('by')}, or pass {option('cycles', 'tie')} to give a cycle's members one shared range"
     )
-    raise event.matches.frame.origin.error(None, f"{within(event.name)}no ranking fits this cycle: {results}. {advice}")
+    cause = f"{within(event.name)}no ranking fits this cycle: {results}"
+    return event.matches.frame.origin.error(None, f"{cause}. {advice}")
 
 
 def _official_places(events: list[Event]) -> tuple[Array, list[Event]]:

@@ -86,8 +86,8 @@ def _event(case: Case) -> Event:
 def _player(event: Event, player: int) -> Iterator[str]:
     """Yield lines that give a player's best and worst rank, and the players above and below who set them."""
     standing = Standing(event, player)
-    best = event.bounds.best[player]
-    worst = event.bounds.worst[player]
+    best = standing.best
+    worst = standing.worst
     size = len(event.players)
     yield tr("Player {} can be ranked as high as {} or as low as {}.", player + 1, best, worst)
     if len(standing.above):

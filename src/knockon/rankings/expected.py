@@ -1,4 +1,4 @@
-"""Ranks in plain Python: for events too small to repay NumPy, and for brackets with a few extra matches.
+"""Expected ranks for a bracket, which may have a few extra matches.
 
 An expected rank is the mean over cases that are each a forest. A set of players is an integer with a bit for each.
 """
@@ -11,23 +11,6 @@ Results: TypeAlias = Iterable[tuple[int, int]]  # winner and loser
 
 MOST_TANGLED = 200  # players who lost twice, or who stand above one who did
 _MOST_STEPS = 500_000  # cases times those players: about a second
-
-
-def small_bounds(players: int, results: Results) -> tuple[list[int], list[int], list[float]] | None:
-    """The best, worst and expected ranks, or None if the results hold a cycle. Quadratic in the players."""
-    beaten_by, order = _top_down(players, results)
-    if len(order) < players:
-        return None
-    above, below = [0] * players, [0] * players
-    for player in order:
-        for winner in beaten_by[player]:
-            above[player] |= above[winner] | 1 << winner
-    for player in reversed(order):
-        for winner in beaten_by[player]:
-            below[winner] |= below[player] | 1 << player
-    best = [1 + some.bit_count() for some in above]
-    worst = [players - some.bit_count() for some in below]
-    return best, worst, _expected(beaten_by, order)
 
 
 def expected_ranks(players: int, results: Results) -> list[float]:
