@@ -30,7 +30,7 @@ if TYPE_CHECKING:  # to a type checker, `as` marks a name as public
     from knockon.networks.observed.fitting import fit as fit
     from knockon.networks.simulation.simulate import Simulation as Simulation
     from knockon.networks.simulation.simulate import simulate as simulate
-    from knockon.plots import plot as plot
+    from knockon.plots.api import plot as plot
     from knockon.rankings.ranking import Ranking as Ranking
     from knockon.rankings.ranking import rank as rank
     from knockon.stories.explanation import explain as explain
@@ -54,7 +54,7 @@ else:
         "networks.observed.fitting": ["Fit", "fit"],
         "networks.network": ["Network"],
         "networks.simulation.simulate": ["Simulation", "simulate"],
-        "plots": ["plot"],
+        "plots.api": ["plot"],
         "rankings.ranking": ["Ranking", "rank"],
         "stories.explanation": ["explain"],
         "trees.tree": ["Tree"],
