@@ -35,7 +35,7 @@ _ClosedClient = getattr(distributed.client, "ClosedClientError", OSError)  # old
 _Answer = TypeVar("_Answer")
 
 
-class _Batch(NamedTuple, Generic[Total]):
+class _FinishedBatch(NamedTuple, Generic[Total]):
     tally: Total
     runs: int
     seconds: float
@@ -121,11 +121,11 @@ def _check_versions(client: Any) -> None:
                 raise ImportError(f"{machine} has {has}; install {package} {ours[package]} there")
 
 
-def _run_batch(job: Job[Total], first: int, last: int) -> _Batch[Total]:
+def _run_batch(job: Job[Total], first: int, last: int) -> _FinishedBatch[Total]:
     start = time.perf_counter()
     tally = job.empty_tally()
     job.runner().run(first, last, tally)
-    return _Batch(tally, last - first, time.perf_counter() - start)
+    return _FinishedBatch(tally, last - first, time.perf_counter() - start)
 
 
 def _tally(client: Any, job: Job[Total], runs: int, report: Report) -> Total:

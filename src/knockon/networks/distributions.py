@@ -21,7 +21,7 @@ _LARGEST_PARAMETER = 1e18
 _BETA_STEPS = 1 << 17  # of the integral, which is then good to about eight digits
 _BETA_TAIL = 60  # the integral ends where the density has fallen by about this power of e
 
-Fault: TypeAlias = Callable[[str], InputError]  # makes the error, given what is wrong
+ErrorMaker: TypeAlias = Callable[[str], InputError]  # makes the error, given what is wrong
 
 
 @runtime_checkable
@@ -47,7 +47,7 @@ def is_call(text: str) -> bool:
     return call is not None and (call[1].lower() in _FAMILIES or _NUMERIC_CALL.fullmatch(text.strip()) is not None)
 
 
-def as_distribution(given: object, fault: Fault) -> Distribution | None:
+def as_distribution(given: object, fault: ErrorMaker) -> Distribution | None:
     """From text such as "normal(2,0.5)", or from SciPy. None if it is neither."""
     if isinstance(given, FrozenDistribution):
         return _from_scipy(given, fault)
@@ -70,7 +70,7 @@ def uniform_levels() -> Array:
     return (np.arange(_LEVELS) + 0.5) / _LEVELS
 
 
-def _from_scipy(given: FrozenDistribution, fault: Fault) -> Distribution:
+def _from_scipy(given: FrozenDistribution, fault: ErrorMaker) -> Distribution:
     try:
         quantiles = np.array(given.ppf(uniform_levels()), float)
     except (TypeError, ValueError):  # its parameters are missing, or are arrays

@@ -16,7 +16,7 @@ _STUB = 0.6  # in rounds: the champion's line out of the final, and the lines in
 
 
 @dataclass(frozen=True)
-class Bracket:
+class BracketLayout:
     """The players from top to bottom, and the line of each side into each match."""
 
     players: list[int]
@@ -26,7 +26,7 @@ class Bracket:
     rounds: dict[int, str]  # the name of the round at each x, if known
 
 
-def bracket_of(event: Event, places: Array | None) -> Bracket | None:
+def bracket_of(event: Event, places: Array | None) -> BracketLayout | None:
     """None unless all but one player lost exactly once, leaving aside groups and the matches for lower places."""
     aside = rows_among_the_beaten(event)
     rounds = [name for row, name in enumerate(event.rounds) if row not in aside]
@@ -34,9 +34,9 @@ def bracket_of(event: Event, places: Array | None) -> Bracket | None:
     shape = event.forest
     if shape is None or not 0 < len(event.winners) == np.count_nonzero(event.exits == 0) - 1:
         return None
-    draw = _Draw(_victims(shape, places), keeps_numbers=is_integer(event.players.values))
+    builder = _BracketBuilder(_victims(shape, places), keeps_numbers=is_integer(event.players.values))
     champion = int(shape.layout.sizes.argmax())
-    return draw.bracket(champion, lost_in=dict(zip(event.losers.tolist(), rounds, strict=False)))
+    return builder.bracket(champion, lost_in=dict(zip(event.losers.tolist(), rounds, strict=False)))
 
 
 def _victims(shape: Forest, places: Array | None) -> list[list[int]]:
@@ -51,7 +51,7 @@ def _victims(shape: Forest, places: Array | None) -> list[list[int]]:
     return victims
 
 
-class _Draw:
+class _BracketBuilder:
     """Gives out rows from the top down. Numbered players keep their order; otherwise a winner is above their loser."""
 
     def __init__(self, victims: list[list[int]], keeps_numbers: bool) -> None:
@@ -62,12 +62,12 @@ class _Draw:
         self._losing_lines: list[Array] = []
         self._losers_at: dict[int, list[int]] = defaultdict(list)
 
-    def bracket(self, champion: int, lost_in: dict[int, str]) -> Bracket:
+    def bracket(self, champion: int, lost_in: dict[int, str]) -> BracketLayout:
         final_y = self._place(champion, len(self._victims[champion]), x=0)
         self._winning_lines.append(np.array([[-_STUB, final_y], [0, final_y]]))
         x_limits = -_STUB, max(self._losers_at) + _STUB
         rounds = {x: mode(lost_in[loser] for loser in losers) for x, losers in self._losers_at.items() if lost_in}
-        return Bracket(self._players, self._winning_lines, self._losing_lines, x_limits, rounds)
+        return BracketLayout(self._players, self._winning_lines, self._losing_lines, x_limits, rounds)
 
     def _place(self, player: int, wins: int, x: int) -> float:
         """Lay out a player's first `wins` matches, the last of them at `x`. Returns the y at which they leave it."""

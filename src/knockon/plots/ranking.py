@@ -15,7 +15,7 @@ from knockon._data.facade import record_of
 from knockon._language import tr
 from knockon._support.messages import option
 from knockon.errors import notify
-from knockon.plots.bracket import Bracket, bracket_of
+from knockon.plots.bracket import BracketLayout, bracket_of
 from knockon.plots.style import FONT_SIZE, GREY, INK, PALE_BLUE, RED, Title, key, label, name_axis, points_of, width_of
 from knockon.rankings.event import Event
 from knockon.rankings.ranking import Ranking
@@ -117,7 +117,7 @@ class RankingPicture:
         bars.grid(axis="x", color=_GRID)
 
 
-def _arrange(record: RankingRecord, event: Event) -> tuple[Array, Bracket | None]:
+def _arrange(record: RankingRecord, event: Event) -> tuple[Array, BracketLayout | None]:
     """The rows of the ranking to draw, from top to bottom, and the bracket that puts them in that order, if any."""
     field = len(event.players)
     if field > _MOST_PLAYERS:
@@ -132,7 +132,7 @@ def _arrange(record: RankingRecord, event: Event) -> tuple[Array, Bracket | None
     return np.append(row_of_player[bracket.players], out_in_groups), bracket
 
 
-def _draw_bracket(ax: Axes, bracket: Bracket) -> None:
+def _draw_bracket(ax: Axes, bracket: BracketLayout) -> None:
     ax.set_axis_off()
     ax.add_collection(LineCollection(bracket.losing_lines, colors=GREY, linewidths=0.7))
     ax.add_collection(LineCollection(bracket.winning_lines, colors=INK, linewidths=1.1))

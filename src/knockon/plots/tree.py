@@ -87,7 +87,7 @@ class TreePicture:
 
     def __init__(self, walk: Walk) -> None:
         self._walk = record_of(walk)
-        if len(headings := list(self._walk.measures)) > 1:
+        if len(headings := list(self._walk.total_columns)) > 1:
             notify(f"drew {headings[0]!r} and not {listed(headings[1:])}, as a picture shows one total")
         self._outline = _outline(self._walk.tree.forest)
         self._x = self._outline.depths.astype(float)

@@ -32,7 +32,7 @@ from knockon.trees.weights import (
 
 
 @dataclass(frozen=True)
-class Measure:
+class TotalColumn:
     """One column of totals. `source` is the tree's column that it came from, if any."""
 
     totals: Array
@@ -43,18 +43,18 @@ class Measure:
 
 @dataclass(frozen=True)
 class WalkRecord:
-    """The `measures` are by arrival or, where `arrivals` is None, by node. The table shows the nodes in `rows`."""
+    """The `total_columns` are by arrival or, where `arrivals` is None, by node. The table shows the nodes in `rows`."""
 
     tree: LabelledForest
     arrivals: Ids | None
     rows: Ids
-    measures: dict[str, Measure]  # by their headings
+    total_columns: dict[str, TotalColumn]  # by their headings
     kept: dict[str, pa.Array]  # columns of the tree's table, by node
     nearest: pa.Array | None  # for each node, the first marked one on its way to the root
 
     @property
-    def main(self) -> Measure:
-        return next(iter(self.measures.values()))
+    def main(self) -> TotalColumn:
+        return next(iter(self.total_columns.values()))
 
     @cached_property
     def labels(self) -> Labels:
@@ -82,7 +82,7 @@ class Walk(Facade[WalkRecord], Result):
         record, totals = self._record, self.totals
         if record.arrivals is None:
             rows = counted(len(totals), "node" if len(totals) == len(record.tree) else "tip")
-            largest = "the largest total" + (f" of {record.main.source!r}" if len(record.measures) > 1 else "")
+            largest = "the largest total" + (f" of {record.main.source!r}" if len(record.total_columns) > 1 else "")
         else:
             rows = counted(len(totals), "arrival")
             largest = "the most that one passes"
@@ -95,7 +95,7 @@ class Walk(Facade[WalkRecord], Result):
         record = self._record
         columns: dict[str, Labels | Array | pa.Array] = {"node": record.labels}
         columns |= {name: cells.take(record.rows) for name, cells in record.kept.items()}
-        columns |= {name: record.in_rows(measure.totals) for name, measure in record.measures.items()}
+        columns |= {name: record.in_rows(column.totals) for name, column in record.total_columns.items()}
         if record.nearest is not None:
             columns["nearest"] = record.nearest.take(record.rows)
         return columns
@@ -184,29 +184,33 @@ def walk(
 
     whole, words = labelled_forest(tree, root, missing), missing_words(missing)
     rows = np.arange(len(whole), dtype=np.int32)
-    measures = [_summed(whole, column_weights(whole, name, words), subtree, whole.heading(name)) for name in sums]
+    total_columns = [_summed(whole, column_weights(whole, name, words), subtree, whole.heading(name)) for name in sums]
     if product is not None:
-        measures.append(_multiplied(whole, column_factors(whole, product, words), whole.heading(product)))
+        total_columns.append(_multiplied(whole, column_factors(whole, product, words), whole.heading(product)))
     if count:
-        measures.append(_summed(whole, WeightedNodes.once(rows), subtree, "count"))
+        total_columns.append(_summed(whole, WeightedNodes.once(rows), subtree, "count"))
     if marks is not None:
-        measures.append(_summed(whole, listed_weights(whole.labels, marks, weights, "marks"), subtree, None))
+        total_columns.append(_summed(whole, listed_weights(whole.labels, marks, weights, "marks"), subtree, None))
     if has_arrivals:
         if order is None:
             arriving = listed_weights(whole.labels, arrivals, weights, "arrivals")
         else:
             arriving = in_turn(whole, order, words)
-        rows, measures = arriving.nodes, [_passed(whole, arriving)]
+        rows, total_columns = arriving.nodes, [_passed(whole, arriving)]
     if tips:
         rows = rows[whole.forest.layout.sizes == 1]
 
     kept = {whole.heading(name): _kept(whole, name) for name in as_names(keep)}
-    headings = [str(own.source) for own in measures] if len(measures) > 1 else ["passed" if has_arrivals else "total"]
+    headings = (
+        [str(own.source) for own in total_columns]
+        if len(total_columns) > 1
+        else ["passed" if has_arrivals else "total"]
+    )
     every = ["node", *kept, *headings, *(["nearest"] if nearest else [])]
     if len(set(every)) < len(every):
         raise InputError(f"the result would have the columns {joined(every)}; each name may occur only once")
-    by_heading = dict(zip(headings, measures, strict=True))
-    closest = _nearest(whole, measures[0].marked) if nearest else None
+    by_heading = dict(zip(headings, total_columns, strict=True))
+    closest = _nearest(whole, total_columns[0].marked) if nearest else None
     return Walk(WalkRecord(whole, rows if has_arrivals else None, rows, by_heading, kept, closest))
 
 
@@ -215,30 +219,30 @@ def _refuse(is_misplaced: bool, keyword: str, *partners: str) -> None:
         raise InputError(f"{option(keyword)} can only go with {' or '.join(map(option, partners))}")
 
 
-def _passed(tree: LabelledForest, arrivals: WeightedNodes) -> Measure:
+def _passed(tree: LabelledForest, arrivals: WeightedNodes) -> TotalColumn:
     passed = np.zeros(len(arrivals.nodes), np.int64)
     forest.count_passed(*tree.forest.layout, arrivals.nodes, arrivals.amounts, passed)
-    return Measure(arrivals.as_numbers(passed), None, "path", marked=np.arange(0))
+    return TotalColumn(arrivals.as_numbers(passed), None, "path", marked=np.arange(0))
 
 
-def _summed(tree: LabelledForest, marks: WeightedNodes, subtree: bool, source: str | None) -> Measure:
+def _summed(tree: LabelledForest, marks: WeightedNodes, subtree: bool, source: str | None) -> TotalColumn:
     amounts = np.zeros(len(tree), np.int64)
     np.add.at(amounts, marks.nodes, marks.amounts)
     marked = np.flatnonzero(amounts)
     if not subtree:
         forest.sum_paths(tree.forest.parents, tree.forest.order, amounts)
-        return Measure(marks.as_numbers(amounts), source, "path", marked)
+        return TotalColumn(marks.as_numbers(amounts), source, "path", marked)
     starts, sizes = tree.forest.layout  # in preorder, a subtree is a range
     running = np.zeros(len(tree) + 1, np.int64)
     running[starts + 1] = amounts
     np.cumsum(running, out=running)
-    return Measure(marks.as_numbers(running[starts + sizes] - running[starts]), source, "subtree", marked)
+    return TotalColumn(marks.as_numbers(running[starts + sizes] - running[starts]), source, "subtree", marked)
 
 
-def _multiplied(tree: LabelledForest, factors: Array, source: str) -> Measure:
+def _multiplied(tree: LabelledForest, factors: Array, source: str) -> TotalColumn:
     marked = np.flatnonzero(factors != 1)
     paths.multiply_paths(tree.forest.parents, tree.forest.order, factors)
-    return Measure(factors, source, "product", marked)
+    return TotalColumn(factors, source, "product", marked)
 
 
 def _nearest(tree: LabelledForest, marked: Array) -> pa.Array:

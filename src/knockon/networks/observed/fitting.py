@@ -22,7 +22,7 @@ from knockon.networks.network import NetworkLike, labelled_graph
 from knockon.networks.node_columns import ByNode
 from knockon.networks.observed.adoption_times import observed_adoptions
 from knockon.networks.observed.likelihood import OUTSIDE, PROBABILITY, Estimate, RiskTable
-from knockon.networks.observed.periods import Periods
+from knockon.networks.observed.periods import AdoptionPeriods
 from knockon.networks.observed.shuffle_test import shuffle_test
 from knockon.networks.simulation.experiment import Experiment
 from knockon.networks.simulation.intervals import rough_means
@@ -35,7 +35,7 @@ _LEVEL = 0.05  # of the shuffle test
 @dataclass(frozen=True)
 class FitRecord:
     graph: Graph
-    periods: Periods
+    periods: AdoptionPeriods
     table: RiskTable
     outside: Estimate
     probability: Estimate
@@ -199,7 +199,7 @@ def fit(
         notify(f"{counted(len(unlisted), 'node with no row counts', 'nodes with no row count')} as never adopting")
     if graph.weighted:
         notify("the weights were not used, since the fit counts neighbours")
-    periods = Periods.of(times, step, until, date_format)
+    periods = AdoptionPeriods.of(times, step, until, date_format)
     known = np.where(periods.of_node <= periods.last_fitted, periods.of_node, -1)
     table = RiskTable.of(graph, known, periods.last_fitted)
     _check_that_rates_can_be_told(table)

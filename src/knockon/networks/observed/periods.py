@@ -20,7 +20,7 @@ _YEAR_AND_MONTH = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2]|\.(0[1-9]|1[12]?))")
 
 
 @dataclass(frozen=True)
-class Periods:
+class AdoptionPeriods:
     """Period 0 holds the first adoption. `of_node` is -1 for never, and `starts` says when each period begins."""
 
     of_node: Int64s
@@ -32,7 +32,7 @@ class Periods:
         return len(self.starts) - 1
 
     @classmethod
-    def of(cls, adopted: pa.Array, step: object, until: object, date_format: str | None) -> "Periods":
+    def of(cls, adopted: pa.Array, step: object, until: object, date_format: str | None) -> "AdoptionPeriods":
         """`adopted` is null for never. By default, the step is the longest that loses no order."""
         known = adopted.drop_null()
         if date_format is None and all(_YEAR_AND_MONTH.fullmatch(str(time)) for time in known.unique()):
