@@ -1,6 +1,7 @@
 """The best, worst and expected rank of each player, worked out for many small events in one pass."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -161,7 +162,9 @@ def _count_above(blocks: Ids, winners: Ids, losers: Ids) -> Array:
     offsets, targets, _ = group_edges(len(sizes), (blocks[winners[is_across]], blocks[losers[is_across]]))
     counter = reach.AncestorCounter(offsets, targets, np.sort(blocks))
     in_or_above = np.zeros(len(sizes), np.int64)
-    with progress("Ranking", len(blocks)) as report:
+    is_quick = len(blocks) <= _POOL_PLAYERS + _SMALL_EVENT  # a progress bar for each pool would only flicker
+    display = nullcontext(lambda done: None) if is_quick else progress("Ranking", len(blocks))
+    with display as report:
         for first in range(0, len(blocks), reach.BATCH):
             counter.add_batch(first, in_or_above)
             report(first)
