@@ -17,10 +17,13 @@ _NO_WEIGHTS = np.empty(0, np.int64)
 
 @dataclass(frozen=True, eq=False)
 class Event:
-    """Result i is that winners[i] beat losers[i], in rows[i] of the matches and, if rounds are known, in rounds[i].
+    """The decided matches of one tournament, as a graph of who beat whom.
 
-    Players count from 0 within the event. `ids` are theirs in the matches, and `exits` number the stages that they
-    reached, from 0 for those who went on from the groups to play for the title.
+    Result i is that winners[i] beat losers[i]. It stands in rows[i] of the `matches` and, if rounds are known, was
+    played in rounds[i]. Players count from 0 within the event, and `ids` gives their numbers in `matches`.
+
+    `exits` gives the stage at which each player went out: 0 for those who went on from the groups to play for the
+    title, and higher numbers for earlier stages.
     """
 
     matches: Matches
@@ -38,19 +41,26 @@ class Event:
 
     @cached_property
     def ahead(self) -> Array:
-        """For each player, how many reached a later stage."""
+        """Count, for each player, the players who reached a later stage."""
         return np.searchsorted(np.sort(self.exits), self.exits)
 
     @cached_property
     def blocks(self) -> Ids:
-        """Players who beat each other in a cycle share a block. Nobody beat a player of an earlier block."""
+        """Give each player the number of their block, which is the set of players in a cycle of wins with them.
+
+        A player in no cycle is a block alone. The numbers run from the top down: nobody beat a player of an earlier
+        block.
+        """
         blocks = np.zeros(len(self.ids), np.int32)
         reach.StrongComponents(*self._wins).fill(blocks)
         return blocks
 
     @cached_property
     def forest(self) -> Forest | None:
-        """The results as a forest, if they are one once those that follow from others are left out."""
+        """Return the results as a forest in which a winner is their loser's parent, or None if they form none.
+
+        Results that follow from others, such as A over C beside A over B over C, are left out first.
+        """
         losses = self.count_losses()
         top_down, depths = self._search(np.flatnonzero(losses == 0), losses)
         if len(top_down) < len(self.ids):
@@ -69,7 +79,7 @@ class Event:
         return np.bincount(self.losers, minlength=len(self.ids)).astype(np.int32)
 
     def cycle(self) -> list[int]:
-        """The results of one cycle, in order; none if there is no cycle."""
+        """Return the numbers of the results that form one cycle of wins, in order, or [] if there is no cycle."""
         if self.forest is not None:
             return []
         row = first_true(self.blocks[self.winners] == self.blocks[self.losers])
@@ -78,7 +88,10 @@ class Event:
         return [row, *self._chain(self.losers[row], self.winners[row])]
 
     def reached_by(self, top: int) -> Int64s:
-        """For each player below `top`, the last result of a shortest chain of wins down to them; else -1."""
+        """Find, for each player, the last result in a shortest chain of wins from player `top` down to them.
+
+        The entry is -1 for a player to whom no such chain leads.
+        """
         _, steps = self._search(np.array([top]), np.ones(len(self.ids), np.int32))
         winner_steps = steps[self.winners]
         is_onward = (winner_steps >= 0) & (winner_steps + 1 == steps[self.losers])
@@ -88,19 +101,19 @@ class Event:
         return rows
 
     def result(self, row: int) -> str:
-        """One result in words, with its place in the input."""
+        """Describe one result in words, with its place in the input."""
         origin = self.matches.frame.origin
         place = f" ({origin.place(int(self.rows[row]))})" if origin.numbered else ""
         return f"{self.players[self.winners[row]]} beat {self.players[self.losers[row]]}{place}"
 
     @cached_property
     def _wins(self) -> tuple[Int64s, Ids]:
-        """Whom each player beat, as offsets and targets."""
+        """List whom each player beat: those of p are targets[offsets[p]:offsets[p + 1]]."""
         offsets, targets, _ = group_edges(len(self.ids), (self.winners, self.losers))
         return offsets, targets
 
     def _chain(self, top: int, bottom: int) -> list[int]:
-        """The results of a shortest chain of wins from `top` down to `bottom`."""
+        """Return the numbers of the results in a shortest chain of wins from player `top` down to `bottom`."""
         reached_by = self.reached_by(top)
         rows = []
         player = bottom
@@ -111,9 +124,10 @@ class Event:
         return rows[::-1]
 
     def _search(self, first: Array, needed: Ids) -> tuple[Ids, Ids]:
-        """Go down the wins from `first`. A player joins once `needed` of those who beat them have; it is used up.
+        """Search breadth first from the players `first`, along the edges from winners to losers.
 
-        Returns those who join, in order, and each player's step, or -1.
+        Player p is reached once needed[p] of those who beat them are. The search overwrites `needed`. It returns the
+        players reached, in order, and the step at which each player was reached, or -1.
         """
         offsets, targets = self._wins
         queue = np.empty(len(self.ids) + 1, np.int32)
@@ -124,5 +138,5 @@ class Event:
 
 
 def within(event_name: object) -> str:
-    """The opening of a message about one event, if the events have names."""
+    """Return "in 'name', " to open a message about one event, or "" if the event has no name."""
     return "" if event_name is None else f"in {event_name!r}, "

@@ -1,4 +1,4 @@
-"""A table's matches, parted into events."""
+"""Splitting a table of matches into events, each of which is ranked apart."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, starmap
@@ -22,9 +22,12 @@ _MARGIN_DECIMALS = 9  # of a sum of margins, so that 0.1 + 0.2 ties with 0.3
 def events_of(
     matches: Matches, by: Sequence[ColumnName], round: ColumnName | None, groups: set[str], has_legs: bool
 ) -> tuple[list[Event], dict[str, Labels]]:
-    """The events, and their values in the columns `by`. The results of the rounds in `groups` are left out.
+    """Split the matches into one event for each value of the columns `by`. Return the events and those values.
 
-    An entry is a player within an event. Someone who only drew has one too.
+    Draws and the results of the rounds in `groups` are left out. With `has_legs`, the matches of two sides in one round
+    count as one result.
+
+    An entry, below, is one player within one event. Someone who only drew has one too.
     """
     event_ids, columns = _event_ids(matches.frame, by)
     count = int(event_ids.max()) + 1
@@ -42,9 +45,8 @@ def events_of(
         is_counted = np.array([name not in groups for name in rounds])
         fixtures = _fixtures(matches, event_ids, by, round)
         own_players = np.split(players, entry_starts[1:-1])
-        exits = _group_exits(
-            matches.frame, zip(_event_names(columns), own_players, fixtures, strict=True), round, groups
-        )
+        by_event = zip(_event_names(columns), own_players, fixtures, strict=True)
+        exits = _group_exits(matches.frame, by_event, round, groups)
     leads = matches.outcomes.leads
     if has_legs:
         rounds = [without_leg(name) for name in rounds]
@@ -56,8 +58,11 @@ def events_of(
     result_starts, rows, _ = group_edges(count, (event_ids[decided].astype(np.int32), decided))
     firsts, seconds = (sides[:, rows] - entry_starts[event_ids[rows]]).astype(np.int32)
     winners, losers = np.where(leads[rows] > 0, [firsts, seconds], [seconds, firsts])
-    rounds = rounds and [rounds[row] for row in rows.tolist()]
-    fields, results = (starmap(slice, pairwise(starts.tolist())) for starts in (entry_starts, result_starts))
+    if rounds:
+        rounds = [rounds[row] for row in rows.tolist()]
+    # Each event has one run of the entries, its field, and one run of the results.
+    fields = starmap(slice, pairwise(entry_starts.tolist()))
+    results = starmap(slice, pairwise(result_starts.tolist()))
     events = [
         Event(matches, name, players[field], exits[field], rows[own], winners[own], losers[own], rounds[own])
         for name, field, own in zip(_event_names(columns), fields, results, strict=True)
@@ -66,12 +71,16 @@ def events_of(
 
 
 def _event_names(columns: dict[str, Labels]) -> list[object]:
+    """Name each event by its values in the columns that split the table. Without any, return [None]."""
     values = zip(*(labels.array.tolist() for labels in columns.values()), strict=True)
     return [own[0] if len(own) == 1 else ", ".join(map(str, own)) for own in values] or [None]
 
 
 def _event_ids(frame: Frame, by: Sequence[ColumnName]) -> tuple[Int64s, dict[str, Labels]]:
-    """Each row's event, in the order of the columns' values; and those values for each event."""
+    """Number the events in the order of their values in the columns `by`.
+
+    Returns each row's event, and for each of those columns the value that each event has in it.
+    """
     event_ids = np.zeros(len(frame.column(0)), np.int64)
     by_row = {}
     for name in by:
@@ -85,6 +94,7 @@ def _event_ids(frame: Frame, by: Sequence[ColumnName]) -> tuple[Int64s, dict[str
 
 
 def round_names(frame: Frame, column: ColumnName) -> list[str]:
+    """Return each row's round as text, with "" for an empty cell."""
     return ["" if name is None else str(name) for name in to_list(frame.column(frame.index(column)))]
 
 
@@ -108,6 +118,7 @@ def _fixtures(matches: Matches, event_ids: Array, by: Sequence[ColumnName], roun
 
 
 def _event_keys(frame: Frame, by: Sequence[ColumnName]) -> list[tuple[object, ...]]:
+    """Return each row's values in the columns `by`, as a tuple that identifies its event."""
     columns = [to_list(frame.column(frame.index(name))) for name in by]
     return list(zip(*columns, strict=True)) if by else [()] * len(frame.column(0))
 
@@ -115,7 +126,10 @@ def _event_keys(frame: Frame, by: Sequence[ColumnName]) -> list[tuple[object, ..
 def _group_exits(
     frame: Frame, events: Iterable[tuple[object, Array, list[Fixture]]], round: ColumnName, groups: set[str]
 ) -> Array:
-    """Count the stages that stand above each entry. An event comes as its name, its players and its fixtures."""
+    """Count, for each player of each event in turn, the stages that rank above the one that they reached.
+
+    An event comes as its name, its players and its fixtures. `groups` names the rounds that are group stages.
+    """
     exits = []
     open_events = []
     for name, players, fixtures in events:
@@ -142,6 +156,7 @@ def _among(players: set[int], fixtures: list[Fixture]) -> list[Fixture]:
 
 
 def _notify_skipped(matches: Matches, level: int, has_legs: bool) -> None:
+    """Tell the user how many rows gave no result, because they ended `level` or were not played."""
     kinds = {"level tie" if has_legs else "draw": level, "unplayed row": matches.unplayed_sides.shape[1]}
     skipped = [counted(count, kind) for kind, count in kinds.items() if count]
     remark = "; on aggregate, away goals do not count extra" if has_legs and level else ""
@@ -150,7 +165,11 @@ def _notify_skipped(matches: Matches, level: int, has_legs: bool) -> None:
 
 
 def _leads_on_aggregate(matches: Matches, sides: Array, rounds: list[str]) -> tuple[Array, Array]:
-    """The rows with the same two sides in one round are legs. Returns who won each row's tie, and the last legs."""
+    """Decide each tie by adding up the scores of its legs, which are the rows with the same two sides in one round.
+
+    Returns two arrays by row. The first is 1 if the row's first side won the tie, -1 if the second did, and else 0. The
+    second says whether the row is the last leg of its tie.
+    """
     round_ids = np.unique(rounds or [""] * sides.shape[1], return_inverse=True)[1]
     ties = np.unique([*np.sort(sides, axis=0), round_ids], axis=1, return_inverse=True)[1].ravel()
     facing = np.where(sides[0] < sides[1], 1, -1)  # so that the margins of all legs are from one side's view

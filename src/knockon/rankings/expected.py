@@ -1,6 +1,8 @@
 """Expected ranks for a bracket, which may have a few extra matches.
 
-An expected rank is the mean over cases that are each a forest. A set of players is an integer with a bit for each.
+A player is tangled if they lost to more than one player, or stand above someone who did. The orders of the tangled
+players are split into cases that are each a forest, and an expected rank is the mean over those cases. A set of players
+is held as an integer with a bit for each.
 """
 
 import math
@@ -14,12 +16,18 @@ _MOST_STEPS = 500_000  # cases times those players: about a second
 
 
 def expected_ranks(players: int, results: Results) -> list[float]:
-    """For results without a cycle; NaN if they are too far from a bracket."""
+    """Return each player's mean rank over all rankings that put winners above their losers.
+
+    The results must hold no cycle. Every rank is NaN if they are too far from a bracket to work out.
+    """
     return _expected(*_top_down(players, results))
 
 
 def _top_down(players: int, results: Results) -> tuple[list[list[int]], list[int]]:
-    """Who beat each player, and an order with every winner first. A cycle, and all below it, are left out of that."""
+    """List who beat each player, and order the players so that every winner comes before their loser.
+
+    A cycle, and everyone below it, is left out of the order.
+    """
     beaten_by: list[list[int]] = [[] for _ in range(players)]
     victims: list[list[int]] = [[] for _ in range(players)]
     for winner, loser in dict.fromkeys(results):
@@ -36,7 +44,11 @@ def _top_down(players: int, results: Results) -> tuple[list[list[int]], list[int
 
 
 def _expected(beaten_by: list[list[int]], order: list[int]) -> list[float]:
-    """Only the tangled players need cases. Each of the others hangs from one winner, with a subtree of its own."""
+    """Return each player's expected rank, or NaN for all if too many are tangled. `order` has winners first.
+
+    Only the tangled players, who lost twice or stand above someone who did, need splitting into cases. Each of the
+    others hangs from one winner, with a subtree of its own.
+    """
     players = len(order)
     is_tangled, sizes = [False] * players, [1] * players
     for player in reversed(order):
@@ -57,12 +69,19 @@ def _expected(beaten_by: list[list[int]], order: list[int]) -> list[float]:
 
 
 def _first_below(rank: float, size: int, players: int) -> float:
-    """A subtree's players fall evenly among the ranks below its parent, and its root is the first of them."""
+    """Return the expected rank of the root of a subtree of `size` players, whose parent has the given rank.
+
+    The subtree's players fall evenly among the ranks below its parent, and its root is the first of them.
+    """
     return rank + (players + 1 - rank) / (size + 1)
 
 
 def _mean_over_cases(tangled: list[int], beaten_by: list[list[int]], sizes: list[int]) -> list[float] | None:
-    """A forest has n! / ∏ (its subtrees' sizes) valid rankings, which is the weight of its case."""
+    """Return the expected ranks of the `tangled` players, or None if that would take too long.
+
+    Their possible orders are split into cases that are each a forest. A forest has n! / ∏ (its subtrees' sizes) valid
+    rankings, which is the weight of its case in the mean.
+    """
     if not tangled:
         return []
     bits = {player: bit for bit, player in enumerate(tangled)}
@@ -84,7 +103,10 @@ def _mean_over_cases(tangled: list[int], beaten_by: list[list[int]], sizes: list
 
 
 def _forests(above: list[int]) -> Iterator[list[int]]:
-    """Split on the order of two players who both stand above a third, until each case is a forest."""
+    """Split a partial order into cases that are each a forest, and yield each case in the same form.
+
+    above[p] has a bit for each player above p. Each split tries both orders of two players who stand above a third.
+    """
     pending = [above]
     while pending:
         above = pending.pop()
@@ -94,13 +116,18 @@ def _forests(above: list[int]) -> Iterator[list[int]]:
             continue
         for top, bottom in (pair, pair[::-1]):
             gained = above[top] | 1 << top
-            pending.append(
-                [some | gained if at == bottom or some >> bottom & 1 else some for at, some in enumerate(above)]
-            )
+            case = list(above)
+            for player, ancestors in enumerate(above):
+                if player == bottom or ancestors >> bottom & 1:
+                    case[player] |= gained
+            pending.append(case)
 
 
 def _unordered_pair(above: list[int]) -> tuple[int, int] | None:
-    """In a forest, those above a player are exactly one parent and those above that parent."""
+    """Find two players who both stand above a third, but in no order with each other. Return None in a forest.
+
+    above[p] has a bit for each player above p. In a forest, those are exactly one parent and those above that parent.
+    """
     with_self = {some | 1 << player for player, some in enumerate(above)}
     for some in above:
         if some and some not in with_self:
@@ -111,7 +138,11 @@ def _unordered_pair(above: list[int]) -> tuple[int, int] | None:
 
 
 def _weighed(above: list[int], own_sizes: Sequence[int], players: int) -> tuple[float, list[float]]:
-    """The log of a forest's weight, and the mean ranks in it."""
+    """Return the log of a forest's number of valid rankings, less a constant, and each player's mean rank.
+
+    above[p] has a bit for each ancestor of p. own_sizes[p] counts p and the players outside this forest who hang from
+    p.
+    """
     by_path = {some | 1 << player: player for player, some in enumerate(above)}
     order = sorted(range(len(above)), key=lambda player: above[player].bit_count())
     sizes, ranks = list(own_sizes), [0.0] * len(above)
@@ -119,5 +150,6 @@ def _weighed(above: list[int], own_sizes: Sequence[int], players: int) -> tuple[
         if above[player]:
             sizes[by_path[above[player]]] += sizes[player]
     for player in order:
-        ranks[player] = _first_below(ranks[by_path[above[player]]] if above[player] else 0, sizes[player], players)
+        parents_rank = ranks[by_path[above[player]]] if above[player] else 0
+        ranks[player] = _first_below(parents_rank, sizes[player], players)
     return -math.fsum(map(math.log, sizes)), ranks

@@ -23,9 +23,10 @@ _LIKE_NOBODY = r"(?i)^(n/?a|bye.?\d+)$"  # such as NA or Bye 2, which could yet 
 
 @dataclass(frozen=True)
 class Matches:
-    """The rows that were played. `sides` holds two ids of `players` for each.
+    """A table of matches, split into the rows that were played (`frame`) and the `unplayed` ones.
 
-    The other rows are `unplayed`. In `unplayed_sides`, a side that is none of the players is -1.
+    sides[0] and sides[1] hold the two opponents of each played row, as ids of `players`. `unplayed_sides` does so for
+    the other rows, with -1 for a side that is none of the players.
     """
 
     frame: Frame
@@ -37,6 +38,7 @@ class Matches:
 
 
 def read_matches(listed: Frame, columns: MatchColumns) -> Matches:
+    """Find which rows of a table were played, who met in them and who won. Byes count as unplayed."""
     columns.check()
     indices = _side_indices(listed, columns)
     is_played = np.ones(len(listed.column(0)), bool)
@@ -65,7 +67,7 @@ def _only(frame: Frame, is_kept: Array) -> Frame:
 
 
 def _side_indices(frame: Frame, columns: MatchColumns) -> tuple[int, int]:
-    """The columns of the two sides, or else of the winners and the losers."""
+    """Return the indices of the two sides' columns, or else of the winners' and the losers'."""
     if columns.sides is not None:
         return pair_indices(frame, columns.sides)
     wanted = (columns.winner, columns.loser)
@@ -82,6 +84,7 @@ def _side_indices(frame: Frame, columns: MatchColumns) -> tuple[int, int]:
 
 
 def _notify_doubtful_names(players: Labels, origin: Origin) -> None:
+    """Warn of names that look like misspellings of each other, or like a word for nobody."""
     report_lookalikes(players, origin)
     doubtful = first_true(np.asarray(pc.match_substring_regex(players.values, _LIKE_NOBODY)))
     if doubtful is not None:

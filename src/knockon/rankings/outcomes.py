@@ -30,7 +30,11 @@ _FLAGS = {"1": 1, "true": 1, "yes": 1, "0": -1, "false": -1, "no": -1}
 
 @dataclass(frozen=True)
 class Outcomes:
-    """For each row: whether it was played, by how much the first side won, and the same for what breaks a tie."""
+    """How each row of a table of matches ended.
+
+    `margins` says by how much the first side won, and is negative if it lost. `tie_breaks` says the same of whatever
+    settles a level score, such as a shoot-out.
+    """
 
     is_played: Array
     margins: Array
@@ -38,11 +42,12 @@ class Outcomes:
 
     @classmethod
     def of(cls, is_played: Array, margins: Array) -> "Outcomes":
+        """Make outcomes that have no tie-breaks."""
         return cls(is_played, margins.astype(float), np.zeros(len(margins)))
 
     @property
     def leads(self) -> Array:
-        """1 if the first side won, -1 if the second did, and else 0."""
+        """Return for each row 1 if the first side won, -1 if the second did, and else 0."""
         leads: Array = np.sign(np.where(self.margins != 0, self.margins, self.tie_breaks))
         return leads
 
@@ -69,6 +74,7 @@ class MatchColumns:
         return any(column is not None for column in (self.winner, self.loser, self.sides))
 
     def check(self) -> None:
+        """Raise an InputError if these options cannot be used together."""
         has_scores = bool(self.scores)
         has_winner = self.winner is not None
         if self.has_legs and not has_scores:
@@ -84,6 +90,7 @@ class MatchColumns:
 
 
 def pair_indices(frame: Frame, pair: Pair) -> tuple[int, int]:
+    """Return the indices of the two columns that `pair` names."""
     if isinstance(pair, str) or len(pair) != 2:
         raise InputError(f"{option('sides')} and {option('scores')} each name two columns, not {shown(pair)}")
     first, second, _ = column_pair(frame.names, (pair[0], pair[1]), ((), ()), frame.origin.source)
@@ -91,7 +98,7 @@ def pair_indices(frame: Frame, pair: Pair) -> tuple[int, int]:
 
 
 def outcomes_of(frame: Frame, columns: MatchColumns, sides: Sequence[Column]) -> Outcomes:
-    """For rows that have both their sides."""
+    """Work out who won each row, from its scores, its named winner or both. Every row must have two sides."""
     rows = len(sides[0])
     if columns.sides is None:
         # The first side is the winner. A row with "draw" there names only one player, and so counts as unplayed.
@@ -104,9 +111,10 @@ def outcomes_of(frame: Frame, columns: MatchColumns, sides: Sequence[Column]) ->
 
 
 def _by_name(frame: Frame, winner: ColumnName, sides: Sequence[Column], missing: Words, needed: Array) -> Outcomes:
-    """The column `winner` names one of the two sides, or a draw, or nobody; or it is 1 where the first side won.
+    """Read the outcomes from the column `winner`.
 
-    In a row where it is not `needed`, it may hold any other remark.
+    A cell names one of the two sides, or a draw, or nobody; or the column is 1 where the first side won. A cell may
+    hold any other remark in a row that is not marked as `needed`.
     """
     named = frame.column(frame.index(winner))
     names = to_list(named)
@@ -114,9 +122,12 @@ def _by_name(frame: Frame, winner: ColumnName, sides: Sequence[Column], missing:
     is_played = (leads != 0) | ~is_among(named, (*NOBODY, *NO_VALUE, *missing))
     is_decided = is_played & ~is_among(named, _DRAWN)
     is_unknown = is_decided & (leads == 0)
-    if is_unknown.any() and (flags := np.array([_FLAGS.get(as_word(name), 0) for name in names]))[is_decided].all():
-        frame.origin.notify(f"took 1 or true in {winner!r} as a win for the first side, and 0 or false for the second")
-        return Outcomes.of(is_played, flags * is_played)
+    if is_unknown.any():
+        flags = np.array([_FLAGS.get(as_word(name), 0) for name in names])
+        if flags[is_decided].all():
+            reading = f"took 1 or true in {winner!r} as a win for the first side, and 0 or false for the second"
+            frame.origin.notify(reading)
+            return Outcomes.of(is_played, flags * is_played)
     row = first_true(is_unknown & needed if leads.any() else is_unknown)
     if row is not None:
         raise frame.origin.error(row, f"the winner {cell(named, row)!r} is neither of the two sides, nor 'draw'")
@@ -124,7 +135,7 @@ def _by_name(frame: Frame, winner: ColumnName, sides: Sequence[Column], missing:
 
 
 def _named_lead(text: object, first: object, second: object) -> int:
-    """1 if it names the first side as the winner, -1 if the second, and else 0."""
+    """Return 1 if a cell's text names the `first` side as the winner, -1 if the `second`, and else 0."""
     if text in (first, second) or not isinstance(text, str):
         return int(text == first) - int(text == second)
     # The longer name goes first, as "North Korea win" holds "Korea win".
@@ -136,7 +147,10 @@ def _named_lead(text: object, first: object, second: object) -> int:
 
 
 def _settled_by_name(frame: Frame, scored: Outcomes, named: Outcomes, has_legs: bool) -> Outcomes:
-    """The named winner settles what the scores leave open. One leg may be lost by the winner of the tie."""
+    """Combine the outcomes by score with those by named winner, which settle what the scores leave open.
+
+    It is an error if the two disagree, except with legs, since the winner of a tie may lose one leg.
+    """
     row = first_true(scored.leads * named.leads < 0)
     if row is not None and not has_legs:
         raise frame.origin.error(row, f"the named winner lost by the score; mend one, or leave out {option('scores')}")
@@ -146,7 +160,10 @@ def _settled_by_name(frame: Frame, scored: Outcomes, named: Outcomes, has_legs: 
 
 
 def _by_score(frame: Frame, columns: MatchColumns) -> Outcomes:
-    """A row was played if it has the first pair of scores. Each later pair breaks the ties that are left."""
+    """Read the outcomes from the columns of scores.
+
+    A row was played if it has the first pair of scores. Each later pair breaks the ties that are left.
+    """
     outcomes = _compare_scores(frame, columns.scores[0], columns)
     for tie_break in columns.scores[1:]:
         is_open = (outcomes.tie_breaks if columns.has_legs else outcomes.leads) == 0
@@ -156,6 +173,10 @@ def _by_score(frame: Frame, columns: MatchColumns) -> Outcomes:
 
 
 def _compare_scores(frame: Frame, pair: Pair, columns: MatchColumns) -> Outcomes:
+    """Read the outcomes from one column of scores like "2-1", or from two columns with one side's score each.
+
+    Letters such as W and FF in place of numbers mark a walkover.
+    """
     if len(pair) == 1:
         return _written_scores(frame, frame.column(frame.index(pair[0])), columns)
     indices = pair_indices(frame, pair)
@@ -171,7 +192,10 @@ def _compare_scores(frame: Frame, pair: Pair, columns: MatchColumns) -> Outcomes
 
 
 def _numeric_scores(frame: Frame, indices: tuple[int, int], columns: MatchColumns) -> tuple[Array, Array]:
-    """Which rows have scores, and their margins. Those are exact in sign, as each row has a whole unit of its own."""
+    """Return which rows have scores in the two columns, and the first score less the second.
+
+    The sign of that margin is exact, since each row's scores are subtracted as whole numbers of a common unit.
+    """
     (first, has_first), (second, has_second) = (frame.numbers(index, "score", columns.missing) for index in indices)
     row = first_true(has_first != has_second)
     if row is not None:
@@ -184,6 +208,11 @@ def _numeric_scores(frame: Frame, indices: tuple[int, int], columns: MatchColumn
 
 
 def _written_scores(frame: Frame, column: Column, columns: MatchColumns) -> Outcomes:
+    """Read the outcomes from one column of scores such as "2-1" or "1-1 (4-3)".
+
+    Brackets that could hold either a shoot-out or a half-time score are refused, unless other rows or a named winner
+    settle the doubt.
+    """
     is_played = ~is_among(column, (*NO_VALUE, _UNFINISHED, *columns.missing))
     texts = [str(text) if played else "0-0" for text, played in zip(to_list(column), is_played, strict=True)]
     scores = {text: _score(frame, texts, text, columns) for text in dict.fromkeys(texts)}
@@ -196,6 +225,10 @@ def _written_scores(frame: Frame, column: Column, columns: MatchColumns) -> Outc
 
 
 def _score(frame: Frame, texts: list[str], text: str, columns: MatchColumns) -> Score:
+    """Parse the score `text`, or raise an error that points to its first row among `texts`.
+
+    A match that was cut short counts as level, provided that another column names its winner.
+    """
     if (score := parse_score(text)) is not None:
         return score
     if not is_cut_short(text):

@@ -21,11 +21,15 @@ class _Match(NamedTuple):
 
 
 def places(event: Event) -> list[int]:
-    """Each player's place, in O(rounds × results) time."""
+    """Return each player's official place, or raise NoPlacesError if the results do not tell them.
+
+    It takes O(rounds × results) time.
+    """
     if not event.rounds or "" in event.rounds:
         raise NoPlacesError("a result has no round" if event.rounds else "no knockout match was decided")
     matches = _matches(event)
     playing = _players(matches)
+    # The idle have no knockout result, mostly because they went out in a group. They are counted by stage.
     idle_exits = Counter(int(exit) for player, exit in enumerate(event.exits) if player not in playing)
     place_of: dict[int, int] = {}
     for tier in filter(None, reversed(_with_any_second_chance(event, matches))):
@@ -41,7 +45,7 @@ def places(event: Event) -> list[int]:
 
 
 def rows_among_the_beaten(event: Event) -> list[int]:
-    """The matches between two players who both lost in the same other round, such as the one for third place."""
+    """Find the matches between two players who both lost in the same other round, such as that for third place."""
     matches = _matches(event)
     lost_in = _rounds_lost(matches)
     return [row for row, (winner, loser, name) in enumerate(matches) if lost_in[winner] & lost_in[loser] - {name}]
@@ -52,10 +56,15 @@ def _matches(event: Event) -> list[_Match]:
 
 
 def _with_any_second_chance(event: Event, matches: list[_Match]) -> Tiers:
+    """Group the players by place, from the last up, trying a plain knockout first.
+
+    If that fails, try a knockout with a repechage or else a double elimination, as the names of the rounds suggest.
+    """
     try:
         return _knockout(event, matches)
     except NoPlacesError:
-        if len(repechage := [match for match in matches if is_repechage(match.round)]) > 1:
+        repechage = [match for match in matches if is_repechage(match.round)]
+        if len(repechage) > 1:
             main = _knockout(event, [match for match in matches if not is_repechage(match.round)])
             return _with_repechage(main, _bracket(event, repechage))
         if lower := [match for match in matches if match.round.startswith(LOSERS)]:
@@ -64,16 +73,24 @@ def _with_any_second_chance(event: Event, matches: list[_Match]) -> Tiers:
 
 
 def _with_repechage(main: Tiers, repechage: Tiers) -> Tiers:
-    """As in judo: those who get a second chance stand above those who do not, and below the finalists."""
+    """Merge the places of a repechage into those of the main knockout. Each list runs from the last place up.
+
+    As in judo, those who get a second chance stand above those who do not, and below the finalists.
+    """
     *beaten, second, first = main
     with_chance = set().union(*repechage)
-    if len(repechage[-1]) > 2 or not beaten or not beaten[-1] <= with_chance or with_chance & (first | second):
+    has_semi_finalists = bool(beaten) and beaten[-1] <= with_chance
+    has_finalist = bool(with_chance & (first | second))
+    if len(repechage[-1]) > 2 or not has_semi_finalists or has_finalist:
         raise NoPlacesError("the repechage does not end in one or two bronzes, against the beaten semi-finalists")
     return [*(tier - with_chance for tier in beaten), *repechage, second, first]
 
 
 def _double_elimination(matches: list[_Match], lower: Tiers) -> Tiers:
-    """All but the two finalists go out in the lower bracket."""
+    """Group the players of a double elimination by place, from the last up.
+
+    All but the two finalists go out in the lower bracket, whose places are given as `lower`.
+    """
     losses = Counter(match.loser for match in matches)
     finalists = sorted(_players(matches).difference(*lower[:-1]), key=lambda player: losses[player])
     if len(finalists) != 2:
@@ -85,7 +102,10 @@ def _double_elimination(matches: list[_Match], lower: Tiers) -> Tiers:
 
 
 def _knockout(event: Event, matches: list[_Match]) -> Tiers:
-    """Straight from a group, the winner of a match for a lower place is unbeaten too."""
+    """Group the players by place, from the last up, after checking that there is exactly one champion.
+
+    Someone who goes straight from a group to win a match for a lower place is unbeaten too, but is no champion.
+    """
     beaten_or_placed = {match.loser for match in matches} | {match.winner for match in matches if prize(match.round)}
     if len(_players(matches) - beaten_or_placed) != 1:
         raise NoPlacesError("there is no single unbeaten player")
@@ -93,6 +113,7 @@ def _knockout(event: Event, matches: list[_Match]) -> Tiers:
 
 
 def _bracket(event: Event, matches: list[_Match]) -> Tiers:
+    """Group the players by place, from the last up, after checking that nobody played twice in a round."""
     entries = Counter((player, match.round) for match in matches for player in match[:2])
     if len(entries) < 2 * len(matches):
         (player, _), _ = entries.most_common(1)[0]
@@ -101,6 +122,11 @@ def _bracket(event: Event, matches: list[_Match]) -> Tiers:
 
 
 def _tiers(players: set[int], matches: list[_Match], named_order: list[str]) -> Tiers:
+    """Group the players by place, from the last up, by taking off the opening round's losers again and again.
+
+    Losers who play on among themselves are ordered in the same way. `named_order` lists the rounds whose names show
+    their order.
+    """
     tiers: Tiers = []
     while matches:
         playing = _players(matches)
@@ -116,9 +142,10 @@ def _tiers(players: set[int], matches: list[_Match], named_order: list[str]) -> 
 
 
 def _opening_round(matches: list[_Match], named_order: list[str]) -> str:
-    """A round whose losers meet nobody but each other in the other rounds."""
+    """Find the round that was played first: one whose losers meet nobody but each other in the other rounds."""
     lost_in = _rounds_lost(matches)
     rounds = {match.round for match in matches}
+    # A round is mixed if one of its losers meets, in another round, someone who did not lose in it.
     mixed = {name for match in matches for name in lost_in[match.winner] ^ lost_in[match.loser] if name != match.round}
     if mixed == rounds:
         raise NoPlacesError(f"beaten players go on to meet the others, as in a group; see {option('group_stage')}")
@@ -130,6 +157,7 @@ def _players(matches: list[_Match]) -> set[int]:
 
 
 def _rounds_lost(matches: list[_Match]) -> dict[int, set[str]]:
+    """Map each player to the rounds in which they lost."""
     lost_in = defaultdict(set)
     for match in matches:
         lost_in[match.loser].add(match.round)

@@ -119,7 +119,7 @@ class Ranking(Facade[RankingRecord], Result):
         return f"{field}, {counted(results, 'result')}; {counted(certain, 'rank is', 'ranks are')} certain"
 
     def _entries(self, player: Node) -> list[tuple[Event, int]]:
-        """Each event that the player is in, with their id there. An unknown player is an error."""
+        """List each event that the player is in, with their id there. An unknown player is an error."""
         events = self._record.events
         (wanted,) = events[0].matches.players.require([player], "player", "the results")
         return [(event, index) for event in events for index in np.flatnonzero(event.ids == wanted).tolist()]
@@ -222,7 +222,7 @@ def rank(
 
 
 def _score_pairs(scores: ColumnName | Pair | Sequence[Pair]) -> Sequence[Pair]:
-    """A list of pairs, from one column, one pair or such a list."""
+    """Turn the keyword `scores`, which is one column, one pair of columns or a list of pairs, into such a list."""
     if isinstance(scores, ColumnName):
         return [[scores]]
     if scores and isinstance(scores[0], ColumnName):

@@ -36,6 +36,11 @@ class RankingRecord:
 def rank_events(
     events: list[Event], columns: dict[str, Labels], title: str, *, has_rounds: bool, allows_cycles: bool
 ) -> RankingRecord:
+    """Rank the players of every event, and sort them all into one table.
+
+    `columns` holds each event's values in the columns that split the events. With `has_rounds`, official places are
+    added. A cycle of wins is an error unless `allows_cycles`.
+    """
     pools = list(pools_of(events))
     if not allows_cycles:
         for pool in pools:
@@ -64,6 +69,7 @@ def rank_events(
 
 
 def _cycle_error(event: Event) -> InputError:
+    """Make the error that cites the results of one cycle of wins in the event."""
     rows = event.cycle()
     results = ", ".join(event.result(row) for row in rows[:_SHOWN_RESULTS])
     if len(rows) > _SHOWN_RESULTS:
@@ -77,7 +83,10 @@ def _cycle_error(event: Event) -> InputError:
 
 
 def _official_places(events: list[Event]) -> tuple[Array, list[Event]]:
-    """The places of all the events in a row, and the events where they cannot be told."""
+    """Return every player's official place, event after event, and the events whose places cannot be told.
+
+    The players of those events get NO_PLACE, and the user gets a notice.
+    """
     official: list[int] = []
     reasons = {}
     for event in events:
@@ -91,6 +100,7 @@ def _official_places(events: list[Event]) -> tuple[Array, list[Event]]:
 
 
 def _unbeaten(event: Event) -> Array:
+    """Return the players who neither lost a match nor went out in a group."""
     return np.flatnonzero(event.count_losses() + event.exits == 0)
 
 
@@ -106,7 +116,7 @@ def _about_expected(event: Event) -> str:
 
 
 def _notify(events: list[Event], message: Callable[[Event], str]) -> None:
-    """One notice, however many events it concerns."""
+    """Give one notice for all these events: the message about the first, and a count of the others."""
     if events:
         first = events[0]
         others = f" (and likewise in {counted(len(events) - 1, 'other event')})" if len(events) > 1 else ""

@@ -29,7 +29,7 @@ class NoPlacesError(Exception):
 
 @lru_cache(_CACHED)
 def round_key(name: str) -> str:
-    """One spelling for all the names of a round, so that QF1 and Quarter-final are both "last 8"."""
+    """Return one spelling for all the names of a round, so that QF1 and Quarter-final are both "last 8"."""
     key = name_key(name) or name
     if re.fullmatch(r"-\d+", name):  # as Challonge numbers the lower bracket
         return LOSERS + name[1:]
@@ -49,26 +49,33 @@ def round_key(name: str) -> str:
 
 
 def without_leg(name: str) -> str:
-    """So that "Semi-final, 1st leg" and "Semi-final, 2nd leg" are one round."""
+    """Take the leg out of a round's name, so that "Final, 1st leg" and "Final, 2nd leg" are one round."""
     return re.sub(_LEG, "", name).strip(" ,|:()-")
 
 
 def prize(key: str) -> int:
-    """The place that a round is played for, such as 5 for "5th-8th"; 0 if it names none below the final."""
+    """Return the place that a round is played for, such as 5 for "5th-8th", or 0 if it names none below the final.
+
+    `key` comes from `round_key`.
+    """
     return int(key.split()[1]) if key.startswith(_FOR_PLACE) else 0
 
 
 def field_of(key: str) -> int:
-    """The number of players in a round, such as 4 in the semi-finals; 0 if its name does not tell."""
+    """Return the number of players in a round, such as 4 in the semi-finals, or 0 if its key does not tell."""
     return int(key.removeprefix(_LAST)) if key.startswith(_LAST) else 0
 
 
 def is_repechage(key: str) -> bool:
+    """Tell whether a round gives beaten players a second chance, or is played for bronze."""
     return key.startswith(_REPECHAGE) or prize(key) == _BRONZE
 
 
 def first_round(candidates: set[str], named_order: list[str]) -> str:
-    """Of rounds that the results leave in any order, the one whose losers stand lowest, as the names show it."""
+    """Choose, by their names, which of these rounds came first, so that its losers take the lowest places.
+
+    The results allow the `candidates` in any order. It raises NoPlacesError if the names do not tell either.
+    """
     lowest_prize = max(map(prize, candidates))
     before_bronze = {key for key in candidates if key.startswith(_REPECHAGE)}
     first = before_bronze or {key for key in candidates if prize(key) == lowest_prize}
@@ -83,7 +90,10 @@ def first_round(candidates: set[str], named_order: list[str]) -> str:
 
 @lru_cache(_CACHED)
 def in_named_order(rounds: frozenset[str]) -> list[str]:
-    """The rounds whose names put them in order. Numbered rounds count up, and then the fields shrink."""
+    """List the rounds whose names show their order of play, earliest first.
+
+    Numbered rounds come first and count up. Then come those named for their number of players, such as "last 8".
+    """
     fields = {name: field_of(name) for name in rounds if field_of(name)}
     numbers = {name: int(numbered[1]) for name in rounds if (numbered := re.fullmatch(_NUMBERED_ROUND, name))}
     if min(numbers.values(), default=0) > 1:  # 16, 8 and 4 could be fields
@@ -92,7 +102,11 @@ def in_named_order(rounds: frozenset[str]) -> list[str]:
 
 
 def _lower_place_in(name: str) -> int:
-    """Two play for each place and the next, so it is odd. 0 if the name holds none, as "3rd round" does not."""
+    """Return the place below the final that a round's name says it is played for, such as 5 in "5th place".
+
+    Two sides play for each place and the next, so the place must be odd. It is 0 if the name holds none, as with "3rd
+    round".
+    """
     for word, numeral in _ORDINALS.items():
         name = re.sub(word, numeral, name)
     number = re.search(r"\d{1,4}", name)

@@ -23,7 +23,7 @@ _FEWEST_PENALTIES = 2  # that the winner of a shoot-out scores, but for very rar
 
 
 class Score(NamedTuple):
-    """By how much the first side won, and by how much it won any shoot-out.
+    """A parsed score: by how much the first side won, and by how much it won any shoot-out.
 
     `bracketed` is the margin of an unexplained score in brackets that fits half-time and a shoot-out alike.
     """
@@ -35,12 +35,12 @@ class Score(NamedTuple):
 
 
 def is_cut_short(text: str) -> bool:
-    """After a retirement or a walkover, the score does not tell who won."""
+    """Tell whether a score records a retirement or a walkover, after which it does not show who won."""
     return _CUT_SHORT.search(text.lower()) is not None
 
 
 def parse_score(text: str) -> Score | None:
-    """None if it is in no known form.
+    """Parse a score as people write it, or return None if it is in no known form.
 
     >>> [parse_score(text).margin for text in ("2-0 aet", "4-6 6-3 6-2", "1/2-1/2")]
     [2.0, 1, 0.0]
@@ -68,6 +68,7 @@ def parse_score(text: str) -> Score | None:
 
 
 def _with_brackets(final: tuple[float, float], bracket: tuple[float, float]) -> Score:
+    """Interpret a score such as "1-1 (4-3)", whose brackets may hold a shoot-out or the score at half-time."""
     margin, bracket_margin = final[0] - final[1], bracket[0] - bracket[1]
     if bracket[0] > final[0] or bracket[1] > final[1]:  # nobody has more at half-time than at the end
         return Score(margin, shoot_out=bracket_margin)

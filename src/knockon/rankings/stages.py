@@ -37,7 +37,9 @@ def stages_of(fixtures: Sequence[Fixture], groups: Collection[str]) -> Stages:
     out_in_groups = _by_groups_played([fixture for fixture in fixtures if fixture.round in groups], stakes.keys())
     contenders = {player for player, stake in stakes.items() if not stake}
     is_open = bool(out_in_groups) and _has_room(knockout, contenders)
-    stages = [contenders | out_in_groups.pop(0) if is_open else contenders]
+    if is_open:  # anyone in the last groups may yet go on
+        contenders |= out_in_groups.pop(0)
+    stages = [contenders]
 
     for place in sorted(set(stakes.values()) - {0}):
         is_below_a_group = is_open
@@ -75,7 +77,7 @@ def _stakes(knockout: Sequence[Fixture]) -> Mapping[int, int]:
 
 
 def _by_groups_played(in_groups: Sequence[Fixture], went_on: Collection[int]) -> list[set[int]]:
-    """Part those who did not go on by their number of group stages, with the most first."""
+    """Group the players who did not go on to the knockout by how many group stages they played, most first."""
     appearances = Counter((player, as_word(name)) for name, players, _ in in_groups for player in players)
     # A round with one match for each player is only a day of a group.
     groups_played = Counter(player for (player, _), count in appearances.items() if count > 1)
@@ -87,7 +89,10 @@ def _by_groups_played(in_groups: Sequence[Fixture], went_on: Collection[int]) ->
 
 
 def _has_room(knockout: Sequence[Fixture], contenders: set[int]) -> bool:
-    """Tell whether too few are left to fill the latest round, as when only one of two semi-finals is listed."""
+    """Tell whether the knockout still has room for players whom no fixture names.
+
+    It has if too few are left to fill its latest round, as when only one of two semi-finals is listed.
+    """
     fields = [field_of(round_key(without_leg(fixture.round))) for fixture in knockout]
     latest = min(filter(None, fields), default=0)
     beaten = {fixture.loser for fixture in knockout}

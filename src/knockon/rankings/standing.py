@@ -9,9 +9,11 @@ from knockon.rankings.event import Event
 
 
 class Standing:
-    """`above` and `below` run from the nearest player outwards, and `tied` are in a cycle with this one.
+    """The players whom an event's results force above and below one player, and the ranks that this leaves.
 
-    The results are rows of the event: the one that puts each player above or below, and those that join the cycle.
+    `above` and `below` run from the nearest player outwards, and `tied` are in a cycle of wins with this one.
+    `results_above` and `results_below` hold the number of the result that puts each player there, and `results_among`
+    those that join the cycle.
     """
 
     def __init__(self, event: Event, player: int) -> None:
@@ -34,15 +36,15 @@ class Standing:
         self.worst = int(np.count_nonzero(event.exits <= event.exits[player])) - len(self.below)
 
     def best_ranking(self) -> Array:
-        """A valid ranking with the player right after all who must stand above."""
+        """Return a valid ranking with the player right after all who must stand above."""
         return self._ranking(self.above, self.player, self.tied, np.setdiff1d(self._others, self.above))
 
     def worst_ranking(self) -> Array:
-        """A valid ranking with the player right before all who must stand below."""
+        """Return a valid ranking with the player right before all who must stand below."""
         return self._ranking(np.setdiff1d(self._others, self.below), self.tied, self.player, self.below)
 
     def _ranking(self, *parts: Array | int) -> Array:
-        """All the players, by stage and then part after part. Within a part, the blocks keep winners on top."""
+        """Order all the players by stage, and then by which of the `parts` they are in, with winners on top in each."""
         part_of = np.empty(len(self._event.ids), int)
         for number, part in enumerate(parts):
             part_of[part] = number

@@ -12,6 +12,7 @@ _LONGEST_RANKING = 1024
 
 
 def explain_player(event: Event, player: int) -> str:
+    """Explain a player's best and worst rank in words, citing the results and a ranking that attains each."""
     standing = Standing(event, player)
     return page(
         [
@@ -32,12 +33,14 @@ def _opening(event: Event, standing: Standing) -> str:
 
 
 def _stages(event: Event, player: int) -> Iterator[str]:
+    """Yield a line on how many players the group stages put above and below this one, if there were any."""
     if event.exits.any():
         earlier = (event.exits > event.exits[player]).sum()
         yield f"The groups put {event.ahead[player]:,} above and {earlier:,} below. Among the others:"
 
 
 def _side(event: Event, side: str, rows: Array) -> Iterator[str]:
+    """Yield the lines that say how many players must stand "above" or "below", and cite the results in `rows`."""
     if len(rows):
         yield f"{counted(len(rows), 'player')} must stand {side}:"
         yield from _cited(event, rows)
@@ -46,6 +49,7 @@ def _side(event: Event, side: str, rows: Array) -> Iterator[str]:
 
 
 def _cycle(event: Event, standing: Standing) -> Iterator[str]:
+    """Yield the lines about the cycle of wins that the player is in, if any."""
     if len(standing.tied):
         tied = joined(event.players.take(standing.tied).array.tolist())
         yield f"Wins run in a cycle with {tied}, so among them any order counts:"
@@ -53,6 +57,7 @@ def _cycle(event: Event, standing: Standing) -> Iterator[str]:
 
 
 def _rankings(event: Event, standing: Standing) -> Iterator[str]:
+    """Yield the lines that show a valid ranking for the player's best rank, and one for their worst."""
     if len(event.players) > _LONGEST_RANKING:
         yield "Full rankings are too long to show; in Python, `attaining` gives them."
         return
@@ -65,6 +70,7 @@ def _rankings(event: Event, standing: Standing) -> Iterator[str]:
 
 
 def _cited(event: Event, rows: Array) -> Iterator[str]:
+    """Yield a line for each of these results, up to a limit, and then a count of the rest."""
     for row in rows[:_MOST_RESULTS]:
         yield f"  {event.result(row)}"
     if len(rows) > _MOST_RESULTS:
