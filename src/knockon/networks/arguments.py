@@ -1,4 +1,4 @@
-"""The gate that turns the keywords about seeds and blocked nodes into ids."""
+"""Checking the keywords about seeds and blocked nodes, and turning them into node ids."""
 
 import math
 from fractions import Fraction
@@ -21,7 +21,7 @@ _FEWEST_PLACES = 3  # fewer scores run 1, 2 and so on by chance
 
 
 def given_seeds(network: LabelledGraph, seeds: Nodes | None, seeds_column: ByNode | None) -> Nodes:
-    """The seeds that are listed, or else those that have a yes in the column."""
+    """Return the seeds that are listed, or else the nodes with a yes in `seeds_column`. Only one may be given."""
     if seeds is not None and seeds_column is None:
         return seeds
     if seeds is not None or seeds_column is None:
@@ -33,6 +33,7 @@ def given_seeds(network: LabelledGraph, seeds: Nodes | None, seeds_column: ByNod
 
 
 def check_one_start(seeds: Nodes | None, random_seeds: object, is_needed: bool) -> None:
+    """Refuse `seeds` together with `random_seeds`, and refuse the lack of both if one `is_needed`."""
     given = (seeds is not None) + (random_seeds is not None)
     if given > 1 or (is_needed and not given):
         raise InputError(f"give either {option('seeds')} or {option('random_seeds')}")
@@ -43,6 +44,7 @@ def seed_ids(labels: Labels, seeds: Nodes | None, keyword: str = "seeds") -> Ids
 
 
 def seed_and_blocked_ids(labels: Labels, seeds: Nodes | None, blocked: Nodes | None) -> tuple[Ids, Ids]:
+    """Return the sorted ids of the seeds and of the blocked nodes. No node may be both."""
     seeded = seed_ids(labels, seeds)
     barred = _distinct_ids(labels, blocked, "blocked", "blocked node")
     both = np.intersect1d(seeded, barred, assume_unique=True) if len(barred) else barred
@@ -52,12 +54,13 @@ def seed_and_blocked_ids(labels: Labels, seeds: Nodes | None, blocked: Nodes | N
 
 
 def ids_in_order(labels: Labels, seeds: Nodes) -> Ids:
-    """Each seed stands at its first place in the list. Seeds that come with scores stand highest first."""
+    """Return the seeds' ids in the order given, without repeats. Seeds that come with scores go highest first."""
     given = given_nodes(labels, seeds, "seeds")
     ids = labels.require(given.labels, "seed", "the network")
     if given.scores is not None:
         ids = ids[_highest_first(to_list(given.scores))]
-    return ids[np.sort(np.unique(ids, return_index=True)[1])]
+    _, first_places = np.unique(ids, return_index=True)
+    return ids[np.sort(first_places)]
 
 
 def _highest_first(scores: list[float | None]) -> Array:
@@ -71,7 +74,7 @@ def _highest_first(scores: list[float | None]) -> Array:
 
 
 def _distinct_ids(labels: Labels, nodes: Nodes | None, keyword: str, noun: str) -> Ids:
-    """The ids of some nodes, in order and each once."""
+    """Return the sorted ids of these nodes, each once, with a notice if some were repeated."""
     picked = picked_nodes(labels, () if nodes is None else nodes, keyword)
     listed = np.sort(labels.require(picked, noun, "the network"))
     ids: Ids = listed[np.diff(listed, prepend=-1) != 0]
@@ -81,7 +84,7 @@ def _distinct_ids(labels: Labels, nodes: Nodes | None, keyword: str, noun: str) 
 
 
 def random_seed_count(given: object, nodes: int, blocked: int) -> int:
-    """From a number of seeds, or from a share of the nodes such as "10%" or 0.1."""
+    """Work out how many seeds to draw, from a number or from a share of the nodes such as "10%" or 0.1."""
     amount = exact(given)
     is_percentage = str(given).strip().endswith("%")
     if amount is None or not (is_percentage or 0 < amount < 1):

@@ -15,11 +15,14 @@ _RESULT_COLUMNS = ("by_group", "nodes", "reached", "mean", "low", "high")
 
 
 class GroupCounts(Counts):
-    """The columns are each group's label, its nodes and its reach, and then perhaps an interval for that."""
+    """A table of each group's label, number of nodes and reach, perhaps with an interval for the reach."""
 
 
 class NodeGroups:
-    """`of_node` numbers the groups from 0. Those without one come last, and get no row."""
+    """A split of a network's nodes into groups, for reporting the reach in each.
+
+    `of_node` numbers the groups from 0. Nodes without a group share the last number, and get no row in the table.
+    """
 
     def __init__(self, network: LabelledGraph, groups: ByNode) -> None:
         column = node_column(network, groups, "by_group")
@@ -30,11 +33,15 @@ class NodeGroups:
         self._name = "group" if column.name in _RESULT_COLUMNS else column.name
 
     def table(self, whole: Result, reach: Array, *interval: Array) -> GroupCounts:
-        """The reach, and the ends of its interval if it is a mean, have an entry for every number in `of_node`."""
+        """Make the table by group for the result `whole`, with a summary of the least and most reached groups.
+
+        `reach`, and the two ends of its `interval` if it is a mean, have an entry for every number in `of_node`.
+        """
         sizes = np.bincount(self.of_node, minlength=self.count)[:-1]
         figures = [column[:-1].round(_DECIMALS) for column in (reach, *interval)]
         columns = interval_columns(figures) if interval else {"reached": figures[0]}
         shares = reach[:-1] / sizes
-        least, most = (f"{shares[at]:.1%} ({self.labels[at]})" for at in (int(shares.argmin()), int(shares.argmax())))
+        least = f"{shares.min():.1%} ({self.labels[int(shares.argmin())]})"
+        most = f"{shares.max():.1%} ({self.labels[int(shares.argmax())]})"
         spread = f"among {counted(len(sizes), 'group')}, the share reached is from {least} to {most}"
         return GroupCounts(f"{whole.summary()}; {spread}", {self._name: self.labels, "nodes": sizes, **columns}, whole)

@@ -18,7 +18,7 @@ _LEVELS = 1 << 16
 _CALL = re.compile(r"\s*([a-z_]+)\s*\((.*)\)\s*", re.I)
 _NUMERIC_CALL = re.compile(r"\w+\([-\d.,\s]+\)")
 _LARGEST_PARAMETER = 1e18
-_BETA_STEPS = 1 << 17  # of the integral, which is then good to about eight digits
+_BETA_STEPS = 1 << 17  # with this many steps, the integral is good to about eight digits
 _BETA_TAIL = 60  # the integral ends where the density has fallen by about this power of e
 
 ErrorMaker: TypeAlias = Callable[[str], InputError]  # makes the error, given what is wrong
@@ -33,6 +33,8 @@ class FrozenDistribution(Protocol):
 
 @dataclass(frozen=True)
 class Distribution:
+    """A distribution as a table of equally likely values, in ascending order."""
+
     name: str
     quantiles: Array
 
@@ -42,13 +44,16 @@ class Distribution:
 
 
 def is_call(text: str) -> bool:
-    """Whether the text is meant as a distribution, rightly or not. A heading such as "count (2020)" is not."""
+    """Tell whether the text is meant as a distribution, such as "normal(2,1)", even if it is a faulty one.
+
+    A column's heading such as "count (2020)" is not.
+    """
     call = _CALL.fullmatch(text)
     return call is not None and (call[1].lower() in _FAMILIES or _NUMERIC_CALL.fullmatch(text.strip()) is not None)
 
 
 def as_distribution(given: object, fault: ErrorMaker) -> Distribution | None:
-    """From text such as "normal(2,0.5)", or from SciPy. None if it is neither."""
+    """Make a Distribution from text such as "normal(2,0.5)" or from SciPy's. Return None for anything else."""
     if isinstance(given, FrozenDistribution):
         return _from_scipy(given, fault)
     call = _CALL.fullmatch(given) if isinstance(given, str) else None
@@ -71,6 +76,7 @@ def uniform_levels() -> Array:
 
 
 def _from_scipy(given: FrozenDistribution, fault: ErrorMaker) -> Distribution:
+    """Tabulate the quantiles of a frozen SciPy distribution, and name it as it was called."""
     try:
         quantiles = np.array(given.ppf(uniform_levels()), float)
     except (TypeError, ValueError):  # its parameters are missing, or are arrays
@@ -97,19 +103,25 @@ def _uniform(low: float, high: float) -> Array:
 
 
 def _beta(a: float, b: float) -> Array:
-    """Integrates the density of log(x / (1 - x)), which is smooth even where that of x has poles."""
+    """Return the quantiles of the beta distribution, by numerical integration.
+
+    It integrates the density of log(x / (1 - x)), which is smooth even where that of x has poles.
+    """
     width = min(1.0, (1 / a + 1 / b) ** 0.5)
     extent = np.arcsinh(_BETA_TAIL * max(1, 1 / min(a, b)))
     logits = np.log(a / b) + width * np.sinh(np.linspace(-extent, extent, _BETA_STEPS))
     log_density = -a * np.logaddexp(0, -logits) - b * np.logaddexp(0, logits)
     density = np.exp(log_density - log_density.max())
     mass = np.append(0, np.cumsum((density[1:] + density[:-1]) * np.diff(logits)))
-    quantiles: Array = np.exp(-np.logaddexp(0, -np.interp(uniform_levels() * mass[-1], mass, logits)))
+    logit_quantiles = np.interp(uniform_levels() * mass[-1], mass, logits)
+    quantiles: Array = np.exp(-np.logaddexp(0, -logit_quantiles))  # the logistic function, without overflow
     return quantiles
 
 
 @dataclass(frozen=True)
 class _Family:
+    """A kind of distribution: how to write its two parameters, which values it allows, and its quantiles."""
+
     usage: str
     allows: Callable[[float, float], bool]
     quantiles: Callable[[float, float], Array]

@@ -13,11 +13,13 @@ from knockon.networks.typed_cells import typed_cells
 
 
 class NetworkResult(Result):
+    """A result with a row for each node, which can be exported with its network."""
+
     @abstractmethod
     def _network(self) -> LabelledGraph: ...
 
     def _attributes(self) -> dict[str, ResultColumn]:
-        """Columns with a row for every node."""
+        """Return the result's columns that become node attributes. Each has a row for every node."""
         return {name: column for name, column in self._columns().items() if name != "node"}
 
     def to_networkx(self) -> Any:
@@ -52,12 +54,15 @@ def network_of(result: NetworkResult) -> LabelledGraph:
 
 
 def own_attributes(result: NetworkResult) -> list[str]:
-    """The names of those attributes in `to_networkx` that the result gave, and not the network."""
+    """Name the node attributes in `to_networkx` that come from the result, and not from the network."""
     return list(result._attributes())  # noqa: SLF001
 
 
 def _node_attributes(network: LabelledGraph) -> dict[str, list[Any]]:
-    """A value or None for every node, by name."""
+    """Collect the network's own node attributes by name, each as a list with a value or None for every node.
+
+    Where two tables have the same name in any letter case, the earlier table wins.
+    """
     columns: dict[str, list[Any]] = {}
     for table in network.tables():
         overruled = {name.casefold() for name in columns}
@@ -70,7 +75,11 @@ def _node_attributes(network: LabelledGraph) -> dict[str, list[Any]]:
 
 
 def _typed_columns(table: NodeTable, network: LabelledGraph) -> Iterator[tuple[str, Sequence[object]]]:
-    """An object's values have their types. A file's columns that only name or number the rows are left out."""
+    """Yield the name and the values of each column in a table of nodes, with a file's text converted to types.
+
+    Values from Python objects have their types already. A file's columns that only name or number the rows are left
+    out.
+    """
     frame = table.frame
     labels = network.labels.array[table.nodes].tolist()
     for index, name in enumerate(frame.names):

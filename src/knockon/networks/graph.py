@@ -40,16 +40,16 @@ class CSR:
 
     @property
     def owners(self) -> Ids:
-        """The node in whose list each entry stands."""
+        """Return, for each entry of `neighbours`, the node in whose list it stands."""
         return edge_sources(self.offsets)
 
     def of(self, node: int) -> slice:
-        """Where a node's list stands in `neighbours` and `weights`."""
+        """Return the slice of `neighbours` and `weights` that holds a node's list."""
         return slice(self.offsets[node], self.offsets[node + 1])
 
     @cached_property
     def running_weights(self) -> Int64s:
-        """The total of the weights so far within each list; empty if `weights` is."""
+        """Return the cumulative sums of the weights, starting afresh in each list. It is empty if `weights` is."""
         if not len(self.weights):
             return self.weights
         # The grand total may wrap around, but its differences within one list do not.
@@ -61,7 +61,7 @@ class CSR:
         return self.weights if len(self.weights) else np.ones(len(self.neighbours), np.int64)
 
     def transposed(self) -> "CSR":
-        """The same edges, listed at their other ends. Each list comes out sorted. Linear time."""
+        """Return the same edges, listed at their other ends. Each list comes out sorted. It takes linear time."""
         nodes = len(self.offsets) - 1
         offsets, neighbours, rows = group_edges(nodes, (self.neighbours, self.owners), with_rows=len(self.weights) > 0)
         return CSR(offsets, neighbours, self.weights[rows])
@@ -69,7 +69,10 @@ class CSR:
 
 @dataclass(frozen=True, eq=False)
 class Links:
-    """Each node's neighbours in either direction, with its weight on each (`gives`) and theirs on it (`gets`)."""
+    """Each node's neighbours in either direction, listed as in a CSR.
+
+    `gives` is the weight of the node's edge to each neighbour, and `gets` that of the neighbour's edge to the node.
+    """
 
     offsets: Int64s
     neighbours: Ids
@@ -78,6 +81,7 @@ class Links:
 
     @classmethod
     def of(cls, graph: "Graph") -> "Links":
+        """Merge each node's outgoing and incoming edges into one sorted list. A missing direction has weight 0."""
         outgoing, incoming = graph.sorted_outgoing, graph.incoming
         if not graph.directed:
             return cls(outgoing.offsets, outgoing.neighbours, outgoing.weights_or_ones(), incoming.weights_or_ones())
@@ -99,7 +103,10 @@ class Links:
 
 @dataclass(frozen=True)
 class Components:
-    """Component c is members[starts[c]:starts[c + 1]]. The direction of edges is ignored."""
+    """A graph's connected components, with the direction of edges ignored.
+
+    Component c is members[starts[c]:starts[c + 1]].
+    """
 
     members: Ids
     starts: Int64s
@@ -113,7 +120,9 @@ class Components:
         return self.members[self.starts[number] : self.starts[number + 1]]
 
     def totals(self, by_node: Array) -> Int64s:
-        return np.diff(np.append(0, np.cumsum(by_node[self.members]))[self.starts])
+        """Add up a value of each node within each component."""
+        running = np.append(0, np.cumsum(by_node[self.members]))
+        return np.diff(running[self.starts])
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,12 +157,12 @@ class Graph:
 
     @property
     def arc_count(self) -> int:
-        """The edges, with an undirected one counted in each direction."""
+        """Count the edges, with an undirected one counted in each direction."""
         return len(self.outgoing.neighbours)
 
     @property
     def size(self) -> int:
-        """The work of one pass over the graph."""
+        """Count the nodes and the arcs, or the nodes and the timed contacts: the work of one pass over the graph."""
         return len(self) + (self.arc_count if self.contacts is None else len(self.contacts.neighbours))
 
     @property
@@ -168,25 +177,27 @@ class Graph:
 
     @cached_property
     def incoming(self) -> CSR:
-        """Who influences each node. The lists are sorted, and built on first use."""
+        """List who influences each node. The lists are sorted, and built on first use."""
         return self.outgoing.transposed()
 
     @cached_property
     def sorted_outgoing(self) -> CSR:
-        """`outgoing`, for a method whose result must not depend on the order in which the edges were given."""
+        """Return `outgoing` with each list sorted, so that a result cannot depend on the order of the input's edges."""
         is_symmetric = not self.directed and not self.weighted  # weights differ in unit from one end to the other
         return self.incoming if is_symmetric else self.incoming.transposed()
 
     def arcs_of(self, contacts: Array) -> Int64s:
-        """For these contacts, the places of their edges in `sorted_outgoing`."""
+        """Find the edge that each of these contacts runs along, as a position in `sorted_outgoing`."""
         assert self.contacts is not None
-        lists, tellers = self.sorted_outgoing, np.searchsorted(self.contacts.offsets, contacts, "right") - 1
+        lists = self.sorted_outgoing
+        tellers = np.searchsorted(self.contacts.offsets, contacts, "right") - 1
+        # An edge is numbered source × nodes + target, so that the sorted lists give ascending numbers to search.
         pairs = tellers * len(self) + self.contacts.neighbours[contacts]
         return np.searchsorted(lists.owners.astype(np.int64) * len(self) + lists.neighbours, pairs)
 
     @cached_property
     def contact_amounts(self) -> Int64s:
-        """The weight of each contact's edge, in its target's unit; empty without weights."""
+        """Return the weight of each contact's edge, in its target's unit. It is empty without weights."""
         if self.contacts is None or not self.weighted:
             return np.empty(0, np.int64)
         return self.sorted_outgoing.weights[self.arcs_of(np.arange(len(self.contacts.rounds)))]
@@ -197,12 +208,15 @@ class Graph:
 
     @cached_property
     def neighbours_per_weight(self) -> Array:
-        """Times an amount of support for each node, this gives a number of its neighbours of average weight."""
+        """Return each node's number of influencers divided by their total weight.
+
+        Multiplying an amount of support by this gives a number of neighbours of average weight.
+        """
         return frozen(np.maximum(self.in_degrees, 1) / np.maximum(self.totals, 1))
 
     @cached_property
     def heaviest_weights(self) -> Int64s:
-        """The most support that one neighbour gives each node."""
+        """Return, for each node, the largest weight of an edge into it, or 0 if it has none."""
         if not self.weighted:
             return frozen(np.minimum(self.totals, 1))
         heaviest = np.zeros(len(self), np.int64)
@@ -211,20 +225,23 @@ class Graph:
 
     @cached_property
     def lightest_weights(self) -> Int64s:
-        """The least, or 0 for a node without any."""
+        """Return, for each node, the smallest weight of an edge into it, or 0 if it has none."""
         lightest = self.heaviest_weights.copy()
         if self.weighted:
             np.minimum.at(lightest, self.outgoing.neighbours, self.outgoing.weights)
         return frozen(lightest)
 
     def component_labels(self) -> Ids:
-        """For each node, the least in its component. The direction of edges is ignored."""
+        """Label each node with the lowest id in its connected component. The direction of edges is ignored."""
         lists, labels = self.outgoing, np.empty(len(self), np.int32)
         label_components(lists.owners, lists.neighbours, np.arange(self.arc_count, dtype=np.int32), labels)
         return labels
 
     def top(self, count: int) -> Ids:
-        """The `count` nodes with the most outgoing edges; of equals, the earlier. Linear, apart from sorting those."""
+        """Return the `count` nodes with the most outgoing edges, most first. A tie goes to the earlier node.
+
+        It takes linear time, apart from sorting the nodes that are returned.
+        """
         if count == 0:
             return NOBODY
         degrees = self.outgoing.lengths
@@ -234,33 +251,36 @@ class Graph:
         return contenders[order[:count]].astype(np.int32)
 
     def timed(self, rounds: Array) -> dict[str, pa.Array]:
-        """The column that stands beside one of rounds, where contacts have times."""
+        """Return a result's column "time", with the time at which each of these rounds begins, or {} without times."""
         return {} if self.contacts is None else {"time": self.contacts.timeline.times(rounds)}
 
     @property
     def contacts_in_words(self) -> str:
-        """Such as ", with 90 contacts in 12 rounds", to follow the edges."""
+        """Return a phrase such as ", with 90 contacts in 12 rounds", or "" if the edges have no times."""
         if self.contacts is None:
             return ""
         contacts = counted(len(self.contacts.rounds) // (1 if self.directed else 2), "contact")
         return f", with {contacts} in {counted(self.contacts.last_round, 'round')}"
 
     def time_in_words(self, a_round: int) -> str:
-        """Such as " (time 31220)", to follow the round's number."""
+        """Return a phrase such as " (time 31220)" to follow a round's number, or "" if the edges have no times."""
         return "".join(f" (time {times[0]})" for times in self.timed(np.array([a_round])).values())
 
     def as_typed(self, amounts: Array) -> Array:
-        """An amount of support for each node, from its unit back to the scale of the weights that were given."""
+        """Convert an amount for each node from its internal whole units to the scale of the user's weights."""
         if self.units is None:
             return amounts.astype(np.int64, copy=False)
         return to_floats(amounts, self.units)
 
     def typed_weights(self, weights: Int64s, targets: Ids) -> Array:
-        """The weights of edges into these targets, on the scale that they were given in."""
+        """Convert the weights of edges into these targets from internal whole units to the user's scale."""
         return weights if self.units is None else to_floats(weights, self.units[targets])
 
     def earlier_support(self, times: Ids) -> Int64s:
-        """What each node gets, in its unit, from those with an earlier time. -1 is never, and later than all."""
+        """Add up, for each node, the weights of the edges into it from nodes with an earlier time.
+
+        A time of -1 means never, and is later than all others. Each sum is in its node's unit.
+        """
         lists = self.outgoing
         support = np.zeros(len(self), np.int64)
         if self.directed or self.weighted:
@@ -274,14 +294,14 @@ class Graph:
         return Graph(lists, self.in_degrees, None, self.directed, self.contacts)
 
     def with_lone_nodes(self, count: int) -> "Graph":
-        """With that many more nodes at the end, which have no edges."""
+        """Return a copy with `count` more nodes at the end, which have no edges."""
         lists = replace(self.outgoing, offsets=np.pad(self.outgoing.offsets, (0, count), "edge"))
         units = None if self.units is None else np.pad(self.units, (0, count))
         contacts = self.contacts and self.contacts.with_lone_nodes(count)
         return Graph(lists, np.pad(self.totals, (0, count)), units, self.directed, contacts)
 
     def within(self, groups: Ids) -> "Graph":
-        """With only the edges whose ends are in the same group. A negative one is none."""
+        """Return the graph with only the edges whose ends are in the same group. A negative group means none."""
         old = self.outgoing
         own_groups = groups.repeat(old.lengths)
         kept = (own_groups == groups[old.neighbours]) & (own_groups >= 0)
@@ -294,14 +314,17 @@ class Graph:
         return Graph(lists, totals, self.units, self.directed, self.contacts and self.contacts.within(groups))
 
     def induced(self, is_kept: Array) -> "Graph":
-        """The marked nodes with the edges among them, numbered from 0."""
+        """Return the subgraph of the marked nodes and the edges among them, with the nodes renumbered from 0."""
         if is_kept.all():
             return self
         inner = self.within(is_kept.astype(np.int32) - 1)
         return inner.component(np.flatnonzero(is_kept).astype(np.int32))
 
     def component(self, members: Ids) -> "Graph":
-        """The graph of ascending members who have no edges with others, numbered from 0. Linear in its own size."""
+        """Return the subgraph of `members`, renumbered from 0, in time linear in its own size.
+
+        The members must be in ascending order, and have no edges with other nodes.
+        """
         old = self.outgoing
         lengths = old.offsets[members + 1] - old.offsets[members]
         offsets = np.append(0, np.cumsum(lengths))
@@ -309,6 +332,5 @@ class Graph:
         neighbours = np.searchsorted(members, old.neighbours[arcs]).astype(np.int32)
         lists = CSR(offsets, neighbours, old.weights[arcs] if self.weighted else old.weights)
         units = None if self.units is None else self.units[members]
-        return Graph(
-            lists, self.totals[members], units, self.directed, self.contacts and self.contacts.component(members)
-        )
+        contacts = None if self.contacts is None else self.contacts.component(members)
+        return Graph(lists, self.totals[members], units, self.directed, contacts)

@@ -16,7 +16,10 @@ from knockon.networks.graph import Graph
 
 @dataclass(frozen=True)
 class NodeTable:
-    """Row r of the frame is about nodes[r]. A node may have no row. `types` are those that a file declares."""
+    """A table about the nodes, in which row r of the frame describes nodes[r]. A node may have no row.
+
+    `types` holds the types that a file declares, by column.
+    """
 
     nodes: Ids
     frame: Frame
@@ -25,6 +28,8 @@ class NodeTable:
 
 @dataclass(frozen=True)
 class LabelledGraph:
+    """A graph with its nodes' labels, and any tables of their attributes."""
+
     graph: Graph
     labels: Labels
     table: NodeTable | None = None
@@ -32,7 +37,7 @@ class LabelledGraph:
     read_attributes: Callable[[], NodeTable] | None = None  # those inside a graph file
 
     def tables(self) -> Iterator[NodeTable]:
-        """All that is known of the nodes. An earlier table overrules a later one."""
+        """Yield the tables of node attributes. An earlier table overrules a later one."""
         if self.table is not None:
             yield self.table
         if self._attributes is not None:
@@ -43,6 +48,7 @@ class LabelledGraph:
         return None if self.read_attributes is None else self.read_attributes()
 
     def top(self, count: int) -> Labels:
+        """Return the labels of the `count` nodes with the most outgoing edges, whatever their weights."""
         if count > len(self.graph):
             raise InputError(f"cannot take the top {count} of {counted(len(self.graph), 'node')}")
         chosen = self.graph.top(count)
@@ -56,7 +62,7 @@ class LabelledGraph:
 
 
 def report_weightless_edges() -> None:
-    """For work that counts edges and not their weights."""
+    """Warn that edges of weight 0 were counted, in work that counts edges and not their weights."""
     notify(
         f"edges of weight 0 count like any other here; read the file with {option('where', 'COL>0')} to leave them out"
     )

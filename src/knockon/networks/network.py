@@ -268,6 +268,10 @@ def build(
     step: Length | None = None,
     start: Moment | None = None,
 ) -> Network:
+    """Make a Network from listed edges, with a table of node attributes if one is given.
+
+    `repeats` says how repeated edges merge. `step` and `start` cut the edges' times, if any, into rounds.
+    """
     edges = edges.reversed() if reverse else edges
     contacts = to_contacts(edges, step, start)
     graph = replace(to_graph(edges, repeats), contacts=contacts)
@@ -275,7 +279,10 @@ def build(
 
 
 def labelled_graph(network: NetworkLike, weight: bool = False) -> LabelledGraph:
-    """From a Network, or from whatever one of its constructors takes. `weight` asks for that object's weights."""
+    """Return the graph and labels inside a Network, first making one from any object that a constructor takes.
+
+    `weight` asks for that object's weights to be used.
+    """
     return record_of(_as_network(network, weight or None))
 
 
@@ -294,6 +301,7 @@ def _as_network(network: NetworkLike, weight: bool | None) -> Network:
 
 
 def _may_be_matrix(edges: object) -> bool:
+    """Tell whether this is a square array that could be an adjacency matrix as well as a table of edges."""
     if not isinstance(edges, np.ndarray) or edges.ndim != 2:
         return False
     rows, columns = edges.shape

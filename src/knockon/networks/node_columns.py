@@ -1,4 +1,4 @@
-"""The gate for keywords that say something about each node: a threshold, a cost, a group, a time of adoption."""
+"""Reading the keywords that say something about each node: a threshold, a cost, a group, a time of adoption."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -40,9 +40,10 @@ NO = ("0", "no", "n", "false", "f", *NO_VALUE)
 
 @dataclass(frozen=True)
 class NodeColumn:
-    """Row r of the frame's column `index` is about nodes[r]. It was given as `keyword`.
+    """The values that the user gave for some nodes, as the argument `keyword`.
 
-    If it `expects_gaps`, a node without a value is no news to the user.
+    Row r of the frame's column `index` is about nodes[r]. If the column `expects_gaps`, a node without a value needs no
+    notice.
     """
 
     keyword: str
@@ -61,12 +62,13 @@ class NodeColumn:
         return self.frame.column(self.index)
 
     def error(self, row: int, problem: str) -> InputError:
+        """Make an error about the value in one row, naming its node and its keyword."""
         value = cell(self.cells, row)
         subject = f"in {option(self.keyword)}, the value {'NaN' if value is None else shown(value)}"
         return self.frame.origin.error(row, f"{subject} of node {self.labels[self.nodes[row]]!r} {problem}")
 
     def amounts(self) -> tuple[Fractions, Array]:
-        """A number from 0 up for every node, which is 0 where it has none; and which nodes have one."""
+        """Return an exact number from 0 up for every node, which is 0 where it has none, and which nodes have one."""
         cells, filled = self.frame.number_cells(self.index)
         rows = np.flatnonzero(filled)
         given = parse_fractions(cells, lambda at, fault: self.error(rows[at], f"{fault}; write it like 0, 2.5 or 1/3"))
@@ -76,41 +78,44 @@ class NodeColumn:
         return amounts, self.for_all(filled)
 
     def numbers_only(self) -> "NodeColumn":
-        """Without the rows that have no value, and with decimal points in the others."""
+        """Return the column without the rows that have no value, and with a point as the decimal mark in the others."""
         cells, filled = self.frame.number_cells(self.index)
         rows = np.flatnonzero(filled)
         frame = Frame([self.name], [cells], origin=self.frame.origin.subset(rows))
         return replace(self, nodes=self.nodes[rows], frame=frame, index=0)
 
     def groups(self, fate: str = "left out {}") -> tuple[Labels, Ids]:
-        """The distinct values, and for every node the number of its own, or BLANK. `fate` words a notice of those."""
+        """Treat the values as names of groups. Return the distinct names, and each node's group number or BLANK.
+
+        `fate` is the template of the notice about nodes without a group.
+        """
         labels, (ids,) = intern_with_blanks([whole_floats(self.cells)])
         origin = self.frame.origin
         if not len(labels):
             raise origin.error(None, f"every cell of {option(self.keyword)} is empty, so there are no groups")
         of_node = self.for_all(ids, absent=BLANK)
         ungrouped = int((of_node == BLANK).sum())
-        was_told = origin.source and BLANK not in ids  # of those without a row, when the file was read
+        was_told = origin.source and BLANK not in ids  # reading the file gave a notice of nodes without a row
         if ungrouped and not was_told:
             origin.notify(fate.format(f"{counted(ungrouped, 'node')} without a group"))
         return labels, of_node
 
     def flags(self) -> Array:
-        """For every node, whether it has a yes. An empty cell is a no."""
+        """Tell for every node whether its value is a yes. An empty cell is a no, and any other word is an error."""
         words = _words(self.cells)
         if (row := first_true(~np.isin(words, YES + NO))) is not None:
             raise self.error(row, "is neither yes nor no; write 1 and 0, yes and no, or true and false")
         return self.for_all(np.isin(words, YES))
 
     def for_all(self, by_row: Array, absent: int = 0) -> Array:
-        """From an entry for each row to one for each node."""
+        """Turn an array by row into an array by node, in which a node without a row gets `absent`."""
         by_node = np.full(len(self.labels), absent, by_row.dtype)
         by_node[self.nodes] = by_row
         return by_node
 
 
 def node_column(network: LabelledGraph, given: Any, keyword: str, otherwise: str = "") -> NodeColumn:
-    """From the name of a column about the nodes, or from what `values_by_node` takes.
+    """Read an argument with a value for each node: the name of a node attribute, a mapping, a Series or an array.
 
     `otherwise` opens the error about an unknown name, for a keyword whose text could have been something else.
     """
@@ -134,7 +139,7 @@ def node_column(network: LabelledGraph, given: Any, keyword: str, otherwise: str
 
 
 def values_by_node(labels: Labels, given: Any, keyword: str) -> NodeColumn:
-    """From a mapping or Series by node, or from one value for each node in the network's order."""
+    """Make a NodeColumn from a mapping or Series by node, or from one value for each node in order."""
 
     def frame_of(cells: object, name: object = None) -> Frame:
         return Frame([name if isinstance(name, str) else keyword], [as_column(cells)], origin=UNNUMBERED)
@@ -154,13 +159,16 @@ def values_by_node(labels: Labels, given: Any, keyword: str) -> NodeColumn:
 
 
 def is_per_node(given: object) -> bool:
-    """Whether this holds values of its own for nodes, and is not one value or a name."""
+    """Tell whether an argument is a collection of values for nodes, and not a single value or a column's name."""
     is_collection = isinstance(given, Iterable | NodeColumn) or hasattr(given, "__arrow_c_stream__")
     return is_collection and not isinstance(given, str) and getattr(given, "ndim", 1) > 0
 
 
 def keyed_column(labels: Labels, keys: Column, frame: Frame, keyword: str) -> NodeColumn:
-    """The frame's one column, whose row r is about the node keys[r]."""
+    """Make a NodeColumn from a frame of one column, whose row r is about the node labelled keys[r].
+
+    Keys that are not in the network are skipped with a notice, and a repeated key is an error.
+    """
     nodes, rows = _known(labels, keys, keyword, frame.origin)
     if (row := first_repeat(nodes)) is not None:
         cause = f"in {option(keyword)}, node {labels[nodes[row]]!r} has a second value; keep one"
@@ -169,7 +177,7 @@ def keyed_column(labels: Labels, keys: Column, frame: Frame, keyword: str) -> No
 
 
 def marked_nodes(network: LabelledGraph, given: Any, keyword: str) -> Ids:
-    """From a yes or no for each node, or from the labels of those with a yes. The ids ascend."""
+    """Return the sorted ids of the nodes that an argument picks, by listing them or by a yes or no for each node."""
     if isinstance(given, Iterator):
         given = list(given)
     if _lists_nodes(network.labels, given):
@@ -182,7 +190,7 @@ def marked_nodes(network: LabelledGraph, given: Any, keyword: str) -> Ids:
 
 
 def _lists_nodes(labels: Labels, given: Any) -> bool:
-    """Tell nodes, with or without scores, from a yes or no for each node."""
+    """Tell whether an argument lists nodes, with or without scores, and is not a yes or no for each node."""
     if isinstance(given, str):
         return False
     if isinstance(given, Mapping):
@@ -192,7 +200,10 @@ def _lists_nodes(labels: Labels, given: Any) -> bool:
 
 
 def _are_labels(labels: Labels, cells: Column) -> bool:
-    """A list such as [0, 1] could be either, and is taken for labels if it can be."""
+    """Tell whether the cells are labels of nodes, and not a yes or no for each node.
+
+    A list such as [0, 1] could be either, and is taken for labels if it can be.
+    """
     if len(cells) and isinstance(cell(cells, 0), bool):
         return False
     if not np.isin(_words(cells), YES + NO).all():
@@ -206,7 +217,10 @@ def _words(cells: Column) -> Array:
 
 
 def _known(labels: Labels, keys: Column, keyword: str, origin: Origin = UNNUMBERED) -> tuple[Ids, Array]:
-    """The ids of the keys that are in the network, and their rows. A table of people often lists some who are not."""
+    """Return the ids of the keys that are in the network, and their positions among the keys.
+
+    The others get a notice, since a table of people often lists some outsiders. It is an error if no key is known.
+    """
     ids = labels.find(like_labels(labels, keys))
     rows = np.flatnonzero(ids >= 0)
     if len(rows) < len(ids):

@@ -15,7 +15,7 @@ _LARGEST_FLOAT = 10**300  # near enough, and it leaves room to scale by a unit
 
 
 class Measure(Enum):
-    """What a rule's values mean. Each goes by the keyword that gives it."""
+    """Whether a rule's values are shares or counts. Each member's value is the keyword that gives it."""
 
     SHARE = "threshold"  # of a node's neighbours, or of their weight
     COUNT = "count"  # of neighbours, or an amount of weight
@@ -23,23 +23,27 @@ class Measure(Enum):
 
 @dataclass(frozen=True)
 class Needed:
-    """The support that each node needs, in its own unit.
+    """The support that each node needs in order to believe, in that node's unit of weight.
 
-    `least` is the first whole number that suffices, from 1 up, in Python integers where 64 bits might not do.
-    The rule's own figure lies `slack` below it, which only a weighted result shows: a fraction of a unit, or a whole
-    one where the figure must be exceeded.
+    `least` is the smallest whole number that suffices, from 1 up. It holds Python integers where 64 bits might not do.
+
+    The exact threshold lies `slack` below `least`: by a fraction of a unit, or by a whole one where the threshold must
+    be exceeded. Only weighted graphs have a `slack`, since only their results show it.
     """
 
     least: Array
     slack: Array | None = None
 
     def capped(self, dtype: type[np.int32] | type[np.int64]) -> Array:
-        """A fresh copy for a kernel. What would not fit is more than anyone could supply, and stays so."""
+        """Return a fresh copy of `least` in this type, for a kernel.
+
+        A value that would not fit is lowered to a cap, which is still more than anyone could supply.
+        """
         cap = min(np.iinfo(dtype).max, LARGEST_SUM + 1)
         return np.minimum(self.least, cap).astype(dtype)
 
     def as_typed(self, graph: Graph) -> Array:
-        """The rule's own figures, on the scale of the weights that were given."""
+        """Return each node's exact threshold, on the scale of the weights that the user gave."""
         amounts = self.least
         if amounts.dtype == object:
             amounts = np.minimum(amounts, LARGEST_SUM if self.slack is None else _LARGEST_FLOAT)
@@ -50,7 +54,7 @@ class Needed:
 
 @dataclass(frozen=True)
 class Figures:
-    """Exact values: one for all nodes, or one for each node, or one for each of `nodes`."""
+    """A rule's exact values: one for all nodes, or one for each node, or one for each of `nodes`."""
 
     measure: Measure
     values: Fractions
@@ -59,13 +63,13 @@ class Figures:
 
 @dataclass(frozen=True)
 class Drawn:
-    """Values that each run draws afresh."""
+    """A rule's values, where each run of a simulation draws them afresh from a distribution."""
 
     measure: Measure
     distribution: Distribution
 
     def scales(self, graph: Graph) -> Array:
-        """What to multiply a draw by, to have it in each node's unit."""
+        """Return the factor for each node that turns a drawn share or count into that node's units of weight."""
         if self.measure is Measure.SHARE:
             return graph.totals.astype(float)
         return np.ones(len(graph)) if graph.units is None else to_floats(np.ones(len(graph)), -graph.units)
@@ -73,10 +77,10 @@ class Drawn:
 
 @dataclass(frozen=True)
 class Rule:
-    """A node believes once its support meets its value or, if `strict`, exceeds it; and never without support.
+    """The rule that says how much support from its neighbours makes a node believe.
 
-    Some nodes may have their `own` values. The others have the `usual` one, or else need half. `title` is the rule
-    in words.
+    A node believes once its support meets its value or, if `strict`, exceeds it; and never without support. Some nodes
+    may have their `own` values. The others have the `usual` one, or else need half. `title` is the rule in words.
     """
 
     usual: Figures | Drawn | None = None
@@ -85,7 +89,7 @@ class Rule:
     title: str = "threshold 1/2"
 
     def needed(self, graph: Graph) -> Needed:
-        """What each node needs, where a drawn value counts as half. Linear in the nodes."""
+        """Work out the support that each node needs, in linear time. A value that is drawn at random counts as half."""
         usual = self._exactly(graph, self.usual) if isinstance(self.usual, Figures) else self._half(graph)
         if self.own is None:
             return usual
@@ -97,11 +101,15 @@ class Rule:
         return merged
 
     def _half(self, graph: Graph) -> Needed:
+        """Work out the support that each node needs if its threshold is half of its total."""
         least = graph.totals // 2 + 1 if self.strict else np.maximum((graph.totals + 1) // 2, 1)
         return Needed(least, (2 * least - graph.totals) / 2 if graph.weighted else None)
 
     def _exactly(self, graph: Graph, figures: Figures) -> Needed:
-        """Each node's figure is amount / denominator of its units."""
+        """Work out the support that each node needs under these values, without rounding errors.
+
+        Each node's threshold is held as the fraction amount / denominator of its units.
+        """
         values = figures.values
         scale, divisors = _to_units(graph, figures)
         denominators = values.denominators * divisors
@@ -110,7 +118,11 @@ class Rule:
         amounts = scale.astype(dtype) * values.numerators.astype(dtype)
         denominators = denominators.astype(dtype)
 
-        least = amounts // denominators + 1 if self.strict else np.maximum(-(-amounts // denominators), 1)
+        if self.strict:
+            least = amounts // denominators + 1
+        else:
+            rounded_up = -(-amounts // denominators)
+            least = np.maximum(rounded_up, 1)
         if not graph.weighted:
             return Needed(least)
         beyond_figure = (least - 1) * denominators - amounts + denominators  # in an order that cannot overflow
@@ -118,7 +130,7 @@ class Rule:
 
 
 def _to_units(graph: Graph, figures: Figures) -> tuple[Array, Array]:
-    """What to multiply and to divide each node's value by, to have it in the node's units."""
+    """Return what to multiply and what to divide each node's value by, to have it in the node's units."""
     nodes = slice(None) if figures.nodes is None else figures.nodes
     one = objects([1])
     if figures.measure is Measure.SHARE:

@@ -1,4 +1,4 @@
-"""From the keywords about thresholds to a Rule."""
+"""Turning the keywords about thresholds into a Rule."""
 
 from functools import cache
 from typing import TypeAlias
@@ -19,11 +19,11 @@ from knockon.networks.rule import Drawn, Figures, Measure, Rule
 
 # One value for each node in the network's order, a value by node, or the name of a column about the nodes.
 OwnValues: TypeAlias = str | Numbers | NumbersByNode | NodeColumn
-# Those, or one value for all, or a distribution.
+# A rule takes the nodes' own values, or one value for all, or a distribution.
 RuleValue: TypeAlias = Number | OwnValues | FrozenDistribution
 
 _EXAMPLES = {Measure.SHARE: "a share such as 1/2, 0.18 or 18%", Measure.COUNT: "a number from 0 up, such as 2"}
-_FLOAT_DIGITS = 15  # that a spreadsheet keeps; Python writes up to 17
+_FLOAT_DIGITS = 15  # a spreadsheet keeps this many digits of a float; Python writes up to 17
 
 
 def as_rule(
@@ -33,6 +33,11 @@ def as_rule(
     thresholds: OwnValues | None = None,
     more_than: bool = False,
 ) -> Rule:
+    """Check the keywords about thresholds, and make the Rule that they describe.
+
+    `threshold` (a share) or `count` is one value for all nodes, a distribution, or a value for each node. `thresholds`
+    gives some nodes values of their own beside it. With `more_than`, a value must be exceeded.
+    """
     if threshold is not None and count is not None:
         raise InputError(f"give {option('threshold')} or {option('count')}, not both")
     measure, plain = (Measure.SHARE, threshold) if count is None else (Measure.COUNT, count)
@@ -67,7 +72,7 @@ def check_rule_value(measure: Measure, given: object) -> None:
 
 
 def names_column(given: object) -> bool:
-    """Text with a letter does, unless it is a number such as 1e-3, or a distribution."""
+    """Tell whether this is the name of a column: text with a letter, but no number like 1e-3 and no distribution."""
     return isinstance(given, str) and any(map(str.isalpha, given)) and exact(given) is None and not is_call(given)
 
 
@@ -76,6 +81,7 @@ def _gives_own_values(given: object) -> bool:
 
 
 def _column(network: LabelledGraph, given: object, keyword: str) -> NodeColumn:
+    """Read the nodes' own thresholds, from a collection or from the node attribute that `given` names."""
     if not isinstance(given, str):
         return node_column(network, given, keyword)
     otherwise = f"{option(keyword, given)} is not a number, and so must name a column about the nodes"
@@ -83,7 +89,7 @@ def _column(network: LabelledGraph, given: object, keyword: str) -> NodeColumn:
 
 
 def _usual(measure: Measure, given: object) -> Figures | Drawn:
-    """One value for all nodes, or a distribution."""
+    """Parse and check the value that applies to all nodes, which is one number or a distribution."""
     values = as_column(given)
     value = "NaN" if cell(values, 0) is None else cell(values, 0)
 
@@ -104,7 +110,10 @@ def _usual(measure: Measure, given: object) -> Figures | Drawn:
 
 
 def _own(column: NodeColumn, measure: Measure, is_open: bool) -> Figures:
-    """If the measure `is_open`, a file's heading or values decide it."""
+    """Parse and check the nodes' own thresholds.
+
+    If the measure `is_open`, a file's heading or values decide whether they are shares or counts.
+    """
     if not column.frame.origin.source:
         return Figures(measure, _checked(column.cells, measure, column.error), column.nodes)
     values = _as_meant(column.cells, column.name)
@@ -115,8 +124,11 @@ def _own(column: NodeColumn, measure: Measure, is_open: bool) -> Figures:
     return Figures(measure, _checked(values, measure, column.error, advice), column.nodes)
 
 
-def _checked(values: Column, measure: Measure, fault: RowFault, advice: str | None = None) -> Fractions:
-    """`advice` is for a share above 1, which is most likely a percentage or a count."""
+def _checked(values: Column, measure: Measure, fault: ErrorMaker, advice: str | None = None) -> Fractions:
+    """Parse the values as exact fractions, and refuse a share above 1.
+
+    `advice` goes into that error, since such a share is most likely a percentage or a count.
+    """
     fractions = parse_fractions(values, lambda row, problem: fault(row, f"{problem}; give {_EXAMPLES[measure]}"))
     if measure is Measure.SHARE and (row := first_true(fractions.numerators > fractions.denominators)) is not None:
         ranges = f"a share runs from 0 to 1, or from 0% to 100%; for numbers of neighbours, use {option('count')}"
@@ -125,7 +137,10 @@ def _checked(values: Column, measure: Measure, fault: RowFault, advice: str | No
 
 
 def _as_meant(texts: Column, heading: str) -> Column:
-    """A file's cells, with the % that their heading gives them, and with fractions in place of their floats."""
+    """Rewrite a file's cells as their author meant them.
+
+    A % in the heading is added to each cell, and a long float such as 0.3333333333333333 becomes its fraction.
+    """
     if "%" in heading:
         texts = as_column([text.removesuffix("%") + "%" for text in to_list(texts)])
     has_long_cells = pc.any(pc.greater(pc.binary_length(texts), _FLOAT_DIGITS)).as_py()
@@ -133,7 +148,10 @@ def _as_meant(texts: Column, heading: str) -> Column:
 
 
 def _as_fraction(text: str) -> str:
-    """A decimal such as 0.8333333333333334 is a fraction that `exposure` or a spreadsheet wrote as a float."""
+    """Turn a decimal such as 0.8333333333333334 back into "5/6", and leave any other text as it is.
+
+    Such a decimal is a simple fraction that `exposure` or a spreadsheet wrote as a float.
+    """
     value = exact(text)
     if value is None or len(text.strip("0.")) < _FLOAT_DIGITS - 1:
         return text
@@ -142,7 +160,10 @@ def _as_fraction(text: str) -> str:
 
 
 def _measure_in_file(column: NodeColumn, values: Column) -> Measure:
-    """The heading decides if it can. Otherwise the values do, since no share is above 1."""
+    """Decide whether a file's column holds shares or counts.
+
+    The heading decides if it can. Otherwise the values do, since no share is above 1.
+    """
     if declared := {"count": Measure.COUNT, "share": Measure.SHARE}.get(name_key(column.name)):
         return declared
     distinct = [exact(text) for text in set(to_list(values))]
@@ -154,6 +175,7 @@ def _measure_in_file(column: NodeColumn, values: Column) -> Measure:
 
 
 def _title(usual: Figures | Drawn | None, given: object, strict: bool) -> str:
+    """Describe the rule for all nodes in a few words, such as "threshold 1/2" or "count above 2"."""
     if usual is None:
         keyword, value = Measure.SHARE.value, "1/2"
     else:
@@ -163,5 +185,6 @@ def _title(usual: Figures | Drawn | None, given: object, strict: bool) -> str:
 
 
 def _title_with_own(own: Figures, left_out: int, usual_title: str, strict: bool) -> str:
+    """Describe a rule in which nodes have their own values, apart from the `left_out` ones."""
     title = f"own {own.measure.value}s, to be exceeded" if strict else f"own {own.measure.value}s"
     return f"{title}, and {usual_title} for {counted(left_out, 'node')} without one" if left_out else title

@@ -19,7 +19,10 @@ _DECIMAL = re.compile(r"-?((0|[1-9][0-9]{0,14})(\.[0-9]*)?|\.[0-9]+)([eE][-+][0-
 
 
 def typed_cells(frame: Frame, index: int, declared: type | None) -> Sequence[object]:
-    """Values of one type, and None where there is none. A column that fits no other type stays text."""
+    """Convert a file's column to booleans, integers or floats, with None for each missing value.
+
+    A column that fits none of these stays text. `declared` is the type that the file gives it, if any.
+    """
     column = frame.column(index)
     texts = to_list(column)
     rows = np.flatnonzero(~is_among(column, NO_VALUE)).tolist()
@@ -31,6 +34,7 @@ def typed_cells(frame: Frame, index: int, declared: type | None) -> Sequence[obj
 
 
 def _converted(texts: list[str], frame: Frame, index: int, declared: type | None) -> Sequence[object] | None:
+    """Convert the filled cells of a column to booleans, integers or floats, or return None if none fits them all."""
     truth = _DECLARED_TRUTH if declared is bool else _TRUTH
     if all(text.lower() in truth for text in texts):
         return [truth[text.lower()] for text in texts]
@@ -40,6 +44,7 @@ def _converted(texts: list[str], frame: Frame, index: int, declared: type | None
         numbers = to_list(frame.number_cells(index)[0])
         if declared is not float and all(map(_INTEGER.fullmatch, numbers)):
             return list(map(int, numbers))
-        return list(map(float, numbers)) if declared is float or all(map(_DECIMAL.fullmatch, numbers)) else None
+        are_floats = declared is float or all(map(_DECIMAL.fullmatch, numbers))
+        return list(map(float, numbers)) if are_floats else None
     except (InputError, ValueError):  # such as 1.2.2024, or a comma that could mark decimals or thousands
         return None

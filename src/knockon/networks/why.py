@@ -11,13 +11,18 @@ from knockon.networks.models.threshold import CascadeRecord
 
 
 def explain_node(cascade: CascadeRecord, labels: Labels, node: int) -> str:
+    """Explain in words why a node came to believe in a cascade, or why it did not."""
     return page(_Explanation(cascade, labels, node).lines())
 
 
 class _Explanation:
-    """Arrays here are aligned with the node's influencers, and amounts are in the node's unit."""
+    """The facts about one node in a cascade, and the sentences that state them.
+
+    Arrays here are aligned with the node's influencers, and amounts are in the node's unit.
+    """
 
     def __init__(self, cascade: CascadeRecord, labels: Labels, node: int) -> None:
+        """Gather the node's influencers, their weights, and the support that it had and needed."""
         self._cascade = cascade
         self._labels = labels
         self._node = node
@@ -38,7 +43,7 @@ class _Explanation:
         self._slack = 0.0 if needed.slack is None else float(needed.slack[node])
 
     def _counting_rounds(self) -> Array:
-        """The round from which each influencer counts in the node's support, or -1."""
+        """Return the round from which each influencer counts towards the node's support, or -1 if it never does."""
         cascade = self._cascade
         if self._graph.contacts is not None:
             return np.compress(self._graph.sorted_outgoing.neighbours == self._node, cascade.counting_rounds())
@@ -47,6 +52,7 @@ class _Explanation:
         return np.where((believed >= 0) & (believed < last), believed + 1, -1)
 
     def lines(self) -> list[str]:
+        """Return a sentence on what became of the node, and then a line for each kind of its influencers."""
         name = self._labels[self._node]
         if self._round == 0:
             return [f"{name} is a seed, and believes from round 0."]
@@ -68,6 +74,7 @@ class _Explanation:
         return [opening, *(f"  {title}: {self._named(members)}" for title, members in groups.items() if members.any())]
 
     def _groups(self) -> dict[str, Array]:
+        """Sort the influencers by the part that they played, as a mask under each heading to be shown."""
         is_timed, is_blocked = self._graph.contacts is not None, np.isin(self._others, self._cascade.blocked)
         if self._round > 0:
             tipped_it = self._counts_from == self._round
@@ -83,27 +90,30 @@ class _Explanation:
         }
 
     def _named(self, members: Array) -> str:
+        """List the first few of the marked influencers by name, and count the rest."""
         places = np.flatnonzero(members)
         return joined([self._name(at) for at in places[:MOST_NAMES]], len(places))
 
     def _name(self, at: int) -> str:
+        """Return an influencer's label, with its weight in brackets if the graph has weights."""
         label = self._labels[self._others[at]]
         return f"{label} ({self._typed(int(self._weights[at]))})" if self._graph.weighted else str(label)
 
     def _total(self) -> str:
+        """Describe all the support that the node could get, such as "3 neighbours"."""
         if self._graph.weighted:
             return f"a total weight of {self._typed(int(self._graph.totals[self._node]))}"
         return counted(len(self._others), "neighbour")
 
     def _demand(self) -> str:
-        """What the rule asks of the node. A whole unit of slack means that its figure must be exceeded."""
+        """Say how much support the node needs. A whole unit of slack means that this figure must be exceeded."""
         figure = self._typed(self._least, less=self._slack)
         if self._slack < 1:
             return figure
         return f"more than {figure}" if self._least > 1 else "any weight above 0"
 
     def _obstacle(self) -> str:
-        """Why the node never believes."""
+        """Say why the node does not believe, as a clause such as "it is blocked"."""
         total = self._graph.totals[self._node]
         gap = self._least - self._support
         if self._node in self._cascade.blocked:
@@ -121,6 +131,9 @@ class _Explanation:
         return "a tie is not enough" if self._least > 1 else "it has no support"
 
     def _typed(self, amount: int, less: float = 0) -> str:
-        """An amount on the scale of the given weights. Decimals keep a small gap between large amounts."""
+        """Format `amount - less` on the scale of the user's weights.
+
+        Decimal arithmetic keeps a small gap between large amounts from being lost.
+        """
         unit = 0 if self._graph.units is None else int(self._graph.units[self._node])
         return f"{float((amount - Decimal(less)).scaleb(unit)):.12g}"

@@ -1,4 +1,4 @@
-"""The one gate that turns listed edges into a Graph."""
+"""Turning listed edges into a Graph. Every network is built here, whatever it was read from."""
 
 from typing import Literal, TypeAlias, get_args
 
@@ -24,7 +24,7 @@ def check_repeats(repeats: object) -> None:
 
 
 def to_graph(edges: Edges, repeats: Repeats) -> Graph:
-    """Merge repeats, drop self-loops, and scale each node's incoming weights to whole numbers."""
+    """Build a Graph: merge repeats, drop self-loops, and scale each node's incoming weights to whole numbers."""
     check_repeats(repeats)
     if edges.weights is not None:
         return _weighted_graph(edges, edges.weights, repeats)
@@ -36,7 +36,7 @@ def to_graph(edges: Edges, repeats: Repeats) -> Graph:
 
 
 def to_contacts(edges: Edges, step: object, start: object) -> Contacts | None:
-    """Each listed edge as a contact, if they have times."""
+    """Turn each listed edge into a contact in the round that its time falls in. Return None without times."""
     if edges.times is None:
         if step is not None or start is not None:
             raise InputError(f"{option('step' if start is None else 'start')} needs contacts with {option('time')}")
@@ -60,6 +60,7 @@ def _unweighted_graph(edges: Edges) -> Graph:
 
 
 def _weighted_graph(edges: Edges, listed_weights: Decimals, repeats: Repeats) -> Graph:
+    """Build a Graph whose weights are whole numbers of a unit for each target, with repeats merged."""
     nodes = len(edges.labels)
     offsets, targets, rows = _grouped(edges, with_rows=True)
     weights = listed_weights.take(rows)
@@ -78,7 +79,10 @@ def _weighted_graph(edges: Edges, listed_weights: Decimals, repeats: Repeats) ->
 
 
 def _grouped(edges: Edges, *, with_rows: bool) -> tuple[Int64s, Ids, Int64s]:
-    """By source, with an undirected edge listed at both of its ends."""
+    """Group the edges by source, with an undirected edge listed at both of its ends.
+
+    Returns the offsets of the lists, their targets and, if `with_rows`, each entry's row among the edges.
+    """
     lists = [(edges.sources, edges.targets)]
     if not edges.directed:
         lists.append((edges.targets, edges.sources))
@@ -86,7 +90,10 @@ def _grouped(edges: Edges, *, with_rows: bool) -> tuple[Int64s, Ids, Int64s]:
 
 
 def _simplified(edges: Edges, offsets: Int64s, targets: Ids, weights: Decimals, repeats: Repeats) -> Ids:
-    """The targets without self-loops and repeats. `offsets` and `weights` are compacted in place to match."""
+    """Drop self-loops and merge repeated edges, tell the user of both, and return the targets that are left.
+
+    `offsets` and `weights` are compacted in place to match.
+    """
     places = np.zeros(len(edges.labels), np.int32)
     loops, conflicts = adjacency.simplify(offsets, targets, weights.digits, weights.exponents, places, repeats == "sum")
     merged = len(targets) - loops - int(offsets[-1])
@@ -105,7 +112,7 @@ def _simplified(edges: Edges, offsets: Int64s, targets: Ids, weights: Decimals, 
 
 
 def _may_list_both_ways(edges: Edges) -> bool:
-    """Whether each node starts as many edges as it ends, as in the many files that list both a,b and b,a."""
+    """Tell whether each node starts as many edges as it ends, as in the many files that list both a,b and b,a."""
     nodes = len(edges.labels)
     return not edges.directed and np.array_equal(_in_degrees(edges.sources, nodes), _in_degrees(edges.targets, nodes))
 
@@ -117,6 +124,7 @@ def _in_degrees(targets: Ids, nodes: int) -> Int64s:
 
 
 def _in_units(weights: Decimals, targets: Ids, nodes: int, origin: Origin) -> tuple[Int64s, Ids]:
+    """Express the weights as whole numbers of a power of ten for each target. Return those and the exponents."""
     amounts, units, rounded = weights.in_units(targets, nodes)
     if rounded:
         origin.notify("some weights were rounded up, in the 18th significant digit of their node's total or later")

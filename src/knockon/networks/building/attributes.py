@@ -22,7 +22,10 @@ _PLAIN = (str, Number, date, np.generic)  # these cannot change later, and can b
 def weight_attribute(
     attributes: Collection[str], weight: ColumnName | bool | None, origin: Origin, constructor: str | None = None
 ) -> str | None:
-    """The attribute that `weight` names, in any letter case. True takes one with a usual name."""
+    """Return the name of the edge attribute that holds the weights, or None if none is wanted.
+
+    `weight` names it in any letter case, or is True to take one with a usual name.
+    """
     by_key = {name.casefold(): name for name in sorted(attributes)}
     usual = next((by_key[name] for name in WEIGHT_NAMES if name in by_key), None)
     if weight is None and usual:
@@ -44,7 +47,7 @@ def weight_attribute(
 
 
 def filled_weights(values: Sequence[object], default: object, name: str, origin: Origin) -> Column:
-    """Each edge's value, where None stands for the attribute's default, or else for 1 as it does in NetworkX."""
+    """Return the edges' weights with each None replaced by the attribute's default, or else by 1 as in NetworkX."""
     if default is None:
         bare = sum(value is None for value in values)
         if bare:
@@ -54,16 +57,19 @@ def filled_weights(values: Sequence[object], default: object, name: str, origin:
 
 
 def networkx_table(graph: NetworkXGraph) -> NodeTable | None:
+    """Collect the node attributes of a NetworkX graph in a table, or return None if it has none."""
     rows = [attributes for _, attributes in graph.nodes(data=True)]
     names = dict.fromkeys(chain.from_iterable(rows))
     return _table({str(name): [row.get(name) for row in rows] for name in names}, len(rows))
 
 
 def igraph_table(graph: IGraph) -> NodeTable | None:
+    """Collect the vertex attributes of an igraph graph in a table, or return None if it has none."""
     return _table({name: graph.vs[name] for name in graph.vs.attribute_names()}, len(graph.vs))
 
 
 def _table(columns: Mapping[str, Iterable[object]], nodes: int) -> NodeTable | None:
+    """Make a table of node attributes from these columns. Only text, numbers and dates are kept."""
     if not columns:
         return None
     cells = [[value if isinstance(value, _PLAIN) else None for value in column] for column in columns.values()]

@@ -29,7 +29,10 @@ Targets = ColumnName | Sequence[ColumnName] | None
 
 @dataclass(frozen=True)
 class EdgeColumns:
-    """Each row joins its source to each of its targets. They are `guessed` if no name shows that they are the ends."""
+    """The indices of the columns that make a table's edges. Each row joins its source to each of its targets.
+
+    The ends are `guessed` if no name shows that they are the ends.
+    """
 
     source: int
     targets: tuple[int, ...]
@@ -50,9 +53,11 @@ def edge_columns(
     time: ColumnName | None,
     reserved: Collection[int] = (),
 ) -> EdgeColumns:
-    """Those asked for, else those with usual names, else the first. A weight of True is found in the same way.
+    """Choose the columns that hold the ends, the weights and the times of a table's edges.
 
-    The user has named the `reserved` columns for another purpose, so they are never guessed to be ends.
+    It takes the columns that were asked for, else those with usual names, else the first ones. A `weight` of True is
+    found in the same way. The user has named the `reserved` columns for another purpose, so they are never guessed to
+    be ends.
     """
     names = heading.names
     asked_weight = None if weight is None or isinstance(weight, bool) else heading.index(weight)
@@ -84,6 +89,7 @@ def edge_columns(
 
 
 def _report_unused_times(heading: Heading, unused: list[int], is_timed: bool) -> None:
+    """Tell the user if one of the unused columns seems to hold times."""
     times = [column for column in unused if heading.holds_times(column) and not _ID.search(heading.names[column])]
     if not times:
         return
@@ -96,6 +102,7 @@ def _report_unused_times(heading: Heading, unused: list[int], is_timed: bool) ->
 
 
 def _report_unused_weight(heading: Heading, ends: Sequence[int], column: int) -> None:
+    """Tell the user that a column which might hold weights was not used, and how to use it."""
     name = heading.names[column]
     argument = heading.in_call(option("weight", name))
     advice = "" if heading.holds_words(column) else f"; pass {argument} if it holds weights"
@@ -105,13 +112,17 @@ def _report_unused_weight(heading: Heading, ends: Sequence[int], column: int) ->
 
 
 def _holds_neighbours(heading: Heading, ends: Sequence[int], column: int) -> bool:
+    """Tell whether a further column seems to hold more neighbours of each source, as in an adjacency list."""
     trial = heading.trial(ends[0], column)
     are_nodes = bool(trial.targets & heading.people(*ends))
     return are_nodes and trial.has_row_for_each_source and not trial.loops
 
 
 def _leading_times(heading: Heading, reserved: int) -> list[int]:
-    """The times that open each row of a list of contacts, as long as two columns are left for the people."""
+    """Find the columns of times that open each row, as in a list of contacts.
+
+    None are returned unless two columns are left for the ends, besides the `reserved` number for weights.
+    """
     times: list[int] = []
     for column, name in enumerate(heading.names):
         if heading.holds_times(column):
@@ -129,7 +140,10 @@ def _ends(
     taken: list[int | None],
     reserved: Collection[int],
 ) -> tuple[tuple[int, ...], bool]:
-    """The source column and then the target columns, and whether that took a guess, which gets a notice."""
+    """Choose the source's column and then the targets', and say whether that took a guess, which gets a notice.
+
+    A guess avoids the `taken` and the `reserved` columns.
+    """
     if len(targets) > 1:
         return _survey_ends(heading, source, list(map(heading.index, targets)), [*taken, *reserved]), False
     target = targets[0] if targets else None
@@ -152,16 +166,21 @@ def _ends(
 
 
 def _checked(heading: Heading, guess: tuple[int, int], asked: list[int], taken: list[int | None]) -> tuple[int, ...]:
-    """Where one end was `asked` for, the check can only supply the other."""
+    """Check a guess at the two end columns against the data, and return it or a better choice.
+
+    Where the user `asked` for one end, only the other may change.
+    """
     free = [at for at, name in enumerate(heading.names) if at not in taken and name not in ROW_NUMBER_NAMES]
     if not asked:
         return checked_ends(heading, guess, free)
     (named,) = asked
-    partner = partner_of(heading, named, sum(guess) - named, free)
+    other_end = sum(guess) - named
+    partner = partner_of(heading, named, other_end, free)
     return (named, partner) if guess[0] == named else (partner, named)
 
 
 def _refuse_reserved_end(heading: Heading, pair: tuple[int, int]) -> None:
+    """Raise an error if this pair, one of which was named for another purpose, does seem to be the ends."""
     trial = heading.trial(*pair)
     if len(heading.names) == 2 or (trial.has_like_ends and not trial.has_many_loops):
         cause = f"columns {heading.quoted(pair)} seem to be the ends, but one was named for another purpose"
@@ -171,6 +190,7 @@ def _refuse_reserved_end(heading: Heading, pair: tuple[int, int]) -> None:
 def _survey_ends(
     heading: Heading, source: ColumnName | None, nominations: list[int], taken: list[int | None]
 ) -> tuple[int, ...]:
+    """Return the column of a survey's respondents, followed by the columns of those whom they name."""
     respondent = respondent_column(heading, nominations, taken) if source is None else heading.index(source)
     return respondent, *nominations
 
@@ -178,7 +198,7 @@ def _survey_ends(
 def _pair(
     heading: Heading, source: ColumnName | None, target: ColumnName | None, taken: list[int | None]
 ) -> tuple[int, int, bool]:
-    """Two columns for the ends, and whether their names chose them."""
+    """Choose two columns for the ends, by name or else by position, and say whether their names chose them."""
     usual = (*SOURCE_NAMES, *_MORE_SOURCE_NAMES), (*TARGET_NAMES, *_MORE_TARGET_NAMES)
     first, second, by_name = column_pair(heading.names, (source, target), usual, heading.file, taken)
     if by_name or (source, target) != (None, None):

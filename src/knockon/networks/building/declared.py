@@ -21,7 +21,10 @@ _DECLARED_TYPES = {"boolean": bool, "int": int, "integer": int, "long": int, "fl
 
 @dataclass
 class DeclaredAttributes:
-    """`cell` makes sense of a value as the file's parser gave it. `defaults` go by attribute."""
+    """Collects the node attributes of a graph file as it is parsed, and makes a table of them on demand.
+
+    `cell` turns a value from the file's parser into its text and type. `defaults` holds each attribute's default.
+    """
 
     source: str
     cell: Callable[[Any], Cell]
@@ -31,7 +34,7 @@ class DeclaredAttributes:
     _lines: list[int] = field(default_factory=list)
 
     def declare(self, name: str, type_name: str | None) -> None:
-        """NetworkX declares a name once for each type among its values."""
+        """Record an attribute's type. If it is declared with several, as NetworkX does, take one that fits them all."""
         kind = _DECLARED_TYPES.get((type_name or "").lower(), str)
         kinds = {kind, self._types.get(name, kind)}
         if len(kinds) > 1:
@@ -39,7 +42,7 @@ class DeclaredAttributes:
         self._types[name] = kind
 
     def add(self, id: str, line: int, row: Mapping[str, object]) -> None:
-        """Nodes come in the network's order. One that comes again gains the further attributes."""
+        """Record a node's attributes. Nodes must come in the network's order, and one that comes again gains more."""
         if id in self._rows:
             self._rows[id] = {**self._rows[id], **row}
         else:
@@ -47,7 +50,7 @@ class DeclaredAttributes:
             self._lines.append(line)
 
     def table(self, decimal: str | None) -> NodeTable:
-        """`decimal` is the mark in those numbers that the file holds as text."""
+        """Make the table of all the attributes. `decimal` is the mark in those numbers that the file holds as text."""
         names = list(dict.fromkeys(chain(self._types, *self._rows.values())))
         columns = list(map(self._column, names))
         numeric = [index for index, (_, kind) in enumerate(columns) if kind not in (str, bool)]
@@ -58,7 +61,7 @@ class DeclaredAttributes:
         return NodeTable(np.arange(len(self._rows), dtype=np.int32), frame, types)
 
     def _column(self, name: str) -> tuple[list[str], type]:
-        """Each node's text, which is empty where it has no value, and the type of them all."""
+        """Return one attribute's text for each node, which is empty where it has no value, and their common type."""
         values = (row.get(name, self.defaults.get(name)) for row in self._rows.values())
         cells = [("", str) if value is None else self.cell(value) for value in values]
         kinds = {self._types[name]} if name in self._types else {kind for text, kind in cells if text}

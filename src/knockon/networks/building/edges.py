@@ -46,7 +46,10 @@ class Edges:
         return replace(self, sources=self.targets, targets=self.sources)
 
     def with_arrows(self, one_way: Array, *, keep_directed: bool = False) -> "Edges":
-        """Direct the marked edges. If there are any, or with `keep_directed`, each of the others becomes two."""
+        """Make the edges marked `one_way` directed, and each of the others a pair of opposite directed edges.
+
+        If none is marked, the edges all stay undirected, unless `keep_directed`.
+        """
         if not one_way.any() and not keep_directed:
             return replace(self, directed=False)
         two_way = np.flatnonzero(~one_way & (self.sources != self.targets))
@@ -66,7 +69,10 @@ def join_ends(
     times: Column | None = None,
     expects_blanks: bool = False,
 ) -> Edges:
-    """Undirected edges from each row's first end to each of its others. A BLANK end makes no edge."""
+    """Make undirected edges from each row's first end to each of its other ends.
+
+    A BLANK end makes no edge, and gets a notice unless the caller `expects_blanks`.
+    """
     sources, targets, of_rows = ends[0], ends[1], origin
     if len(ends) > 2 or has_blanks(ends):
         if not expects_blanks:
@@ -75,9 +81,8 @@ def join_ends(
         sources, targets, of_rows = ends[0][rows], np.stack(ends[1:])[columns, rows], origin.subset(rows)
         weights, times = (None if column is None else column.take(rows) for column in (weights, times))
     parsed = None if weights is None else parse_decimals(weights, "weight", of_rows)
-    return Edges(
-        labels, sources, targets, parsed, origin=origin, times=None if times is None else parse_times(times, of_rows)
-    )
+    parsed_times = None if times is None else parse_times(times, of_rows)
+    return Edges(labels, sources, targets, parsed, origin=origin, times=parsed_times)
 
 
 def has_blanks(ends: Sequence[Ids]) -> bool:
@@ -85,12 +90,12 @@ def has_blanks(ends: Sequence[Ids]) -> bool:
 
 
 def whole_rows(ends: Sequence[Ids]) -> Array:
-    """The row of each edge that `join_ends` makes."""
+    """Return the row that each edge of `join_ends` comes from. Blank ends make none."""
     return np.nonzero(_are_whole(ends))[0]
 
 
 def _are_whole(ends: Sequence[Ids]) -> Array:
-    """For each row and each column of targets, whether both ends name somebody."""
+    """Tell, for each row and each column of targets, whether both ends name somebody."""
     return np.column_stack([(ends[0] != BLANK) & (targets != BLANK) for targets in ends[1:]])
 
 
@@ -103,14 +108,15 @@ def _report_blanks(ends: Sequence[Ids], origin: Origin) -> None:
 
 
 def in_call(arguments: str, constructor: str | None) -> str:
-    """Arguments with the constructor that takes them, or with None those of the file's reader.
+    """Add " in <constructor>" to advice about arguments. With None, as for a file's reader, add nothing.
 
-    `spread` and its like take a graph or a table as it is, but have none of the constructors' keywords.
+    `spread` and its like take a graph or a table as it is, but have none of the constructors' keywords, so the advice
+    must say where to pass them.
     """
     return f"{arguments} in {constructor}" if constructor else arguments
 
 
 def unused_values(whose: str, constructor: str | None = None) -> str:
-    """The notice for values that have no name to ask for them by."""
+    """Word the notice that values which could be weights were not used, where they have no name to ask by."""
     argument = phrased(in_python=option("weight", True), on_command_line=option("weight", "weight"))
     return f"{whose} values were not used; pass {in_call(argument, constructor)} to use them"

@@ -14,19 +14,20 @@ from knockon.networks.building.surveys import TICKS, families
 
 Ends = tuple[int, ...]  # the source's column, and then the targets'
 
-_MOST_COLUMNS = 30  # every two of this many are tried
+_MOST_COLUMNS = 30  # every pair of the first this many columns is tried
 _MANY_PEOPLE = 20  # more values than a scale of ratings has
 _LIKE_RANGES = 0.8  # the largest ids in two columns of the same people are within this share of each other
 _FAR = 4  # a factor that chance does not explain
 _BOXES = 3  # fewer columns of 0 and 1 may be flags of an edge
-_TELLING_REPEATS = 3  # in one column of people, while the other has none
+_TELLING_REPEATS = 3  # so many repeated pairs with one column, and none with another, are no accident
 _SPAN = re.compile(r"time|date|^(start|begin|onset|end|stop|terminus)$")  # "start" and "end" may head nodes too
 
 
 def checked_ends(heading: Heading, guess: Ends, free: Sequence[int]) -> Ends:
-    """The guess, unless it fails where other `free` columns make a network. If either could be meant, that is an error.
+    """Check a guess at a table's end columns, and return it unless other `free` columns clearly make a better network.
 
-    Ends that are unlike each other are no fault in themselves, since a two-mode network has them.
+    If either could be meant, that is an error. Ends that are unlike each other are no fault in themselves, since a
+    two-mode network, such as people and their clubs, has them.
     """
     trial = heading.trial(*guess)
     are_spans = all(_SPAN.search(name_key(heading.names[column])) for column in guess)
@@ -53,7 +54,10 @@ def checked_ends(heading: Heading, guess: Ends, free: Sequence[int]) -> Ends:
 
 
 def partner_of(heading: Heading, named: int, guess: int, free: Sequence[int]) -> int:
-    """The other end, where the user has named one. A guess to its left gives way to a column that does better."""
+    """Choose the column of the other end, where the user has `named` one.
+
+    The `guess` stands, unless it lies to the left of that column and exactly one to the right makes a better network.
+    """
     trial = heading.trial(guess, named)
     if trial.has_like_ends:
         return guess
@@ -63,22 +67,30 @@ def partner_of(heading: Heading, named: int, guess: int, free: Sequence[int]) ->
 
 
 def _candidates(heading: Heading, guess: Ends, free: Sequence[int]) -> list[Ends]:
-    """The first column with each set of numbered ones, and then every other pair."""
+    """List the other choices of end columns that could rival the guess.
+
+    First comes the guessed source with each set of numbered columns, such as friend1 and friend2, and then every other
+    pair.
+    """
     numbered = [family for family in families(heading.names).values() if set(family) <= set(free) - set(guess)]
     pairs = [pair for pair in combinations(free[:_MOST_COLUMNS], 2) if set(pair) != set(guess)]
     return [*((guess[0], *family) for family in numbered), *pairs]
 
 
 def _outdoes(heading: Heading, ends: Ends, guess: Ends, guessed: CandidateEdges, has_failed: bool) -> bool:
-    """The better the guess has done, the more it takes to show that other columns hold the nodes."""
+    """Tell whether the columns `ends` are likelier than the `guess` to hold the edges.
+
+    `guessed` describes the network that the guess makes. The better that is, the more it takes to outdo it.
+    """
     if heading.people(ends[0]).isdisjoint(heading.people(*ends[1:])) and ends[0] != guess[0]:
-        return False  # which spares most trials in a wide table
+        return False  # this quick test spares most trials in a wide table
     rival = heading.trial(*ends)
     if not rival.has_like_ends or rival.has_many_loops or any(map(heading.holds_times, ends)):
         return False
     if ends[0] == guess[0] and heading.has_header and _is_survey(rival, guessed, len(ends) > 2):
         return True
-    if guessed.has_like_ends and not has_failed:  # by chance, if it has far fewer nodes or a new one on every row
+    if guessed.has_like_ends and not has_failed:
+        # The guess may look good by chance, if it has far fewer nodes than its rival, or a new one on every row.
         is_fluke = guessed.has_row_for_each_source or _FAR * len(guessed.nodes) <= len(rival.nodes)
         return is_fluke and rival.is_close_knit and not rival.may_be_spans
     is_poor = guessed.has_row_for_each_source or _FAR * guessed.repeats >= len(guessed.pairs)
@@ -94,27 +106,32 @@ def _outdoes(heading: Heading, ends: Ends, guess: Ends, guessed: CandidateEdges,
 
 
 def _is_survey(rival: CandidateEdges, guessed: CandidateEdges, is_numbered: bool) -> bool:
-    """Whether each row is a respondent's, and those named are the respondents themselves."""
+    """Tell whether the rival columns are a survey that beats the guess.
+
+    In a survey, each row is one respondent's, and the people named are the respondents themselves.
+    """
     is_roll = rival.has_row_for_each_source and rival.targets <= rival.sources and not rival.loops
     is_guess_weak = is_numbered or guessed.loops > 0 or not guessed.has_like_ends
     return is_roll and is_guess_weak and len(rival.targets) > max(len(rival.sources) / 2, len(guessed.shared))
 
 
 def _follows_stamps(heading: Heading, first: int, ends: Ends, guessed: CandidateEdges, rival: CandidateEdges) -> bool:
-    """Whether the `first` column is more likely a time or an id of each row than a source with weighted edges."""
+    """Tell whether the `first` column is more likely a time or a row id than the source of weighted edges.
+
+    If it is, the columns `ends` that follow it hold the edges.
+    """
     if rival.numbers is None:
         return rival.is_beyond_chance
     if not guessed.repeats and heading.trial(first, ends[-1]).repeats >= _TELLING_REPEATS:
         return False  # a source's targets differ, while its weights repeat freely
     stamps = [(len(label), label) for label in heading.labels(first)]
-    may_be_stamps = guessed.sources.isdisjoint(rival.nodes) and (
-        guessed.has_row_for_each_source or stamps == sorted(stamps)
-    )
+    are_distinct_or_rising = guessed.has_row_for_each_source or stamps == sorted(stamps)
+    may_be_stamps = are_distinct_or_rising and guessed.sources.isdisjoint(rival.nodes)
     return rival.is_beyond_chance or (may_be_stamps and _are_many_people(rival))
 
 
 def _are_many_people(rival: CandidateEdges) -> bool:
-    """Whether both ends hold many small numbers from one range, and never the same one."""
+    """Tell whether both ends hold many whole numbers from one range, and no row has the same one at both."""
     if rival.numbers is None or rival.loops or len(rival.shared) < _MANY_PEOPLE:
         return False
     lower, higher = sorted(max(map(int, labels)) for labels in (rival.sources, rival.targets))
@@ -122,13 +139,16 @@ def _are_many_people(rival: CandidateEdges) -> bool:
 
 
 def _may_be_ratings(guessed: CandidateEdges, rival: CandidateEdges) -> bool:
-    """Whether rows of time, person, person could as well be user, item, score: no user has an item twice."""
+    """Tell whether rows that look like (time, person, person) could as well be (user, item, score).
+
+    That needs no user to have an item twice.
+    """
     are_like_users = not guessed.repeats and not guessed.has_row_for_each_source
     return are_like_users and not rival.is_beyond_chance and not rival.may_be_spans
 
 
 def _is_two_mode_table(heading: Heading) -> bool:
-    """Whether each row has a name of its own and ticks boxes, perhaps after some attributes."""
+    """Tell whether each row has a name of its own and ticks boxes, perhaps after some attributes."""
     boxes = [column for column in range(1, len(heading.names)) if _holds_entries(heading.labels(column))]
     is_wide = heading.has_header or len(boxes) > _BOXES  # a star with two flags has no header to show it
     if not is_wide or len(boxes) < min(_BOXES, len(heading.names) - 1):
@@ -139,17 +159,19 @@ def _is_two_mode_table(heading: Heading) -> bool:
 
 
 def _holds_entries(labels: list[str]) -> bool:
-    """Whether a column holds ticks, or small counts of which most are 0."""
+    """Tell whether a column holds ticks, or small counts of which most are 0."""
     values = set(labels)
     are_ticks = len(values) == 2 and values - {""} <= TICKS
     return are_ticks or (2 * labels.count("0") > len(labels) and values <= {"", *digits})
 
 
 def _joins_ids_to_names(heading: Heading, guess: Ends, guessed: CandidateEdges) -> bool:
+    """Tell whether the guessed columns only pair each id with its name, as a list of nodes does."""
     return guessed.is_matching and name_key(heading.names[guess[1]]) in ("name", "label")
 
 
 def _either(heading: Heading, guess: Ends, rival: Ends) -> InputError:
+    """Make the error that asks the user to choose between the guessed columns and their rival."""
     cause = f"columns {heading.quoted(guess)} make a poor network, while {heading.quoted(rival)} hold the same nodes"
     advice = f"pass {heading.as_arguments(rival)}, or {heading.in_call(heading.as_arguments(guess))}"
     if not heading.has_header:

@@ -28,7 +28,10 @@ USUAL_PAIRS = (
 
 @dataclass(frozen=True)
 class Heading:
-    """A table's column names, and a way to see each column's first cells. `times` are known to hold times."""
+    """A preview of a table, for choosing its columns: their names, and a way to see the first cells of each.
+
+    `times` lists the columns that are known to hold times.
+    """
 
     names: Sequence[str]
     has_header: bool
@@ -44,42 +47,46 @@ class Heading:
         return column in self.times or name_key(self.names[column]) in TIME_NAMES
 
     def holds_words(self, column: int) -> bool:
-        """Whether most of its first cells have letters beyond an exponent's, and so are no weights."""
+        """Tell whether most of a column's first cells have letters other than e, and so are no weights."""
         cells = self.first_cells(column)
-        return 2 * sum(bool(re.search("[a-df-zA-DF-Z]", str(cell))) for cell in cells) > len(cells)
+        with_letters = sum(bool(re.search("[a-df-zA-DF-Z]", str(cell))) for cell in cells)
+        return 2 * with_letters > len(cells)
 
     def labels(self, column: int) -> list[str]:
+        """Return a column's first cells as labels of nodes, with "" for those that name nobody."""
         if column not in self._labels:
             self._labels[column] = as_labels(self.first_cells(column))
         return self._labels[column]
 
     def people(self, *columns: int) -> set[str]:
-        """Whom the first cells of these columns name."""
+        """Return the set of nodes that the first cells of these columns name."""
         return {label for column in columns for label in self.labels(column)} - {""}
 
     def trial(self, source: int, *targets: int) -> CandidateEdges:
+        """Describe the network that the first rows would make, if these columns were the source and the targets."""
         return CandidateEdges(self.labels(source), *map(self.labels, targets))
 
     def as_arguments(self, ends: Sequence[int]) -> str:
-        """The arguments that choose these columns as the source and the targets."""
+        """Write out, for a message, the arguments that choose these columns as the source and the targets."""
         source, *targets = map(self.argument, ends)
         comma = phrased(in_python=", ", on_command_line=" ")
         return option("source", source) + comma + option("target", targets if len(targets) > 1 else targets[0])
 
     def no_network(self, columns: Sequence[int], fault: str) -> InputError:
+        """Make the error that says that these columns hold no edges, because of `fault`."""
         arguments = self.in_call(f"{option('source')} and {option('target')}")
         advice = f"list one pair on each row, and name its columns with {arguments}"
         return InputError(f"columns {self.quoted(columns)} {fault}; {advice}", self.file)
 
     def argument(self, column: int) -> ColumnName:
-        """What the user can call a column."""
+        """Return what the user can call a column: its name if that is unique, and else its number from 1."""
         name = self.names[column]
         return name if self.has_header and name and self.names.count(name) == 1 else column + 1
 
     def in_call(self, arguments: str) -> str:
-        """Arguments for a message, with where to pass them if the table is not from a file."""
+        """Add to advice about arguments that they go to `Network.from_edges`, unless the table is from a file."""
         return in_call(arguments, None if self.file else FROM_EDGES)
 
     def quoted(self, columns: Sequence[int]) -> str:
-        """The columns for a message: by name if they have names, else by number."""
+        """List the columns for a message: by name if they have names, else by number."""
         return listed([self.names[column] if self.has_header else column + 1 for column in columns])

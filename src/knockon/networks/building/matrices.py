@@ -13,9 +13,10 @@ from knockon.networks.building.edges import Edges, in_call, unused_values
 def from_matrix(
     entries: Edges, directed: bool | None, weight: ColumnName | bool | None, constructor: str | None = None
 ) -> Edges:
-    """`entries` lead from row to column, and weigh what the matrix holds there. An entry of 0 makes no edge.
+    """Turn the entries of an adjacency matrix into edges. An entry of 0 makes none.
 
-    Unless `directed` says, a symmetric or triangular matrix is undirected.
+    `entries` lead from row to column, and weigh what the matrix holds there. Unless `directed` says otherwise, a
+    symmetric or triangular matrix is undirected.
     """
     assert entries.weights is not None
     filled = np.flatnonzero(entries.weights.digits)
@@ -33,7 +34,7 @@ def from_matrix(
 
 
 def are_mutual(sources: Array, targets: Array, *values: Array) -> bool:
-    """Whether each edge is listed in both directions, with the same values."""
+    """Tell whether each edge is listed in both directions, with the same values."""
     forward = np.lexsort((targets, sources))
     backward = np.lexsort((sources, targets))
     mirrored = [(sources, targets), (targets, sources), *zip(values, values, strict=True)]
@@ -41,7 +42,7 @@ def are_mutual(sources: Array, targets: Array, *values: Array) -> bool:
 
 
 def _guess_direction(entries: Edges, constructor: str | None) -> bool:
-    """Whether a matrix that is not symmetric is directed, with a notice."""
+    """Guess whether a matrix that is not symmetric is directed, and tell the user. A triangular one is not."""
     rows, columns = entries.sources, entries.targets
     if (rows <= columns).all() or (rows >= columns).all():
         otherwise = f"with {in_call(option('directed', True), constructor)} a row influences its columns"

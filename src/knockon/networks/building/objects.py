@@ -55,12 +55,12 @@ def is_sparse_matrix(matrix: object) -> TypeGuard[SparseMatrix]:
 
 
 def is_edge_view(edges: object) -> bool:
-    """Whether this is what a NetworkX graph's `edges` gives, with or without data and keys."""
+    """Tell whether this is what a NetworkX graph's `edges` gives, with or without data and keys."""
     return type(edges).__module__.startswith("networkx") and type(edges).__name__.endswith(("EdgeView", "EdgeDataView"))
 
 
 def has_direction(edges: object) -> bool:
-    """Whether this is a directed graph, or a view of the edges of one."""
+    """Tell whether this is a directed graph, or a view of the edges of one."""
     if is_networkx(edges) or is_igraph(edges):
         return bool(edges.is_directed())
     return is_edge_view(edges) and type(edges).__name__.startswith(("Out", "In"))
@@ -75,7 +75,7 @@ def table_edges(
     nodes: Nodes | None,
     missing: Nodes,
 ) -> Edges:
-    """Undirected edges from rows or a table. `weight` and `time` are each a column, or a value for each row."""
+    """Read undirected edges from rows or a table. `weight` and `time` each name a column, or give a value per row."""
     rows, own_nodes = _rows_and_nodes(edges)
     if nodes is None:
         nodes = own_nodes
@@ -89,7 +89,10 @@ def table_edges(
 
 
 def _rows_and_nodes(edges: object) -> tuple[object, Nodes | None]:
-    """A graph's edges as rows, with its nodes if the rows alone might lose some. Anything else stays as it is."""
+    """Return a graph's edges as rows, and its nodes if the rows alone might lose some.
+
+    Anything that is not a graph is returned as it is, with None for the nodes.
+    """
     if is_igraph(edges):
         labels = _igraph_labels(edges)
         return [(labels[edge.source], labels[edge.target], edge.attributes()) for edge in edges.es], labels.array
@@ -102,7 +105,7 @@ def _rows_and_nodes(edges: object) -> tuple[object, Nodes | None]:
 def _columns(
     rows: Any, source: ColumnName | None, target: Targets, weight: ColumnName | bool | None, time: ColumnName | None
 ) -> tuple[list[Column], Column | None, Column | None]:
-    """The ends, the weights and the times."""
+    """Pick out of the rows the columns of the ends, the column of weights or None, and that of times or None."""
     are_columns_named = source is not None or target is not None
     if not are_columns_named:
         if hasattr(rows, "reset_index") and _has_end_in_index(rows):
@@ -150,6 +153,7 @@ def _igraph_weights(graph: IGraph, weight: str | bool | None) -> Decimals | None
 
 
 def matrix_edges(matrix: Any, nodes: Nodes | None, directed: bool | None, weight: bool | None) -> Edges:
+    """Read the edges of a square adjacency matrix, which may be sparse, dense or a pandas table."""
     size = _side_of_square(matrix)
     if nodes is None and hasattr(matrix, "iloc"):
         nodes = matrix.index
@@ -175,7 +179,7 @@ def _side_of_square(matrix: Any) -> int:
 
 
 def _stored_entries(matrix: Any) -> tuple[Array, Array, Array]:
-    """Rows, columns and values."""
+    """Return the rows, columns and values of a sparse matrix's stored entries, or a dense one's non-zeros."""
     if hasattr(matrix, "tocoo"):
         entries = matrix.tocoo(copy=True)
         entries.sum_duplicates()
@@ -186,12 +190,13 @@ def _stored_entries(matrix: Any) -> tuple[Array, Array, Array]:
 
 
 def _distinct_labels(nodes: Nodes, count: int) -> Labels | None:
-    """The labels in their order, if they tell `count` nodes apart."""
+    """Return the nodes as labels in the same order, or None unless they are exactly `count` distinct ones."""
     labels, (ids,) = intern_with_blanks([as_column(nodes)])
     return labels.take(ids) if len(labels) == len(ids) == count else None
 
 
 def _igraph_labels(graph: IGraph) -> Labels:
+    """Label the vertices by their names if all have distinct ones, and else by their numbers."""
     count = len(graph.vs)
     if "name" in graph.vs.attribute_names():
         names = _distinct_labels(graph.vs["name"], count)
@@ -202,12 +207,13 @@ def _igraph_labels(graph: IGraph) -> Labels:
 
 
 def _has_end_in_index(table: Any) -> bool:
+    """Tell whether a pandas table keeps a source or a target in its index, judging by the index's names."""
     keys = {name_key(str(name)) for name in table.index.names}
     return table.ndim == 2 and not keys.isdisjoint([*SOURCE_NAMES, *TARGET_NAMES])
 
 
 def _view_as_rows(edges: Any, weight: ColumnName | bool | None) -> Sequence[Sequence[object]]:
-    """A NetworkX view as rows in which a multigraph's key cannot pass for a weight."""
+    """Turn a NetworkX edge view into rows, such that a multigraph's key cannot pass for a weight."""
     if hasattr(edges, "data"):  # a view without data, which can still give it
         return list(edges.data())
     rows = list(edges)
@@ -223,7 +229,7 @@ def _view_as_rows(edges: Any, weight: ColumnName | bool | None) -> Sequence[Sequ
 
 
 def _carries_attributes(edges: object) -> bool:
-    """Whether each edge ends in a dict of its attributes, as in NetworkX."""
+    """Tell whether each edge ends in a dict of its attributes, as in NetworkX."""
     if not isinstance(edges, list) or not edges:
         return False
     return all(isinstance(edge, tuple | list) and len(edge) > 2 and isinstance(edge[-1], Mapping) for edge in edges)
@@ -235,6 +241,7 @@ def _attribute_weights(
     weight: ColumnName | bool | None,
     constructor: str,
 ) -> Column | None:
+    """Take the weights from each edge's dict of attributes, or return None if none are wanted."""
     keys = {str(key): key for key in chain(defaults, *attributes)}
     name = weight_attribute(keys, weight, UNNUMBERED, constructor) if attributes else None
     if name is None:
@@ -243,6 +250,8 @@ def _attribute_weights(
 
 
 def _heading(frame: Frame) -> Heading:
+    """Make the preview of a table from which its end columns are chosen."""
+
     def first_cells(column: int) -> list[object]:
         return to_list(frame.column(column)[:_FIRST_CELLS])
 
@@ -258,7 +267,10 @@ def _joined(
     origin: Origin,
     times: Column | None = None,
 ) -> Edges:
-    """`nodes` fixes the order, and may add isolated ones."""
+    """Number the nodes in the columns `ends`, and make edges from each row's first end to its others.
+
+    `nodes` fixes the order of the nodes, and may add isolated ones. A value in `missing` names nobody.
+    """
     for noun, column in (("weight", weights), ("time", times)):
         if column is not None and len(column) != len(ends[0]):
             raise origin.error(None, f"got {counted(len(column), noun)} for {counted(len(ends[0]), 'edge')}")
@@ -283,6 +295,7 @@ def _joined(
 
 
 def _report_numbers_as_text(labels: Labels, origin: Origin) -> None:
+    """Warn if a number such as 1 and the text "1" have become two nodes."""
     texts = {label for label in labels.array if isinstance(label, str)}
     if twins := [label for label in labels.array if isinstance(label, int) and str(label) in texts]:
         origin.notify(f"the number {twins[0]} and the text '{twins[0]}' are two nodes; give the columns one type")

@@ -27,7 +27,7 @@ _NOMINATION = re.compile(r"friend|named|nomin|^nom$|alter|advi[cs]|choice|neighb
 
 
 def families(names: Sequence[str]) -> dict[str, list[int]]:
-    """Columns whose names differ only in a number, by what the names share."""
+    """Group the columns whose names differ only in a number, such as q1 and q2, under what the names share."""
     by_stem = defaultdict(list)
     for column, name in enumerate(names):
         by_stem[re.sub(r"\d+", "", name_key(name))].append(column)
@@ -35,7 +35,7 @@ def families(names: Sequence[str]) -> dict[str, list[int]]:
 
 
 def nomination_columns(names: Sequence[str]) -> list[int]:
-    """The columns that are named as nominations are: friend1, friend2 and so on."""
+    """Find the numbered columns whose names say that they list people: friend1, friend2 and so on."""
     named = (family for stem, family in families(names).items() if _NOMINATION.search(stem))
     return next((family for family in named if len(family) < len(names)), [])
 
@@ -43,7 +43,10 @@ def nomination_columns(names: Sequence[str]) -> list[int]:
 def find_nominations(
     heading: Heading, pair: tuple[int, int], by_name: bool, taken: Collection[int | None]
 ) -> list[int]:
-    """The numbered columns that hold the targets, if any. `pair` would otherwise be the ends, perhaps `by_name`."""
+    """Find the numbered columns in which a survey's respondents name others, or return [] if it is no survey.
+
+    `pair` holds the columns that would otherwise be the ends, and `by_name` says whether their names chose them.
+    """
     first, second = pair
     if named := nomination_columns(heading.names):
         others = [column for column in range(len(heading.names)) if column not in (*named, *taken)]
@@ -64,7 +67,7 @@ def find_nominations(
 
 
 def respondent_column(heading: Heading, named: Sequence[int], taken: Collection[int | None]) -> int:
-    """The column that holds the same people as the `named` columns do, and preferably has a usual name."""
+    """Find a survey's column of respondents: it shares people with the `named` columns, and best has a usual name."""
     free = [column for column in range(len(heading.names)) if column not in (*named, *taken)]
     if not free:
         advice = f"choose one with {heading.in_call(option('source'))}"
@@ -80,13 +83,16 @@ def respondent_column(heading: Heading, named: Sequence[int], taken: Collection[
 
 
 def _holds_respondents(heading: Heading, column: int, named: list[int]) -> bool:
-    """Shared numbers alone do not show it, since a column of counts shares some with the ids too."""
+    """Tell whether a column holds the same people as the `named` columns do.
+
+    Shared numbers alone do not show it, since a column of counts shares some with the ids too.
+    """
     is_usual = name_key(heading.names[column]) in _RESPONDENT_NAMES
     return any(is_usual or not person.isdecimal() for person in heading.trial(column, *named).shared)
 
 
 def _name_more_people(heading: Heading, named: list[int], pair: tuple[int, int], others: list[int]) -> bool:
-    """Whether later numbered columns hold people, and are not flags or scores of the edge that `pair` makes."""
+    """Tell whether the numbered columns hold people, and are not flags or scores of the edge that `pair` makes."""
     if heading.people(*named) <= TICKS:
         return False
     shared_by_pair = len(heading.trial(*pair).shared)
@@ -95,7 +101,10 @@ def _name_more_people(heading: Heading, named: list[int], pair: tuple[int, int],
 
 
 def _are_pairs_of_alters(heading: Heading, respondent: int, named: list[int]) -> bool:
-    """Whether a respondent has many rows, and the two columns make a network where the nominations make none."""
+    """Tell whether the two `named` columns seem to be joined to each other, and not to the respondent.
+
+    That is so if a respondent has many rows, and the two columns make a network where the nominations make none.
+    """
     survey = heading.trial(respondent, *named)
     has_failed = not survey.shared or survey.has_many_loops
     has_many_rows = survey.repeats > 0 and 2 * len(survey.sources) < survey.rows
@@ -103,6 +112,7 @@ def _are_pairs_of_alters(heading: Heading, respondent: int, named: list[int]) ->
 
 
 def _two_readings(heading: Heading, first: int, family: list[int]) -> InputError:
+    """Make the error that asks whether two numbered columns are an edge's ends, or two nominations."""
     as_nominations = heading.in_call(option("target", list(map(heading.argument, family))))
     cause = f"columns {heading.quoted(family)} may be an edge's two ends, or two whom {heading.quoted([first])} names"
     return InputError(f"{cause}; pass {heading.as_arguments(family)}, or {as_nominations}", heading.file)

@@ -16,7 +16,11 @@ _NEARLY_ALL = 0.9  # of the pairs, since a few may have been left out as missing
 
 
 def check_whole_table(heading: Heading, chosen: EdgeColumns, edges: Edges) -> None:
-    """Refuse guessed ends that make no network while two other columns go unused, and a list of ties and non-ties."""
+    """Refuse a table that turns out to be no list of edges once all its rows are read.
+
+    One fault is guessed ends that make no network while two other columns go unused. The other is a row for every pair
+    of nodes, whether or not they are tied.
+    """
     may_be_void = chosen.guessed and len(heading.names) > 3 and heading.trial(*chosen.ends).is_void
     if may_be_void and (len(edges.labels) <= 2 or (edges.sources == edges.targets).all()):
         raise heading.no_network(chosen.ends, "make one edge at most")
@@ -25,7 +29,10 @@ def check_whole_table(heading: Heading, chosen: EdgeColumns, edges: Edges) -> No
 
 
 def _check_all_pairs(heading: Heading, chosen: EdgeColumns, edges: Edges) -> None:
-    """Stop if the ties are told by a yes or no, or by a column that is mostly 0. Fewer zeros get a notice."""
+    """Catch a table that has a row for every pair of nodes, and a column that says which pairs are really tied.
+
+    It is an error if that column is a yes or no, or is mostly 0. Fewer zeros get a notice.
+    """
     ends = zip(heading.labels(chosen.source), heading.labels(chosen.targets[0]), strict=True)
     rows = [row for row, (source, target) in enumerate(ends) if source != target]
     for column, name in enumerate(heading.names):
@@ -44,7 +51,10 @@ def _check_all_pairs(heading: Heading, chosen: EdgeColumns, edges: Edges) -> Non
 
 
 def _are_all_pairs(edges: Edges) -> bool:
-    """Whether each group, such as a class, has an edge between any two of its nodes, or of its two modes."""
+    """Tell whether the edges list nearly every possible pair within each group of nodes, such as a class.
+
+    Where a group's sources and targets are different nodes, only the pairs between the two kinds count.
+    """
     nodes = len(edges.labels)
     groups = _lowest_within_two_steps(edges)
     if (groups[edges.sources] != groups[edges.targets]).any():
@@ -60,6 +70,10 @@ def _are_all_pairs(edges: Edges) -> bool:
 
 
 def _lowest_within_two_steps(edges: Edges) -> Ids:
+    """Label each node with the lowest id found by passing labels along the edges twice.
+
+    All the nodes of a group in which every pair is joined get the same label.
+    """
     lowest = np.arange(len(edges.labels), dtype=np.int32)
     for _ in range(2):
         np.minimum.at(lowest, edges.sources, lowest[edges.targets])
@@ -68,5 +82,6 @@ def _lowest_within_two_steps(edges: Edges) -> Ids:
 
 
 def _pairs_within(groups: Ids) -> int:
+    """Count the pairs of nodes that are in the same group."""
     sizes = np.bincount(groups)
     return int((sizes * (sizes - 1) // 2).sum())

@@ -41,7 +41,11 @@ _SIGN_OF_A_DATE = re.compile(r"^0\d|\d{4}")  # without one, 10.25 and 11.50 are 
 def observed_adoptions(
     network: LabelledGraph, adopted: ByNode, never: Nodes, date_format: str | None
 ) -> tuple[pa.Array, Ids, Ids]:
-    """Each node's time or null, and its rank as below; and the nodes that have no row in the table of times."""
+    """Read when each node adopted, from the argument `adopted`.
+
+    Returns each node's time or null; the rank of that time among the distinct ones, or -1; and the ids of the nodes
+    that have no row in the table of times.
+    """
     if network.graph.contacts is not None:
         raise InputError(f"here neighbours count whenever they met; read the network without {option('time')}")
     column = node_column(network, adopted, "adopted")
@@ -50,7 +54,7 @@ def observed_adoptions(
 
 
 def _times_and_ranks(column: NodeColumn, never: Nodes, date_format: str | None) -> tuple[pa.Array, Ids]:
-    """Each node's time, or null; and the rank of that time among the distinct ones, or -1."""
+    """Return each node's time of adoption or null, and the rank of that time among the distinct ones or -1."""
     cells = to_list(column.cells)
     nevers = {_key(str(word)) for word in to_list(as_column(never))}
     texts = list(map(str, cells))
@@ -72,7 +76,7 @@ def _times_and_ranks(column: NodeColumn, never: Nodes, date_format: str | None) 
 
 
 def _key(text: str) -> object:
-    """The same for every spelling of a number or a word."""
+    """Return a value that is the same for every spelling of a number or a word, such as "1" and "1.0"."""
     number = exact(text)
     return as_word(text) if number is None else number
 
@@ -82,7 +86,11 @@ def _ranks(times: pa.Array) -> Array:
 
 
 def _check_for_yes_or_no(column: NodeColumn, keys: list[object]) -> None:
-    """`keys` are those of the cells that do not say never. If they are 0 and 1, they could still be times."""
+    """Refuse a column that says whether each node adopted, but not when.
+
+    `keys` are the values of the cells that do not say never. If they are all 0 and 1 they could still be times, so a
+    doubtful case gets only a notice.
+    """
     flags = {0, 1, *YES, *NO}
     if not all(key in flags for key in keys):
         return
@@ -100,6 +108,7 @@ def _check_for_yes_or_no(column: NodeColumn, keys: list[object]) -> None:
 
 
 def _times(column: NodeColumn, values: list[object], date_format: str | None) -> pa.Array:
+    """Parse the cells as numbers or as dates. Numbers that would sort otherwise if they were dates are an error."""
     if date_format == _AS_NUMBERS:
         return _numbers(column)
     if date_format is not None or not _is_number(values[0]):
@@ -117,7 +126,7 @@ def _times(column: NodeColumn, values: list[object], date_format: str | None) ->
 
 
 def _calendars_like_numbers(texts: list[str]) -> dict[str, Array]:
-    """The formats in which these numbers could all be dates, each with the ranks that it would give them."""
+    """Find the date formats that all these numbers fit, and map each to the ranks that it would give them."""
     if not any(map(_SIGN_OF_A_DATE.search, texts)):
         return {}
     mark = "," if "," in texts[0] else "."
@@ -132,6 +141,7 @@ def _calendars_like_numbers(texts: list[str]) -> dict[str, Array]:
 
 
 def _sorting_key(match: re.Match[str]) -> str:
+    """Write a matched date as YYYYMMDD, which sorts in the order of time."""
     parts = match.groupdict()
     return f"{parts['year']:0<4}{parts['month']:0>2}{parts.get('day', ''):0>2}"
 
@@ -141,6 +151,7 @@ def _is_number(value: object) -> bool:
 
 
 def _numbers(column: NodeColumn) -> pa.Array:
+    """Parse the times as integers if all are whole and fit, and else as floats."""
     if (row := first_true(np.array([not _is_number(value) for value in to_list(column.cells)]))) is not None:
         raise column.error(row, f"is not a number, as the first time is; if it means never, see {option('never')}")
     numbers, _ = column.frame.numbers(column.index, "time")
@@ -151,6 +162,8 @@ def _numbers(column: NodeColumn) -> pa.Array:
 
 
 def _dates(column: NodeColumn, values: list[object], date_format: str | None) -> pa.Array:
+    """Parse the times as dates, with errors that name the node whose date is unreadable or ambiguous."""
+
     def unreadable(row: int) -> InputError:
         advice = f"write it like 2024-01-31, or see {option('date_format')} and {option('never')}"
         return column.error(row, f"is no number, nor a date like the others; {advice}")

@@ -26,9 +26,10 @@ _JUST_BELOW = 1 - 4 * np.finfo(float).eps  # by more than the rounding of a quot
 
 @dataclass(frozen=True)
 class ExposureRecord:
-    """`times` is null for a node that never adopted. `support` is in each node's unit.
+    """When each node adopted, and how much `support` it had from earlier adopters, in its unit of weight.
 
-    The `unlisted` have no row in the table of times, as when a survey's respondents name people outside it.
+    `times` is null for a node that never adopted. The `unlisted` nodes have no row in the table of times, as when a
+    survey's respondents name people outside it.
     """
 
     network: LabelledGraph
@@ -41,18 +42,20 @@ class ExposureRecord:
         return np.asarray(self.times.is_valid())
 
     def thresholds(self) -> Array:
-        """Floats that mean no more than the true shares when they are read back.
+        """Return each adopter's support as a share of its total, and NaN for the other nodes.
 
-        A simple fraction is known again from its float. Any other is rounded down, so that its tie is still met.
+        A share must not grow when it is written out and read back. A simple fraction is recognised again from its
+        float. Any other is rounded down, so that the same support still meets it.
         """
         totals = np.maximum(self.network.graph.totals, 1)
         divisors = np.gcd(self.support, totals)
         is_simple = totals // divisors <= SIMPLE_DENOMINATOR
         shares = (self.support // divisors) / (totals // divisors)
-        return np.where(self.has_adopted, np.where(is_simple, shares, shares * _JUST_BELOW), np.nan)
+        safe_shares = np.where(is_simple, shares, shares * _JUST_BELOW)
+        return np.where(self.has_adopted, safe_shares, np.nan)
 
     def unlisted_support(self) -> Int64s:
-        """What each listed node would get from its unlisted neighbours."""
+        """Return the weight that each listed node has from neighbours with no row in the table of times."""
         ranks = np.ones(len(self.times), np.int32)
         ranks[self.unlisted] = 0
         return self.network.graph.earlier_support(ranks)
@@ -96,6 +99,7 @@ class Exposure(Facade[ExposureRecord], NetworkResult):
         return summary + self._effect_of_the_unlisted()
 
     def _effect_of_the_unlisted(self) -> str:
+        """Say how the mean threshold changes without the nodes that have no row, or return "" if it does not."""
         record = self._record
         listed_totals = np.maximum(record.network.graph.totals - record.unlisted_support(), 1)
         mean = (record.support / listed_totals)[record.has_adopted].mean()

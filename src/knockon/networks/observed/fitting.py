@@ -29,11 +29,13 @@ from knockon.networks.simulation.intervals import rough_means
 from knockon.networks.simulation.simulate import checked_runs
 from knockon.networks.timing.timeline import Length
 
-_LEVEL = 0.05  # of the shuffle test
+_LEVEL = 0.05  # the significance level of the shuffle test
 
 
 @dataclass(frozen=True)
 class FitRecord:
+    """The fitted rates, the data that they were fitted to, and the settings for simulating them."""
+
     graph: Graph
     periods: AdoptionPeriods
     table: RiskTable
@@ -46,21 +48,26 @@ class FitRecord:
 
     @property
     def observed(self) -> Int64s:
-        """The adopters by the end of each period."""
+        """Count the adopters by the end of each period."""
         return np.cumsum(np.bincount(self.periods.of_node[self.periods.of_node >= 0]))
 
     @property
     def fitted_chances(self) -> Array:
-        """For each row of the table."""
+        """Return the model's chance of adopting in a period, for each number of adopting neighbours in the table."""
         chances: Array = 1 - (1 - self.outside.estimate) * (1 - self.probability.estimate) ** self.table.neighbours
         return chances
 
     @cached_property
     def forecast(self) -> Array:
+        """Simulate the periods after the fitted ones. The rows are the mean adopters and the ends of their band."""
         return self.simulated(self.periods.last_fitted, self.periods.last)[:, 1:]
 
     def simulated(self, first: int, last: int) -> Array:
-        """Rows for the mean adopters and the ends of their band, onward from those who had adopted by `first`."""
+        """Simulate the fitted model from those who had adopted by period `first`, up to period `last`.
+
+        The result has a column for each period, and three rows: the mean adopters, and the low and high ends of their
+        band.
+        """
         of_node, rounds = self.periods.of_node, last - first
         seeds = np.flatnonzero((of_node >= 0) & (of_node <= first)).astype(np.int32)
         model = SirModel(self.graph, rounds, self.probability.estimate, recovery=0, outside=self.outside.estimate)
@@ -126,6 +133,7 @@ class Fit(Facade[FitRecord], Result):
         return "; ".join(filter(None, parts))
 
     def _test_in_words(self) -> str:
+        """Say what the shuffle test found, or return "" if it was not run."""
         if np.isnan(self.p_value):
             return ""
         if self.p_value > _LEVEL:
@@ -134,6 +142,7 @@ class Fit(Facade[FitRecord], Result):
         return f"{found}, though like-minded neighbours can pass this test without influencing each other"
 
     def _forecast_in_words(self) -> str:
+        """Say how far off the forecast was, or return "" if there is none."""
         if (errors := self.forecast_errors) is None:
             return ""
         own, constant = map(figure, errors)
@@ -209,6 +218,7 @@ def fit(
 
 
 def _check_that_rates_can_be_told(table: RiskTable) -> None:
+    """Raise an error if the data cannot tell the neighbours' effect from the outside one."""
     if not table.adopted.any():
         raise InputError(f"nobody adopted between the first period and {option('until')}, so there is nothing to fit")
     if not table.neighbours.any():

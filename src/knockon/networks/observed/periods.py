@@ -21,7 +21,11 @@ _YEAR_AND_MONTH = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2]|\.(0[1-9]|1[12]?))")
 
 @dataclass(frozen=True)
 class AdoptionPeriods:
-    """Period 0 holds the first adoption. `of_node` is -1 for never, and `starts` says when each period begins."""
+    """Times of adoption, cut into equal periods. Period 0 holds the first adoption.
+
+    `of_node` is the period in which each node adopted, or -1 for never. `starts` says when each period begins. The
+    periods after `last_fitted` are left for the forecast.
+    """
 
     of_node: Int64s
     starts: pa.Array
@@ -33,7 +37,10 @@ class AdoptionPeriods:
 
     @classmethod
     def of(cls, adopted: pa.Array, step: object, until: object, date_format: str | None) -> "AdoptionPeriods":
-        """`adopted` is null for never. By default, the step is the longest that loses no order."""
+        """Cut the times `adopted`, which are null for never, into periods of length `step`.
+
+        By default, the step is the longest that loses no order. The period that holds `until` is the last to be fitted.
+        """
         known = adopted.drop_null()
         if date_format is None and all(_YEAR_AND_MONTH.fullmatch(str(time)) for time in known.unique()):
             formats = f"{option('date_format', '%Y%m')}, or '%Y.%m', or 'number'"
@@ -57,7 +64,10 @@ class AdoptionPeriods:
 
 
 def _by_calendar(times: Times, placed: Times, step: object) -> tuple[Int64s, pa.Array] | None:
-    """The periods of the `placed` times and the start of each, if they are months or years, whose lengths vary."""
+    """Cut `times` into calendar months or years, whose lengths vary. Return None if the periods are neither.
+
+    Otherwise it returns the period of each of the `placed` times, and the date on which each period starts.
+    """
     asked = _MONTHS_OR_YEARS.fullmatch(str(step).strip().lower())
     if asked and not times.are_dates:
         raise InputError(f"{option('step', step)} needs dates, but the times are numbers")
@@ -77,12 +87,17 @@ def _by_calendar(times: Times, placed: Times, step: object) -> tuple[Int64s, pa.
 
 
 def _by_length(times: Times, placed: Times, step: object) -> tuple[Int64s, pa.Array]:
+    """Cut `times` into periods of one length. Return the period of each `placed` time, and each period's start."""
     timeline = Timeline.of(times, step, None)
     numbers = timeline.rounds(placed) - 1
     return numbers, timeline.times(_all_periods(numbers) + 1)
 
 
 def _all_periods(numbers: Int64s) -> Array:
+    """Return 0, 1, 2 and so on up to the last period of an adoption, or raise an error if that is too many.
+
+    The last of `numbers` is no adoption, but marks where the fit ends.
+    """
     count = int(numbers[:-1].max()) + 1
     if count > _MOST_PERIODS:
         raise InputError(f"the times make {count:,} periods; give a longer {option('step')}, such as 1mo for dates")

@@ -20,7 +20,11 @@ _TIE = 1e-9  # the share by which equal scores may differ, as sums of floats
 
 
 def shuffle_test(graph: Graph, periods: Int64s, last: int, shuffles: int, rng: int, jobs: int) -> float:
-    """The p-value, for `periods` and `last` as in `RiskTable.of`."""
+    """Return the p-value: about the share of shuffles in which the times follow the network as closely as they did.
+
+    `periods` holds the period in which each node adopted, or -1 if it had not by period `last`. Without shuffles, the
+    result is NaN.
+    """
     if not shuffles:
         return math.nan
     observed = RiskTable.of(graph, periods, last).score
@@ -29,12 +33,14 @@ def shuffle_test(graph: Graph, periods: Int64s, last: int, shuffles: int, rng: i
     stop = Stop()
 
     def shuffle(numbers: range) -> None:
+        """Deal out the times afresh once for each number, and record whether they score as high as the true ones."""
         shuffled = periods.copy()
         for number in numbers:
             if stop.is_set():
                 return
             shuffled[later] = np.random.default_rng([rng, number]).permutation(periods[later])
-            are_as_close.append(RiskTable.of(graph, shuffled, last).score >= observed - _TIE * (1 + abs(observed)))
+            score = RiskTable.of(graph, shuffled, last).score
+            are_as_close.append(score >= observed - _TIE * (1 + abs(observed)))
 
     tasks = [partial(shuffle, range(thread, shuffles, jobs)) for thread in range(jobs)]
     with progress("Shuffling", shuffles) as report:

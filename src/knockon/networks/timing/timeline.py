@@ -31,12 +31,14 @@ _MOST_ROUNDS = 2**53  # a float still tells each from the next
 
 
 def duration(given: object) -> Fraction | None:
-    """The seconds in a timedelta, or in text such as "8h"; None if it has no unit."""
+    """Return the seconds in a timedelta or in text such as "8h", or None if the value has no unit of time."""
     if isinstance(given, timedelta | np.timedelta64):
         return int(np.timedelta64(given, "us").astype(np.int64)) * MICROSECOND
     match = _WITH_UNIT.fullmatch(given.strip().lower()) if isinstance(given, str) else None
-    amount = exact(match[1]) if match else None
-    return None if match is None or amount is None else amount * _SECONDS[match[2]]
+    if match is None:
+        return None
+    amount = exact(match[1])
+    return None if amount is None else amount * _SECONDS[match[2]]
 
 
 def unit_advice() -> str:
@@ -45,7 +47,10 @@ def unit_advice() -> str:
 
 @dataclass(frozen=True)
 class Timeline:
-    """Round r holds the contacts from start + (r - 1) × step up to start + r × step. Dates count seconds from 1970."""
+    """The way in which time is cut into rounds of equal length.
+
+    Round r holds the contacts from start + (r - 1) × step up to start + r × step. Dates count seconds from 1970.
+    """
 
     start: Fraction
     step: Fraction
@@ -53,7 +58,10 @@ class Timeline:
 
     @classmethod
     def of(cls, times: Times, step: object, start: object) -> "Timeline":
-        """By default it starts with the first contact, and its step is the longest that loses no order."""
+        """Make the timeline for these times, with the user's `step` and `start` if they are given.
+
+        By default it starts with the first contact, and its step is the longest that loses no order.
+        """
         earliest = int(times.ticks.min()) if len(times.ticks) else 0
         first = earliest * times.tick if start is None else moment(times, start, "start")
         if step is None:
@@ -67,7 +75,7 @@ class Timeline:
         return timeline
 
     def rounds(self, times: Times) -> Int64s:
-        """0 or less for a time before the start."""
+        """Return the round that each time falls in, which is 0 or less for a time before the start."""
         start, step = self.start / times.tick, self.step / times.tick
         finer = math.lcm(start.denominator, step.denominator)
         largest = max(int(times.ticks.max(initial=0)), -int(times.ticks.min(initial=0)), math.ceil(abs(start) + step))
@@ -81,13 +89,14 @@ class Timeline:
         return rounds
 
     def times(self, rounds: Array) -> pa.Array:
-        """When each round begins; the seeds' round does so at the start. Null for -1 and NaN."""
+        """Return the time at which each round begins, or null for -1 and NaN. Round 0 begins with round 1."""
         is_never = ~(rounds >= 0)
         steps = np.where(is_never, 0, np.maximum(rounds - 1, 0))
         if self.are_dates:
             ticks = int(self.start / MICROSECOND) + (steps * int(self.step / MICROSECOND)).astype(np.int64)
             moments = pa.array(ticks, pa.timestamp("us"), mask=is_never)
-            if steps.dtype.kind == "i" and not self.start % _SECONDS["d"] and not self.step % _SECONDS["d"]:
+            are_whole_days = self.start % _SECONDS["d"] == 0 and self.step % _SECONDS["d"] == 0
+            if steps.dtype.kind == "i" and are_whole_days:
                 return moments.cast(pa.date32())
             return moments if self.start % 1 or self.step % 1 else moments.cast(pa.timestamp("s"), safe=False)
         parts = math.lcm(self.start.denominator, self.step.denominator)
@@ -95,11 +104,15 @@ class Timeline:
         return pa.array(whole if parts == 1 else whole / parts, mask=is_never)
 
     def mean_times(self, rounds: Estimates) -> ResultColumn:
+        """Convert estimated mean rounds to times. Numbers keep their margins of error, and dates have none."""
         times = self.times(rounds.values)
         return times if self.are_dates else Estimates(np.asarray(times), rounds.margins * float(self.step))
 
     def check_unit(self, given: object, span: Fraction) -> None:
-        """Beside a length of time, plain times are seconds. `span` is from the first contact to the last."""
+        """Warn if the times are plain numbers that do not seem to be seconds, though `given` is a length like "1h".
+
+        Beside such a length, they count as seconds. `span` is the time from the first contact to the last.
+        """
         seconds = duration(given)
         if seconds is None or self.are_dates:
             return
@@ -118,7 +131,7 @@ class Timeline:
 
 
 def moment(times: Times, given: object, keyword: str) -> Fraction:
-    """A time that was given as that keyword, which must be of the same kind as the others."""
+    """Parse a point in time that was given as `keyword`. It must be a date if `times` are, and else a number."""
     if not times.are_dates and (number := exact(given)) is not None:
         return number
     column = as_time_column(np.array([given]) if isinstance(given, np.datetime64) else [given])
