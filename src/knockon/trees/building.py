@@ -27,7 +27,10 @@ _DISTINCT_NODES = 0.75  # as a share of the rows, since a few may be repeated
 
 @dataclass(frozen=True)
 class LabelledForest:
-    """`frame` is the table that the tree came from. `row_nodes` says which node each of its rows describes."""
+    """A forest with its nodes' labels, and the table (`frame`) that it came from.
+
+    `row_nodes` says which node each row of that table describes.
+    """
 
     labels: Labels
     forest: Forest
@@ -39,11 +42,15 @@ class LabelledForest:
         return len(self.labels)
 
     def heading(self, name: ColumnName) -> str:
+        """Return the heading of the column that the user gave by name or by number."""
         return self.frame.names[self.frame.index(name)]
 
 
 def forest_from_parents(frame: Frame, node_index: int, parent_index: int, missing: tuple[str, ...]) -> LabelledForest:
-    """From the columns with these indices. The nodes keep the order of their rows."""
+    """Build a forest from a table's column of nodes and its column of their parents.
+
+    The nodes keep the order of their rows. A node with two parents, or a cycle, is an error.
+    """
     origin = frame.origin
     node_column = frame.column(node_index)
     parent_column = frame.column(parent_index)
@@ -68,7 +75,10 @@ def forest_from_parents(frame: Frame, node_index: int, parent_index: int, missin
 
 
 def forest_from_edges(frame: Frame, first_index: int, second_index: int, roots: Iterable[Node]) -> LabelledForest:
-    """From the columns with these indices. A row describes the end of its edge that is further from the root."""
+    """Build a forest from a table's two columns of edge ends, in either direction, and its roots.
+
+    A row describes the end of its edge that is further from the root.
+    """
     columns = [frame.column(first_index), frame.column(second_index)]
     for column in columns:
         _require_filled(column, frame.origin)
@@ -87,7 +97,10 @@ def forest_from_edges(frame: Frame, first_index: int, second_index: int, roots: 
 
 
 def are_linked(frame: Frame, node_index: int, parent_index: int, missing: tuple[str, ...]) -> bool:
-    """Whether most parents are other nodes, as they are even if some are misspelt. Only text is tried."""
+    """Tell whether most values in the column of parents are nodes too, as they are even if some are misspelt.
+
+    Only columns of text are tried; any others give False.
+    """
     nodes, parents = frame.column(node_index), frame.column(parent_index)
     if not is_text(nodes) or not is_text(parents):
         return False
@@ -98,17 +111,24 @@ def are_linked(frame: Frame, node_index: int, parent_index: int, missing: tuple[
 
 
 def linked_pairs(frame: Frame, pairs: Iterable[tuple[int, int]], missing: tuple[str, ...]) -> list[tuple[int, int]]:
-    """The columns of nodes and of parents that could make a tree; of these, only those that mark a root, if any do."""
+    """Keep the (node, parent) pairs of columns that could make a tree.
+
+    If some of those mark a root, such as by an empty parent, only they are kept.
+    """
     linked = [pair for pair in pairs if are_linked(frame, *pair, missing) and _names_each_row(frame.column(pair[0]))]
     return [pair for pair in linked if is_listed(frame.column(pair[1]), (*_ROOT_MARKS, *missing)).any()] or linked
 
 
 def _names_each_row(nodes: Column) -> bool:
+    """Tell whether most rows have a value of their own, as in a column of nodes."""
     return len(pc.unique(nodes)) >= _DISTINCT_NODES * len(nodes)
 
 
 def by_node(row_values: Array, row_nodes: Ids, nodes: int) -> tuple[Array, int | None]:
-    """Each node's value in its first row, or 0 if it has no row; and the first row that disagrees, if any."""
+    """Turn values by row into values by node, and find the first row that contradicts an earlier one, or None.
+
+    A node gets the value in its first row, or 0 if it has no row.
+    """
     values = np.zeros(nodes, row_values.dtype)
     values[row_nodes[::-1]] = row_values[::-1]  # backwards, as the last write stays
     return values, first_true(values[row_nodes] != row_values)
@@ -125,7 +145,10 @@ def _require_filled(nodes: Column, origin: Origin) -> None:
 
 
 def _parent_ids(labels: Labels, row_nodes: Ids, parents: Column, origin: Origin, missing: tuple[str, ...]) -> Ids:
-    """The id of each row's parent, or -1 for a root."""
+    """Return the id of each row's parent, or -1 for a root. An unknown parent is an error.
+
+    If no row marks a root, a node that is its own parent becomes one.
+    """
     parents = _without_decimal_points(parents, labels)
     ids = labels.find(parents)
     root_rows = np.flatnonzero(ids < 0)
@@ -143,7 +166,10 @@ def _parent_ids(labels: Labels, row_nodes: Ids, parents: Column, origin: Origin,
 
 
 def _without_decimal_points(parents: Column, labels: Labels) -> Column:
-    """An empty cell makes pandas turn a column of whole numbers into floats, in memory and in the files it saves."""
+    """Turn parents such as 12.0 back into 12, where the nodes' labels are whole numbers.
+
+    An empty cell makes pandas turn a column of whole numbers into floats, in memory and in the files it saves.
+    """
     if is_text(parents) and labels.are_numbers:
         return whole_ids(parents)
     if is_integer(labels.values):
@@ -152,6 +178,7 @@ def _without_decimal_points(parents: Column, labels: Labels) -> Column:
 
 
 def _unknown_parent(labels: Labels, node: object, parent: object) -> str:
+    """Word the error about a parent that is not among the nodes, with its likely remedies."""
     for_edges = phrased(in_python="pass `root` or use Tree.from_edges", on_command_line="pass --root")
     return (
         f"the parent {parent!r} of node {node!r} is not a node; {labels.suggestion(parent)} "
@@ -161,7 +188,7 @@ def _unknown_parent(labels: Labels, node: object, parent: object) -> str:
 
 
 def _cycle_error(labels: Labels, parents: Ids, node: int, row_nodes: Ids, origin: Origin) -> InputError:
-    """`node` lies on a cycle."""
+    """Make the error that lists the cycle of parents on which `node` lies."""
     others = []
     ancestor = int(parents[node])
     while ancestor != node:
@@ -174,7 +201,10 @@ def _cycle_error(labels: Labels, parents: Ids, node: int, row_nodes: Ids, origin
 
 
 def _rooted_without_repeats(labels: Labels, ends: Ids, roots: Ids, origin: Origin) -> Forest:
-    """Finding repeated edges takes a sort, so it waits until the edges as given have failed to be a forest."""
+    """Build the forest after merging repeated edges, or raise an error that says why there is none.
+
+    Finding repeats takes a sort, so this is called only once the edges as given have failed to be a forest.
+    """
     keys = ends.min(axis=1).astype(np.int64) * len(labels) + ends.max(axis=1)
     _, first_rows = np.unique(keys, return_index=True)
     rows = np.sort(first_rows)
@@ -186,6 +216,7 @@ def _rooted_without_repeats(labels: Labels, ends: Ids, roots: Ids, origin: Origi
 
 
 def _no_forest_error(labels: Labels, ends: Ids, roots: Ids, origin: Origin) -> InputError:
+    """Make the error that names an edge which closes a cycle, or else a node that is joined to no root."""
     # With the roots joined first, an edge that connects two of their trees closes a cycle too.
     between_roots = np.column_stack([roots[:-1], roots[1:]])
     leaders = np.empty(len(labels), np.int32)
@@ -202,7 +233,7 @@ def _no_forest_error(labels: Labels, ends: Ids, roots: Ids, origin: Origin) -> I
 
 
 def _last_leaders(leaders: Ids) -> Ids:
-    """Where each node's chain of leaders ends, which is the same for all the nodes of one tree."""
+    """Follow each node's union-find pointers to their end, which is the same for all the nodes of one tree."""
     while (leaders[leaders] != leaders).any():
         leaders = leaders[leaders]
     return leaders

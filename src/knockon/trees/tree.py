@@ -110,7 +110,7 @@ TreeLike: TypeAlias = Tree | ParentRows | EdgeRows
 
 
 def labelled_forest(tree: TreeLike, root: Nodes | None, missing: Nodes) -> LabelledForest:
-    """From a Tree, from what `Tree.from_parents` takes, or with `root` from what `Tree.from_edges` takes."""
+    """Return the forest inside a Tree, first making one from parents or, if `root` is given, from edges."""
     if isinstance(tree, Tree):
         if root is not None:
             raise InputError("a Tree has its roots already")
@@ -121,7 +121,7 @@ def labelled_forest(tree: TreeLike, root: Nodes | None, missing: Nodes) -> Label
 
 
 def _as_pairs(rows: Any) -> object:
-    """Pairs or a table, from the other ways to give each node's parent."""
+    """Turn a dict, an array or a Series of parents into (node, parent) pairs or a table. Leave the rest as it is."""
     if isinstance(rows, Mapping):
         holds_columns = any(isinstance(value, list | np.ndarray) for value in rows.values())
         return rows if holds_columns else rows.items()
@@ -141,7 +141,11 @@ def _as_roots(root: Nodes) -> Iterable[Node]:
 def _two_columns(
     frame: Frame, node: ColumnName | None, parent: ColumnName | None, missing: tuple[str, ...] | None
 ) -> tuple[int, int]:
-    """The indices of the nodes and the parents, with a notice if they are a guess. For edges, `missing` is None."""
+    """Choose the column of nodes and that of parents, and return their indices, with a notice if they are a guess.
+
+    `missing` holds further words for no parent. It is None for a table of edges, whose columns are not tested against
+    each other.
+    """
     first, second, by_name = column_pair(frame.names, (node, parent), (NODE_NAMES, PARENT_NAMES), frame.origin.source)
     is_guess = frame.has_header and not by_name and len(frame.names) > 2
     advice = f"{option('node')} and {option('parent')} choose"
@@ -149,7 +153,9 @@ def _two_columns(
     if missing is not None and are_texts and not are_linked(frame, first, second, missing):
         every = range(len(frame.names))
         is_parent_known = parent is not None or name_key(frame.names[second]) in PARENT_NAMES
-        tried = product(every if node is None else [first], [second] if is_parent_known else every)
+        node_columns = every if node is None else [first]
+        parent_columns = [second] if is_parent_known else every
+        tried = product(node_columns, parent_columns)
         pairs = linked_pairs(frame, tried, missing)
         if len(pairs) > 1:
             choices = " or ".join(f"{frame.names[below]!r} and {frame.names[above]!r}" for below, above in pairs)

@@ -43,7 +43,10 @@ class TotalColumn:
 
 @dataclass(frozen=True)
 class WalkRecord:
-    """The `total_columns` are by arrival or, where `arrivals` is None, by node. The table shows the nodes in `rows`."""
+    """The data behind a Walk. Its table has a row for each node in `rows`.
+
+    Each of the `total_columns` has a total for each arrival or, where `arrivals` is None, for each node of the tree.
+    """
 
     tree: LabelledForest
     arrivals: Ids | None
@@ -61,6 +64,7 @@ class WalkRecord:
         return self.tree.labels.take(self.rows)
 
     def in_rows(self, values: Array) -> Array:
+        """Return the values in the order of the result's rows. Those by arrival are in that order already."""
         return frozen(values[self.rows] if self.arrivals is None else values)
 
 
@@ -201,11 +205,10 @@ def walk(
         rows = rows[whole.forest.layout.sizes == 1]
 
     kept = {whole.heading(name): _kept(whole, name) for name in as_names(keep)}
-    headings = (
-        [str(own.source) for own in total_columns]
-        if len(total_columns) > 1
-        else ["passed" if has_arrivals else "total"]
-    )
+    if len(total_columns) > 1:
+        headings = [str(column.source) for column in total_columns]
+    else:
+        headings = ["passed" if has_arrivals else "total"]
     every = ["node", *kept, *headings, *(["nearest"] if nearest else [])]
     if len(set(every)) < len(every):
         raise InputError(f"the result would have the columns {joined(every)}; each name may occur only once")
@@ -215,17 +218,20 @@ def walk(
 
 
 def _refuse(is_misplaced: bool, keyword: str, *partners: str) -> None:
+    """Raise an error if `is_misplaced`, saying that the keyword can only go with one of its partners."""
     if is_misplaced:
         raise InputError(f"{option(keyword)} can only go with {' or '.join(map(option, partners))}")
 
 
 def _passed(tree: LabelledForest, arrivals: WeightedNodes) -> TotalColumn:
+    """Total, for each arrival, the weights of the earlier arrivals on its path from the root."""
     passed = np.zeros(len(arrivals.nodes), np.int64)
     forest.count_passed(*tree.forest.layout, arrivals.nodes, arrivals.amounts, passed)
     return TotalColumn(arrivals.as_numbers(passed), None, "path", marked=np.arange(0))
 
 
 def _summed(tree: LabelledForest, marks: WeightedNodes, subtree: bool, source: str | None) -> TotalColumn:
+    """Total, for each node, the marks on its path from the root, or with `subtree` those at or beneath it."""
     amounts = np.zeros(len(tree), np.int64)
     np.add.at(amounts, marks.nodes, marks.amounts)
     marked = np.flatnonzero(amounts)
@@ -240,12 +246,14 @@ def _summed(tree: LabelledForest, marks: WeightedNodes, subtree: bool, source: s
 
 
 def _multiplied(tree: LabelledForest, factors: Array, source: str) -> TotalColumn:
+    """Multiply the factors on each node's path from the root. The products overwrite `factors`."""
     marked = np.flatnonzero(factors != 1)
     paths.multiply_paths(tree.forest.parents, tree.forest.order, factors)
     return TotalColumn(factors, source, "product", marked)
 
 
 def _nearest(tree: LabelledForest, marked: Array) -> pa.Array:
+    """Return, for each node, the label of the first marked node from it up to the root, or null."""
     nearest = np.full(len(tree), -1, np.int32)
     nearest[marked] = marked
     paths.inherit(tree.forest.parents, tree.forest.order, nearest)
@@ -253,6 +261,7 @@ def _nearest(tree: LabelledForest, marked: Array) -> pa.Array:
 
 
 def _kept(tree: LabelledForest, name: ColumnName) -> pa.Array:
+    """Return a column of the tree's table in the order of the nodes, with null where a node has no value."""
     cells = tree.frame.column(tree.frame.index(name))
     rows = np.full(len(tree), -1)  # the root of a tree of edges has no row
     rows[tree.row_nodes] = np.arange(len(cells))
@@ -261,6 +270,6 @@ def _kept(tree: LabelledForest, name: ColumnName) -> pa.Array:
 
 
 def _picked(cells: Column, rows: Array) -> pa.Array:
-    """With null for the row -1."""
+    """Return the cells in these rows as an Arrow array, with null for the row -1."""
     known = Labels(cells).as_text() if isinstance(cells, np.ndarray) else cells
     return known.take(pa.array(rows, mask=rows < 0))

@@ -28,7 +28,7 @@ _SUM_DIGITS = len(str(LARGEST_SUM))
 
 @dataclass(frozen=True)
 class WeightedNodes:
-    """Entry i puts a weight of amounts[i] × 10**exponent on nodes[i]. Nodes may repeat."""
+    """A list of weights on nodes: entry i puts amounts[i] × 10**exponent on nodes[i]. Nodes may repeat."""
 
     nodes: Ids
     amounts: Int64s
@@ -36,15 +36,19 @@ class WeightedNodes:
 
     @classmethod
     def once(cls, nodes: Ids) -> "WeightedNodes":
+        """Give each of these nodes a weight of 1."""
         return cls(nodes, np.ones(len(nodes), np.int64))
 
     def as_numbers(self, amounts: Int64s) -> Array:
-        """What these amounts, or sums of them, stand for."""
+        """Convert these whole amounts, or sums of them, back to the scale of the user's weights."""
         return to_floats(amounts, self.exponent) if self.exponent else amounts
 
 
 def listed_weights(labels: Labels, nodes: Places | None, weights: Any, keyword: str) -> WeightedNodes:
-    """From a list of arrivals or marks. Without weights, each counts as the number that it came with, or else 1."""
+    """Read a list of arrivals or marks, with a weight for each.
+
+    Without `weights`, each counts as the number that it came with, or else as 1.
+    """
     if isinstance(nodes, Mapping) and weights is None:
         weights = nodes
     origin = nodes.origin if isinstance(nodes, Located) else Origin()
@@ -67,18 +71,23 @@ def listed_weights(labels: Labels, nodes: Places | None, weights: Any, keyword: 
 
 
 def column_weights(tree: LabelledForest, name: ColumnName, missing: tuple[str, ...]) -> WeightedNodes:
-    """From a column of the tree's own table. An empty cell counts 0."""
+    """Read a weight for each node from a column of the tree's own table. An empty cell counts 0."""
     origin = tree.frame.origin
     numbers, _ = _numbers(tree, name, missing, when_empty=0)
     row_amounts, exponent = _in_one_unit(numbers, origin)
     amounts = _by_node(tree, name, row_amounts)
-    if tree.heading(name) == "length" and (root := first_true((tree.forest.parents < 0) & (amounts != 0))) is not None:
-        origin.notify(f"the root {tree.labels[root]!r} has a branch length of its own, which is counted")
+    if tree.heading(name) == "length":
+        root = first_true((tree.forest.parents < 0) & (amounts != 0))
+        if root is not None:
+            origin.notify(f"the root {tree.labels[root]!r} has a branch length of its own, which is counted")
     return WeightedNodes(np.arange(len(tree), dtype=np.int32), amounts, exponent)
 
 
 def column_factors(tree: LabelledForest, name: ColumnName, missing: tuple[str, ...]) -> Array:
-    """From a column of the tree's own table. An empty cell counts 1, and so does a root that has no row."""
+    """Read a factor for each node from a column of the tree's own table.
+
+    An empty cell counts 1, and so does a root that has no row.
+    """
     numbers, is_filled = _numbers(tree, name, missing, when_empty=1)
     factors = np.ones(len(tree))
     row_factors = np.where(is_filled, to_floats(numbers.digits, numbers.exponents), 1)
@@ -87,7 +96,10 @@ def column_factors(tree: LabelledForest, name: ColumnName, missing: tuple[str, .
 
 
 def in_turn(tree: LabelledForest, name: ColumnName, missing: tuple[str, ...]) -> WeightedNodes:
-    """The nodes that have a number or a date in this column. Of equal ones, none comes before its descendants."""
+    """List the nodes in the order of their numbers or dates in a column, each with a weight of 1.
+
+    A node without a value is left out. Among equal values, a node comes after its descendants.
+    """
     frame, index = tree.frame, tree.frame.index(name)
     rows = np.flatnonzero(~is_among(frame.column(index), NO_VALUE) & ~is_listed(frame.column(index), missing))
     cells = frame.column(index).take(rows)
@@ -105,6 +117,10 @@ def in_turn(tree: LabelledForest, name: ColumnName, missing: tuple[str, ...]) ->
 def _numbers(
     tree: LabelledForest, name: ColumnName, missing: tuple[str, ...], when_empty: int
 ) -> tuple[Decimals, Array]:
+    """Parse a column of the tree's table, and return its numbers and which cells are filled.
+
+    A notice says that empty cells count as `when_empty`; it is the caller that makes them so.
+    """
     origin = tree.frame.origin
     numbers, is_filled = tree.frame.numbers(tree.frame.index(name), "value", missing)
     if empty := int(np.count_nonzero(~is_filled)):
@@ -114,6 +130,7 @@ def _numbers(
 
 
 def _notify_codes(tree: LabelledForest, name: ColumnName, whole_numbers: Array) -> None:
+    """Warn if a column holds a number such as -9999, which often stands for no data."""
     codes = whole_numbers[np.isin(whole_numbers, NO_DATA_CODES)]
     if len(codes):
         doubt = f"{name!r} is {codes[0]} for {counted(len(codes), 'node')}, and was used as a number"
@@ -121,6 +138,7 @@ def _notify_codes(tree: LabelledForest, name: ColumnName, whole_numbers: Array) 
 
 
 def _by_node(tree: LabelledForest, name: ColumnName, row_values: Array) -> Array:
+    """Turn a column's values by row into values by node. A node with two different values is an error."""
     values, clash = by_node(row_values, tree.row_nodes, len(tree))
     if clash is not None:
         node = tree.labels[tree.row_nodes[clash]]
@@ -129,6 +147,10 @@ def _by_node(tree: LabelledForest, name: ColumnName, row_values: Array) -> Array
 
 
 def _in_one_unit(numbers: Decimals, origin: Origin) -> tuple[Int64s, int]:
+    """Express the numbers as whole multiples of one power of ten, and return those and the exponent.
+
+    Whole numbers get the exponent 0 if their sum fits.
+    """
     amounts, exponent, rounded = numbers.in_one_unit()
     if rounded:
         origin.notify(f"rounded {counted(rounded, 'value')} to a multiple of 1e{exponent}, as sums keep 18 digits")
