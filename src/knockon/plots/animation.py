@@ -19,7 +19,10 @@ _LAST_FRAMES = 4  # the end stays this many more, before the loop starts again
 
 
 def write_gif(figure: Figure, picture: NetworkPicture, stream: IO[bytes]) -> None:
-    """A frame for each round in which someone starts to believe; of many, for evenly spaced ones."""
+    """Write a drawn cascade as a GIF, with a frame for each round in which someone starts to believe.
+
+    If there are many such rounds, evenly spaced ones are shown.
+    """
     cascade = picture.replay
     assert isinstance(cascade, CascadeRecord)
     believed = cascade.rounds[cascade.rounds >= 0]

@@ -17,7 +17,7 @@ _STUB = 0.6  # in rounds: the champion's line out of the final, and the lines in
 
 @dataclass(frozen=True)
 class BracketLayout:
-    """The players from top to bottom, and the line of each side into each match."""
+    """The layout of a drawn bracket: the players from top to bottom, and the line of each side into each match."""
 
     players: list[int]
     winning_lines: list[Array]
@@ -27,7 +27,10 @@ class BracketLayout:
 
 
 def bracket_of(event: Event, places: Array | None) -> BracketLayout | None:
-    """None unless all but one player lost exactly once, leaving aside groups and the matches for lower places."""
+    """Lay out an event as a knockout bracket, or return None if it is not one.
+
+    It is one if all but one player lost exactly once, leaving aside groups and the matches for lower places.
+    """
     aside = rows_among_the_beaten(event)
     rounds = [name for row, name in enumerate(event.rounds) if row not in aside]
     event = replace(event, winners=np.delete(event.winners, aside), losers=np.delete(event.losers, aside))
@@ -40,7 +43,11 @@ def bracket_of(event: Event, places: Array | None) -> BracketLayout | None:
 
 
 def _victims(shape: Forest, places: Array | None) -> list[list[int]]:
-    """Whom each player beat, in the order of play: by their places, or else the one who beat fewer first."""
+    """List whom each player beat, in the order of play.
+
+    That order follows the losers' official places if they are known. Otherwise a loser with fewer players below them
+    was met earlier.
+    """
     sizes = shape.layout.sizes
     earliest_first = np.argsort(sizes, kind="stable") if places is None else np.lexsort((sizes, -places))
     victims: list[list[int]] = [[] for _ in sizes]
@@ -52,7 +59,10 @@ def _victims(shape: Forest, places: Array | None) -> list[list[int]]:
 
 
 class _BracketBuilder:
-    """Gives out rows from the top down. Numbered players keep their order; otherwise a winner is above their loser."""
+    """Lays out a bracket, giving the players their rows from the top down.
+
+    With `keeps_numbers`, the lower-numbered side of a match is on top. Otherwise the winner is.
+    """
 
     def __init__(self, victims: list[list[int]], keeps_numbers: bool) -> None:
         self._victims = victims
@@ -63,6 +73,7 @@ class _BracketBuilder:
         self._losers_at: dict[int, list[int]] = defaultdict(list)
 
     def bracket(self, champion: int, lost_in: dict[int, str]) -> BracketLayout:
+        """Lay out all the matches that lead to the champion. `lost_in` names the round in which each player lost."""
         final_y = self._place(champion, len(self._victims[champion]), x=0)
         self._winning_lines.append(np.array([[-_STUB, final_y], [0, final_y]]))
         x_limits = -_STUB, max(self._losers_at) + _STUB

@@ -22,6 +22,7 @@ _HEADROOM = 0.16  # above the data, as a share of their height, for the legend
 
 
 def draw_adoption(record: CascadeRecord, title: Title, ax: Axes) -> None:
+    """Chart one cascade over time: a curve of the believers so far, above bars of the new ones."""
     graph, nodes = record.graph, len(record.graph)
     rounds, totals = record.adoption_curve() if record.reached else (np.zeros(1, np.int64), np.zeros(1))
     ax.set_axis_off()
@@ -37,13 +38,17 @@ def draw_adoption(record: CascadeRecord, title: Title, ax: Axes) -> None:
     if (end := rounds[-1] + 1) > 1:
         edges = np.unique(np.linspace(1, end, min(end, 2 * _MOST_BARS)).round().astype(int))
         new = np.diff(totals[np.searchsorted(rounds, edges - 1, "right") - 1])
-        bins, heights = (places_in_time(graph, edges), new) if graph.contacts else (edges - 0.5, new / np.diff(edges))
+        if graph.contacts:
+            bins, heights = places_in_time(graph, edges), new
+        else:
+            bins, heights = edges - 0.5, new / np.diff(edges)
         bars.hist(bins[:-1], list(bins), weights=heights, rwidth=_BAR_WIDTH, color=BLUE)
     name_axes_over_time(bars, graph, tr("new believers"))
     title.add_to(ax)
 
 
 def draw_mean_adoption(record: SimulationRecord, by_round: Result, ax: Axes) -> None:
+    """Chart the mean believers in each round of many random cascades, with a band for the spread of the runs."""
     curve, graph = by_round.to_dict(), record.model.graph
     places = places_in_time(graph, np.array(curve["round"]))
     _curve(ax, places, np.array(curve["mean"]), "mean")
@@ -59,11 +64,16 @@ def draw_mean_adoption(record: SimulationRecord, by_round: Result, ax: Axes) -> 
 
 
 def draw_band(ax: Axes, places: ArrayLike, lows: ArrayLike, highs: ArrayLike) -> None:
+    """Shade the band between the low and the high quantile of the runs."""
     name = f"{BAND[0]:.0%} to {BAND[1]:.0%} of runs"
     ax.fill_between(places, lows, highs, color=PALE_BLUE, alpha=0.6, lw=0, label=name)
 
 
 def draw_sizes(record: SimulationRecord, ax: Axes) -> None:
+    """Draw a histogram of the final sizes of many random cascades.
+
+    If they fall into small and large ones, the large ones are picked out. Otherwise the mean is marked.
+    """
     tally = record.tally
     sizes = np.flatnonzero(tally.sizes)
     # Each bar holds a whole number of sizes, or they would be uneven.

@@ -19,6 +19,7 @@ _INCHES_PER_GROUP = 0.22
 
 
 def draw_fit(fit: Fit, ax: Axes) -> None:
+    """Draw a fitted model beside the data, in two charts: adopters over time, and the chance of adopting."""
     record = record_of(fit)
     ax.set_axis_off()
     rates = f"outside {record.outside.estimate:.3g} and probability {record.probability.estimate:.3g}"
@@ -29,6 +30,7 @@ def draw_fit(fit: Fit, ax: Axes) -> None:
 
 
 def _draw_fitted_curve(fit: Fit, ax: Axes) -> None:
+    """Chart the observed adopters over time, with the model's mean and its band."""
     record, curve = record_of(fit), fit.by_round().to_dict()
     times, periods = curve["time"], record.periods
     ax.plot(times, curve["observed"], "o", color=INK, markersize=3.5, label="observed", zorder=3)
@@ -42,6 +44,7 @@ def _draw_fitted_curve(fit: Fit, ax: Axes) -> None:
 
 
 def _draw_fitted_chances(record: FitRecord, ax: Axes) -> None:
+    """Chart the observed and the fitted chance of adopting, by the number of neighbours who had adopted."""
     table = record.table
     areas = np.maximum(_LARGEST_AREA * table.at_risk / table.at_risk.max(), _LEAST_AREA)
     observed = "observed; the area counts periods at risk"
@@ -55,7 +58,11 @@ def _draw_fitted_chances(record: FitRecord, ax: Axes) -> None:
 
 
 def groups_picture(heading: str, columns: Iterable[list[Any]], title: Title, remarks: Sequence[str] = ()) -> Picture:
-    """From the columns of `GroupCounts`. Each group's remark, if there are any, stands at the end of its bar."""
+    """Make a bar chart of the share reached in each group, with the worst-off group first.
+
+    `columns` are the groups' labels, sizes and reach, and perhaps the ends of an interval. Each group's remark, if
+    there are any, stands at the end of its bar.
+    """
     labels, nodes, *reach = columns
     all_shares = np.array(reach, float) / nodes
     drawn = np.argsort(all_shares[0], kind="stable")[:_MOST_GROUPS]

@@ -51,6 +51,7 @@ _UNDATED: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": 
 
 
 def draw(result: Result, ax: Axes | None) -> Axes:
+    """Draw a result on the axes, or on a new pyplot figure if they are None, and return the axes."""
     picture = _picture(result)
     if ax is None:
         from matplotlib import pyplot
@@ -86,6 +87,7 @@ def save_plot(result: Result, path: Path, cascade_heading: str | None = None) ->
 
 
 def _picture(result: Result, cascade_heading: str | None = None, plays: bool = False) -> AnyPicture:
+    """Choose the picture that suits a result's type and size. `plays` asks for one that can be animated."""
     whole = record_of(result) if isinstance(result, Counts) else result
     if isinstance(whole, SeedSet | Blockers):
         return _choice_picture(record_of(whole))
@@ -118,6 +120,7 @@ def _picture(result: Result, cascade_heading: str | None = None, plays: bool = F
 
 
 def _choice_picture(choice: ChoiceRecord) -> Picture | NetworkPicture:
+    """Choose the picture for chosen seeds or blockers: mostly the network, or a chart if that would show more."""
     plan, before, after, title = choice.plan, choice.before, choice.replay, titles.of_choice(choice)
     graph = plan.model.graph
     fits = 0 < len(graph) <= MOST_NODES
@@ -134,6 +137,7 @@ def _choice_picture(choice: ChoiceRecord) -> Picture | NetworkPicture:
 
 
 def _seeds_by_group(choice: ChoiceRecord, names: Labels, title: Title) -> Picture:
+    """Make a bar chart of the reach in each group, with the group's chosen seeds named beside its bar."""
     groups, labels = choice.plan.groups, choice.plan.network.labels
     columns = names.array.tolist(), list(map(len, groups.members)), groups.totals(choice.replay.chances)
     seeds = groups.rows(choice.nodes).split()

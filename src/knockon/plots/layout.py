@@ -12,7 +12,7 @@ from scipy.sparse import csgraph
 from knockon._data.arrays import Array, Ids
 
 _STEPS = 100
-_SHORTEST = 0.12  # an edge whose ends share all their neighbours, beside 1 for one whose ends share none
+_SHORTEST = 0.12  # the length of an edge whose ends share all their neighbours; it is about 1 if they share none
 _SHARPNESS = 4  # so that sharing a fifth of them already halves an edge
 _FEW_NODES = 30  # these show no communities, and look better with edges of one length
 _PIVOTS = 50  # nodes whose distances give the first layout
@@ -32,7 +32,10 @@ _LABEL_GAPS = np.arange(9, 120, 8)  # in points, from a node to the edge of its 
 
 
 def stress_layout(is_edge: Array, group_of: Ids | None) -> Array:
-    """Each group, or else each component, gets a box of its own."""
+    """Return an (x, y) for each node of a graph, given as a boolean adjacency matrix.
+
+    Each group, or else each connected component, is laid out in a box of its own.
+    """
     part_of = csgraph.connected_components(is_edge)[1] if group_of is None else group_of
     parts = sorted((np.flatnonzero(part_of == one) for one in np.unique(part_of)), key=len, reverse=True)
     gap = _GAP if group_of is None else _NAMED_GAP
@@ -44,7 +47,10 @@ def stress_layout(is_edge: Array, group_of: Ids | None) -> Array:
 
 
 def _distances(is_edge: Array) -> Array:
-    """An edge is shorter the more neighbours its ends share. Mere steps would hide a dense network's communities."""
+    """Return the matrix of shortest-path lengths, where an edge is shorter the more neighbours its ends share.
+
+    Counting mere steps would hide a dense network's communities.
+    """
     edges = is_edge.astype(np.float32)
     shared, degrees = edges @ edges, edges.sum(axis=1)
     overlap = shared / np.maximum(degrees[:, None] + degrees - shared, 1)  # Jaccard's index
@@ -55,7 +61,10 @@ def _distances(is_edge: Array) -> Array:
 
 
 def _of_part(is_edge: Array) -> Array:
-    """With the long axis level, the first node to the lower left, and the lower left corner at 0."""
+    """Lay out one group or component by stress majorization, and return an (x, y) for each node.
+
+    The result has its long axis level, its first node to the lower left, and its lower left corner at 0.
+    """
     if len(is_edge) == 1:
         return np.zeros((1, 2))
     distances = _distances(is_edge)
@@ -70,13 +79,17 @@ def _of_part(is_edge: Array) -> Array:
         aims = (weights @ places + pushes.sum(axis=1, keepdims=True) * places - pushes @ places) / total_weights
         places = (places + 2 * aims) / 3  # a whole step would make a pair of nodes swing for ever
     places = places - places.mean(axis=0)
-    places = places @ np.linalg.eigh(places.T @ places)[1][:, ::-1]
+    _, principal_axes = np.linalg.eigh(places.T @ places)
+    places = places @ principal_axes[:, ::-1]  # the longest axis becomes x
     places *= np.where(places[0] > 0, -1, 1)
     return np.asarray(places - places.min(axis=0))
 
 
 def _first_layout(distances: Array) -> Array:
-    """Classical scaling on the distances to a few pivots (Brandes and Pich, 2006)."""
+    """Make a rough layout to start from, by classical scaling on the distances to a few random nodes.
+
+    The method is that of Brandes and Pich, 2006.
+    """
     rng = np.random.default_rng(0)
     squares = distances[:, rng.permutation(len(distances))[:_PIVOTS]] ** 2
     centred = squares - squares.mean(axis=0) - squares.mean(axis=1, keepdims=True) + squares.mean()
@@ -86,7 +99,10 @@ def _first_layout(distances: Array) -> Array:
 
 
 def _corners(layouts: list[Array], gap: float) -> Iterator[Array]:
-    """The parts go in columns from the top down, the largest first."""
+    """Pack the layouts into columns from the top down, and yield the lower left corner of each.
+
+    They must come with the largest first.
+    """
     extents = np.array([own.max(axis=0) for own in layouts])
     boxes = extents + max(gap * extents.max(), _LEAST_GAP)
     is_lone = np.array([len(own) == 1 for own in layouts])
@@ -105,7 +121,10 @@ def _corners(layouts: list[Array], gap: float) -> Iterator[Array]:
 
 
 def fitted(places: Array, size: Array, margins: Array, most_stretch: float) -> Array:
-    """In the middle of a box of that size, and as large as it allows. The margins are for both sides together."""
+    """Scale and move the points to fill a box of that size, in its middle.
+
+    The margins are for both sides together. One axis is scaled at most `most_stretch` times as much as the other.
+    """
     extent = np.ptp(places, axis=0)
     scales = (size - margins) / np.maximum(extent, _TINY * (extent.max() or 1))
     centred = places - places.min(axis=0) - extent / 2
@@ -113,7 +132,7 @@ def fitted(places: Array, size: Array, margins: Array, most_stretch: float) -> A
 
 
 def parted(places: Array, boxes: Array, size: Array) -> Array | None:
-    """Push nodes apart within `size` until their boxes no longer overlap, if that works."""
+    """Push nodes apart within `size` until their boxes no longer overlap. Return their places, or None on failure."""
     low, high = boxes / 2, size - boxes / 2
     # The arrays below have a row and a column for each node, and then x and y.
     room = (boxes[:, None] + boxes) / 2
@@ -131,7 +150,9 @@ def parted(places: Array, boxes: Array, size: Array) -> Array | None:
 
 
 def label_spots(anchors: Array, boxes: Array, places: Array, marks: Array, size: Array) -> Iterator[tuple[int, Array]]:
-    """Each label's number and middle: near its anchor, over few `places`, and clear of `marks` and other labels.
+    """Find a spot for each label, and yield the label's number with the middle of its spot.
+
+    A spot is near the label's anchor, covers few of the nodes at `places`, and is clear of `marks` and of other labels.
 
     One that finds no room within `size` is left out, since a pile of them could not be read.
     """

@@ -20,14 +20,14 @@ _MOST_LABELS = 30  # in a larger network, where more would hide it
 _MOST_ARROWS = 600
 _ARROW_SHARE = 0.62  # of an edge, where its head is: clear of both nodes' labels, and of the head of the way back
 _ARROW_HEAD: dict[str, Any] = {"headwidth": 7, "headlength": 9, "headaxislength": 8}  # in widths of the line
-_DARK_EDGES = 0.14  # their length for each square point; more of them fade, so that the nodes stay the darkest thing
+_DARK_EDGES = 0.14  # edges fade beyond this length per square point, so that the nodes stay the darkest thing
 _FAINTEST = 0.03  # an opacity below this would round to none
 
 _CIRCLE, _SQUARE, _DIAMOND, _OCTAGON, _CROSS = "o", "s", "D", "8", "X"
-_NODE = 17.0  # across, where all are named
-_INK_AREA = 9000  # otherwise, of all the nodes together,
-_NODE_AREAS = (7, 80)  # within these for one
-_CHOSEN = 9.0  # across, at least, so that a few seeds or blockers stand out
+_NODE = 17.0  # a node's diameter, where all are named
+_INK_AREA = 9000  # where they are not, all the nodes share this area
+_NODE_AREAS = (7, 80)  # the least and the most of that area for one node
+_CHOSEN = 9.0  # the least diameter of a seed or a blocker, so that a few of them stand out
 _ANGULAR_SCALE = 0.88  # squares and diamonds look larger than circles of their size
 _PADDING = 8  # around a node's box, both sides together
 _LINE = 11  # the height of a label
@@ -36,7 +36,7 @@ _PANEL_TITLE = 18  # the height that "before" and "after" take
 _ASPECT = 1.25  # of a panel, wide to high
 _AMPLE_ROOM = 5  # a figure of our own has this many times the area of all the boxes
 _LEAST_ROOM = 3  # and on axes with less than this, the nodes shrink
-_SHRINKING = 0.85  # each time that the boxes cannot be parted
+_SHRINKING = 0.85  # the factor by which nodes shrink each time that their boxes cannot be parted
 _LUMINANCE = (0.3, 0.6, 0.1, 0)  # of red, green, blue and opacity
 _DARK = 0.55  # a colour of less luminance needs white text
 _CENTRED: dict[str, Any] = {"ha": "center", "va": "center_baseline", "zorder": 4}
@@ -44,9 +44,13 @@ _BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.8, "alpha": 0.85
 
 
 class NetworkPicture:
-    """The panels stand side by side, with one layout and one scale of colours."""
+    """A drawing of a network, with one panel for each outcome, such as before and after blocking.
+
+    The panels stand side by side, with one layout and one scale of colours.
+    """
 
     def __init__(self, scene: Scene, title: Title, panels: list[Panel]) -> None:
+        """Work out each drawn node's state in each panel, whether all can be named, and the size of the figure."""
         self._scene = scene
         self._panels = panels
         self.replay = panels[0].replay
@@ -85,13 +89,16 @@ class NetworkPicture:
         self._draw_panel(0, self._shades[0] <= number)
 
     def _kinds(self, at: int, believes: Array) -> Iterator[tuple[str, Array, str, str]]:
-        """The name, members, marker and colour of each kind of node that is not coloured by the scale."""
+        """Yield the name, mask, marker and colour of the seeds, the blocked and the unreached nodes in panel `at`.
+
+        These are the kinds of node that the scale does not colour.
+        """
         yield tr("seed"), self._is_seed[at], _SQUARE, INK
         yield "blocked", self._is_blocked[at], _OCTAGON if self._names_fit_inside else _CROSS, RED
         yield tr("not reached"), ~believes & ~self._is_blocked[at], _DIAMOND if self._names_all else _CIRCLE, "white"
 
     def _add_colours(self, ax: Axes) -> Array:
-        """Each node's colour in each panel. The legend or colour bar that explains them goes on the axes."""
+        """Add a legend or a colour bar to the axes, and return each node's colour in each panel."""
         believes = ~np.isnan(self._shades)
         kinds = self._kinds(-1, believes[-1])
         keys = [key(name, marker, colour) for name, members, marker, colour in kinds if members.any()]
@@ -105,7 +112,7 @@ class NetworkPicture:
         return colours
 
     def _place_all(self) -> tuple[Array, float]:
-        """Where the nodes go, and how wide they can be if no two nodes or names may overlap."""
+        """Place the nodes so that no two nodes or names overlap. Return their places and their diameter."""
         scale = min(1.0, float(self._size.prod() / (_LEAST_ROOM * self._boxes.prod(axis=1).sum())) ** 0.5)
         margins = self._boxes.max(axis=0) + np.array([0, 2 * _LINE if self._scene.groups else 0])
         rough = fitted(self._scene.places, self._size, margins * scale, self._scene.most_stretch)
@@ -116,7 +123,10 @@ class NetworkPicture:
         return places, _NODE * scale
 
     def _place_marked(self) -> tuple[Array, float]:
-        """Likewise, if only the seeds and blockers must not overlap. They are often hubs, which lie close together."""
+        """Place the nodes so that the seeds and blockers do not overlap. Return the places and a node's diameter.
+
+        Seeds and blockers are often hubs, which lie close together.
+        """
         places = fitted(self._scene.places, self._size, np.array([2 * _LINE, 3 * _LINE]), self._scene.most_stretch)
         marked = np.flatnonzero(self._is_seed[-1] | self._is_blocked[-1])
         if len(marked) <= 2 * _MOST_LABELS:
@@ -125,6 +135,7 @@ class NetworkPicture:
         return places, float(np.clip(_INK_AREA / self._shades.size, *_NODE_AREAS)) ** 0.5
 
     def _draw_panel(self, at: int, believes: Array) -> None:
+        """Draw the edges, nodes and names of panel `at`, in which `believes` marks the nodes that were reached."""
         ax = self._axes[at]
         ax.set_axis_off()
         ax.set_title(self._panels[at].title, loc="center", weight="normal", size=FONT_SIZE + 2, pad=0)
@@ -136,11 +147,13 @@ class NetworkPicture:
         self._draw_nodes(ax, believes & ~is_marked, _CIRCLE, self._colours[at][believes & ~is_marked])
         group_names = [self._name_group(ax, name, members) for name, members in self._scene.groups.items()]
         if self._names_all:
-            self._name_all(ax, is_dark=is_marked | believes & (self._colours[at] @ _LUMINANCE < _DARK))
+            has_dark_colour = self._colours[at] @ _LUMINANCE < _DARK
+            self._name_all(ax, is_dark=is_marked | (believes & has_dark_colour))
         elif len(self._panels[at].chosen) <= _MOST_LABELS:
             self._name_chosen(ax, self._panels[at], marks=np.vstack([self._places[is_marked], *group_names]))
 
     def _draw_edges(self, ax: Axes) -> None:
+        """Draw the edges, more faintly the more there are, and with arrows in a small directed network."""
         lines = self._places[self._scene.edges]
         length = np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1).sum()
         opacity = np.clip(_DARK_EDGES * self._size.prod() / max(length, 1), _FAINTEST, 1)
@@ -151,6 +164,7 @@ class NetworkPicture:
             ax.quiver(*starts.T, *steps.T, units="xy", scale=1, width=width, color=GREY, **_ARROW_HEAD)
 
     def _draw_nodes(self, ax: Axes, members: Array, marker: str, colour: str | Array) -> None:
+        """Draw the nodes marked in `members`. In a large network, a few seeds or blockers are enlarged."""
         is_mark = marker not in (_CIRCLE, _DIAMOND)
         stands_out = is_mark and not self._names_all and members.sum() <= _MOST_LABELS
         across = max(self._across, _CHOSEN) if stands_out else self._across
@@ -160,6 +174,7 @@ class NetworkPicture:
         ax.scatter(x, y, area, colour, marker=marker, edgecolors=rim, linewidths=across / 20, zorder=2 + is_mark)
 
     def _name_all(self, ax: Axes, is_dark: Array) -> None:
+        """Write each node's name inside it if all the names fit, and else below it."""
         scale = self._across / _NODE
         for name, (x, y), dark in zip(self._scene.names, self._places, is_dark, strict=True):
             text = ax.text(x, y, name, size=FONT_SIZE * scale, **_CENTRED)
@@ -169,13 +184,13 @@ class NetworkPicture:
                 text.set(y=y - (_NODE + _LINE + 2) / 2 * scale, bbox=_BACKING)
 
     def _name_group(self, ax: Axes, name: str, members: Array) -> Array:
-        """Returns three points along the name, for other labels to keep clear of."""
+        """Write a group's name above its nodes. Return three points along the name, for other labels to avoid."""
         x, y = np.median(self._places[members, 0]), self._places[members, 1].max() + (self._across + _LINE) / 2
         ax.text(x, y, name, size=FONT_SIZE, color=SOFT_INK, style="italic", **_CENTRED)
         return np.linspace((x - width_of(name) / 3, y), (x + width_of(name) / 3, y), 3)
 
     def _name_chosen(self, ax: Axes, panel: Panel, marks: Array) -> None:
-        """A thin line leads from each name to its node."""
+        """Write the names of the panel's chosen nodes near them, with a thin line from each name to its node."""
         chosen = np.flatnonzero(np.isin(self._scene.nodes, panel.chosen))
         names, anchors = [self._scene.names[node] for node in chosen], self._places[chosen]
         boxes = np.array([(width_of(name) + 3, _LINE) for name in names])

@@ -39,9 +39,13 @@ _GRID = "#EBEBEB"
 
 
 class RankingPicture:
-    """The first event, whose players have the first rows of the ranking."""
+    """A chart with a bar from each player's best rank to their worst, beside the bracket if there is one.
+
+    Only the first event is drawn. Its players have the first rows of the ranking.
+    """
 
     def __init__(self, ranking: Ranking) -> None:
+        """Choose the players to draw and their order, and size the figure to fit them."""
         record = record_of(ranking)
         self._event = record.events[0]
         self._chosen = record.title
@@ -106,6 +110,7 @@ class RankingPicture:
         ax.legend(handles=keys, loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
 
     def _draw_bars(self, bars: Axes, size: float) -> None:
+        """Draw each player's range of ranks as a bar, with a dot at the expected rank. `size` is that of the font."""
         rows = np.arange(len(self._names))
         bars.barh(rows, width=self._worst - self._best + 1, height=_BAR_ROWS, left=self._best - 0.5, color=PALE_BLUE)
         dot_width = 0.55 * size
@@ -118,7 +123,7 @@ class RankingPicture:
 
 
 def _arrange(record: RankingRecord, event: Event) -> tuple[Array, BracketLayout | None]:
-    """The rows of the ranking to draw, from top to bottom, and the bracket that puts them in that order, if any."""
+    """Return the rows of the ranking to draw, from top to bottom, and the bracket that orders them so, or None."""
     field = len(event.players)
     if field > _MOST_PLAYERS:
         return np.arange(_TOP_PLAYERS), None

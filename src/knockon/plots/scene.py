@@ -17,8 +17,8 @@ from knockon.plots.layout import stress_layout
 from knockon.plots.style import label
 
 MOST_NODES = 2000  # the layout takes quadratic time
-EXCERPT = 1000  # nodes of a larger network; they are its densest part, so more could not be told apart
-MOST_SEEDS = EXCERPT // 2  # that are sure of a place in it; with more, it would be little but seeds
+EXCERPT = 1000  # nodes are drawn of a larger network; they are its densest part, so more would blur
+MOST_SEEDS = EXCERPT // 2  # this many seeds are sure to be drawn; with more, there would be little else
 _MOST_GROUPS = 50  # the names of more would run into each other
 _MOST_STRETCH = 1.6  # of a layout to fill its panel, one way more than the other
 _MOST_EDGES = 30_000  # a sample of this many looks the same, and keeps a vector file small
@@ -26,7 +26,7 @@ _MOST_EDGES = 30_000  # a sample of this many looks the same, and keeps a vector
 
 @dataclass(frozen=True)
 class Panel:
-    """One outcome. `chosen` are the nodes to name, if not all can be."""
+    """One outcome to draw on a network. `chosen` are the nodes to name, if there is no room to name all."""
 
     replay: Replay
     chosen: Ids
@@ -34,16 +34,20 @@ class Panel:
 
     @property
     def shades(self) -> Array:
-        """Each node's round, or its chance of believing; NaN for never."""
+        """Return the value that colours each node: its round, or its chance of believing, or NaN if it never does."""
         if isinstance(self.replay, CascadeRecord):
             return np.where(self.replay.rounds < 0, np.nan, self.replay.rounds)
         return np.where(self.replay.chances > 0, self.replay.chances, np.nan)
 
 
 class Scene:
-    """`nodes` are those that are drawn. Everything else here numbers them from 0."""
+    """The part of a network that is drawn, with its names, edges and layout.
+
+    `nodes` holds the ids of the drawn nodes. Everything else here refers to them by their position in `nodes`.
+    """
 
     def __init__(self, network: LabelledGraph, replay: Replay, groups: Groups | None = None) -> None:
+        """Choose the nodes and edges to draw, and place the nodes by their own x and y or else by a layout."""
         graph = replay.model.graph  # without edges between groups
         lists = graph.outgoing
         adjacency = csr_array((np.ones(graph.arc_count), lists.neighbours, lists.offsets), (len(graph), len(graph)))
@@ -65,7 +69,10 @@ class Scene:
 
 
 def _heart(adjacency: csr_array, replay: Replay) -> Ids:
-    """The seeds, the likeliest believers, and then those who hear from the most of these."""
+    """Choose the nodes to draw from a network that is too large to draw whole.
+
+    The seeds come first, then the likeliest believers, and then those who hear from the most of these.
+    """
     heard = replay.chances @ adjacency
     is_seed = np.isin(np.arange(len(heard)), replay.seeds[:MOST_SEEDS])
     touched = np.count_nonzero(heard + replay.chances)
@@ -74,7 +81,7 @@ def _heart(adjacency: csr_array, replay: Replay) -> Ids:
 
 
 def _own_places(network: LabelledGraph, nodes: Ids) -> Array | None:
-    """The nodes' attributes x and y, if they have them."""
+    """Return the nodes' positions from their attributes x and y, or None if they have no usable ones."""
     places = np.full((len(network.graph), 2), np.nan)
     try:
         for axis, name in enumerate("xy"):

@@ -1,5 +1,7 @@
 """Charts for a study: strategies compared, blockers before and after, and observed thresholds."""
 
+import math
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
@@ -27,10 +29,11 @@ _LARGEST_AREA = 500  # unless the largest disc would be larger than this
 
 
 def draw_comparison(comparison: Comparison, ax: Axes) -> None:
+    """Chart the mean reach of each seeding strategy against the budget, with a band for its interval."""
     record = record_of(comparison)
     plan, total = record.plan, record.total
     budgets = plan.costs.all_as_typed(record.budgets)
-    step = -(-len(budgets) // _MOST_MARKERS)
+    step = math.ceil(len(budgets) / _MOST_MARKERS)
     for at in np.argsort(-total.means[:, -1], kind="stable"):  # so that the legend has the order of the curves
         name = record.strategies[at]
         colour, marker = _LOOKS[name]
@@ -52,7 +55,10 @@ def draw_comparison(comparison: Comparison, ax: Axes) -> None:
 
 
 def draw_before_and_after(before: Replay, after: Replay, title: Title, ax: Axes) -> None:
-    """For blockers in a network that is too large to draw, or has times."""
+    """Chart the believers over time, before and after blocking.
+
+    It serves a network that is too large to draw, or whose contacts have times.
+    """
     curves, graph = [before.adoption_curve(), after.adoption_curve()], before.model.graph
     end = max(rounds.max(initial=0) for rounds, _ in curves)
     for (rounds, totals), (name, colour, style) in zip(curves, _BEFORE_AND_AFTER, strict=True):
@@ -65,6 +71,7 @@ def draw_before_and_after(before: Replay, after: Replay, title: Title, ax: Axes)
 
 
 def draw_exposure(exposure: Exposure, ax: Axes) -> None:
+    """Chart each adopter's threshold against its time of adoption, with a line at the mean threshold."""
     record = record_of(exposure)
     times, at_time = np.unique(record.times.drop_null().to_numpy(zero_copy_only=False), return_inverse=True)
     thresholds = exposure.thresholds[record.has_adopted]

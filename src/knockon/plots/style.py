@@ -31,9 +31,8 @@ INK = "#222222"
 SOFT_INK = "#666666"
 GREY = "#B5B5B5"
 SCALE = ListedColormap(colormaps["viridis"](np.linspace(0.12, 0.92, 256)))
-_CHANCES = ListedColormap(
-    colormaps["YlGnBu"](np.linspace(0.03, 0.85, 256))
-)  # pale to dark, so that less looks like less
+# Chances run from pale to dark, so that less looks like less.
+_CHANCES = ListedColormap(colormaps["YlGnBu"](np.linspace(0.03, 0.85, 256)))
 
 FONT_SIZE = 8.0
 POINTS_PER_INCH = 72
@@ -50,23 +49,26 @@ _LONE_SHADE = 0.4  # where on the scale a value lies if it is the only one
 
 
 class Picture(NamedTuple):
+    """A function that draws on given axes, and the size of figure that suits it."""
+
     draw: Callable[[Axes], None]
     inches: tuple[float, float] = (6.5, 4.2)
 
 
 class Title(NamedTuple):
-    """The finding, and below it in small print what it rests on."""
+    """A picture's title: a heading with the finding, and below it a note in small print on what that rests on."""
 
     heading: str
     note: str = ""
 
     def noting(self, more: str) -> "Title":
+        """Return the title with one more remark in its note."""
         return Title(self.heading, f"{self.note}; {more}" if self.note else more)
 
     def add_to(self, ax: Axes, room: float = 0) -> Text:
-        """The title goes `room` points further above the axes than usual, and its heading is returned.
+        """Put the title above the axes, `room` points higher than usual, and return the heading's Text.
 
-        Its lines are as wide as the axes, so it should follow whatever narrows those.
+        Its lines are wrapped to the width of the axes, so call this after whatever narrows those.
         """
         width, _ = points_of(ax)
         heading = _lines(self.heading, width, _HEADING_SIZE, "bold")
@@ -76,7 +78,7 @@ class Title(NamedTuple):
 
 
 def _lines(text: str, width: float, size: float, weight: str) -> list[str]:
-    """The text is broken between words, into lines of at most `width` points.
+    """Break the text between words, into lines of at most `width` points.
 
     Matplotlib's own `wrap` gives each word a line while a text lies above the figure, as the title of a low one does
     at first. The layout then finds no room for it, and gives up.
@@ -92,12 +94,16 @@ def _lines(text: str, width: float, size: float, weight: str) -> list[str]:
 
 @cache
 def _fonts() -> list[str]:
+    """List the default font, and then the installed ones that can supply characters which it lacks."""
     installed = {font.name for font in font_manager.fontManager.ttflist}
     return ["DejaVu Sans", *(name for name in _FALLBACK_FONTS if name in installed)]
 
 
 def settings() -> Any:
-    """Matplotlib's rcParams. Labels are never typeset, and an SVG file keeps them as text, under fixed ids."""
+    """Return Matplotlib's rcParams for our pictures.
+
+    Labels are never typeset as mathematics, and an SVG file keeps them as text, under fixed ids.
+    """
     return {
         "font.family": [*_fonts(), "sans-serif"],
         "font.size": _TEXT_SIZE,
@@ -118,20 +124,20 @@ def settings() -> Any:
 
 
 def label(value: object) -> str:
-    """A name, cut to a length that fits. A float is a name too, and so is not rounded."""
+    """Turn a name into text, cut to a length that fits. A float is a name too, and so is not rounded."""
     text = str(value) if isinstance(value, float) else shown(value)
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
 
 
 def width_of(text: str, size: float = FONT_SIZE, weight: str = "normal") -> float:
-    """The width is in points."""
+    """Measure the width of a text in points."""
     font = font_manager.FontProperties(family=_fonts(), size=size, weight=weight)
     width, _, _ = TextToPath().get_text_width_height_descent(text, font, ismath=False)
     return float(width)
 
 
 def points_of(ax: Axes) -> tuple[float, float]:
-    """The width and height that the axes will have, once the figure has made room for what they hold so far."""
+    """Return the width and height of the axes in points, once the figure has made room for what they hold so far."""
     figure = ax.figure.figure  # the whole figure, even if the axes are in a subfigure
     engine = figure.get_layout_engine()
     if engine is not None:
@@ -141,7 +147,7 @@ def points_of(ax: Axes) -> tuple[float, float]:
 
 
 def name_axis(axis: Axis, name: str, whole: bool = True) -> None:
-    """And tick it at round numbers, `whole` ones if it counts things. Dates keep their own ticks."""
+    """Label an axis, and tick it at round numbers, `whole` ones if it counts things. Dates keep their own ticks."""
     axis.set_label_text(name)
     if axis.get_converter() is None:
         axis.set_major_locator(MaxNLocator("auto", integer=whole, steps=[1, 2, 5, 10], min_n_ticks=1))
@@ -149,24 +155,27 @@ def name_axis(axis: Axis, name: str, whole: bool = True) -> None:
 
 
 def places_in_time(graph: Graph, rounds: Array) -> Array:
-    """Where rounds stand on an axis: by their number or, where contacts have times, by those."""
+    """Return the x at which to draw each round: its number or, where contacts have times, its time."""
     places: Array = graph.timed(rounds)["time"].to_numpy(zero_copy_only=False) if graph.contacts else rounds
     return places
 
 
 def name_axes_over_time(ax: Axes, graph: Graph, y: str) -> None:
-    """For a chart of counts whose x are `places_in_time`."""
+    """Label the x axis "round", or "time" where contacts have times, and label the y axis `y`."""
     name_axis(ax.xaxis, "time" if graph.contacts else tr("round"), whole=not graph.contacts)
     name_axis(ax.yaxis, y)
 
 
 def key(text: str, marker: str, face: ColorType, edge: ColorType = INK) -> Line2D:
-    """An entry for a legend."""
+    """Make an entry for a legend: a marker with its text."""
     return Line2D([], [], ls="", marker=marker, markersize=7, mfc=face, mec=edge, mew=0.7, label=text)
 
 
 def colour_scale(ax: Axes, values: Array, title: str, keys: list[Line2D]) -> Array:
-    """Each value's colour. A few distinct values join the `keys` in the legend; more get a colour bar."""
+    """Return a colour for each value, and explain the colours on the axes.
+
+    A few distinct values join the `keys` in the legend, and more get a colour bar.
+    """
     distinct = np.unique(values)
     if len(distinct) > _MOST_KEYS:
         add_legend(ax, keys)
@@ -181,7 +190,7 @@ def colour_scale(ax: Axes, values: Array, title: str, keys: list[Line2D]) -> Arr
 
 
 def _add_colour_bar(ax: Axes, values: Array, title: str) -> Array:
-    """Returns each value's colour."""
+    """Add a colour bar for the values, on a log scale if they are skewed, and return each value's colour."""
     norm = Normalize(values.min(), values.max())
     ticks: Locator = MaxNLocator(6, integer=values.dtype.kind == "i")
     if values.min() >= 0 and values.max() > _SKEWED * np.median(values):
@@ -193,7 +202,10 @@ def _add_colour_bar(ax: Axes, values: Array, title: str) -> Array:
 
 
 def chance_scale(ax: Axes, chances: Array, keys: list[Line2D]) -> Array:
-    """Each chance's colour. The scale ends at the highest, or small chances would all look alike."""
+    """Add a colour bar for chances and a legend of the `keys`, and return each chance's colour.
+
+    The scale ends at the highest chance, or small ones would all look alike.
+    """
     scale = ScalarMappable(Normalize(0, chances.max(initial=0) or 1), _CHANCES)
     ax.figure.colorbar(scale, ax=ax, label="chance of believing", format=PercentFormatter(1), shrink=0.6, aspect=30)
     add_legend(ax, keys)
@@ -201,8 +213,9 @@ def chance_scale(ax: Axes, chances: Array, keys: list[Line2D]) -> Array:
 
 
 def add_legend(ax: Axes, keys: Sequence[Artist]) -> None:
-    """Below the axes and their labels, in rows of even length."""
+    """Put a legend of the keys below the axes and their labels, in rows of even length."""
     if keys:
-        columns = math.ceil(len(keys) / math.ceil(len(keys) / _KEYS_PER_ROW))
+        rows = math.ceil(len(keys) / _KEYS_PER_ROW)
+        columns = math.ceil(len(keys) / rows)
         drop = _BELOW_AXIS if ax.axison else 0.5
         ax.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=columns, borderaxespad=drop)

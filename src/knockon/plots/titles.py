@@ -9,6 +9,7 @@ from knockon.plots.style import Title
 
 
 def of_reach(replay: Replay) -> Title:
+    """Make the title that says how many nodes a cascade reaches, or many cascades on average."""
     if isinstance(replay, CascadeRecord):
         return Title(replay.in_words(), replay.model.title)
     who = counted(len(replay.seeds), "seed reaches", "seeds reach") if len(replay.seeds) else "A cascade reaches"
@@ -17,6 +18,7 @@ def of_reach(replay: Replay) -> Title:
 
 
 def of_choice(choice: ChoiceRecord) -> Title:
+    """Make the title that says what chosen seeds or blockers achieve, with notes on their cost and value."""
     title = of_reach(choice.replay)
     if choice.before is not None:
         who = counted(len(choice.nodes), "blocker takes", "blockers take")

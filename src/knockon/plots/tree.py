@@ -62,6 +62,7 @@ class _Outline:
 
 
 def _outline(shape: Forest) -> _Outline:
+    """Choose the nodes of a forest to draw, and give each its depth and its height on the page."""
     starts, sizes = shape.layout
     # A parent's subtree is larger than its child's, so the largest ones form a forest of their own.
     kept = np.argsort(-sizes, kind="stable")[:_MOST_NODES]
@@ -83,9 +84,13 @@ def _outline(shape: Forest) -> _Outline:
 
 
 class TreePicture:
-    """Labels go on every branch if they fit, else beside the leaves alone. A large tree has none."""
+    """A drawing of a tree from left to right, coloured by the totals of a walk.
+
+    Labels go on every branch if they fit, and else beside the leaves alone. A large tree has none.
+    """
 
     def __init__(self, walk: Walk) -> None:
+        """Choose the nodes to draw, their x and their labels, and size the figure to fit them."""
         self._walk = record_of(walk)
         if len(headings := list(self._walk.total_columns)) > 1:
             notify(f"drew {headings[0]!r} and not {listed(headings[1:])}, as a picture shows one total")
@@ -155,14 +160,14 @@ class TreePicture:
         return title
 
     def _marks(self) -> Array:
-        """Which of the drawn nodes show a mark: none, if there are too many to stand out."""
+        """Tell which of the drawn nodes show a mark. None does, if there are too many to stand out."""
         is_marked = np.isin(self._outline.nodes, self._walk.main.marked)
         if is_marked.sum() > min(_MOST_MARKS, len(is_marked) / 2):
             return np.zeros(len(is_marked), bool)
         return is_marked
 
     def _totals(self) -> tuple[Array, Array]:
-        """Each drawn node's total, or that of its last arrival; and whether it has one."""
+        """Return each drawn node's total, or that of its last arrival, and whether it has one."""
         walk = self._walk
         nodes = self._outline.nodes
         if walk.arrivals is None:
@@ -172,7 +177,7 @@ class TreePicture:
         return totals[nodes], np.isin(nodes, walk.arrivals)
 
     def _colour_nodes(self, ax: Axes, totals: Array, has_total: Array, is_marked: Array) -> Array:
-        """Each drawn node's colour. The legend or colour bar that explains them goes on the axes."""
+        """Add a legend or a colour bar to the axes, and return each drawn node's colour."""
         keys = []
         if is_marked.any():
             keys.append(key(f"has {source}" if (source := self._walk.main.source) else "mark", "^", RED))
@@ -184,6 +189,7 @@ class TreePicture:
         return colours
 
     def _label_tips(self, ax: Axes, width: float, height: float) -> None:
+        """Write each leaf's label to its right, and widen the x axis to make room."""
         size = min(FONT_SIZE, 0.8 * height / (self._outline.rows + _HEADROOM))
         longest = max(map(width_of, self._tip_labels)) * size / FONT_SIZE
         share = min(_MOST_TIP_SHARE, (longest + _TIP_PADDING) / width)
@@ -194,7 +200,7 @@ class TreePicture:
             ax.annotate(text, place, xytext=(4, 0), textcoords="offset points", va="center_baseline", size=size)
 
     def _draw_labelled(self, ax: Axes, colours: Array, scale: float) -> None:
-        """Grey branches, each with its label and a coloured dot."""
+        """Draw grey branches, each with its label and a coloured dot."""
         x, y = self._x, self._outline.y
         ax.add_collection(LineCollection(self._branches(), colors=GREY, linewidths=0.9, zorder=1))
         ax.scatter(x, y, s=45 * scale, c=colours, edgecolors=INK, linewidths=0.5, zorder=2, clip_on=False)
@@ -203,7 +209,7 @@ class TreePicture:
             ax.annotate(text, place, xytext=(-5, 2), textcoords="offset points", ha="right", size=FONT_SIZE * scale)
 
     def _draw_plain(self, ax: Axes, colours: Array, has_total: Array, height: float) -> None:
-        """Coloured branches, with dots for arrivals alone."""
+        """Draw coloured branches without labels, with dots for the arrivals alone."""
         thickness = np.clip(0.55 * height / self._outline.rows, 0.35, 1.5)
         if self._walk.main.kind == "subtree":  # like a river, or the main stem is lost among its twigs
             sizes = self._walk.tree.forest.layout.sizes[self._outline.nodes]
@@ -214,7 +220,10 @@ class TreePicture:
             ax.scatter(self._x[has_total], self._outline.y[has_total], s=area, c=colours[has_total], zorder=2)
 
     def _branches(self) -> list[Array]:
-        """For each node, a line from its parent along to its row and then across. A root's starts at the left edge."""
+        """Return each node's branch as three points: from its parent up or down to its row, and then across to it.
+
+        A root's branch starts at the left edge.
+        """
         x, y = self._x, self._outline.y
         parents = self._outline.parents
         fork_x = np.where(parents >= 0, x[parents], 0)
@@ -224,7 +233,10 @@ class TreePicture:
 
 
 def _axis_name(walk: WalkRecord) -> str | None:
-    """A summed column is the axis if it grows along every path, as a length does."""
+    """Return a name for the x axis if the totals can serve as x, and else None.
+
+    They can if they sum a column and never fall along a path, as with branch lengths.
+    """
     measure, parents = walk.main, walk.tree.forest.parents
     if measure.source is None or measure.kind != "path" or not measure.totals.any():
         return None
@@ -233,6 +245,7 @@ def _axis_name(walk: WalkRecord) -> str | None:
 
 
 def _node_label(walk: WalkRecord, node: int) -> str:
+    """Return a node's name with its total, or with what its first few arrivals passed."""
     kept = [shown(cells[node].as_py()) for cells in walk.kept.values() if cells[node].is_valid]
     name = label(", ".join(kept) or walk.tree.labels[node])
     if walk.arrivals is None:
@@ -245,5 +258,8 @@ def _node_label(walk: WalkRecord, node: int) -> str:
 
 
 def _inches_high(tree_height: float) -> float:
-    """With room for the title and the legend, and at least for a colour bar."""
+    """Return the figure's height in inches, for a tree that is this many points high.
+
+    It leaves room for the title and the legend, and is at least enough for a colour bar.
+    """
     return max(2.6, tree_height / POINTS_PER_INCH + 1.1)
