@@ -1,4 +1,7 @@
-"""One task on a second core. `threading` takes longer to import than a contest input takes to solve."""
+"""Running one task on a second core.
+
+It avoids `threading`, which takes longer to import than a contest input takes to solve.
+"""
 
 import _thread
 from _contextvars import copy_context
@@ -36,7 +39,7 @@ class Aside:
             raise self._error from None
 
     def _run_once(self) -> None:
-        """Whichever thread comes first runs the task, and the other waits for it."""
+        """Run the task unless it has been run, and keep its error. A thread that comes second waits for the first."""
         with self._running:
             task, self._task = self._task, None
             try:

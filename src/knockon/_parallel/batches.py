@@ -14,6 +14,8 @@ _MOST_GROWTH = 4  # from one batch to the next, since a few quick runs say littl
 
 
 class Summable(Protocol):
+    """A tally of runs, to which another of its kind can be added."""
+
     def add(self, other: Self) -> None: ...
 
 
@@ -22,41 +24,46 @@ AddedTo = TypeVar("AddedTo", contravariant=True)
 
 
 class Runner(Protocol[AddedTo]):
-    """It owns scratch arrays, and so serves one thread."""
+    """Something that carries out numbered runs. It owns scratch arrays, and so serves only one thread."""
 
     def run(self, first: int, last: int, tally: AddedTo, /) -> None:
         """Add the runs first..last - 1 to the tally."""
 
 
 class Job(Protocol[Total]):
+    """Work that is made of numbered runs. Each thread or worker gets a runner and a tally of its own from it."""
+
     def empty_tally(self) -> Total: ...
 
     def runner(self) -> Runner[Total]: ...
 
 
 def next_batch(size: int, seconds: float, aim: float) -> int:
-    """How many runs should take about `aim` seconds, given that `size` of them took `seconds`."""
+    """Return how many runs should take about `aim` seconds, given that `size` of them took `seconds`."""
     if seconds * _MOST_GROWTH <= aim:
         return size * _MOST_GROWTH
     return max(1, int(size * aim / seconds))
 
 
 def never() -> bool:
+    """Return False. It is the default for `is_over`, where there is no time limit."""
     return False
 
 
 def tally_in_threads(
     job: Job[Total], runs: int, jobs: int, report: Report, is_over: Callable[[], bool] = never, first_run: int = 0
 ) -> Total:
-    """Runs from number `first_run`, which threads take in batches as they come free.
+    """Carry out `runs` runs of a job on `jobs` threads, numbered from `first_run`, and return their total tally.
 
-    Once time `is_over` no further batch starts, so the tally holds the first runs without a gap, and at least one.
+    Threads take batches as they come free. Once `is_over` returns True no further batch starts, so the tally holds the
+    first runs without a gap, and at least one.
     """
     lock = threading.Lock()
     stop = Stop()
     taken = 0
 
     def work() -> Total:
+        """Take batches of runs until none is left, and return this thread's tally."""
         nonlocal taken
         with lock:  # so that what runners share is built once
             runner = job.runner()

@@ -28,7 +28,7 @@ _CLOSING_SECONDS = 1
 _PACKAGES = ["knockon", "dask", "distributed"]
 _FIRST_BATCH = 16
 _BATCH_SECONDS = 0.5  # a batch's tally crosses the network, so batches are longer than on threads
-_BATCHES_PER_THREAD = 2  # out at a time: one runs while the next travels, and memory does not grow with the runs
+_BATCHES_PER_THREAD = 2  # one runs while the next travels; a limit keeps memory from growing with the runs
 _POLL_SECONDS = 0.005
 _ClosedClient = getattr(distributed.client, "ClosedClientError", OSError)  # older releases lack it
 
@@ -43,12 +43,18 @@ class _FinishedBatch(NamedTuple, Generic[Total]):
 
 class _Client(distributed.Client):  # type: ignore[misc]
     def start(self, **options: object) -> None:
-        """Dask's own timeout leaves out the handshake, so a frozen scheduler would hold it for ever."""
+        """Connect with a time limit that covers the handshake.
+
+        Dask's own timeout leaves that out, so a frozen scheduler would hold the client for ever.
+        """
         super().start(callback_timeout=CONNECT_SECONDS + _CLOSING_SECONDS, **options)
 
 
 def tally_on_cluster(job: Job[Total], runs: int, cluster: Any, report: Report) -> Total:
-    """`cluster` is a client, a cluster such as a `LocalCluster`, or the address of a scheduler."""
+    """Carry out a job's runs on a Dask cluster, and return their total tally. Its failures become InputErrors.
+
+    `cluster` is a client, a cluster such as a `LocalCluster`, or the address of a scheduler.
+    """
     client = cluster if isinstance(cluster, distributed.Client) else _connect(cluster)
     address = client.scheduler.address if client.scheduler else "that client"
     try:
@@ -66,6 +72,7 @@ def tally_on_cluster(job: Job[Total], runs: int, cluster: Any, report: Report) -
 
 
 def _connect(cluster: object) -> Any:
+    """Open a client to a cluster or an address, or raise an InputError that says what may be wrong."""
     address = getattr(cluster, "scheduler_address", cluster)
     if not isinstance(address, str):
         raise InputError(f"{option('cluster')} takes a Dask client, a cluster or an address, not {described(cluster)}")
@@ -107,7 +114,10 @@ def _from_workers(client: Any, request: Callable[[], _Answer]) -> _Answer:
 
 
 def _check_versions(client: Any) -> None:
-    """Another version might fail to read the job, or give other numbers."""
+    """Raise ImportError unless the scheduler and the workers have our versions of knockon and Dask.
+
+    Another version might fail to read the job, or give other numbers.
+    """
     ours = distributed.versions.get_versions(_PACKAGES)["packages"]
     machines = {"the scheduler": _ask(client, "versions", packages=_PACKAGES)}
     question = {"op": "versions", "packages": _PACKAGES}
@@ -122,6 +132,7 @@ def _check_versions(client: Any) -> None:
 
 
 def _run_batch(job: Job[Total], first: int, last: int) -> _FinishedBatch[Total]:
+    """Carry out the runs first..last - 1 on a worker, and return their tally with the time that they took."""
     start = time.perf_counter()
     tally = job.empty_tally()
     job.runner().run(first, last, tally)
@@ -129,6 +140,7 @@ def _run_batch(job: Job[Total], first: int, last: int) -> _FinishedBatch[Total]:
 
 
 def _tally(client: Any, job: Job[Total], runs: int, report: Report) -> Total:
+    """Keep the workers supplied with batches until all the runs are done, and return the total of their tallies."""
     _check_versions(client)
     shared_job = _share(client, job)  # before waiting for workers: an adaptive cluster starts one only for a task
     workers: dict[str, int] = {}
@@ -161,14 +173,18 @@ def _tally(client: Any, job: Job[Total], runs: int, report: Report) -> Total:
 
 
 def _share(client: Any, job: object) -> Any:
-    """As a task's result, the job goes to each worker once and can be made again; scattered data dies with a worker."""
+    """Send the job to the cluster, and return a future that the batches can refer to.
+
+    As a task's result, the job goes to each worker once and can be made again, whereas scattered data dies with its
+    worker.
+    """
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         return client.submit(pickle.loads, pickle.dumps(job, protocol=5), pure=False)
 
 
 def _wait_for_workers(client: Any) -> dict[str, int]:
-    """The threads of each."""
+    """Wait until the cluster has workers, and return the number of threads of each, by its address."""
     deadline = time.monotonic() + WORKER_SECONDS
     while time.monotonic() < deadline:
         if workers := _ask(client, "ncores"):
@@ -178,7 +194,7 @@ def _wait_for_workers(client: Any) -> dict[str, int]:
 
 
 def _finished(pending: set[Any]) -> list[Any]:
-    """The batches that are back, after waiting a moment for one."""
+    """Return the futures that are done, after waiting a moment for there to be one."""
     deadline = time.monotonic() + _BATCH_SECONDS
     while time.monotonic() < deadline and not any(future.done() for future in pending):
         time.sleep(_POLL_SECONDS)

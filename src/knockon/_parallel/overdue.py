@@ -8,7 +8,8 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _THREAD_NAME = "knockon-overdue"
-_GRACE_SECONDS = 0.2  # that a call gets to end by itself once time is up, and the pause between looks at the time
+# A call gets this long to end by itself once time is up. It is also the pause between looks at the time.
+_GRACE_SECONDS = 0.2
 
 
 def unless_overdue(call: Callable[[], T], is_out_of_time: Callable[[], bool]) -> T | None:
@@ -24,5 +25,5 @@ def unless_overdue(call: Callable[[], T], is_out_of_time: Callable[[], bool]) ->
 
 
 def is_any_left_running() -> bool:
-    """Tell whether Python would still have to wait for such a call before it exits."""
+    """Tell whether a call from `unless_overdue` is still running, which Python would wait for before it exits."""
     return any(thread.name.startswith(_THREAD_NAME) for thread in threading.enumerate())

@@ -24,14 +24,20 @@ def usable_cores() -> int:
 
 
 def thread_count(jobs: int | None) -> int:
-    """At most `jobs`, and no more than there are cores: a further thread would gain nothing, and take memory."""
+    """Return how many threads to use: `jobs`, or one for each core if it is None or -1.
+
+    It is never more than there are cores, since a further thread would gain nothing and take memory.
+    """
     if jobs is None or jobs == _EVERY_CORE:
         return usable_cores()
     return min(whole_number(jobs, "jobs", 1, _MOST_JOBS), usable_cores())
 
 
 def in_threads(tasks: Sequence[Callable[[], T]], jobs: int, stop: Stop, tick: Callable[[], None]) -> list[T]:
-    """Run tasks, calling `tick` meanwhile. They must end soon after `stop` is set, which any exception does."""
+    """Run the tasks on `jobs` threads, calling `tick` now and then, and return their results in order.
+
+    Any exception, Ctrl-C included, sets `stop`. The tasks must end soon after that.
+    """
     if jobs == 1 and current_thread() is not main_thread():
         return [task() for task in tasks]  # nobody is there to take Ctrl-C or to show progress
     with ThreadPoolExecutor(jobs) as pool:
