@@ -13,9 +13,13 @@ from knockon._kernels.protocols import CSR
 
 
 class Reducer(Metered):
-    """Clears `is_live` and sets `is_taken`. Items are the nodes and then the rows, with sorted `lists` of each other.
+    """Shrinks a set cover problem by removing needless rows and nodes, and taking the nodes that it must have.
 
-    A node that `is_pinned` has rows of other kinds too, so it is never dropped. Work is in entries of the lists.
+    It clears `is_live` for what it removes, and sets `is_taken` for what it takes. An item is a node or a row, with the
+    nodes numbered first. `lists` holds each node's rows and each row's nodes, sorted.
+
+    A node that `is_pinned` has rows of other kinds too, so it is never dropped. Work is counted in entries of the
+    lists.
     """
 
     def __init__(self, lists: CSR, costs: ConstI64s, is_pinned: ConstU8s, is_live: U8s, is_taken: U8s) -> None:
@@ -36,7 +40,7 @@ class Reducer(Metered):
             self._enqueue(item)
 
     def reduce(self, work: i64) -> bool:
-        """For about that much work. Returns whether there may be more to do."""
+        """Apply reductions until the work done reaches about `work`. Return whether there may be more to do."""
         with cython.nogil:
             while self.head < self.tail and self.work < work:
                 item = self.queue[self.head % len(self.queue)]
@@ -47,6 +51,7 @@ class Reducer(Metered):
         return self.head < self.tail
 
     def _examine(self, item: i32) -> None:
+        """Apply any reduction that fits this item: take the only node of a row, or look for a dominated item."""
         is_row: cython.bint = item >= len(self.costs)
         size: i64 = self._gather(item)
         if is_row and size == 1:
@@ -55,7 +60,11 @@ class Reducer(Metered):
             self._compare(item, is_row, size)
 
     def _compare(self, item: i32, is_row: cython.bint, size: i64) -> None:
-        """Whatever holds all of this item's entries is in the list of the rarest of them."""
+        """Remove the rows that contain this row, or remove this node if one that is no dearer is in all its rows.
+
+        The item's `size` live entries are in `own`, the rarest first. Whatever holds them all is in the list of that
+        rarest one.
+        """
         rarest: i32 = self.own[0]
         self.work += self.offsets[rarest + 1] - self.offsets[rarest]
         for at in range(self.offsets[rarest], self.offsets[rarest + 1]):
@@ -81,6 +90,7 @@ class Reducer(Metered):
         return size
 
     def _holds_own(self, other: i32, size: i64) -> cython.bint:
+        """Tell by binary searches whether the list of `other` holds own[1:size]. It is known to hold own[0]."""
         for at in range(1, size):
             low, high = self.offsets[other], self.offsets[other + 1] - 1
             while low < high:
@@ -94,6 +104,7 @@ class Reducer(Metered):
         return True
 
     def _take(self, node: i32) -> None:
+        """Put a node in the cover, and remove it with all the rows that it meets."""
         self.is_taken[node] = True
         for at in range(self.offsets[node], self.offsets[node + 1]):
             if self.is_live[self.entries[at]]:
@@ -101,6 +112,7 @@ class Reducer(Metered):
         self._remove(node)
 
     def _remove(self, item: i32) -> None:
+        """Remove a node or a row, and queue the items in its list to be examined again."""
         self.is_live[item] = False
         for at in range(self.offsets[item], self.offsets[item + 1]):
             self.sizes[self.entries[at]] -= 1

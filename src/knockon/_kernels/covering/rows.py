@@ -14,7 +14,11 @@ from knockon._kernels.protocols import CSR
 
 
 class RowTracer(Metered):
-    """`needs` is 0 for a node that nobody can convince. Work is in edges."""
+    """Builds each root's row: the nodes that could help to convince it within `rounds`, and by how much.
+
+    The rows are appended to `members` and `amounts`. `needs` is the support that each node needs, or 0 if nobody can
+    convince it. Work is counted in edges.
+    """
 
     def __init__(self, incoming: CSR, needs: ConstI64s, rounds: i64, members: I32s, amounts: I64s) -> None:
         super().__init__()
@@ -33,7 +37,10 @@ class RowTracer(Metered):
         self.used = self.listening = 0
 
     def trace(self, roots: ConstI32s, wholes: ConstI64s, ends: I64s, work: i64) -> int:
-        """Append the rows of these roots, until there may be no room or that much work is done. Returns how many."""
+        """Append the rows of these roots until room may run out or `work` is reached, and return how many were done.
+
+        ends[i] gets the position at which the row of roots[i] ends.
+        """
         done: i64 = 0
         with cython.nogil:
             while done < len(roots) and self.work <= work and self.used + len(self.needs) <= len(self.members):
@@ -43,6 +50,7 @@ class RowTracer(Metered):
         return done
 
     def _trace_one(self, root: i32, whole: i64) -> None:
+        """Append one root's row, by passing the amount `whole` backwards along the edges, round by round."""
         first: i64 = self.used
         current: i64 = 0
         self._give(root, whole)
@@ -60,7 +68,10 @@ class RowTracer(Metered):
             self.held[self.members[at]] = 0
 
     def _pass_on(self, node: i32, amount: i64, whole: i64) -> None:
-        """Shares are rounded up, which keeps a bound true."""
+        """Give each of a node's influencers the share of `amount` that its edge supplies of the node's need.
+
+        Nobody comes to hold more than `whole`. Shares are rounded up, which keeps a bound true.
+        """
         need: i64 = self.needs[node]
         for edge in range(self.offsets[node], self.offsets[node + 1] if need else 0):
             weight = min(self.weights[edge], need) if len(self.weights) else 1
@@ -71,6 +82,7 @@ class RowTracer(Metered):
         self.work += 1 + self.offsets[node + 1] - self.offsets[node]
 
     def _give(self, node: i32, amount: i64) -> None:
+        """Add an amount to what a node holds, list the node in the current row, and queue it to pass the amount on."""
         if amount and not self.held[node]:
             self.members[self.used] = node
             self.used += 1

@@ -20,11 +20,16 @@ _FIRST_WEIGHT = cython.declare(cython.double, 3)  # of a row, which rises by 1; 
 
 
 def supplied(amount: i64, lacking: i64) -> i64:
+    """Return how much of `amount` is of use to a row that lacks `lacking`."""
     return max(min(amount, lacking), 0)
 
 
 class Weighter(Metered):
-    """`columns` lists each node's rows. Costs are above 0. `is_best` gets the cheapest cover, at the cost `record`."""
+    """A local search for a cheap set of nodes that meets every row's need. Rows that stay unmet gain weight.
+
+    `rows` lists each row's nodes, and `columns` each node's rows. Costs must be above 0. `is_best` gets the cheapest
+    cover so far, whose cost is `record`.
+    """
 
     def __init__(self, rows: CSR, columns: CSR, needs: ConstI64s, costs: ConstI64s, is_best: U8s, key: u64) -> None:
         super().__init__()
@@ -52,7 +57,7 @@ class Weighter(Metered):
             self._raise_weight(row, _FIRST_WEIGHT)
 
     def begin(self, start: ConstI32s) -> None:
-        """Complete these nodes to a first cover."""
+        """Choose the nodes in `start`, add more until every row is met, and record that as the first cover."""
         with cython.nogil:
             for at in range(len(start)):
                 self._flip(start[at])
@@ -61,7 +66,7 @@ class Weighter(Metered):
             self._keep_as_best()
 
     def search(self, goal: i64, work: i64) -> None:
-        """For about that much work, or until the record is down to the goal."""
+        """Look for cheaper covers until the work done reaches about `work`, or the best cost is down to `goal`."""
         with cython.nogil:
             while self.work < work and self.record > goal:
                 while self.cost >= self.record:
@@ -78,9 +83,9 @@ class Weighter(Metered):
         return self.unmet[below(draw(self.key, self.step), self.unmet_count)]
 
     def _add_for(self, row: i32) -> None:
-        """The member that is worth most for its cost; of equals, the one that has been out longest.
+        """Choose one more node for an unmet row: the one worth most for its cost, and of equals the longest out.
 
-        One that is stale comes last: nothing around it has changed since it was dropped.
+        A stale node comes last. It is one around which nothing has changed since it was dropped.
         """
         previous: i32 = self.newest
         top: cython.double = 0
@@ -96,10 +101,12 @@ class Weighter(Metered):
         self._flip(self.newest)
 
     def _drop_one(self) -> None:
+        """Drop the chosen node that is worth least for its cost. The newest goes only if there is no other."""
         node: i32 = self.leavers.winner()
         self._flip(self.newest if node < 0 else node)
 
     def _flip(self, node: i32) -> None:
+        """Add a node to the chosen set or drop it, and update its rows, the cost and the order of dropping."""
         sign: i64 = 1 if self.is_chosen[node] else -1
         for at in range(self.column_starts[node], self.column_starts[node + 1]):
             self._change_row(self.rows[at], sign * self.column_amounts[at], node)
@@ -115,6 +122,10 @@ class Weighter(Metered):
         self._rank(node)
 
     def _change_row(self, row: i32, change: i64, flipping: i32) -> None:
+        """Add `change` to what a row lacks, and update the list of unmet rows and the worth of the row's nodes.
+
+        The node that is `flipping` keeps its worth.
+        """
         before: i64 = self.lacking[row]
         after: i64 = before + change
         self.lacking[row] = after
@@ -135,7 +146,7 @@ class Weighter(Metered):
             self.work += self.row_starts[row + 1] - self.row_starts[row]
 
     def _raise_weight(self, row: i32, rise: cython.double) -> None:
-        """By that much for its whole need."""
+        """Raise a row's weight, so that lacking its whole need costs `rise` more, and update its nodes' worth."""
         rise /= self.needs[row]
         self.weights[row] += rise
         for at in range(self.row_starts[row], self.row_starts[row + 1]):
@@ -150,7 +161,10 @@ class Weighter(Metered):
             self._rank(node)
 
     def _rank(self, node: i32) -> None:
-        """The next to be dropped is worth least for its cost; of equals, the oldest. The newest is spared."""
+        """Update a node's place in the order of dropping.
+
+        The next to go is worth least for its cost, and of equals is the oldest. The newest is spared.
+        """
         loss: cython.double = max(self.worth[node], 0) / self.costs[node] + (1 + self.flipped[node]) * _AGE_PRICE
         self.leavers.enter(node, 1 / loss if self.is_chosen[node] and node != self.newest else 0)
 
@@ -160,6 +174,7 @@ class Weighter(Metered):
         self.unmet_count += 1
 
     def _keep_as_best(self) -> None:
+        """Record the chosen set as the best cover, by copying the nodes that have changed since the last record."""
         for at in range(self.changed_count):
             self.is_best[self.changed[at]] = self.is_chosen[self.changed[at]]
         self.changed_count = 0

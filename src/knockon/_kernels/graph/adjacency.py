@@ -19,9 +19,10 @@ def count_ends(ends: ConstI32s, counts: I64s) -> None:
 
 
 def place_edges(sources: ConstI32s, targets: ConstI32s, cursors: I64s, placed: I32s, rows: I64s) -> None:
-    """Put each target in the slot before its source's cursor, and move the cursor there.
+    """Group the edges' targets by source in `placed`, as the last step of a counting sort.
 
-    Edges keep their order within a node. Unless `rows` is empty, it gets each slot's position in the list.
+    Each node's cursor starts at the end of its list and finishes at the start. Edges keep their order within a list.
+    Unless `rows` is empty, it gets the position in the input of each placed edge.
     """
     with cython.nogil:
         for at in range(len(sources) - 1, -1, -1):
@@ -37,7 +38,10 @@ def place_edges(sources: ConstI32s, targets: ConstI32s, cursors: I64s, placed: I
 
 
 def _exceeds(digits: i64, exponent: i64, other_digits: i64, other_exponent: i64) -> cython.bint:
-    """Whether one non-negative decimal of up to 18 digits is larger than another."""
+    """Tell whether digits × 10**exponent is larger than the other such number.
+
+    Both must be non-negative, with up to 18 digits.
+    """
     if digits == 0 or other_digits == 0:
         return digits > other_digits
     while digits < _SEVENTEEN_ZEROS:
@@ -52,7 +56,7 @@ def _exceeds(digits: i64, exponent: i64, other_digits: i64, other_exponent: i64)
 def simplify(
     offsets: I64s, targets: I32s, digits: I64s, exponents: I32s, places: I32s, adds: cython.bint
 ) -> tuple[int, int]:
-    """Drop self-loops and repeats, in place. Of a repeat's weights, if there are any, the largest stays.
+    """Drop self-loops and repeated edges from adjacency lists, in place. A repeat keeps its largest weight, if any.
 
     With `adds` they are added up instead, and then all the weights into one node must have the same exponent.
     `places` is zeroed scratch: where each node last stood within a list. Returns the number of self-loops,
@@ -102,7 +106,10 @@ def place_contacts(
     placed: I32s,
     rows: I32s,
 ) -> None:
-    """Append the rows, in this order, to the lists of their ends. `cursors` start as the lists' offsets."""
+    """Append each contact, in the given `order` of rows, to its source's list, and with `both_ways` its target's.
+
+    `placed` gets the other end, and `rows` the contact's row. `cursors` must start as the offsets of the lists.
+    """
     with cython.nogil:
         for at in range(len(order)):
             poll(at)

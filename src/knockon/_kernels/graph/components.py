@@ -5,7 +5,10 @@ from cython.cimports.knockon._kernels._c import ConstI32s, I32s
 
 
 def label_components(sources: ConstI32s, targets: ConstI32s, edges: ConstI32s, labels: I32s) -> None:
-    """Label each node with the least that it is joined to by these `edges`, which are places in the other two."""
+    """Label each node with the lowest id in its connected component, using only the given edges.
+
+    `edges` holds positions in `sources` and `targets`.
+    """
     with cython.nogil:
         for node in range(len(labels)):
             labels[node] = node

@@ -16,7 +16,10 @@ BATCH = _LINE_WORDS * _WORD_BITS  # the nodes in one pass of `AncestorCounter`, 
 
 
 class StrongComponents:
-    """Tarjan's search, with a stack of its own in place of recursion. It runs once, in linear time."""
+    """Finds a graph's strongly connected components, called blocks, by Tarjan's search in linear time.
+
+    It keeps a stack of its own in place of recursion, and can be run only once.
+    """
 
     def __init__(self, offsets: ConstI64s, targets: ConstI32s) -> None:
         nodes = len(offsets) - 1
@@ -42,6 +45,7 @@ class StrongComponents:
                 blocks[node] = self.found - 1 - blocks[node]
 
     def _search(self, root: i32) -> None:
+        """Search depth first from `root`, and number every block that the search completes."""
         depth: i64 = 0
         self.path[0] = root
         self._visit(root)
@@ -64,6 +68,10 @@ class StrongComponents:
             self.cursors[node] += 1
 
     def _visit(self, node: i32) -> None:
+        """Enter a node for the first time: stamp it with the clock, and put it on the stack of those without a block.
+
+        Until it has a block, its entry in `blocks` holds minus that stamp.
+        """
         poll(self.clock)
         self.clock += 1
         self.lowlinks[node] = self.clock
@@ -73,7 +81,7 @@ class StrongComponents:
         self.waiting_count += 1
 
     def _leave(self, node: i32) -> None:
-        """A node that reaches none visited before it closes a block, with all that have waited since."""
+        """Finish a node. If it reaches no waiting node visited before it, it forms a block with all stacked since."""
         visited_at: i32 = -self.blocks[node]
         if self.lowlinks[node] == visited_at:
             while self.blocks[node] < 0:
@@ -106,18 +114,20 @@ class AncestorCounter:
                     self._hand_down(block)
 
     def _mark_batch(self, first: i64) -> None:
+        """Give each node of the batch that starts at `first` a bit, and set that bit in the node's own block."""
         for bit in range(min(_LINE_WORDS * _WORD_BITS, len(self.block_of) - first)):
             line = _LINE_WORDS * self.block_of[first + bit]
             self.lines[line + bit // _WORD_BITS] |= cython.cast(u64, 1) << (bit % _WORD_BITS)
 
     def _count_marks(self, block: i64) -> i64:
+        """Count the bits set for a block: one for each node of the batch that is in it or leads to it."""
         count: i64 = 0
         for word in range(_LINE_WORDS):
             count += count_bits(self.lines[_LINE_WORDS * block + word])
         return count
 
     def _hand_down(self, block: i64) -> None:
-        """Move a block's marks to all that its edges lead to."""
+        """Copy a block's bits to all the blocks that its edges lead to, and clear them in this one."""
         words: i64 = _LINE_WORDS  # a global would be read again after every store
         line: i64 = words * block
         for edge in range(self.offsets[block], self.offsets[block + 1]):

@@ -10,7 +10,10 @@ from knockon._kernels.protocols import Links
 
 
 class Grower(Metered):
-    """A node is held once the members' weight on it is `wanted`; one that wants 0 or less can be in no fort.
+    """Grows cheap forts: sets of nodes that would go on doubting even if all the others believed.
+
+    A member is held once the weight on it from other members reaches `wanted`, and is loose until then. A set is a fort
+    when all its members are held. A node that wants 0 or less can be in no fort.
 
     A fort has at most `most_members`. `per_weight` turns a node's support into a number of neighbours. `work` counts
     the links visited.
@@ -33,7 +36,10 @@ class Grower(Metered):
         self.holds = buffers.int32s(nodes)
 
     def aim(self, wanted: ConstI64s, prices: ConstDoubles, size_price: cython.double, key: u64) -> None:
-        """Each member costs its price and `size_price`. Between the two, a fort should be cheap."""
+        """Set the weight that holds each node, the prices and the random key for the forts to be grown next.
+
+        Each member costs its own price plus `size_price`, and the search tries to keep the total low.
+        """
         self.wanted = wanted
         self.prices = prices
         self.size_price = size_price
@@ -67,7 +73,10 @@ class Grower(Metered):
         return forts, tried
 
     def _grow(self, root: i32, limit: cython.double) -> cython.bint:
-        """Hold each member in turn, by adding the best of its neighbours."""
+        """Grow a fort from `root`, adding neighbours until each member has enough weight from the others.
+
+        Returns False if no neighbour is left, or if the set grows too large or dearer than `limit`.
+        """
         price: cython.double = self.prices[root]
         at: i64 = 0
         self._add(root)
@@ -83,7 +92,11 @@ class Grower(Metered):
         return True
 
     def _best_neighbour(self, member: i32) -> i32:
-        """The cheapest for each member that it helps to hold, with those that it would bring in counted too."""
+        """Choose the neighbour to add to the fort for a member that lacks weight, or return -1 if there is none.
+
+        It is the cheapest for each member that it helps to hold, counting those that it would bring in too, with some
+        noise.
+        """
         best: i32 = -1
         lowest: cython.double = 0
         self.work += self.offsets[member + 1] - self.offsets[member]
@@ -99,6 +112,7 @@ class Grower(Metered):
         return best
 
     def _add(self, node: i32) -> None:
+        """Add a node to the fort, and update the weight that members put on its neighbours, and whom that holds."""
         self.members[self.size] = node
         self.size += 1
         self.is_member[node] = True
@@ -113,12 +127,19 @@ class Grower(Metered):
                 self._count_holds(other, -1)
 
     def _count_holds(self, member: i32, step: i32) -> None:
+        """Add `step` to `holds` for each node that influences this member.
+
+        `holds` counts, for each node, the members that still lack weight and would get some from it.
+        """
         self.work += self.offsets[member + 1] - self.offsets[member]
         for link in range(self.offsets[member], self.offsets[member + 1]):
             self.holds[self.neighbours[link]] += step * (self.gets[link] > 0)
 
     def _trim(self) -> None:
-        """From the dearest down, drop each member with all who then come loose, unless nobody would be left."""
+        """Shrink the fort, by trying to drop each member from the dearest down.
+
+        All who then lack weight go with it. The drop is undone if nobody would be left.
+        """
         left: i64 = self.size
         for at in range(1, self.size):
             node = self.members[at]
@@ -138,7 +159,7 @@ class Grower(Metered):
                     self._shift_weight(self.leavers[place], 1)
 
     def _drop(self, node: i32) -> i64:
-        """Returns how many `leavers` there are."""
+        """Remove a member, and in turn all who then lack weight. List them in `leavers`, and return their number."""
         head: i64 = 0
         tail: i64 = 1
         self.leavers[0] = node
@@ -157,11 +178,13 @@ class Grower(Metered):
         return tail
 
     def _shift_weight(self, node: i32, sign: i64) -> None:
+        """Add a node's weight to what its neighbours get from the fort, or take it away if `sign` is -1."""
         self.work += self.offsets[node + 1] - self.offsets[node]
         for link in range(self.offsets[node], self.offsets[node + 1]):
             self.inner[self.neighbours[link]] += sign * self.gives[link]
 
     def _clear(self) -> None:
+        """Empty the fort, and reset the counts of its members' neighbours for the next one."""
         for at in range(self.size):
             self.is_member[self.members[at]] = False
             self.work += self.offsets[self.members[at] + 1] - self.offsets[self.members[at]]

@@ -22,7 +22,7 @@ _LOW_HALF = cython.declare(i64, 0x7FFFFFFF)
 
 
 def _short_by(deficit: i64, per_weight: cython.double, most: i64) -> i64:
-    """A deficit in neighbours of average weight, rounded up, and at most `most`."""
+    """Convert a lack of support to a number of neighbours of average weight, rounded up and at most `most`."""
     neighbours: cython.double = deficit * per_weight
     if deficit <= 0:
         return 0
@@ -30,7 +30,9 @@ def _short_by(deficit: i64, per_weight: cython.double, most: i64) -> i64:
 
 
 class Mover:
-    """Re-inserts one node at a time among its neighbours, in O(d log d) for d of them.
+    """Changes an order of the nodes at random, by re-inserting one node at a time among its neighbours.
+
+    A move takes O(d log d) time for d neighbours. A gap is a position between two of them that are next in the order.
 
     `per_weight` turns each node's deficit into a number of neighbours. A sweep ends early once stop[0] is set.
     """
@@ -83,13 +85,14 @@ class Mover:
                     self._move_to_gap(node, gap, draw(key, 2 * moves + 1))
 
     def _count_deficit(self, node: i64) -> None:
+        """Work out a node's deficit: the support that it needs, less what it gets from the nodes before it."""
         deficit: i64 = self.needed[node]
         for edge in range(self.offsets[node], self.offsets[node + 1]):
             deficit -= self.gets[edge] * (self.places[self.neighbours[edge]] < self.places[node])
         self.deficits[node] = deficit
 
     def _move_to_front(self, node: i64) -> None:
-        """Count the node as preceding all its neighbours, and line those up."""
+        """Update the neighbours' deficits as if the node came before them all, and sort them by place in `lined_up`."""
         first: i64 = self.offsets[node]
         end: i64 = self.offsets[node + 1]
         own_place: i32 = self.places[node]
@@ -103,6 +106,7 @@ class Mover:
             self._line_up(end - first)
 
     def _line_up_few(self, count: i64) -> None:
+        """Sort a short `unsorted` into `lined_up`, by counting the keys that are lower than each."""
         for at in range(count):
             key = self.unsorted[at]
             lower: i64 = 0
@@ -132,7 +136,11 @@ class Mover:
             self.lined_up[at] = key
 
     def _weigh_gaps(self, node: i64, odds: ConstDoubles) -> i64:
-        """Pass the neighbours one by one, filling `running_odds`. Returns how many gaps were weighed."""
+        """Fill `running_odds` with the cumulative odds of putting the node in each gap between its sorted neighbours.
+
+        Returns how many gaps were weighed. It stops early once the odds are negligible, or at a neighbour that is out
+        of the order.
+        """
         first: i64 = self.offsets[node]
         degree: i64 = self.offsets[node + 1] - first
         most: i64 = len(odds) - 1
@@ -156,7 +164,10 @@ class Mover:
             gap += 1
 
     def _leaves(self, node: i64, gaps: i64, word: u64) -> cython.bint:
-        """Draw whether the node is out from now on, and if so move it there from the front."""
+        """Decide at random whether the node drops out of the order, and so need not believe. If so, move it out.
+
+        The node must have been moved to the front, and its gaps weighed. `word` holds the random bits.
+        """
         if self.places[node] == _OUT:
             self.surplus += self.values[node]
         odds: cython.double = self.odds_of_last * exp(
@@ -172,6 +183,7 @@ class Mover:
         return True
 
     def _draw_gap(self, gaps: i64, word: u64) -> i64:
+        """Draw one of the first `gaps` gaps in proportion to its odds, using the random bits in `word`."""
         point: cython.double = self.running_odds[gaps - 1] * uniform(word)
         gap: i64 = 0
         while gap < gaps - 1 and self.running_odds[gap] <= point:
@@ -179,7 +191,7 @@ class Mover:
         return gap
 
     def _move_to_gap(self, node: i64, gap: i64, word: u64) -> None:
-        """Move the node from the front to a random place in the middle half of the gap."""
+        """Move the node from the front to a random place in the middle half of the gap, and update the deficits."""
         first: i64 = self.offsets[node]
         end: i64 = self.offsets[node + 1]
         low: i64 = self.lined_up[gap - 1] >> 32 if gap else 0

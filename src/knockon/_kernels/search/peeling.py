@@ -13,7 +13,11 @@ from knockon._kernels.protocols import Links
 
 
 class Peeler:
-    """It lowers `deficits` as nodes are settled early, clears `is_open`, and appends to `seeds`."""
+    """Finds seeds that reach everyone, by settling the nodes one by one as believing early or late.
+
+    It lowers `deficits`, the support that each node still needs, as nodes are settled early. It clears `is_open` for
+    each settled node, and appends to `seeds`.
+    """
 
     def __init__(self, links: Links, deficits: I64s, is_open: U8s, seeds: I32s) -> None:
         nodes: i64 = len(deficits)
@@ -48,7 +52,7 @@ class Peeler:
         return self.seed_count
 
     def peel(self, per_weight: ConstDoubles) -> int:
-        """Settle every node. Where none is plain, the one that needs most of the fewest neighbours is made late.
+        """Settle every node. Where no safe rule applies, the one that needs most of the fewest neighbours is made late.
 
         `per_weight` turns each node's support into a number of neighbours. Returns the number of seeds.
         """
@@ -71,6 +75,11 @@ class Peeler:
         return self.seed_count
 
     def _settle_if_plain(self, node: i32) -> None:
+        """Settle a node if a rule that cannot lose the optimum applies to it.
+
+        It is early if it needs no more support, and a seed if its open neighbours cannot give enough. It is late if it
+        could be of no help to any open node.
+        """
         deficit: i64 = self.deficits[node]
         waits_for_listeners: cython.bint = self.available[node] - self.listeners_support[node] < deficit
         if deficit <= 0:
@@ -84,6 +93,7 @@ class Peeler:
             self._settle(node, False)
 
     def _settle(self, node: i32, is_early: cython.bint) -> None:
+        """Take a node out of the open ones, and queue its neighbours. Only an early node lowers what they need."""
         self.is_open[node] = False
         for link in range(self.offsets[node], self.offsets[node + 1]):
             other = self.neighbours[link]
@@ -97,6 +107,7 @@ class Peeler:
                     self.listeners_support[other] -= self.gives[link]
 
     def _mark(self, node: i64) -> None:
+        """Put a node on the stack of those to be examined, unless it is there already."""
         if not self.is_pending[node]:
             self.is_pending[node] = True
             self.pending[self.pending_count] = node

@@ -18,7 +18,10 @@ _ONE = cython.declare(u64, 1)
 
 
 class Pieces(Metered):
-    """`work` counts the times that a node's support was added up."""
+    """Finds exactly the fewest seeds for a piece of up to 64 nodes, when everyone outside the piece believes.
+
+    `deficits` is the support that each node needs. `work` counts the times that a node's support was added up.
+    """
 
     def __init__(self, links: Links, deficits: ConstI64s) -> None:
         super().__init__()
@@ -35,10 +38,10 @@ class Pieces(Metered):
         self.listeners = buffers.uint64s(MOST_NODES)
 
     def solve(self, members: ConstI32s, work: i64, is_seed: U8s) -> tuple[int, bool]:
-        """How many seeds are needed at least, and whether that many were found, within about `work`.
+        """Return a lower bound on the seeds that the piece needs, and whether that many were found within about `work`.
 
-        Those are then marked in `is_seed`. The search is quickest with the members in order of rising degree.
-        Work that was not taken since the last call counts too.
+        If so, they are marked in `is_seed`. The search is quickest with the members in order of rising degree. Work
+        that was not taken since the last call counts too.
         """
         least: i64 = 0
         is_solved: cython.bint = False
@@ -57,6 +60,7 @@ class Pieces(Metered):
         return least, is_solved
 
     def _load(self, members: ConstI32s) -> None:
+        """Number the piece's members from 0, store their edges as bit sets, and credit the support from outside."""
         self.everyone = 0
         for at in range(len(members)):
             self.places[members[at]] = at + 1
@@ -82,7 +86,11 @@ class Pieces(Metered):
             self.places[members[at]] = 0
 
     def _search(self, believers: u64, barred: u64, seeds: i64) -> cython.bint:
-        """Whether that many more seeds, none of them barred, reach everyone. They are then in `found`."""
+        """Tell whether `seeds` more seeds, none of them barred, can reach everyone. If so, they are put in `found`.
+
+        It branches on the members of a fort, a set that must hold a seed, and gives up on finding more disjoint forts
+        than seeds. Each set of nodes is a word with a bit for each.
+        """
         options: u64 = self.everyone
         forts: i64 = 0
         covered: u64 = believers
@@ -108,7 +116,7 @@ class Pieces(Metered):
         return False
 
     def _could_start(self, believers: u64, seeds: i64) -> cython.bint:
-        """Whether that many seeds could tip any doubter at all, or be all the doubters."""
+        """Tell whether that many more seeds could tip any doubter at all, or could be all the doubters."""
         doubters: u64 = self.everyone & ~believers
         if count_bits(doubters) <= seeds:
             return True
@@ -120,7 +128,10 @@ class Pieces(Metered):
         return False
 
     def _small_fort(self, believers: u64, barred: u64) -> u64:
-        """Make believers of all who can become one without tipping everyone. The barred come last."""
+        """Return a small fort: a set of doubters, as bits, who go on doubting even if all the others believe.
+
+        It makes believers of all who can become one without tipping everyone, and tries the barred nodes last.
+        """
         left: u64 = self.everyone & ~believers
         while left:
             node = trailing_zeros(left & ~barred if left & ~barred else left)
@@ -131,10 +142,14 @@ class Pieces(Metered):
         return self.everyone & ~believers
 
     def _with(self, believers: u64, node: i64) -> u64:
+        """Return the final set of believers, as bits, once `node` is added to them."""
         return self._flood(believers | _ONE << node, self.listeners[node])
 
     def _flood(self, believers: u64, touched: u64) -> u64:
-        """The final believers, where only the `touched` may have enough support so far."""
+        """Spread the rumour to its end, and return the believers as bits.
+
+        At first, only the `touched` can be tipped.
+        """
         touched &= ~believers
         while touched:
             node = trailing_zeros(touched)
@@ -145,6 +160,7 @@ class Pieces(Metered):
         return believers
 
     def _deficit(self, node: i64, believers: u64) -> i64:
+        """Return the support that a node still lacks, given this set of believers as bits."""
         supporters: u64 = self.sources[node] & believers
         deficit: i64 = self.deficits[node]
         self.work += 1

@@ -14,7 +14,10 @@ _LEAST_SCORE = cython.declare(cython.double, 1e-9)  # so that rounding puts nobo
 
 
 class Greedy(Metered):
-    """A doubter's stake is the number of doubters that it influences, over its deficit.
+    """Chooses seeds one by one until everyone believes, each time the doubter with the highest score.
+
+    A doubter's deficit is the support that it still needs. Its stake is the number of doubters that it influences,
+    divided by its deficit.
 
     A node's score is its own deficit times `own_weight`, plus the stakes of the doubters that it influences, all times
     its `favour`: some noise over its cost, or 0 for one who may not be chosen. `per_weight` turns each node's support
@@ -39,7 +42,7 @@ class Greedy(Metered):
         self.tournament = WinnerTree(nodes)
 
     def start(self, deficits: I64s, own_weight: cython.double, favour: ConstDoubles) -> None:
-        """Begin a choice, which will lower these deficits. Any earlier one must be done."""
+        """Begin a new choice of seeds, which will lower these deficits. Any earlier choice must have run to its end."""
         self.deficits = deficits
         self.own_weight = own_weight
         self.favour = favour
@@ -71,6 +74,7 @@ class Greedy(Metered):
         return count
 
     def _flood(self, seed: i32) -> None:
+        """Make a node a seed and spread the rumour from it, lowering deficits and listing the nodes that it affects."""
         tail: i64 = 1
         self.queue[0] = seed
         self.deficits[seed] = 0
@@ -109,10 +113,12 @@ class Greedy(Metered):
         self.touched_count = 0
 
     def _enter(self, node: i32) -> None:
+        """Update a node's score in the contest to be the next seed. A believer scores 0, and so takes no part."""
         score: cython.double = self.own_weight * self.deficits[node] * self.per_weight[node] + self.pressures[node]
         self.tournament.enter(node, max(score, _LEAST_SCORE) * self.favour[node] if self.deficits[node] > 0 else 0)
 
     def _touch(self, node: i64) -> None:
+        """List a node among those whose stake and score need updating, unless it is listed already."""
         self.touched[self.touched_count] = node  # always written, and kept only if it is new
         self.touched_count += 1 - self.is_touched[node]
         self.is_touched[node] = True

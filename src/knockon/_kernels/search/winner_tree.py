@@ -17,6 +17,7 @@ class WinnerTree:
         self.best = buffers.doubles(2 * self.leaves)
 
     def enter(self, node: i64, score: cython.double) -> None:
+        """Set a node's score, and update the maxima above it. A score of 0 takes the node out."""
         at: i64 = self.leaves + node
         while at and self.best[at] != score:
             self.best[at] = score
@@ -24,7 +25,7 @@ class WinnerTree:
             at >>= 1
 
     def winner(self) -> i32:
-        """Of equals, the first; -1 if nobody takes part."""
+        """Return the node with the highest score, or the first of equals, or -1 if no score is above 0."""
         at: i64 = 1
         if self.best[1] <= 0:
             return -1

@@ -34,21 +34,28 @@ _FAR_STOP = cython.declare(i64, ~63)
 
 
 def _link_to(neighbour: u64) -> u64:
-    """One edge's part of a link, which sums a node's neighbours in its high half and counts them in its low half."""
+    """Return what one edge to `neighbour` adds to a node's link.
+
+    A link is one word, which sums the ids of a node's neighbours in its high half and counts them in its low half.
+    """
     return neighbour << 32 | 1
 
 
 def _degree(link: u64) -> u64:
+    """Return a node's number of neighbours, which is the low half of its link."""
     low_half: u64 = 0xFFFFFFFF
     return link & low_half
 
 
 def _only_neighbour(link: u64) -> i64:
+    """Return a leaf's one neighbour. The high half of a link sums the neighbours' ids, so here it is that id."""
     return link >> 32
 
 
 def root_edges(ends: ConstI32s, roots: ConstI32s, parents: I32s, order: I32s) -> bool:
-    """Root the edges (ends[0], ends[1]), (ends[2], ends[3]), ... by peeling leaves. `roots` are distinct.
+    """Fill `parents` and `order` for the edges (ends[0], ends[1]), (ends[2], ends[3]), ... by peeling leaves.
+
+    `roots` must be distinct.
 
     Returns whether the edges form a forest with exactly one root in each tree.
     """
@@ -94,9 +101,10 @@ def _peel_leaves(links: U64s, parents: I32s, order: I32s) -> i64:
 
 
 def order_parents(parents: ConstI32s, children: I32s, order: I32s) -> int:
-    """Fill `order`, and return its length, which is short of the nodes if some form a cycle.
+    """Fill `order` so that each node comes before its parent, and return how many nodes it lists.
 
-    `children` starts as zeros, and ends non-zero for exactly the nodes of cycles.
+    That is fewer than all if some form a cycle. `children` must start as zeros, and ends non-zero for exactly the nodes
+    of cycles.
     """
     head: i64 = 0
     tail: i64 = 0
@@ -119,6 +127,7 @@ def order_parents(parents: ConstI32s, children: I32s, order: I32s) -> int:
 
 
 def _leader(leaders: I32s, node: i32) -> i32:
+    """Return the representative of a node's set in a union-find, and halve the path to it."""
     while leaders[node] != node:
         leaders[node] = leaders[leaders[node]]
         node = leaders[node]
@@ -126,7 +135,10 @@ def _leader(leaders: I32s, node: i32) -> i32:
 
 
 def find_closing_edge(ends: ConstI32s, leaders: I32s) -> int:
-    """The first edge whose ends are already joined, or -1. Union-find, with one entry of `leaders` per node."""
+    """Return the number of the first edge that closes a cycle, or -1. Edge i joins ends[2i] and ends[2i + 1].
+
+    `leaders` needs one entry per node, and is left holding the pointers of the union-find.
+    """
     for at in range(len(leaders)):
         leaders[at] = at
     for at in range(len(ends) // 2):
@@ -175,7 +187,7 @@ def sum_paths(parents: ConstI32s, order: ConstI32s, amounts: I64s) -> None:
 
 
 def expected_ranks(parents: ConstI32s, order: ConstI32s, sizes: ConstI32s, expected: Doubles) -> None:
-    """The mean rank over all orders that keep each parent above its children.
+    """Fill `expected` with each player's mean rank, over all orders that keep each parent above its children.
 
     The s players of a subtree fall evenly among the ranks below its parent, and its root is the first of them.
     """
@@ -189,7 +201,7 @@ def expected_ranks(parents: ConstI32s, order: ConstI32s, sizes: ConstI32s, expec
 
 
 def rank_bounds(parents: ConstI32s, order: ConstI32s, best: I32s, worst: I32s) -> None:
-    """The best and worst rank of each player, where a player's parent is the one who beat them."""
+    """Fill in the best and worst rank of each player, where a player's parent is the one who beat them."""
     players: i64 = len(parents)
     with cython.nogil:
         for at in range(players):
@@ -208,7 +220,9 @@ def rank_bounds(parents: ConstI32s, order: ConstI32s, best: I32s, worst: I32s) -
 
 
 def count_passed(starts: ConstI32s, sizes: ConstI32s, arrivals: ConstI32s, weights: ConstI64s, passed: I64s) -> None:
-    """For each arrival, total the weight of the earlier ones on its path from the root. O(log nodes) each.
+    """Fill `passed` with the total weight of the earlier arrivals on each arrival's path from the root.
+
+    Each arrival takes O(log nodes) time.
 
     An arrival stands on the path of its whole subtree, which is a range of the preorder: a Fenwick tree, indexed
     from 1, adds to the range and reads one point. Empty `weights` count 1 each.
@@ -235,6 +249,7 @@ def count_passed(starts: ConstI32s, sizes: ConstI32s, arrivals: ConstI32s, weigh
 
 
 def _read_point(sums: I64s, index: i64) -> i64:
+    """Return the value at one index of a Fenwick tree of differences, which is the sum of those up to it."""
     total: i64 = 0
     while index:
         total += sums[index]
@@ -243,7 +258,10 @@ def _read_point(sums: I64s, index: i64) -> i64:
 
 
 def _add_to_range(sums: I64s, first: i64, past: i64, weight: i64) -> None:
-    """Add from `first` on, and take away from `past` on. The two cancel once their paths meet, which is often soon."""
+    """Add `weight` to the values first..past - 1 in a Fenwick tree of differences.
+
+    It adds from `first` on, and takes away from `past` on. The two cancel once their paths meet, which is often soon.
+    """
     while first < past:
         sums[first] += weight
         first += first & -first
