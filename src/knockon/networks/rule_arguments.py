@@ -124,7 +124,7 @@ def _own(column: NodeColumn, measure: Measure, is_open: bool) -> Figures:
     return Figures(measure, _checked(values, measure, column.error, advice), column.nodes)
 
 
-def _checked(values: Column, measure: Measure, fault: ErrorMaker, advice: str | None = None) -> Fractions:
+def _checked(values: Column, measure: Measure, fault: RowFault, advice: str | None = None) -> Fractions:
     """Parse the values as exact fractions, and refuse a share above 1.
 
     `advice` goes into that error, since such a share is most likely a percentage or a count.
