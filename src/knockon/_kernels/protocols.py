@@ -117,12 +117,43 @@ class Sets(Protocol):
     met: Final[int]
 
 
-class StoredWorlds(Protocol):
-    """What `draw_worlds` filled. Node v believes in worlds_of_node[node_starts[v]:node_starts[v + 1]]."""
+class Timing(Protocol):
+    """Whether it matters when a node is told, whether news comes at fixed contacts, and the last round that counts."""
 
-    world_starts: Final[ConstI64s]
-    nodes: Final[ConstI32s]
+    time_matters: Final[bool]
+    has_contacts: Final[bool]
+    last_round: Final[int]
+
+
+class OutbreakSample(Protocol):
+    """`first_cases` lists the random seeds of one run after another. `try_work` is the model's work for a believer."""
+
+    size: Final[int]
+    timing: Final[Timing]
+    first_cases: Final[ConstI32s]
+    most_news: Final[int]
+    try_work: Final[int]
+
+
+class ClusterSample(Protocol):
+    """What `draw_worlds` filled: cell c is linked to the cells linked[offsets[c]:offsets[c + 1]]."""
+
     offsets: Final[ConstI64s]
-    targets: Final[ConstI32s]
-    node_starts: Final[ConstI64s]
-    worlds_of_node: Final[ConstI32s]
+    linked: Final[ConstI32s]
+
+
+class Exposures(Protocol):
+    """Each node's value, and its mass: the chance that it is one given first case, of which there are `cases`."""
+
+    values: Final[ConstDoubles]
+    masses: Final[ConstDoubles]
+    cases: Final[int]
+
+
+class Pricing(Protocol):
+    """Each node's cost, the budget, the first price of a unit of cost, and the key of an annealing's random numbers."""
+
+    costs: Final[ConstDoubles]
+    budget: Final[float]
+    price: Final[float]
+    key: Final[int]

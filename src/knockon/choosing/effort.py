@@ -30,6 +30,7 @@ CALL_WORK = 1000  # a step in Python takes about as long as this many edges
 _WORK_PER_SECOND = 1.5e8  # on one thread, roughly; it only serves to plan a search by the clock
 _USUAL_PASSES = 100_000  # the default effort is that of this many passes over the network,
 _MOST_USUAL_WORK = 1.2e9  # but no more than a few seconds
+_USUAL_SECONDS = 4  # about what that takes
 _MOST_SEARCHES = 6  # for each of several searches, up to this many
 _EXTREME = 1e12  # an effort or a time is kept within this factor of 1, so that nothing overflows or becomes 0
 _MOST_LAG = 0.05  # the share of the time by which tasks in a row may be late
@@ -103,6 +104,13 @@ class Effort:
             work = seconds * self.jobs * _WORK_PER_SECOND
         with progress(title, 1) as report, stopping_on_ctrl_c() as stop:
             yield replace(self, work=work, seconds=seconds, stop=stop, report=report)
+
+    @property
+    def scale(self) -> float:
+        """How many times the default effort the whole job has, or 1 if it has less. It lets a method go on for longer."""
+        if self.whole is not None:
+            return self.whole.scale
+        return max(self.multiple, 1) if self.seconds is None else max(self.seconds / _USUAL_SECONDS, 1)
 
     @property
     def used(self) -> float:

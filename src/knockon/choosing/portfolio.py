@@ -15,13 +15,17 @@ from knockon.choosing.bounds.disjoint_forts import DisjointForts
 from knockon.choosing.effort import Effort
 from knockon.choosing.oracles.factory import with_exact_oracle
 from knockon.choosing.problem import Bound, Problem, Solution, Solver
+from knockon.choosing.solvers.containment import Containment
 from knockon.choosing.solvers.cutting_planes import CuttingPlanes
 from knockon.choosing.solvers.degree import EnoughByDegree, TopDegrees
+from knockon.choosing.solvers.exchange import Exchange
 from knockon.choosing.solvers.exhaustive import CheaperSets, EveryChoice, ForcedChoice
 from knockon.choosing.solvers.greedy import LazyGreedy
 from knockon.choosing.solvers.maximin import Maximin, WidestFirst
 from knockon.choosing.solvers.order_annealing import OrderAnnealing
 from knockon.choosing.solvers.partial_order_annealing import PartialOrderAnnealing
+from knockon.choosing.solvers.partition_annealing import PartitionAnnealing
+from knockon.choosing.solvers.putting_back import PuttingBack
 from knockon.choosing.solvers.reductions import AmongBelievers, Kernelization
 from knockon.choosing.solvers.reseeding import GreedyStarts, Reseeding
 from knockon.choosing.solvers.reverse_greedy import Pruning, Trimming
@@ -93,7 +97,8 @@ def solve(problem: Problem, effort: Effort, hint: Ids = NOBODY) -> Solution:
         part = effort.part(effort.left * _share_of_the_rest(stage, stages))
         found = stage.solver(problem, best, part)
         _report(stage, part, problem.objective.sign, best, found)
-        best = found
+        was_replaced = problem.is_random and best.exists and found.nodes is not best.nodes
+        best = replace(found, earlier=(best.nodes, *best.earlier)) if was_replaced else found
         if stage.is_final:
             stages = [later for later in stages if not (later.weight or later.share or later.is_final)]
     if not best.exists:
@@ -134,6 +139,8 @@ PORTFOLIO = [
     Stage(GreedyStarts(), share=0.4),
     Stage(Bounding(DisjointForts()), share=0.035),
     Stage(RowWeighting(), is_final=True),
+    Stage(PuttingBack(), share=0.12),
+    Stage(Containment(), weight=25),
     Stage(Trimming(solve), weight=28),
     Stage(Pruning(), weight=3),
     Stage(Reseeding(), weight=20),
@@ -143,12 +150,14 @@ PORTFOLIO = [
     Stage(CuttingPlanes(), share=0.55),
     Stage(PartialOrderAnnealing(), weight=90),
     Stage(LazyGreedy(), weight=10),
+    Stage(PartitionAnnealing(), weight=600),
+    Stage(Exchange(), weight=90),
     Stage(OrderAnnealing(), weight=90),
     Stage(Shrinking(), weight=90),
     Stage(Reseeding(), weight=6),
     Stage(SwapAnnealing(), weight=20),
     Stage(RuinAndRecreate(), weight=16),
-    Stage(Maximin(), weight=10),
+    Stage(Maximin(), share=0.63),
     Stage(SuccessiveHalving(), weight=5),
     Stage(CheaperSets()),
 ]

@@ -39,6 +39,7 @@ class Solution:
     is_forced: bool = False  # there was nothing to decide
     is_unsearched: bool = False  # there was no time to search
     is_exhaustive: bool = False  # every choice was tried, for an objective that asks for more than the `value`
+    earlier: tuple[Ids, ...] = ()  # choices that this one beat on a sample, and may not beat on fresh runs
     widest: Ids | None = None  # for such an objective, the choice that reached most, to show what is given up
 
     @property

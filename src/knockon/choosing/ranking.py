@@ -1,7 +1,6 @@
 """Putting chosen nodes in order of what each adds to those before it."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -16,7 +15,6 @@ from knockon.choosing.oracles.factory import oracle_for
 from knockon.choosing.oracles.trials import Replayer, Trials
 from knockon.choosing.problem import Problem
 from knockon.choosing.record import ChoiceRecord
-from knockon.choosing.selection import greedy
 from knockon.networks.graph import NOBODY
 from knockon.networks.simulation.intervals import Z_95
 
@@ -68,5 +66,4 @@ def greedy_order(problem: Problem, effort: Effort) -> Ids:
     """The nodes that greedy choice takes for the problem's budget, in the order in which it takes them."""
     if not len(problem.candidates) or not problem.total_value or effort.is_out_of_time:
         return problem.fitted(problem.by_degree)
-    scored = problem.scored_by(oracle_for(problem, effort, _DRAWING_SHARE))
-    return effort.run([partial(greedy, scored)], effort.left)[0].nodes
+    return effort.run([oracle_for(problem, effort, _DRAWING_SHARE).greedy], effort.left)[0]

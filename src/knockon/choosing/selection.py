@@ -116,7 +116,8 @@ class Selection:
         def can_add(node: int) -> bool:
             return self.problem.costs.item(node) <= self.room and not self.meets_target
 
-        if self.oracle.is_submodular:
+        is_usual_goal = self.problem.has_target or self.problem.objective.fills_budget
+        if self.oracle.is_submodular and is_usual_goal:
             self._add_lazily(self.addable(nodes), per_cost)
         elif len(rest := self._greedily(_Moves(lambda: self.addable(nodes), can_add, per_cost))):
             self._add_in_turn(rest[self.are_worth_adding(rest, 0)])  # whatever they gain

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from knockon._data.arrays import Ids
 from knockon._kernels.oracles.scorer import Scorer
+from knockon.choosing.effort import Effort
 
 
 class SpreadOracle(ABC):
@@ -29,6 +30,12 @@ class SpreadOracle(ABC):
 
     def reach_of(self, chosen: Ids) -> float:
         return self.reach(self.scorer(chosen).score)
+
+    def charged_reach_of(self, chosen: Ids, effort: Effort) -> float:
+        """Return the reach of a choice, and charge the work of finding it to an effort."""
+        scorer = self.scorer(chosen)
+        effort.spend(scorer.take_work())
+        return self.reach(scorer.score)
 
     def score_for(self, reach: float) -> int:
         """Return the least score of seeds that have this reach."""

@@ -2,6 +2,7 @@
 
 import cython
 from cython.cimports.knockon._kernels._c import I64s, i32, i64, u64
+from cython.cimports.knockon._kernels.diffusion.agenda import Agenda
 from cython.cimports.knockon._kernels.diffusion.runs import LiveEdgeRuns
 
 from knockon._kernels import buffers
@@ -18,10 +19,7 @@ class EventRuns(LiveEdgeRuns):
     def __init__(self, nodes: int, most_events: int, setting: Setting, periods: Periods) -> None:
         super().__init__(nodes, setting, None)
         self.since = buffers.int64s(nodes + 1)
-        self.tellers = buffers.int32s(nodes + 1)
-        self.due = buffers.int64s(most_events + 2)
-        self.news = buffers.int64s(most_events + 2)
-        self.events = 0
+        self.agenda = Agenda(most_events)
         self.horizon = periods.horizon
         self.stride = periods.stride
         self.last_period = periods.count - 1
@@ -32,16 +30,15 @@ class EventRuns(LiveEdgeRuns):
         for at in range(tail):
             self.since[at] = 0
             self.speak(self.believers[at], 0, key)
-        while self.events:
-            due, news = self.due[1], self.news[1]
-            self._drop_first()
+        while self.agenda.size:
+            self.agenda.take()
+            due, news = self.agenda.due, self.agenda.item
             node: i32 = news - (news >> 32 << 32)
             if self.is_open[node] and self.convinces(node, news >> 32, key):
                 self.is_open[node] = False
                 self.believers[tail] = node
                 self.since[tail] = due
                 self.rounds[tail] = self.period(due)
-                self.tellers[tail] = news >> 32
                 tail += 1
                 self.speak(node, due, key)
         for at in range(self.seeds, tail):
@@ -72,25 +69,3 @@ class EventRuns(LiveEdgeRuns):
     def period(self, since: i64) -> i64:
         """The last period takes all rounds beyond it."""
         return min(since if self.stride == 1 else (since + self.stride - 1) // self.stride, self.last_period)
-
-    def schedule(self, due: i64, news: i64) -> None:
-        self.events += 1
-        at: i64 = self.events
-        while at > 1 and self.due[at >> 1] > due:
-            self.due[at], self.news[at] = self.due[at >> 1], self.news[at >> 1]
-            at >>= 1
-        self.due[at], self.news[at] = due, news
-
-    def _drop_first(self) -> None:
-        due: i64 = self.due[self.events]
-        news: i64 = self.news[self.events]
-        at: i64 = 1
-        child: i64 = 2
-        self.events -= 1
-        while child <= self.events:
-            child += (child < self.events) & (self.due[child + 1] < self.due[child])
-            if self.due[child] >= due:
-                break
-            self.due[at], self.news[at] = self.due[child], self.news[child]
-            at, child = child, 2 * child
-        self.due[at], self.news[at] = due, news

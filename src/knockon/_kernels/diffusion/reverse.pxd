@@ -9,6 +9,8 @@ cdef class ReverseSampler:
     cdef U64s keys
     cdef I32s sources
     cdef U8s source_lanes
+    cdef ConstU8s is_seed
+    cdef u64 met_lanes
 
     cdef i64 list_sources(self, i64 first, i64 last) except -1 nogil
 
@@ -24,7 +26,6 @@ cdef class SetSampler:
     cdef ConstU8s is_contender
     cdef U64s lanes_of  # for each node
     cdef I64s places  # for each lane: how many members it keeps, and then where they go
-    cdef u64 met_lanes
     cdef i64 stored  # of `sizes`
     cdef i64 used  # of `members`
     cdef readonly i64 met

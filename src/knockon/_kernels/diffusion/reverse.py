@@ -20,7 +20,8 @@ _MOST_MEMBERS = 1 << 24  # of the sets in all lanes, if each held every node; a 
 class ReverseSampler:
     """The base of a model's kernel for following live edges backwards.
 
-    `nodes` and `lanes` list the members of the growing sets, and `keys` holds each lane's random numbers.
+    `nodes` and `lanes` list the members of the growing sets, and `keys` holds each lane's random numbers. A model
+    may stop a set at a node that `is_seed`, and may mark a lane in `met_lanes` if its root believes without any seed.
     """
 
     def __init__(self, nodes: int, most_sources: int) -> None:
@@ -31,6 +32,8 @@ class ReverseSampler:
         self.keys = buffers.uint64s(lanes)
         self.sources = buffers.int32s(CHUNK * most_sources + 1)
         self.source_lanes = buffers.raw(CHUNK * most_sources + 8)  # with room for a spare word
+        self.is_seed: ConstU8s = buffers.raw(nodes)
+        self.met_lanes = 0
 
     def list_sources(self, first: i64, last: i64) -> i64:
         """Put where the live edges into these members come from in `sources`, with their lanes; return how many."""
@@ -57,6 +60,7 @@ class SetSampler:
         is_contender: ConstU8s,
     ) -> None:
         self.model = model
+        self.model.is_seed = is_seed
         self.key = key
         self.deadline = deadline
         self.running_values = running_values
@@ -88,14 +92,14 @@ class SetSampler:
 
     def _plant_roots(self, first: i64, lanes: i64) -> None:
         stratum: i64 = first % self.strata
-        self.met_lanes = 0
+        self.model.met_lanes = 0
         for lane in range(lanes):
             self.model.keys[lane] = draw(self.key, first + lane)
             root = self._root((stratum + uniform(self.model.keys[lane])) / self.strata)
             self.model.nodes[lane] = root
             self.model.lanes[lane] = lane
             self.lanes_of[root] |= cython.cast(u64, 1) << lane
-            self.met_lanes |= cython.cast(u64, self.is_seed[root]) << lane
+            self.model.met_lanes |= cython.cast(u64, self.is_seed[root]) << lane
             self.places[lane] = 0
             stratum = stratum + 1 if stratum + 1 < self.strata else 0
 
@@ -121,7 +125,7 @@ class SetSampler:
 
     def _admit(self, sources: i64, tail: i64) -> i64:
         """Append the sources that are new to their lanes. That is unpredictable, so each is written and kept if so."""
-        met_lanes: u64 = self.met_lanes
+        met_lanes: u64 = self.model.met_lanes
         for at in range(sources):
             prefetch(cython.address(self.lanes_of[self.model.sources[at]]))
         for at in range(sources):
@@ -134,12 +138,12 @@ class SetSampler:
             self.model.nodes[tail] = node
             self.model.lanes[tail] = lane
             tail += is_new
-        self.met_lanes = met_lanes
+        self.model.met_lanes = met_lanes
         return tail
 
     def _keep_contenders(self, size: i64, counts: I64s) -> i64:
         """Count the members of the sets that are not met, and move the contenders among them to the front."""
-        open_lanes: u64 = ~self.met_lanes
+        open_lanes: u64 = ~self.model.met_lanes
         kept: i64 = 0
         for at in range(size):
             node = self.model.nodes[at]
@@ -158,7 +162,7 @@ class SetSampler:
         """Sort the kept members by lane. A lane with one gets the place -1."""
         for lane in range(lanes):
             size = self.places[lane]
-            self.met += self.met_lanes >> lane & 1
+            self.met += self.model.met_lanes >> lane & 1
             self.places[lane] = self.used if size > 1 else -1
             sizes[self.stored] = size
             self.stored += size > 1

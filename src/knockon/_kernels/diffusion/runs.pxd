@@ -23,3 +23,5 @@ cdef class Runs:
 
 cdef class LiveEdgeRuns(Runs):
     cdef i64 append_live(self, i32 node, u64 key, I32s out, i64 tail) except -1 nogil
+    cdef i64 list_news(self, i32 node, i64 since, u64 key, I32s hearers, I64s dues) except -1 nogil
+    cdef i64 list_outside_news(self, u64 key, I32s hearers, I64s dues) except -1 nogil

@@ -158,3 +158,14 @@ class LiveEdgeRuns(Runs):
         """
         with cython.gil:
             raise NotImplementedError
+
+    def list_news(self, node: i32, since: i64, key: u64, hearers: I32s, dues: I64s) -> i64:
+        """List whom a node tells if it believes from the round `since`, and in which round; return their number."""
+        count: i64 = self.append_live(node, key, hearers, 0) if since < self.deadline else 0
+        for at in range(count):
+            dues[at] = since + 1
+        return count
+
+    def list_outside_news(self, key: u64, hearers: I32s, dues: I64s) -> i64:
+        """List who would come to believe without any teller, and in which round; return their number."""
+        return 0

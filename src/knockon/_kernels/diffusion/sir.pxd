@@ -9,6 +9,7 @@ cdef double exponential(u64 key, u64 counter) noexcept nogil
 cdef double duration(u64 key, i32 node, double recovery) noexcept nogil
 
 
+@cython.final
 cdef class SirRuns(EventRuns):
     cdef ConstI64s offsets
     cdef ConstI32s targets
@@ -18,13 +19,12 @@ cdef class SirRuns(EventRuns):
     cdef double recovery
     cdef double outside
     cdef I64s earliest  # for each node, the first round for which it has news; 0 for none
-    cdef I32s tellings  # for each node, how often it was told in time
-    cdef I32s live  # the targets of one list's successful tries,
-    cdef I64s waits  # and in which round of spreading each was made
+    cdef I32s hearers  # the news that was last listed
+    cdef I64s dues
 
-    cdef i64 _try_edges(self, i32 node, u64 key) except -1 nogil
-    cdef inline int _try_contacts(self, i32 node, i64 since, u64 key) except -1 nogil
-    cdef inline int _tell(self, i64 teller, i32 node, i64 due) except -1 nogil
+    cdef inline i64 _try_edges(self, i32 node, i64 since, u64 key, I32s hearers, I64s dues) except -1 nogil
+    cdef inline i64 _try_contacts(self, i32 node, i64 since, u64 key, I32s hearers, I64s dues) except -1 nogil
+    cdef inline int _schedule(self, i64 count) except -1 nogil
 
 
 @cython.final

@@ -17,7 +17,6 @@ from knockon._kernels import buffers
 from knockon._kernels.protocols import Periods, Setting, Tries
 
 _FOR_EVER = cython.declare(cython.double, 1e18)  # rounds; beyond any horizon, and within 64 bits
-_NOBODY = cython.declare(i64, -1)
 
 
 def exponential(key: u64, counter: u64) -> cython.double:
@@ -32,7 +31,7 @@ def duration(key: u64, node: i32, recovery: cython.double) -> cython.double:
 
 
 class SirRuns(EventRuns):
-    """`recovery` and `outside` are hazards too. The number in its news is the teller plus 1, or 0 for nobody."""
+    """`recovery` and `outside` are hazards too."""
 
     def __init__(self, tries: Tries, recovery: float, outside: float, setting: Setting, periods: Periods) -> None:
         nodes = len(tries.peaks)
@@ -45,37 +44,44 @@ class SirRuns(EventRuns):
         self.recovery = recovery
         self.outside = outside
         self.earliest = buffers.int64s(nodes)
-        self.tellings = buffers.int32s(nodes)
-        self.live = buffers.int32s(nodes)
-        self.waits = buffers.int64s(nodes)
+        self.hearers = buffers.int32s(nodes + len(tries.neighbours))
+        self.dues = buffers.int64s(nodes + len(tries.neighbours))
 
     def begin(self, key: u64) -> None:
+        self._schedule(self.list_outside_news(key, self.hearers, self.dues))
+
+    def speak(self, node: i32, since: i64, key: u64) -> None:
+        self._schedule(self.list_news(node, since, key, self.hearers, self.dues))
+
+    def list_outside_news(self, key: u64, hearers: I32s, dues: I64s) -> i64:
         """Skip through the nodes to those who believe on their own by the horizon."""
         whole: cython.double = self.outside * self.horizon
         node: i64 = 0
+        count: i64 = 0
         while whole > 0 and node < len(self.peaks):
             hazard = exponential(draw(key, len(self.peaks)), node)
             skipped = cython.cast(i64, min(hazard / whole, len(self.peaks)))
             node += skipped + 1
             if node <= len(self.peaks):
-                self._tell(_NOBODY, node - 1, 1 + cython.cast(i64, (hazard - skipped * whole) / self.outside))
+                hearers[count] = node - 1
+                dues[count] = 1 + cython.cast(i64, (hazard - skipped * whole) / self.outside)
+                count += dues[count] <= self.horizon
+        return count
 
-    def speak(self, node: i32, since: i64, key: u64) -> None:
+    def list_news(self, node: i32, since: i64, key: u64, hearers: I32s, dues: I64s) -> i64:
         if len(self.contact_rounds):
-            self._try_contacts(node, since, key)
-        else:
-            for at in range(self._try_edges(node, key)):
-                self._tell(node, self.live[at], since + self.waits[at])
+            return self._try_contacts(node, since, key, hearers, dues)
+        return self._try_edges(node, since, key, hearers, dues)
 
     def reset(self, speakers: i64, size: i64) -> None:
         for at in range(size):
             self.earliest[self.believers[at]] = 0
 
     def append_live(self, node: i32, key: u64, out: I32s, tail: i64) -> i64:
-        """Without times."""
-        count: i64 = self._try_edges(node, key)
+        """This serves only where time does not matter."""
+        count: i64 = self._try_edges(node, 0, key, self.hearers, self.dues)
         for at in range(count):
-            out[tail + at] = self.live[at]
+            out[tail + at] = self.hearers[at]
         return tail + count
 
     def add_rounds(self, size: i64, key: u64, round_sums: I64s, stop_sums: I64s) -> None:
@@ -85,15 +91,15 @@ class SirRuns(EventRuns):
                 stop_sums[self.period(cython.cast(i64, stop))] += 1
         EventRuns.add_rounds(self, size, key, round_sums, stop_sums)
 
-    def _try_edges(self, node: i32, key: u64) -> i64:
-        """Fill `live` and `waits`, and return their length. An edge has a try in each round of spreading."""
+    def _try_edges(self, node: i32, since: i64, key: u64, hearers: I32s, dues: I64s) -> i64:
+        """List a node's news along its edges. An edge has a try in each round of spreading."""
         rounds: cython.double = min(duration(key, node, self.recovery), self.horizon)
         whole: cython.double = self.peaks[node] * rounds
         own_key: u64 = draw(key, node)
         edge: i64 = self.offsets[node]
         end: i64 = self.offsets[node + 1]
         count: i64 = 0
-        while whole > 0 and edge < end:
+        while whole > 0 and edge < end and since < self.horizon:
             hazard = exponential(own_key, 1 + edge)
             skipped = cython.cast(i64, min(hazard / whole, end))
             edge += skipped
@@ -102,15 +108,16 @@ class SirRuns(EventRuns):
             hazard -= skipped * whole
             own_hazard = self.hazards[edge] if len(self.hazards) else self.peaks[node]
             if hazard < own_hazard * rounds:
-                self.live[count] = self.targets[edge]
-                self.waits[count] = 1 + cython.cast(i64, hazard / own_hazard)
-                count += 1
+                hearers[count] = self.targets[edge]
+                dues[count] = since + 1 + cython.cast(i64, hazard / own_hazard)
+                count += dues[count] <= self.horizon
             edge += 1
         return count
 
-    def _try_contacts(self, node: i32, since: i64, key: u64) -> None:
-        """From the last contact backwards, so that the same ones succeed whenever the node came to believe."""
-        stop: cython.double = since + duration(key, node, self.recovery)
+    def _try_contacts(self, node: i32, since: i64, key: u64, hearers: I32s, dues: I64s) -> i64:
+        """List a node's news from its last contact back, so that the same tries succeed whenever it came to believe."""
+        stop: cython.double = min(since + duration(key, node, self.recovery), self.horizon)
+        count: i64 = 0
         peak: cython.double = self.peaks[node]
         own_key: u64 = draw(key, node)
         first: i64 = self.offsets[node]
@@ -124,14 +131,17 @@ class SirRuns(EventRuns):
             if self.contact_rounds[contact] > stop:
                 continue
             if not len(self.hazards) or hazard - skipped * peak < self.hazards[contact]:
-                self._tell(node, self.targets[contact], self.contact_rounds[contact])
+                hearers[count], dues[count] = self.targets[contact], self.contact_rounds[contact]
+                count += 1
+        return count
 
-    def _tell(self, teller: i64, node: i32, due: i64) -> None:
-        if due <= self.horizon:
-            self.tellings[node] = self.tellings[node] + 1 if self.earliest[node] else 1
+    def _schedule(self, count: i64) -> None:
+        """Put on the agenda those of the listed pieces of news that are their hearer's earliest."""
+        for at in range(count):
+            node, due = self.hearers[at], self.dues[at]
             if self.is_open[node] and (due < self.earliest[node] or not self.earliest[node]):
                 self.earliest[node] = due
-                self.schedule(due, (teller + 1) << 32 | node)
+                self.agenda.add(due, node)
 
 
 class SirReverseSampler(ReverseSampler):

@@ -35,7 +35,7 @@ class TimedThresholdRuns(EventRuns):
             if since < self.contact_rounds[contact] <= self.horizon and self.last_met[other] != self.speeches:
                 self.last_met[other] = self.speeches
                 if self.is_open[other]:
-                    self.schedule(self.contact_rounds[contact], contact << 32 | other)
+                    self.agenda.add(self.contact_rounds[contact], contact << 32 | other)
 
     def convinces(self, node: i32, number: i64, key: u64) -> cython.bint:
         if self.missing[node] == 0:

@@ -1,9 +1,9 @@
 """Scoring a choice under any model, by running the same numbered cascades again after each change."""
 
 import cython
-from cython.cimports.knockon._kernels._c import ConstI32s, ConstI64s, I32s, i32, i64, u8
+from cython.cimports.knockon._kernels._bits import trailing_zeros
+from cython.cimports.knockon._kernels._c import ConstI32s, ConstI64s, I32s, i32, i64, u8, u64
 from cython.cimports.knockon._kernels.diffusion.runs import Runs
-from cython.cimports.knockon._kernels.diffusion.sir import SirRuns
 from cython.cimports.knockon._kernels.oracles._roles import FREE
 from cython.cimports.knockon._kernels.oracles.scorer import Scorer
 
@@ -11,7 +11,10 @@ from knockon._kernels import buffers
 
 
 class MonteCarloScorer(Scorer):
-    """Its score is the total value of the believers in the first `count` runs; minus that, if it is `blocking`."""
+    """Its score is the total value of the believers in the first `count` runs; minus that, if it is `blocking`.
+
+    To block a node changes only the runs in which it believes, so only those are made again to weigh it.
+    """
 
     def __init__(
         self,
@@ -32,17 +35,32 @@ class MonteCarloScorer(Scorer):
         self.blocking = blocking
         self.run_work = run_work
         self.believer_work = believer_work
+        self.run_values = buffers.int64s(count)
+        self.words = (count + 63) >> 6 if blocking else 0
+        self.believes_in = buffers.uint64s(self.words * len(values))
         with cython.nogil:
             for at in range(len(chosen)):
                 self.chosen[at] = chosen[at]
                 self.roles[chosen[at]] = self.chosen_role
-            self.score = self._score_of(self.size)
+            self._rescore()
 
     def change(self, node: i32) -> i64:
         if self.roles[node] != FREE:
             return Scorer.change(self, node)
         self.chosen[self.size] = node
-        return self._score_of(self.size + 1) - self.score
+        return self._saving(node) if self.blocking else self._score_of(self.size + 1) - self.score
+
+    def _saving(self, node: i32) -> i64:
+        """Return what it saves to block the node that stands after the chosen ones."""
+        saving: i64 = 0
+        self.work += self.words
+        for word in range(self.words):
+            runs: u64 = self.believes_in[node * self.words + word]
+            while runs:
+                number: i64 = 64 * word + trailing_zeros(runs)
+                saving += self.run_values[number] - self._value(self._run(self.size + 1, number))
+                runs &= runs - 1
+        return saving
 
     def assign(self, node: i32, role: u8) -> None:
         at: i64 = 0
@@ -55,24 +73,42 @@ class MonteCarloScorer(Scorer):
         else:
             self.chosen[self.size] = node
             self.size += 1
-        self.score = self._score_of(self.size)
+        self._rescore()
+
+    def _rescore(self) -> None:
+        """Make all the runs with the chosen nodes, and note who believes in which."""
+        self.score = 0
+        self.believes_in[:] = 0  # type: ignore[call-overload]
+        self.work += len(self.believes_in) >> 3
+        for number in range(self.count):
+            believers = self._run(self.size, number)
+            self.run_values[number] = self._value(believers)
+            self.score += -self.run_values[number] if self.blocking else self.run_values[number]
+            for at in range(believers if self.blocking else 0):
+                word = self.runs.believers[at] * self.words + (number >> 6)
+                self.believes_in[word] |= cython.cast(u64, 1) << (number & 63)
 
     def _score_of(self, size: i64) -> i64:
-        """For the first so many of `chosen`."""
+        """Return the score if the first so many of `chosen` were the seeds."""
         total: i64 = 0
         for number in range(self.count):
-            believers = self.runs.run_with(self.chosen, 0, size, self.blocking, number)
-            self.work += cython.cast(i64, 1 + self.run_work + self.believer_work * believers)
-            for at in range(believers):
-                total += self.values[self.runs.believers[at]]
-            self.look_at(believers)
-        return -total if self.blocking else total
+            total += self._value(self._run(size, number))
+        return total
 
-    def look_at(self, believers: i64) -> None:
-        """A subclass may learn more from each run."""
+    def _run(self, size: i64, number: i64) -> i64:
+        """Make one run with the first so many of `chosen`, and return how many believe."""
+        believers: i64 = self.runs.run_with(self.chosen, 0, size, self.blocking, number)
+        self.work += cython.cast(i64, 1 + self.run_work + self.believer_work * believers) + (size >> 1)
+        return believers
+
+    def _value(self, believers: i64) -> i64:
+        total: i64 = 0
+        for at in range(believers):
+            total += self.values[self.runs.believers[at]]
+        return total
 
     def fill(self, order: I32s, goal: i64) -> int:
-        """As in a Scorer, by bisection: each choice in turn would cost all the runs."""
+        """Add seeds as a Scorer does, but find their number by bisection, since each one would cost all the runs."""
         low: i64 = 0
         high: i64 = len(order)
         with cython.nogil:
@@ -89,36 +125,3 @@ class MonteCarloScorer(Scorer):
             self.size += high
             self.score = self._score_of(self.size)
         return high
-
-
-class TreeScorer(MonteCarloScorer):
-    """For blockers under SIR. Its score is exact, but the `change` of a free node is an estimate that costs nothing.
-
-    To block a node saves those below it in a run's tree of who told whom, unless others tell them later. So a node
-    that was told k times counts only 1/k for its teller.
-    """
-
-    def __init__(
-        self, runs: SirRuns, count: i64, values: ConstI64s, chosen: ConstI32s, run_work: float, believer_work: float
-    ) -> None:
-        self.sir = runs
-        self.savings = buffers.doubles(len(values))
-        self.below = buffers.doubles(len(values))
-        super().__init__(runs, count, values, chosen, True, run_work, believer_work)
-
-    def change(self, node: i32) -> i64:
-        return cython.cast(i64, self.savings[node]) if self.roles[node] == FREE else Scorer.change(self, node)
-
-    def assign(self, node: i32, role: u8) -> None:
-        for at in range(len(self.savings)):
-            self.savings[at] = 0
-        MonteCarloScorer.assign(self, node, role)
-
-    def look_at(self, believers: i64) -> None:
-        for at in range(believers - 1, -1, -1):
-            node = self.sir.believers[at]
-            saved = self.values[node] + self.below[node]
-            self.below[node] = 0
-            self.savings[node] += saved
-            if self.sir.since[at] and self.sir.tellers[at]:
-                self.below[self.sir.tellers[at] - 1] += saved / self.sir.tellings[node]

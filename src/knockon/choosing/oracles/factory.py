@@ -1,23 +1,31 @@
 """The best oracle for a model and an action. A larger sample is truer, and leaves less effort for searching."""
 
+import numpy as np
+
 from knockon.choosing.action import BLOCKING, SEEDING
 from knockon.choosing.effort import Effort
-from knockon.choosing.oracles.live_edge import LiveEdgeOracle
+from knockon.choosing.oracles.clusters import ClusterSample, Exposures, UndirectedEdges
+from knockon.choosing.oracles.margins import MarginSample
 from knockon.choosing.oracles.monte_carlo import MonteCarloOracle
 from knockon.choosing.oracles.opim import Opim
+from knockon.choosing.oracles.outbreaks import OutbreakSample
 from knockon.choosing.oracles.sample import Sample
 from knockon.choosing.oracles.threshold import ThresholdOracle
+from knockon.choosing.oracles.trials import Replayer
 from knockon.choosing.oracles.worlds import WorldSampling
 from knockon.choosing.problem import Problem
+from knockon.networks.models.base import Model
+from knockon.networks.models.spellings import as_simple_contagion
 
 _PASSES = 200  # over the whole sample, that the effort should allow
-_LIVE_PASSES = 600  # the same for live edges, where a pass finds dominators and so costs more
-_PASSES_PER_BLOCKER = 8  # or this many for each, if that is more, so that a greedy choice can be finished
+_MARGIN_LOOKS = 250  # the same for a sample on which each pass gives every gain
 _LOOKS = 10  # at every candidate, that the effort should allow where each takes a pass of its own
-_PILOT_RUNS = 30  # to learn how long one takes
+_PILOT_CASES = 300  # random ones, in the runs that show how long one takes,
+_PILOT_WORK = 30_000_000  # unless those could take more than this
 _FEWEST_RUNS = 8
 _MOST_RUNS = 30_000
 _MOST_CELLS = 12_000_000  # nodes in all runs and rounds together, which bounds memory
+_MOST_BITS = 800_000_000  # the same where a node takes one bit in a run
 
 
 def with_exact_oracle(problem: Problem) -> Problem:
@@ -33,25 +41,51 @@ def oracle_for(problem: Problem, effort: Effort, drawing_share: float = 1) -> Sa
     If nothing is left to chance, the sample is the one run that there is.
     """
     model = problem.model
+    if problem.has_fixed_rule:
+        return ThresholdOracle(problem)
+    if problem.action is BLOCKING and (contagion := as_simple_contagion(model)) is not None:
+        return _margin_sample(problem, contagion, effort)
     if not problem.is_random:
-        return ThresholdOracle(problem) if model.offers_thresholds else MonteCarloOracle(problem, 1, key=0)
+        return MonteCarloOracle(problem, 1, key=0)
     if problem.action is SEEDING and model.offers_reverse_samples:
         if WorldSampling().suits(problem):
             return WorldSampling().sample(problem, effort.part(drawing_share / 2))
         return Opim().sample(problem, effort.part(drawing_share))
-    typical = problem.fitted(problem.by_degree)
-    if problem.action is BLOCKING and model.offers_worlds:
-        size = int(min(effort.work / max(_LIVE_PASSES, _PASSES_PER_BLOCKER * len(typical)), _MOST_CELLS))
-        return LiveEdgeOracle(problem, effort.next_key(), max(size, model.graph.size), _MOST_RUNS)
     if model.offers_thresholds and not problem.random_seeds:
         layers = max(model.deadline or 1, 1)
         affordable = effort.work / model.run_work() / (_PASSES * layers)
         fitting = max(1, _MOST_CELLS // (layers * max(len(model.graph), 1)))
         return ThresholdOracle(problem, range(min(_runs(affordable), fitting)), effort.next_key())
-    pilot = MonteCarloOracle(problem, _PILOT_RUNS, effort.next_key())
-    run_work = max(model.run_work(problem.believers_for(pilot.reach_of(typical))), 1)
-    passes = _PASSES_PER_BLOCKER * len(typical) if pilot.has_ready_gains else _LOOKS * len(problem.candidates)
-    return MonteCarloOracle(problem, _runs(effort.work / run_work / max(_PASSES, passes)), effort.next_key())
+    return MonteCarloOracle(problem, _monte_carlo_runs(problem, effort), effort.next_key())
+
+
+def _margin_sample(problem: Problem, contagion: Model, effort: Effort) -> MarginSample:
+    """Draw a small sample to learn what a look costs, and then one of the size that the effort allows."""
+    if ClusterSample.is_exact_for(problem):
+        edges = UndirectedEdges.of(problem.graph, contagion.edge_chances())
+        pilot: MarginSample = ClusterSample(problem, edges, Exposures.of(problem), 1, effort.next_key())
+    else:
+        pilot = OutbreakSample(problem, contagion, _pilot_runs(problem), effort.next_key())
+    look = pilot.look(problem.fitted(problem.by_degree), effort)
+    return pilot.resized(pilot.size * effort.work / _MARGIN_LOOKS / look.work, effort.next_key())
+
+
+def _monte_carlo_runs(problem: Problem, effort: Effort) -> int:
+    """Return as many runs as allow several looks at all the candidates, and a pass for each of many changes."""
+    typical = problem.fitted(problem.by_degree)
+    reaches = Replayer(problem, effort.next_key()).values(typical, range(_pilot_runs(problem))).ravel()
+    believers = np.array(list(map(problem.believers_for, reaches.tolist())))
+    run_works = np.array(list(map(problem.model.run_work, believers))) + len(typical)
+    # A blocker is weighed only in the runs in which it believes.
+    options = believers if problem.action is BLOCKING else len(problem.candidates)
+    search_work = max(_LOOKS * (options * run_works).mean(), max(_PASSES, 2 * len(typical)) * run_works.mean(), 1)
+    return min(_runs(effort.work / search_work), max(_MOST_BITS // max(len(problem.graph), 1), 1))
+
+
+def _pilot_runs(problem: Problem) -> int:
+    """Return how many runs show what one costs. From few random cases, most runs say nothing of the large cascades."""
+    wanted = _PILOT_CASES // problem.random_seeds if problem.random_seeds else 0
+    return max(min(wanted, int(_PILOT_WORK / problem.model.run_work())), _FEWEST_RUNS)
 
 
 def _runs(affordable: float) -> int:

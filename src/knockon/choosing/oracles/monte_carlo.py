@@ -3,8 +3,7 @@
 from fractions import Fraction
 
 from knockon._data.arrays import Ids
-from knockon._kernels.diffusion.sir import SirRuns
-from knockon._kernels.oracles.monte_carlo import MonteCarloScorer, TreeScorer
+from knockon._kernels.oracles.monte_carlo import MonteCarloScorer
 from knockon.choosing.action import BLOCKING
 from knockon.choosing.effort import Effort
 from knockon.choosing.oracles.sample import Sample
@@ -17,7 +16,6 @@ class MonteCarloOracle(Sample):
     def __init__(self, problem: Problem, runs: int, key: int) -> None:
         self.problem = problem
         self.per_score = Fraction(1, runs)
-        self.has_ready_gains = problem.action is BLOCKING and problem.model.counts_spreaders
         self._runs = runs
         self._key = key
 
@@ -28,7 +26,4 @@ class MonteCarloOracle(Sample):
         problem, model = self.problem, self.problem.model
         work = model.run_work(0), model.run_work(1) - model.run_work(0)
         runs = problem.runner(self._key)
-        if self.has_ready_gains:
-            assert isinstance(runs, SirRuns)
-            return TreeScorer(runs, self._runs, problem.values, chosen, *work)
         return MonteCarloScorer(runs, self._runs, problem.values, chosen, problem.action is BLOCKING, *work)

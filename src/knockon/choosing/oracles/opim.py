@@ -137,8 +137,10 @@ class ReverseSample(MaxCoverage, Sample):
     def another(self, effort: Effort) -> "ReverseSample":
         return self._second_pool(replace(self._sampler, key=effort.next_key()), effort)
 
-    def verdict(self, finalists: list[Ids], effort: Effort) -> Verdict:
+    def verdict(self, finalists: list[Ids], effort: Effort) -> Verdict | None:
         """Judge by a second pool, which need only keep the finalists' nodes."""
+        if not self.problem.is_monotone:  # the sets are then too large
+            return None
         first = self._sampler
         shared = np.array([node for node in first.sentinels if all(node in nodes for nodes in finalists)], np.int32)
         sampler = replace(first, key=effort.next_key(), contenders=np.concatenate(finalists), sentinels=shared)
@@ -160,6 +162,8 @@ class ReverseSample(MaxCoverage, Sample):
     def bound(self, chosen: Ids, effort: Effort) -> float:
         """Beside any prefix of the chosen seeds, a choice meets at most the sum of what each of its nodes adds."""
         problem, sampler = self.problem, self._sampler
+        if not problem.is_monotone:
+            return super().bound(chosen, effort)
         seeds = np.append(sampler.sentinels, chosen[~np.isin(chosen, sampler.sentinels)])
         selection = Selection(replace(problem, scoring=self), seeds, Effort())
         evidence = _evidence(self._blocks, 1)

@@ -74,7 +74,7 @@ class RRSampler:
         model, values = self.problem.model, self.problem.values
         is_seed = self._marks(np.append(self.problem.seeds, self.sentinels))
         running_values = np.cumsum(values, dtype=float) if np.ptp(values) else np.empty(0)
-        deadline = NO_DEADLINE if model.deadline is None else model.deadline
+        deadline = NO_DEADLINE if model.reverse_rounds is None else model.reverse_rounds
         is_contender = self._marks(self.contenders)
         sampler = SetSampler(
             model.reverse_sampler(), self.key, deadline, running_values, self.strata, is_seed, is_contender

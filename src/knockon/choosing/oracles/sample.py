@@ -1,11 +1,13 @@
 """An oracle that scores choices on a fixed sample of a random model's runs."""
 
 from abc import abstractmethod
+from dataclasses import replace
 from typing import NamedTuple
 
 from knockon._data.arrays import Ids
 from knockon.choosing.effort import Effort
 from knockon.choosing.problem import Problem
+from knockon.choosing.selection import Selection, greedy
 from knockon.choosing.spread_oracle import SpreadOracle
 
 
@@ -24,6 +26,16 @@ class Sample(SpreadOracle):
     @abstractmethod
     def another(self, effort: Effort) -> "Sample":
         """Draw an independent sample of the same kind."""
+
+    def greedy(self, effort: Effort) -> Ids:
+        """Choose greedily from nobody, and return the nodes in the order in which they were taken."""
+        return greedy(replace(self.problem, scoring=self), effort).nodes
+
+    def cut_down(self, chosen: Ids, effort: Effort) -> Ids:
+        """Drop the chosen nodes that are least useful for their cost, until the budget is kept."""
+        selection = Selection(replace(self.problem, scoring=self), chosen, effort)
+        selection.drop_least_useful()
+        return selection.nodes
 
     def bound(self, chosen: Ids, effort: Effort) -> float:
         """Return a value that no choice can beat, with high confidence. `chosen` is a good choice on this sample."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knockon._data.arrays import Ids
+from knockon._kernels.search.adaptive_degree import fill_by_adaptive_degree
 from knockon.choosing.action import SEEDING
 from knockon.choosing.bounds.counting import sure_seeds
 from knockon.choosing.effort import Effort
@@ -24,7 +25,10 @@ class EnoughByDegree:
         return problem.has_target and problem.can_be_scored and not problem.oracle.is_submodular
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
-        return problem.with_cheapest(start, [enough_by_degree(problem, problem.target)])
+        sets = [enough_by_degree(problem, problem.target)]
+        if not problem.must_reach_all:
+            sets.append(_enough_of(problem, adaptive_order(problem, len(problem.candidates)), problem.target))
+        return problem.with_cheapest(start, sets)
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,11 @@ class TopDegrees:
 
 def enough_by_degree(problem: Problem, target: float) -> Ids:
     """Those who must be seeds anyway come first, since they may spare others."""
-    order = problem.followed_by_others(sure_seeds(problem, target))
+    return _enough_of(problem, problem.followed_by_others(sure_seeds(problem, target)), target)
+
+
+def _enough_of(problem: Problem, order: Ids, target: float) -> Ids:
+    """Seed each node in turn that does not believe yet, until the target is met."""
     return order[: problem.oracle.scorer(NOBODY).fill(order, problem.oracle.score_for(target))]
 
 
@@ -60,9 +68,23 @@ def top_degrees(problem: Problem) -> list[Ids]:
     return [problem.fitted(order) for order in orders]
 
 
+def adaptive_degrees(problem: Problem) -> Ids:
+    """Take the highest degree for its cost again and again, and count no edge to a node that was taken."""
+    return problem.fitted(adaptive_order(problem, 2 * problem.most_within(problem.budget)))
+
+
+def adaptive_order(problem: Problem, count: int) -> Ids:
+    """Return the first so many candidates in the order of adaptive degree."""
+    favour = np.zeros(len(problem.graph))
+    favour[problem.candidates] = problem.per_cost(np.ones(len(problem.candidates)), problem.candidates)
+    order = np.empty(min(count, len(problem.candidates)), np.int32)
+    fill_by_adaptive_degree(problem.graph.incoming, problem.graph.outgoing.lengths, favour, order)
+    return order
+
+
 def plain_choices(problem: Problem) -> list[Ids]:
     """The highest degrees; and, under a fixed rule, the earliest believers as blockers or seeds that do not overlap."""
-    choices = top_degrees(problem)
+    choices = [*top_degrees(problem), adaptive_degrees(problem)]
     if not problem.has_fixed_rule:
         return choices
     if problem.action is SEEDING:

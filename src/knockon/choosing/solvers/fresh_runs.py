@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from knockon._data.arrays import Array, Ids, first_true
+from knockon._data.arrays import Array, Ids, Int64s, first_true
 from knockon._parallel.streams import random_key
 from knockon.choosing.effort import Effort
 from knockon.choosing.objective import Cheapest
-from knockon.choosing.oracles.trials import Trials, prefixes
+from knockon.choosing.oracles.trials import Replayer, Trials, prefixes
 from knockon.choosing.problem import Problem
 from knockon.choosing.selection import Selection
 from knockon.choosing.spread_oracle import SpreadOracle
@@ -26,6 +26,8 @@ _WORK_FACTOR = 4  # a run is reckoned as a whole pass over the network, and seld
 _EXTENDING_SHARE = 0.25  # of the effort
 _OVERSHOOT = 0.03  # of all the value: how far beyond the target the row goes, beside what the seeds fell short by
 _MOST_LENGTHS = 1000  # of a row that are tried
+_LOCATING_RUNS = 60  # that find about the right length, where each length takes runs of its own
+_NEARBY_FACTORS = (0.8, 0.92, 0.97, 0.99, 1, 1.01, 1.02, 1.04, 1.07, 1.12, 1.25, 1.6)  # of that, which are then tried
 _WASTE = 0.01  # of the cost, and of all the value, that the margin may add
 
 
@@ -60,14 +62,33 @@ def likely_floors(problem: Problem, moments: Moments, lowest: Array | float) -> 
     return floors
 
 
+def _lengths_to_try(problem: Problem, order: Ids, effort: Effort) -> tuple[Int64s, int]:
+    """Return the lengths of an order that fresh runs are to try, and how many cascades one run of them all costs.
+
+    Most models score every length for the price of one. Under the others, a few runs first find about the right length.
+    """
+    if not problem.random_seeds and (problem.model.offers_worlds or problem.model.offers_thresholds):
+        return np.linspace(0, len(order), min(len(order), _MOST_LENGTHS) + 1).round().astype(np.int64), 1
+    replayer, too_few, enough = Replayer(problem, effort.next_key()), 0, len(order)
+    while enough - too_few > 1 + _WASTE * too_few and not effort.is_out_of_time:
+        middle = (too_few + enough) // 2
+        is_enough = replayer.values(order[:middle], range(_LOCATING_RUNS)).mean() >= problem.target
+        too_few, enough = (too_few, middle) if is_enough else (middle, enough)
+    nearby = np.concatenate([np.ceil(enough * np.array(_NEARBY_FACTORS)), [enough - 1, enough + 1, len(order)]])
+    lengths = np.unique(nearby.clip(0, len(order))).astype(np.int64)
+    return lengths, len(lengths)
+
+
 def _enough_of(problem: Problem, order: Ids, effort: Effort) -> int | None:
-    """The runs double until the margin costs little."""
-    lengths = np.linspace(0, len(order), min(len(order), _MOST_LENGTHS) + 1).round().astype(np.int64)
+    """Return how many of an order surely meet the target, or None. The runs double until the margin costs little."""
+    lengths, cascades = _lengths_to_try(problem, order, effort)
     costs = np.append(0, np.cumsum(problem.costs[order]))[lengths]
     own_values = np.append(0, np.cumsum(problem.values[order]))[lengths] + problem.seeds_value
-    most_runs = min(MOST_RUNS, max(_FEWEST_RUNS, math.ceil(_WORK_FACTOR * effort.work / problem.model.run_work())))
+    run_work = cascades * problem.model.run_work(None if cascades == 1 else problem.believers_for(problem.target))
+    work = (_WORK_FACTOR if cascades == 1 else 1 / 2) * effort.work
+    most_runs = min(MOST_RUNS, max(_FEWEST_RUNS, math.ceil(work / run_work)))
     trials = Trials(problem, [prefixes(order, lengths)], random_key(effort.key, len(order)), effort)
-    trials.run_regardless(min(_FEWEST_RUNS, int(_GRACE_WORK / problem.model.run_work())))
+    trials.run_regardless(min(_FEWEST_RUNS, int(_GRACE_WORK / run_work)))
     while trials.runs < most_runs and not effort.is_out_of_time:
         trials.run_until(min(max(2 * trials.runs, FEW_RUNS), most_runs))
         means = trials.moments.means

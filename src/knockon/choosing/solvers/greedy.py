@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from knockon.choosing.effort import Effort
+from knockon.choosing.oracles.margins import MarginSample
 from knockon.choosing.problem import Problem, Solution
 from knockon.choosing.selection import greedy, greedy_ways
 
@@ -20,11 +21,15 @@ class LazyGreedy:
     Cost: a cascade for each candidate in each look, with as many looks as the effort allows.
     """
 
+    batch_share: float = 0.5  # of the effort, where nodes are added in batches; more of those gain little
+
     def supports(self, problem: Problem) -> bool:
         """Seeds that reach everyone in the end gain little until the last, so their gains are a poor guide."""
         return problem.can_be_scored and not problem.must_reach_all_in_the_end
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
+        if isinstance(problem.oracle, MarginSample) and problem.objective.fills_budget:
+            return problem.improved(start, problem.oracle.greedy(effort.part(self.batch_share)))
         best = start
         for selection in effort.run([partial(greedy, problem, per_cost=way) for way in greedy_ways(problem)]):
             best = selection.offered_to(best)

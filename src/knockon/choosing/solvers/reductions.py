@@ -104,5 +104,7 @@ class AmongBelievers:
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         believes = problem.fixed_model.spread(problem.seeds).rounds[problem.candidates] > 0
-        best = self.solve(replace(problem, candidates=problem.candidates[believes], is_reduced=True), effort)
+        best = self.solve(
+            replace(problem, candidates=problem.candidates[believes], scoring=None, is_reduced=True), effort
+        )
         return replace(best, nodes=problem.filled_up(best.nodes)) if problem.has_unit_costs else best

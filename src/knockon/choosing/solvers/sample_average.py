@@ -6,6 +6,8 @@ SIAM Journal on Optimization 2002.
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from knockon._data.arrays import Ids
 from knockon.choosing.effort import Effort
 from knockon.choosing.oracles.factory import oracle_for
@@ -29,6 +31,7 @@ class SampleAverageApproximation:
     search_share: float = 0.88  # of the effort
     target_share: float = 0.6  # the same for a target, which takes many fresh runs to confirm
     drawing_share: float = 0.75  # of either, that drawing the sample may take
+    pilot_factor: int = 5  # by which random cases need more fresh runs than known ones
     checking_share: float = 0.3  # of what is left, for the bound and again for a second sample
 
     def supports(self, problem: Problem) -> bool:
@@ -37,7 +40,8 @@ class SampleAverageApproximation:
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         searching = effort.part(self.target_share if problem.has_target else self.search_share)
         sample = oracle_for(problem, searching, self.drawing_share)
-        nodes = self.solve(problem.scored_by(sample), searching.part(searching.left)).nodes
+        found = self.solve(problem.scored_by(sample), searching.part(searching.left))
+        nodes = found.nodes
         bound = sample.bound(nodes, effort.part(self.checking_share * effort.left))
         if problem.has_target:
             fresh = sample.another(effort.part(self.checking_share * effort.left))
@@ -45,7 +49,9 @@ class SampleAverageApproximation:
             best = problem.with_cheapest(start, [enough_on_fresh_runs(problem, nodes, fresh, effort)])
             return problem.bounded(best, min(bound, best.value))
         hints = [problem.filled_up(start.nodes)] if len(start.nodes) else []
-        best = self._judged(problem, sample, [nodes, *top_degrees(problem), *hints], effort)
+        finalists = [nodes, *found.earlier, *top_degrees(problem), *hints]
+        distinct = {np.sort(one).tobytes(): one for one in finalists}
+        best = self._judged(problem, sample, list(distinct.values()), effort)
         return replace(best, bound=bound)
 
     def _judged(self, problem: Problem, sample: Sample, finalists: list[Ids], effort: Effort) -> Solution:
@@ -57,6 +63,9 @@ class SampleAverageApproximation:
 
     def _on_fresh_runs(self, problem: Problem, finalists: list[Ids], effort: Effort) -> Verdict:
         trials = Trials(problem, list(map(one_choice, finalists)), effort.next_key(), effort)
-        affordable = (1 - self.search_share) * effort.work / (len(finalists) * problem.model.run_work())
-        trials.run_until(int(min(max(affordable, FEW_RUNS), MOST_RUNS)))
+        trials.run_until(FEW_RUNS * (self.pilot_factor if problem.random_seeds else 1))
+        believers = problem.believers_for(trials.moments.means.mean())
+        run_work = len(finalists) * (problem.model.run_work(believers) + len(finalists[0]) + 1)
+        most_runs = MOST_RUNS * (self.pilot_factor if problem.random_seeds else 1)
+        trials.run_until(int(min((1 - self.search_share) * effort.work / run_work, most_runs)))
         return Verdict(trials.moments.means.tolist())

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from knockon._data.arrays import Ids, Int64s
+from knockon._data.arrays import Array, Ids, Int64s
 from knockon._kernels.diffusion.each import Worlds
 from knockon._kernels.diffusion.reverse import ReverseSampler
 from knockon._kernels.diffusion.runs import Runs
@@ -97,6 +97,16 @@ class Model(ABC):
         return False
 
     @property
+    def is_simple_contagion(self) -> bool:
+        """Whether one successful try is enough to convince a node. Its `runner` can then list each believer's news."""
+        return False
+
+    @property
+    def is_one_enough(self) -> bool:
+        """Whether it is the fixed rule under which any one believing neighbour convinces a node."""
+        return False
+
+    @property
     def may_have_large_components(self) -> bool:
         """Whether its worlds may have large strong components, and it has no deadline to cut those short."""
         return False
@@ -132,9 +142,22 @@ class Model(ABC):
         """The support that every node needs in the first of these runs, then in the next, and so on."""
         raise NotImplementedError
 
+    def cautious_needs(self, risk: float) -> Int64s:
+        """Return for each node an amount of support, with less of which it believes in at most that share of runs."""
+        return np.ones(len(self.graph), np.int64)
+
+    def edge_chances(self) -> Array:
+        """Return about how likely each of the graph's `sorted_outgoing` edges is to pass the rumour on by itself."""
+        return 1 / self.graph.in_degrees[self.graph.sorted_outgoing.neighbours]
+
     def reverse_sampler(self) -> ReverseSampler:
         """A kernel for one thread, which follows live edges against their direction."""
         raise NotImplementedError
+
+    @property
+    def reverse_rounds(self) -> int | None:
+        """The steps for which its reverse sampler is followed, or None for no limit."""
+        return self.deadline
 
     def worlds(self, setting: Setting, seeds: Ids, values: Int64s) -> Worlds:
         """A kernel for one thread, which finds what each of the `seeds` reaches along live edges, however far."""

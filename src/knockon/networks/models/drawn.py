@@ -17,6 +17,8 @@ from knockon.networks.graph import Graph
 from knockon.networks.models.base import Model, Setting
 from knockon.networks.rule import Drawn, Rule
 
+_NEWS_WORK = 10  # to put one piece of news through the heap takes as long as this many edges
+
 
 @dataclass(frozen=True)
 class Draws:
@@ -33,6 +35,11 @@ class Draws:
         chances_above = (np.arange(count, 0, -1) - 0.5) / count
         places = (count * (1 - chances_above ** (1 / luck))).astype(np.int64)
         return replace(self, quantiles=self.quantiles[np.minimum(places, count - 1)])
+
+
+def timed_work_factor(graph: Graph) -> float:
+    """Return how many times longer a run of thresholds takes along contacts, whose news waits in a heap."""
+    return 1 if graph.contacts is None else 1 + _NEWS_WORK * graph.arc_count / max(graph.size, 1)
 
 
 def timed_runner(model: Model, draws: Draws, setting: Setting) -> TimedThresholdRuns:
@@ -80,3 +87,18 @@ class DrawnThresholdModel(Model):
         needs = np.empty(len(runs) * len(self.graph), np.int64)
         ThresholdRuns(self.graph.outgoing, self.draws, Setting(key), None).fill_needs(runs.start, needs)
         return needs
+
+    def run_work(self, believers: float | None = None) -> float:
+        return timed_work_factor(self.graph) * super().run_work(believers)
+
+    def cautious_needs(self, risk: float) -> Int64s:
+        quantiles = self.draws.quantiles
+        one_quantile = quantiles[[min(int(risk * len(quantiles)), len(quantiles) - 1)]]
+        return replace(self, draws=replace(self.draws, quantiles=one_quantile)).needs(range(1), key=0)
+
+    def edge_chances(self) -> Array:
+        lists, draws = self.graph.sorted_outgoing, self.draws
+        weights, fixed = lists.weights_or_ones(), draws.fixed[lists.neighbours]
+        as_draws = weights / np.maximum(draws.scales[lists.neighbours], np.finfo(float).tiny * weights.max(initial=1))
+        chances = np.searchsorted(draws.quantiles, as_draws, "right") / len(draws.quantiles)
+        return np.where(fixed > 0, weights >= fixed, chances * (weights > 0))

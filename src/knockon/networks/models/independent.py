@@ -70,6 +70,12 @@ class LiveEdgeLists:
         meshes = np.pad(meshes, (0, _SPARE_MESHES))
         return cls(lists.offsets, lists.neighbours, coins, meshes, running_hazards, is_skipped.view(np.uint8))
 
+    @classmethod
+    def of_one_list(cls, chances: Array) -> "LiveEdgeLists":
+        """Make a single list whose entries are the numbers from 0, for drawing all the edges of a world at once."""
+        numbers = np.arange(len(chances), dtype=np.int32)
+        return cls.of(CSR(np.array([0, len(chances)]), numbers, np.empty(0, np.int64)), chances)
+
 
 @dataclass(frozen=True)
 class IndependentModel(Model):
@@ -79,6 +85,7 @@ class IndependentModel(Model):
     parameters = ("probability",)
     offers_reverse_samples = True
     offers_worlds = True
+    is_simple_contagion = True
 
     @classmethod
     def of(cls, network: LabelledGraph, rounds: int | None, given: Mapping[str, Any]) -> Self:
@@ -104,6 +111,10 @@ class IndependentModel(Model):
     def with_luck(self, luck: float) -> Self:
         return replace(self, luck=luck)
 
+    def edge_chances(self) -> Array:
+        lists = self.graph.sorted_outgoing
+        return self._chances(lists, lists.neighbours)
+
     def runner(self, setting: Setting) -> IndependentRuns:
         return IndependentRuns(self._forward, setting, self.deadline)
 
@@ -116,8 +127,7 @@ class IndependentModel(Model):
         lists, is_open = self.graph.sorted_outgoing, np.isin(np.arange(len(values)), setting.blocked, invert=True)
         sources, targets = lists.owners, lists.neighbours
         edges = np.flatnonzero((sources < targets) & is_open[sources] & is_open[targets])
-        one_list = CSR(np.array([0, len(edges)]), np.arange(len(edges), dtype=np.int32), lists.weights[:0])
-        coins = LiveEdgeLists.of(one_list, self._chances(lists, targets)[edges])
+        coins = LiveEdgeLists.of_one_list(self.edge_chances()[edges])
         runs = Runs(len(values), setting, None)
         return UndirectedWorlds(runs, seeds, values, coins, sources[edges], targets[edges])
 

@@ -19,6 +19,7 @@ from knockon.networks.distributions import uniform_levels
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import Model, Setting
 from knockon.networks.models.drawn import DrawnThresholdModel, Draws
+from knockon.networks.models.independent import IndependentModel
 from knockon.networks.models.probability import AS_THEY_STAND, Probability, checked_probability, with_probability
 
 _ALWAYS_ROUNDING = 1e-4  # a total may pass 1 by this much, however its weights were written
@@ -32,6 +33,7 @@ class LinearModel(Model):
     parameters = ("probability",)
     offers_reverse_samples = True
     offers_worlds = True
+    is_simple_contagion = True
 
     @classmethod
     def of(cls, network: LabelledGraph, rounds: int | None, given: Mapping[str, Any]) -> Self:
@@ -52,6 +54,9 @@ class LinearModel(Model):
         scales = np.divide(graph.totals, whole_chances, out=np.full(len(graph), np.inf), where=whole_chances > 0)
         draws = Draws(uniform_levels(), scales, np.zeros(len(graph), np.int64), strict=False)
         return DrawnThresholdModel(graph, self.rounds, draws.with_luck(luck), self.description)
+
+    def edge_chances(self) -> Array:
+        return IndependentModel(self.graph, self.rounds, self.probability).edge_chances()
 
     def runner(self, setting: Setting) -> LinearRuns:
         return LinearRuns(self.graph.outgoing, self._live_edges(), setting, self.deadline)

@@ -11,7 +11,9 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s, edge_sources
+from knockon._kernels.diffusion.reverse import ReverseSampler
 from knockon._kernels.diffusion.sir import SirReverseSampler, SirRuns
+from knockon._kernels.diffusion.timed_reverse import TimedSirReverseSampler
 from knockon._support.messages import option
 from knockon.errors import InputError
 from knockon.networks.graph import CSR, Graph
@@ -57,6 +59,8 @@ class SirModel(Model):
 
     parameters = ("probability", "recovery", "outside")
     follows_times = True
+    offers_reverse_samples = True
+    is_simple_contagion = True
 
     @classmethod
     def of(cls, network: LabelledGraph, rounds: int | None, given: Mapping[str, Any]) -> Self:
@@ -84,10 +88,6 @@ class SirModel(Model):
     def offers_worlds(self) -> bool:
         """Where it does not matter when a node is told, only which edges are live does."""
         return self.graph.contacts is None and self.rounds is None
-
-    @property
-    def offers_reverse_samples(self) -> bool:
-        return self.offers_worlds
 
     @property
     def may_have_large_components(self) -> bool:
@@ -128,9 +128,28 @@ class SirModel(Model):
         recovery, outside = as_hazards(np.array([self.recovery, self.outside]))
         return SirRuns(self._forward, recovery, outside, setting, self.periods)
 
-    def reverse_sampler(self) -> SirReverseSampler:
-        longest_list = int(self.graph.incoming.lengths.max(initial=0))
-        return SirReverseSampler(self._backward, as_hazards(np.array(self.recovery)).item(), longest_list)
+    def reverse_sampler(self) -> ReverseSampler:
+        recovery, outside = as_hazards(np.array([self.recovery, self.outside]))
+        if self.offers_worlds:
+            return SirReverseSampler(self._backward, recovery, int(self.graph.incoming.lengths.max(initial=0)))
+        return TimedSirReverseSampler(self._backward, recovery, outside, self.periods.horizon)
+
+    @property
+    def reverse_rounds(self) -> int | None:
+        """Where time matters, its sampler minds the deadline itself and finishes a set in one step."""
+        return None if self.offers_worlds else 1
+
+    def edge_chances(self) -> Array:
+        """A node that is infected at a random time has about half of the rounds left."""
+        tries, graph = self._forward, self.graph
+        hazards = tries.hazards if len(tries.hazards) else tries.peaks.repeat(np.diff(tries.offsets))
+        stopping = min(1, max(self.recovery, 2 / max(self.periods.horizon, 1)))
+        if graph.contacts is not None:
+            totals = np.bincount(graph.arcs_of(np.arange(len(hazards))), hazards, graph.arc_count)
+            hazards = totals / max(graph.contacts.last_round, 1)
+        chances = -np.expm1(-hazards)
+        transmissibilities: Array = chances / (chances + stopping - chances * stopping)
+        return transmissibilities
 
     def run_work(self, believers: float | None = None) -> float:
         return self._work_per_believer * (max(len(self.graph), 1) if believers is None else believers)
@@ -153,7 +172,11 @@ class SirModel(Model):
 
     @cached_property
     def _backward(self) -> Tries:
-        return self._tries(self.graph.incoming, np.empty(0, np.int64), self.graph.incoming.owners)
+        graph = self.graph
+        if graph.contacts is None:
+            return self._tries(graph.incoming, np.empty(0, np.int64), graph.incoming.owners)
+        contacts = graph.contacts.reversed() if graph.directed else graph.contacts
+        return self._tries(contacts, contacts.rounds, edge_sources(contacts.offsets))
 
     def _tries(self, lists: CSR | Contacts, rounds: Int64s, targets: Ids) -> Tries:
         if self.probability != AS_THEY_STAND:

@@ -1,7 +1,5 @@
 """One model can be spelt in several ways. A search gets the spelling that offers it the most."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from knockon.networks.distributions import uniform_levels
@@ -26,6 +24,15 @@ def simplest(model: Model) -> Model:
     return _from_drawn(model) if isinstance(model, DrawnThresholdModel) else model
 
 
+def as_simple_contagion(model: Model) -> Model | None:
+    """Return a spelling of the model in which one successful try convinces a node, or None if it has none."""
+    if model.is_simple_contagion or not model.is_one_enough:
+        return model if model.is_simple_contagion else None
+    if model.graph.contacts is None:
+        return IndependentModel(model.graph, model.rounds, probability=1.0)
+    return SirModel(model.graph, model.rounds, probability=1.0, recovery=0, outside=0)
+
+
 def _from_sir(model: SirModel) -> Model:
     if model.outside:
         return model
@@ -48,11 +55,8 @@ def _one_is_enough(model: Model) -> ThresholdModel:
 def _from_drawn(model: DrawnThresholdModel) -> Model:
     draws, graph = model.draws, model.graph
 
-    def needs_at(quantile: float) -> np.ndarray:
-        return replace(model, draws=replace(draws, quantiles=np.array([quantile]))).needs(range(1), key=0)
-
-    least = needs_at(draws.quantiles[0])
-    if np.array_equal(least, needs_at(draws.quantiles[-1])):
+    least = model.cautious_needs(risk=0)
+    if np.array_equal(least, model.cautious_needs(risk=1)):
         return ThresholdModel(graph, model.rounds, Needed(least))
     are_shares = not draws.fixed.any() and np.array_equal(draws.scales, graph.totals)
     is_uniform = np.allclose(draws.quantiles, uniform_levels(), rtol=0, atol=_TABLE_ERROR)

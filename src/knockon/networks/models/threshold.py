@@ -5,6 +5,7 @@ Only the seeds can be random. With those drawn afresh in each run, this is the m
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -20,7 +21,7 @@ from knockon.errors import notify
 from knockon.networks.graph import NOBODY, Graph
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import MOST_PERIODS, Model, Setting
-from knockon.networks.models.drawn import DrawnThresholdModel, Draws, timed_runner
+from knockon.networks.models.drawn import DrawnThresholdModel, Draws, timed_runner, timed_work_factor
 from knockon.networks.rule import Drawn, Needed
 from knockon.networks.rule_arguments import as_rule
 
@@ -62,6 +63,20 @@ class ThresholdModel(Model):
 
     def needs(self, runs: range, key: int) -> Int64s:
         return np.tile(self.needed.capped(np.int64), len(runs))
+
+    def run_work(self, believers: float | None = None) -> float:
+        return timed_work_factor(self.graph) * super().run_work(believers)
+
+    def cautious_needs(self, risk: float) -> Int64s:
+        return self.needed.capped(np.int64)
+
+    def edge_chances(self) -> Array:
+        lists = self.graph.sorted_outgoing
+        return (lists.weights_or_ones() >= self.needed.capped(np.int64)[lists.neighbours]).astype(float)
+
+    @cached_property
+    def is_one_enough(self) -> bool:
+        return bool(self.edge_chances().all())
 
     def spread(self, seeds: Ids, blocked: Ids = NOBODY) -> "CascadeRecord":
         """The one cascade from these seeds. Linear in the nodes and edges, or about so in the contacts."""

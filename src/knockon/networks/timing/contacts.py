@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from knockon._data.arrays import Array, Ids, Int64s, spans
+from knockon._data.arrays import Array, Ids, Int64s, edge_sources, spans
 from knockon._kernels.graph import adjacency
 from knockon._support.messages import option
 from knockon.errors import InputError
@@ -47,6 +47,11 @@ class Contacts:
     @cached_property
     def last_round(self) -> int:
         return int(self.rounds.max(initial=0))
+
+    def reversed(self) -> "Contacts":
+        """Return the same contacts, listed at the node that is told."""
+        ends = self.neighbours, edge_sources(self.offsets)
+        return Contacts.of(len(self.offsets) - 1, ends, True, self.rounds, self.weights, self.timeline)
 
     def with_lone_nodes(self, count: int) -> "Contacts":
         return replace(self, offsets=np.pad(self.offsets, (0, count), "edge"))

@@ -1,1 +1,2 @@
-from knockon._kernels.diffusion.sir import SirRuns as SirRuns
+from knockon._kernels.diffusion.sir import duration as duration
+from knockon._kernels.diffusion.sir import exponential as exponential

@@ -1,0 +1,1 @@
+from knockon._kernels.diffusion.agenda import Agenda as Agenda

@@ -1,0 +1,1 @@
+from knockon._kernels.oracles.outbreak import Outbreak as Outbreak

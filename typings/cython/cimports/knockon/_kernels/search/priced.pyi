@@ -1,0 +1,1 @@
+from knockon._kernels.search.priced import PricedAnnealer as PricedAnnealer
