@@ -126,11 +126,17 @@ class Timing(Protocol):
 
 
 class OutbreakSample(Protocol):
-    """`first_cases` lists the random seeds of one run after another. `try_work` is the model's work for a believer."""
+    """The limits on a sample's runs, and what a mean is multiplied by to give a whole score.
 
-    size: Final[int]
+    `stride` has no factor in common with the number of nodes. `try_work` is the model's own work for each believer.
+    """
+
+    work: Final[int]
+    fewest_runs: Final[int]
+    most_runs: Final[int]
+    scale: Final[int]
+    stride: Final[int]
     timing: Final[Timing]
-    first_cases: Final[ConstI32s]
     most_news: Final[int]
     try_work: Final[int]
 

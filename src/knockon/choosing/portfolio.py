@@ -32,7 +32,6 @@ from knockon.choosing.solvers.reverse_greedy import Pruning, Trimming
 from knockon.choosing.solvers.row_weighting import RowWeighting
 from knockon.choosing.solvers.ruin_and_recreate import RuinAndRecreate
 from knockon.choosing.solvers.sample_average import SampleAverageApproximation
-from knockon.choosing.solvers.shrinking import Shrinking
 from knockon.choosing.solvers.successive_halving import SuccessiveHalving
 from knockon.choosing.solvers.swap_annealing import SwapAnnealing
 from knockon.choosing.unsearched import at_once
@@ -148,14 +147,14 @@ PORTFOLIO = [
     Stage(Bounding(DeadlineRows()), share=0.1),
     Stage(Bounding(DeadlineRows(is_for_proof=True)), share=0.4),
     Stage(CuttingPlanes(), share=0.55),
-    Stage(PartialOrderAnnealing(), weight=90),
-    Stage(LazyGreedy(), weight=10),
+    Stage(PartialOrderAnnealing(), weight=110),
+    Stage(LazyGreedy(), weight=8),
+    Stage(LazyGreedy(is_for_samples=True), weight=70),  # each pick costs a pass over the sample
     Stage(PartitionAnnealing(), weight=600),
     Stage(Exchange(), weight=90),
     Stage(OrderAnnealing(), weight=90),
-    Stage(Shrinking(), weight=90),
     Stage(Reseeding(), weight=6),
-    Stage(SwapAnnealing(), weight=20),
+    Stage(SwapAnnealing(), weight=22),
     Stage(RuinAndRecreate(), weight=16),
     Stage(Maximin(), share=0.63),
     Stage(SuccessiveHalving(), weight=5),

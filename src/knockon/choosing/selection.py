@@ -113,13 +113,16 @@ class Selection:
         """Add candidates, or nodes of the pool, until the budget is spent or the target is met."""
         nodes = self.problem.by_degree if pool is None else pool
 
+        def options() -> Ids:
+            return self.oracle.promising_first(self.addable(nodes), self._scorer)
+
         def can_add(node: int) -> bool:
             return self.problem.costs.item(node) <= self.room and not self.meets_target
 
         is_usual_goal = self.problem.has_target or self.problem.objective.fills_budget
         if self.oracle.is_submodular and is_usual_goal:
             self._add_lazily(self.addable(nodes), per_cost)
-        elif len(rest := self._greedily(_Moves(lambda: self.addable(nodes), can_add, per_cost))):
+        elif len(rest := self._greedily(_Moves(options, can_add, per_cost))):
             self._add_in_turn(rest[self.are_worth_adding(rest, 0)])  # whatever they gain
 
     def drop_least_useful(self) -> None:

@@ -24,6 +24,10 @@ class SpreadOracle(ABC):
     def scorer(self, chosen: Ids) -> Scorer:
         """Return a new kernel, for one thread, in which these nodes are chosen."""
 
+    def promising_first(self, nodes: Ids, scorer: Scorer) -> Ids:
+        """Put nodes that come by falling degree in a better order to weigh them in, if one of its scorers knows any."""
+        return nodes
+
     def reach(self, score: int) -> float:
         reach = abs(score) * self.per_score
         return reach.numerator if reach.denominator == 1 else float(reach)

@@ -21,7 +21,8 @@ class Closure(Scorer):
     """It starts from distinct `seeds`, and its score is the total `worth` of the believers.
 
     `needed` may hold several worlds, one after another, each with a need for every node. The score is then their sum.
-    A world goes by its offset, `base`, and a node within one is a cell.
+    A world goes by its offset, `base`, and a node within one is a cell. One that needs nothing is a first case of
+    its world, and may be blocked.
     """
 
     def __init__(
@@ -43,11 +44,17 @@ class Closure(Scorer):
             for at in range(len(needed)):
                 self.missing[at] = needed[at]
             while base < len(needed):
+                tail: i64 = len(seeds)
                 for at in range(len(seeds)):
                     self.roles[seeds[at]] = SEED
                     self.stamps[base + seeds[at]] = _QUEUED
                     self.queue[at] = seeds[at]
-                self._flood(base, len(seeds))
+                for at in range(nodes):
+                    if needed[base + at] <= 0 and self.roles[at] == FREE:
+                        self.stamps[base + at] = _QUEUED
+                        self.queue[tail] = at
+                        tail += 1
+                self._flood(base, tail)
                 base += nodes
 
     def copy_stamps(self, out: I64s) -> None:
@@ -87,7 +94,7 @@ class Closure(Scorer):
             self.clock += 1
             self.stamps[base + node] = self.clock
             self.slack[base + node] = -self.missing[base + node]
-            self.score += self.worth[node]
+            self.credit(node, self.worth[node])
             self.work += NODE_WORK + self.offsets[node + 1] - self.offsets[node]
             for edge in range(self.offsets[node], self.offsets[node + 1]):
                 cell = base + self.targets[edge]
@@ -123,7 +130,7 @@ class Closure(Scorer):
                     tail += 1
         for head in range(tail):
             node = self.queue[head]
-            self.score -= self.worth[node]
+            self.credit(node, -self.worth[node])
             self.stamps[base + node] = _DOUBTING
             if self.missing[base + node] <= 0 and self.roles[node] != BLOCKED:
                 self.stamps[base + node] = _QUEUED

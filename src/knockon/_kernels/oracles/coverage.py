@@ -50,6 +50,7 @@ class Coverage(Scorer):
             if self.chosen_members[one_set] == (role != FREE):  # it was the first to meet the set, or the last
                 weight = sign * self._weight(one_set)
                 self.score += weight
+                self.work += self.set_starts[one_set + 1] - self.set_starts[one_set]
                 for member in range(self.set_starts[one_set], self.set_starts[one_set + 1]):
                     self.gains[self.members[member]] -= weight
 

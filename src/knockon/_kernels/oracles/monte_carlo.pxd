@@ -1,4 +1,4 @@
-from knockon._kernels._c cimport ConstI64s, I32s, I64s, U64s, i32, i64
+from knockon._kernels._c cimport ConstI64s, Doubles, I32s, I64s, U64s, i32, i64
 from knockon._kernels.diffusion.runs cimport Runs
 from knockon._kernels.oracles.scorer cimport Scorer
 
@@ -12,6 +12,7 @@ cdef class MonteCarloScorer(Scorer):
     cdef bint blocking
     cdef double run_work
     cdef double believer_work
+    cdef readonly Doubles promise
     cdef I64s run_values
     cdef U64s believes_in  # for each node, a bit for each run,
     cdef i64 words  # in this many words

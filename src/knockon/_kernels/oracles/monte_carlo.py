@@ -13,7 +13,8 @@ from knockon._kernels import buffers
 class MonteCarloScorer(Scorer):
     """Its score is the total value of the believers in the first `count` runs; minus that, if it is `blocking`.
 
-    To block a node changes only the runs in which it believes, so only those are made again to weigh it.
+    To block a node changes only the runs in which it believes, so only those are made again to weigh it. Its `promise`
+    is a rough guess at that weight: on average, the kth believer of a run leads on to one kth of it.
     """
 
     def __init__(
@@ -35,6 +36,7 @@ class MonteCarloScorer(Scorer):
         self.blocking = blocking
         self.run_work = run_work
         self.believer_work = believer_work
+        self.promise = buffers.doubles(len(values))
         self.run_values = buffers.int64s(count)
         self.words = (count + 63) >> 6 if blocking else 0
         self.believes_in = buffers.uint64s(self.words * len(values))
@@ -79,6 +81,7 @@ class MonteCarloScorer(Scorer):
         """Make all the runs with the chosen nodes, and note who believes in which."""
         self.score = 0
         self.believes_in[:] = 0  # type: ignore[call-overload]
+        self.promise[:] = 0  # type: ignore[call-overload]
         self.work += len(self.believes_in) >> 3
         for number in range(self.count):
             believers = self._run(self.size, number)
@@ -87,6 +90,7 @@ class MonteCarloScorer(Scorer):
             for at in range(believers if self.blocking else 0):
                 word = self.runs.believers[at] * self.words + (number >> 6)
                 self.believes_in[word] |= cython.cast(u64, 1) << (number & 63)
+                self.promise[self.runs.believers[at]] += self.run_values[number] / (1.0 + at)
 
     def _score_of(self, size: i64) -> i64:
         """Return the score if the first so many of `chosen` were the seeds."""

@@ -1,11 +1,12 @@
 """One run of a simple contagion, with all its news, from which the worth of every blocker can be read.
 
-News is a successful try: a teller, a hearer and the round in which it is due. Believers have places from 1, in the order
-in which they came to believe, and place 0 stands for the source of the seeds' and of outside news.
+News is a successful try: a teller, a hearer and the round in which it is due. Believers have places from 1, in the
+order in which they came to believe, and place 0 stands for the source of the seeds' and of outside news.
 
-Where time does not matter, blocking a node saves just those whom it dominates: every chain of news to them passes through
-it (Xie, Zhang, Wang, Lin and Zhang, "Minimizing the influence of misinformation via vertex blocking", ICDE 2023). Where
-it matters, blocking may also save those whose other news would come too late, so their part of the run is worked out again.
+Where time does not matter, blocking a node saves just those whom it dominates: every chain of news to them passes
+through it (Xie, Zhang, Wang, Lin and Zhang, "Minimizing the influence of misinformation via vertex blocking", ICDE
+2023). Where it matters, blocking may also save those whose other news would come too late, so their part of the run is
+worked out again.
 """
 
 import cython

@@ -23,11 +23,39 @@ class Scorer(Metered):
             for at in range(len(blocked)):
                 self.roles[blocked[at]] = BLOCKED
         self.score = 0
+        self.groups: ConstI32s = buffers.int32s(0)
+        self.group_scores = buffers.int64s(0)
 
     def assign(self, node: i32, role: u8) -> None:
         """Give a free node a role, or set one free."""
         with cython.gil:
             raise NotImplementedError
+
+    def credit(self, node: i32, worth: i64) -> None:
+        """Add a node's worth to the score, and to that of its group if groups are tracked."""
+        self.score += worth
+        if len(self.groups):
+            self.group_scores[self.groups[node]] += worth
+
+    def track_groups(self, groups: ConstI32s, count: int) -> None:
+        """From now on, keep a score for each of `count` groups. Only a subclass that uses `credit` can."""
+        self.groups = groups
+        self.group_scores = buffers.int64s(count)
+
+    def fill_group_scores(self, nodes: ConstI32s, out: I64s, stop: ConstU8s) -> None:
+        """Fill `out` with each group's score as it is, and then as it would be with each of these free nodes chosen."""
+        count: i64 = len(self.group_scores)
+        with cython.nogil:
+            for group in range(count):
+                out[group] = self.group_scores[group]
+            for at in range(len(nodes)):
+                is_tried: cython.bint = not stop[0] and self.would_matter(nodes[at])
+                if is_tried:
+                    self.flip(nodes[at])
+                for group in range(count):
+                    out[(at + 1) * count + group] = self.group_scores[group]
+                if is_tried:
+                    self.flip(nodes[at])
 
     def would_matter(self, node: i32) -> cython.bint:
         """False if the node is not free, or if choosing it surely changes nothing."""

@@ -66,7 +66,7 @@ class TimedClosure(Scorer):
             self.changed[self.current + count] = node
             count += believes_if_free != is_seed
         for at in range(self.current, self.current + count):
-            self.score += sign * self.worth[self.changed[at]]
+            self.credit(self.changed[at], sign * self.worth[self.changed[at]])
 
     def _lend_support(self, base: i64, count: i64, sign: i64) -> i64:
         """Add or take the changed nodes' support in one layer. Those whom it tips replace them; returns how many."""

@@ -12,7 +12,8 @@ class PricedAnnealer(Metered):
     """A subclass makes moves that trade the reach against the blockers' `cost`, at a `price` for each unit of cost.
 
     The price rises while the cost is above the budget, and falls while it is not. The temperature is a share of the
-    price, so a cooling needs no other scale. Moves start from a node drawn from a set that the subclass keeps: the pool.
+    price, so a cooling needs no other scale. Moves start from a node drawn from a set that the subclass keeps: the
+    pool.
     """
 
     def __init__(self, costs: ConstDoubles, budget: float, price: float, key: int) -> None:

@@ -21,6 +21,7 @@ from knockon.networks.models.independent import LiveEdgeLists
 _MOST_ENTRIES = 8_000_000  # cells and live edges in all the worlds, at about 30 bytes each
 _MOST_WORLDS = 1000
 _FEWEST_WORLDS = 4
+_WORLD_WORK = 4  # edges, for each node and each live edge
 _SCALED_VALUE = 2**50  # the kernel's values total this, so that a whole score keeps their digits
 
 
@@ -48,6 +49,10 @@ class UndirectedEdges:
         ends, others = np.array(np.divmod(pairs[chances > 0], max(len(graph), 1)), np.int32)
         return cls(ends, others, chances[chances > 0], LiveEdgeLists.of_one_list(chances[chances > 0]))
 
+    def world_work(self, nodes: int) -> float:
+        """Return about what it takes to find the clusters of one world."""
+        return _WORLD_WORK * (1 + nodes + float(self.chances.sum()))
+
     @property
     def are_certain(self) -> bool:
         return bool((self.chances == 1).all())
@@ -74,17 +79,18 @@ class Exposures:
 class ClusterSample(MarginSample):
     """A sample of whole worlds. A look is linear in their nodes and live edges, and a release costs only its own."""
 
-    def __init__(self, problem: Problem, edges: UndirectedEdges, exposures: Exposures, worlds: float, key: int) -> None:
+    def __init__(self, problem: Problem, edges: UndirectedEdges, exposures: Exposures, work: float, key: int) -> None:
         nodes, links = len(problem.graph), 2 * float(edges.chances.sum())
-        most_worlds = min(_MOST_ENTRIES / (nodes + links + 1), _MOST_WORLDS)
-        wanted = 1 if edges.are_certain else int(max(min(worlds, most_worlds), min(_FEWEST_WORLDS, most_worlds), 1))
+        most_worlds = 1 if edges.are_certain else min(_MOST_ENTRIES / (nodes + links + 1), _MOST_WORLDS)
+        wanted = int(max(min(max(work / edges.world_work(nodes), _FEWEST_WORLDS), most_worlds), 1))
+        self.work = int(wanted * edges.world_work(nodes))
         offsets = np.zeros(wanted * nodes + 1, np.int64)
         self.linked = np.empty(int(wanted * links) + 2 * len(edges.ends), np.int32)
         sampler = LiveEdgeSampler(edges.coins, len(edges.ends))
-        self.size = max(draw_worlds(sampler, edges.ends, edges.others, key, nodes, offsets, self.linked), 1)
-        self.offsets = offsets[: self.size * nodes + 1]
+        worlds = max(draw_worlds(sampler, edges.ends, edges.others, key, nodes, offsets, self.linked), 1)
+        self.offsets = offsets[: worlds * nodes + 1]
         self.problem, self.edges, self.exposures = problem, edges, exposures
-        self.per_score = Fraction(problem.total_value, _SCALED_VALUE * self.size)
+        self.per_score = Fraction(problem.total_value, _SCALED_VALUE * worlds)
 
     @staticmethod
     def is_exact_for(problem: Problem) -> bool:
@@ -95,8 +101,8 @@ class ClusterSample(MarginSample):
         is_timeless = model.deadline is None and model.graph.contacts is None
         return model.may_have_large_components or (is_timeless and model.is_one_enough)
 
-    def resized(self, size: float, key: int) -> "ClusterSample":
-        return self if self.edges.are_certain else ClusterSample(self.problem, self.edges, self.exposures, size, key)
+    def resized(self, work: float, key: int) -> "ClusterSample":
+        return self if self.edges.are_certain else ClusterSample(self.problem, self.edges, self.exposures, work, key)
 
     def scorer(self, chosen: Ids) -> Clusters:
         return Clusters(self, self.exposures, chosen)

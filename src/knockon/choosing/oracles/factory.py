@@ -18,10 +18,13 @@ from knockon.networks.models.base import Model
 from knockon.networks.models.spellings import as_simple_contagion
 
 _PASSES = 200  # over the whole sample, that the effort should allow
-_MARGIN_LOOKS = 250  # the same for a sample on which each pass gives every gain
-_LOOKS = 10  # at every candidate, that the effort should allow where each takes a pass of its own
+_MARGIN_PASSES = 500  # the same where a few passes give every gain
+_MOST_PASS_WORK = 30_000_000  # for one of those, so that it never keeps Ctrl-C waiting
+_LOOKS = 4  # at every candidate, that the effort should allow where each takes a pass of its own
+_MANY_CASES = 4  # with fewer random ones, most runs are tiny, and it takes more of them than could be stored
 _PILOT_CASES = 300  # random ones, in the runs that show how long one takes,
 _PILOT_WORK = 30_000_000  # unless those could take more than this
+_SHORTLIST = 80  # candidates that such a look must cover, beside two for each pick; more runs gain more than others
 _FEWEST_RUNS = 8
 _MOST_RUNS = 30_000
 _MOST_CELLS = 12_000_000  # nodes in all runs and rounds together, which bounds memory
@@ -51,7 +54,8 @@ def oracle_for(problem: Problem, effort: Effort, drawing_share: float = 1) -> Sa
         if WorldSampling().suits(problem):
             return WorldSampling().sample(problem, effort.part(drawing_share / 2))
         return Opim().sample(problem, effort.part(drawing_share))
-    if model.offers_thresholds and not problem.random_seeds:
+    has_many_cases = problem.random_seeds >= _MANY_CASES and model.deadline is None
+    if model.offers_thresholds and (has_many_cases or not problem.random_seeds):
         layers = max(model.deadline or 1, 1)
         affordable = effort.work / model.run_work() / (_PASSES * layers)
         fitting = max(1, _MOST_CELLS // (layers * max(len(model.graph), 1)))
@@ -60,14 +64,11 @@ def oracle_for(problem: Problem, effort: Effort, drawing_share: float = 1) -> Sa
 
 
 def _margin_sample(problem: Problem, contagion: Model, effort: Effort) -> MarginSample:
-    """Draw a small sample to learn what a look costs, and then one of the size that the effort allows."""
+    work = min(effort.work / _MARGIN_PASSES, _MOST_PASS_WORK)
     if ClusterSample.is_exact_for(problem):
         edges = UndirectedEdges.of(problem.graph, contagion.edge_chances())
-        pilot: MarginSample = ClusterSample(problem, edges, Exposures.of(problem), 1, effort.next_key())
-    else:
-        pilot = OutbreakSample(problem, contagion, _pilot_runs(problem), effort.next_key())
-    look = pilot.look(problem.fitted(problem.by_degree), effort)
-    return pilot.resized(pilot.size * effort.work / _MARGIN_LOOKS / look.work, effort.next_key())
+        return ClusterSample(problem, edges, Exposures.of(problem), work, effort.next_key())
+    return OutbreakSample(problem, contagion, work, effort.next_key())
 
 
 def _monte_carlo_runs(problem: Problem, effort: Effort) -> int:
@@ -77,7 +78,8 @@ def _monte_carlo_runs(problem: Problem, effort: Effort) -> int:
     believers = np.array(list(map(problem.believers_for, reaches.tolist())))
     run_works = np.array(list(map(problem.model.run_work, believers))) + len(typical)
     # A blocker is weighed only in the runs in which it believes.
-    options = believers if problem.action is BLOCKING else len(problem.candidates)
+    options = believers if problem.action is BLOCKING else np.full(len(believers), len(problem.candidates))
+    options = options * min(1, (_SHORTLIST + 2 * len(typical)) / max(options.max(), 1))
     search_work = max(_LOOKS * (options * run_works).mean(), max(_PASSES, 2 * len(typical)) * run_works.mean(), 1)
     return min(_runs(effort.work / search_work), max(_MOST_BITS // max(len(problem.graph), 1), 1))
 

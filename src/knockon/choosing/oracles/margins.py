@@ -33,39 +33,30 @@ class Look(NamedTuple):
 class MarginSample(Sample):
     """A change costs as much as a look at all nodes, so nodes are added and released in batches.
 
-    `size` is the number of its runs or worlds.
+    Its size is given by the `work` that it takes to find one reach.
     """
 
     has_ready_gains = True
-    size: int
+    work: int
 
     @abstractmethod
-    def resized(self, size: float, key: int) -> "MarginSample":
+    def resized(self, work: float, key: int) -> "MarginSample":
         """Draw an independent sample of about this size, or as near to it as is of use."""
 
     def another(self, effort: Effort) -> "MarginSample":
-        return self.resized(self.size, effort.next_key())
+        return self.resized(self.work, effort.next_key())
 
     def verdict(self, finalists: list[Ids], effort: Effort) -> Verdict:
         """Judge by a fresh sample, and then judge the close finalists by a larger one."""
         if effort.is_out_of_time:
             return Verdict([self.problem.total_value, *[np.inf] * (len(finalists) - 1)])
-        reaches, works = self.another(effort)._reaches(finalists, effort)
+        reaches = np.array(_reaches(self.another(effort), finalists, effort))
         close = np.flatnonzero(reaches <= _PLAINLY_WORSE * reaches.min())
-        growth = min(_VERDICT_SHARE * effort.work * effort.left / works[close].sum(), _MOST_GROWTH * effort.multiple)
-        if len(close) > 1 and growth > 1 and not effort.is_out_of_time:
-            larger = self.resized(growth * self.size, effort.next_key())
+        work = min(_VERDICT_SHARE * effort.work * effort.left / len(close), _MOST_GROWTH * effort.scale * self.work)
+        if len(close) > 1 and work > self.work and not effort.is_out_of_time:
             reaches[:] = np.inf
-            reaches[close], _ = larger._reaches([finalists[at] for at in close], effort)
+            reaches[close] = _reaches(self.resized(work, effort.next_key()), [finalists[at] for at in close], effort)
         return Verdict(reaches.tolist())
-
-    def _reaches(self, choices: list[Ids], effort: Effort) -> Array:
-        """Return a row with the reach of each choice, and a row with the work that it took to find."""
-
-        def reach_and_work(nodes: Ids, effort: Effort) -> tuple[float, float]:
-            return self.charged_reach_of(nodes, effort), effort.spent + CALL_WORK
-
-        return np.array(effort.run([partial(reach_and_work, nodes) for nodes in choices]), float).T
 
     def scorer_with_margins(self, blocked: Ids) -> Scorer:
         """Return a scorer that is about to be asked for changes."""
@@ -111,6 +102,10 @@ class MarginSample(Sample):
             released = 1 + np.searchsorted(np.cumsum(problem.costs[order]), excess if is_last else excess / 2)
             blocked, looks = order[released:], looks - 1
         return blocked
+
+
+def _reaches(sample: MarginSample, choices: list[Ids], effort: Effort) -> list[float]:
+    return effort.run([partial(sample.charged_reach_of, nodes) for nodes in choices])
 
 
 def best_to_add(problem: Problem, blocked: Ids, savings: Array, room: int, wanted: float) -> Ids:

@@ -2,8 +2,11 @@
 
 from fractions import Fraction
 
+import numpy as np
+
 from knockon._data.arrays import Ids
 from knockon._kernels.oracles.monte_carlo import MonteCarloScorer
+from knockon._kernels.oracles.scorer import Scorer
 from knockon.choosing.action import BLOCKING
 from knockon.choosing.effort import Effort
 from knockon.choosing.oracles.sample import Sample
@@ -21,6 +24,11 @@ class MonteCarloOracle(Sample):
 
     def another(self, effort: Effort) -> "MonteCarloOracle":
         return MonteCarloOracle(self.problem, self._runs, effort.next_key())
+
+    def promising_first(self, nodes: Ids, scorer: Scorer) -> Ids:
+        assert isinstance(scorer, MonteCarloScorer)
+        promise = np.asarray(scorer.promise)[nodes] * self.problem.graph.outgoing.lengths[nodes]
+        return nodes[np.argsort(-self.problem.per_cost(promise, nodes), kind="stable")]
 
     def scorer(self, chosen: Ids) -> MonteCarloScorer:
         problem, model = self.problem, self.problem.model

@@ -37,6 +37,7 @@ class Opim:
     most_steps: int = 60_000_000  # members that are drawn: a few seconds
     most_passes: int = 64  # sets for each node, but on a small network
     ample_sets: int = 500_000  # this many
+    timed_thoroughness: float = 3  # times as many sets where time matters, which makes more seeds nearly alike
     members_by_clock: int = 60_000_000  # the only limit of a search by the clock
 
     pilot_sets: int = 32
@@ -90,11 +91,12 @@ class Opim:
         wanted = max(self.fewest_met, self.met_per_seed * len(selection))
         to_enough = wanted / max(selection.score - pool.met, 1)
         most_sets = max(self.ample_sets, self.most_passes * len(pool.counts))
-        growth = effort.multiple * min(
+        thoroughness = 1 if selection.problem.model.offers_worlds else self.timed_thoroughness
+        growth = (effort.multiple * thoroughness) * min(
             to_enough,
             max(to_enough / 2, self.light_members / max(pool.stored, 1)),
-            self.most_members / max(pool.stored, 1),
-            self.most_steps / pool.steps,
+            self.most_members / thoroughness / max(pool.stored, 1),
+            self.most_steps / thoroughness / pool.steps,
             most_sets / pool.drawn,
         )
         return growth if growth > 1.2 else 1  # a last small step would not repay the look after it

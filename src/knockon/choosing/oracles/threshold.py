@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+import numpy as np
+
 from knockon._data.arrays import Ids
 from knockon._kernels.oracles.closure import Closure
 from knockon._kernels.oracles.scorer import Scorer
@@ -17,7 +19,10 @@ MOST_LAYERED_NODES = 250_000_000  # nodes times rounds, at 8 bytes each for ever
 
 
 class ThresholdOracle(Sample):
-    """It holds the thresholds of some runs. A change costs the edges of those it unsettles, in each run and round."""
+    """It holds the thresholds of some runs. A change costs the edges of those it unsettles, in each run and round.
+
+    Random seeds need a model without a deadline. One that is blocked is not drawn again.
+    """
 
     def __init__(self, problem: Problem, runs: range = range(1), key: int = 0) -> None:
         if len(problem.graph) * (problem.model.deadline or 0) > MOST_LAYERED_NODES:
@@ -27,6 +32,10 @@ class ThresholdOracle(Sample):
         self.per_score = Fraction(1, len(runs))
         self._runs = runs
         self._needed = problem.model.needs(runs, key)
+        if problem.random_seeds:
+            rng, nodes = np.random.default_rng(key), len(problem.graph)
+            for needs in self._needed.reshape(len(runs), nodes):
+                needs[rng.choice(nodes, problem.random_seeds, replace=False)] = 0
         self._worth = problem.action.sign * problem.values
 
     def another(self, effort: Effort) -> "ThresholdOracle":

@@ -28,7 +28,7 @@ class Containment:
     """
 
     exact_tries: tuple[tuple[float, float], ...] = ((1, 0.3), (1, 0.15), (1, 0.5), (1, 0.3), (1.15, 0.3), (np.inf, 0))
-    random_tries: tuple[tuple[float, float], ...] = ((1, 0.3), (1.4, 0.3), (2.2, 0.3), (np.inf, 0))
+    random_tries: tuple[tuple[float, float], ...] = ((1, 0.3), (1.15, 0.3), (1.4, 0.3), (2, 0.3), (np.inf, 0))
     risks: tuple[float, ...] = (0.02, 0.2)  # that a drawn threshold is lower than the one that a ring is built for
     temperature_fall: float = 4
     steering: float = 0.01  # the share by which the price moves in a sweep

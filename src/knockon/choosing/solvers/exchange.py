@@ -1,7 +1,8 @@
 """Improving blockers by exchanging a batch at a time: block some more, and release as many of the least harmful.
 
-To swing beyond the budget and back is the strategic oscillation of Glover, as Zhou, Hao and Glover use it for the critical
-node problem (IEEE Transactions on Cybernetics, 2019). Each step draws a fresh sample, so no sample's luck can be fitted.
+To swing beyond the budget and back is the strategic oscillation of Glover, as Zhou, Hao and Glover use it for the
+critical node problem (IEEE Transactions on Cybernetics, 2019). Each step draws a fresh sample, so no sample's luck can
+be fitted.
 """
 
 import math
@@ -20,7 +21,8 @@ from knockon.choosing.problem import Problem, Solution
 class Exchange:
     """Runs some chains of steps side by side, in rounds of growing effort, for as long as a round gains anything.
 
-    Guarantee: no worse than the start, as far as a fresh sample shows. Cost: about four looks at a sample for each step.
+    Guarantee: no worse than the start, as far as a fresh sample shows. Cost: about four looks at a sample for each
+    step.
     """
 
     rounds: tuple[tuple[float, int], ...] = ((0.12, 16), (0.28, 20), (0.55, 16))  # the share, and the steps of a chain
@@ -29,6 +31,7 @@ class Exchange:
     )
     patience: int = 5  # steps in a row without an exchange, after which a chain ends
     looks_per_step: float = 3.5
+    most_look_work: float = 1e8  # so that no look keeps Ctrl-C waiting
     releasing_looks: int = 2
     batches: tuple[float, float] = (0.02, 0.5)  # the least and the greatest share of the budget that a step exchanges
     noise: float = 0.2  # the spread of the log of a factor on each node's saving
@@ -55,10 +58,10 @@ class Exchange:
     def _chain(self, sample: MarginSample, blocked: Ids, steps: float, effort: Effort) -> Ids:
         """Make about that many steps, and keep each exchange that does better on its own sample."""
         problem, rng = sample.problem, np.random.default_rng(effort.next_key())
-        look_work = effort.work / steps / self.looks_per_step
+        look_work = min(effort.work / steps / self.looks_per_step, self.most_look_work)
         before, idle_steps = sample.look(blocked, effort), 0.0
         while idle_steps < self.patience * effort.scale and not effort.is_over:
-            sample = sample.resized(sample.size * look_work / before.work, effort.next_key())
+            sample = sample.resized(min(sample.work * look_work / before.work, look_work), effort.next_key())
             before = sample.look(blocked, effort)
             savings = before.changes * rng.lognormal(0, self.noise, len(before.changes))
             batch = math.ceil(problem.budget * math.exp(rng.uniform(*np.log(self.batches))))

@@ -21,11 +21,13 @@ class LazyGreedy:
     Cost: a cascade for each candidate in each look, with as many looks as the effort allows.
     """
 
-    batch_share: float = 0.5  # of the effort, where nodes are added in batches; more of those gain little
+    is_for_samples: bool = False  # whether it serves only random problems, or only the others
+    batch_share: float = 0.12  # of the effort, where nodes are added in batches; more of those gain little
 
     def supports(self, problem: Problem) -> bool:
         """Seeds that reach everyone in the end gain little until the last, so their gains are a poor guide."""
-        return problem.can_be_scored and not problem.must_reach_all_in_the_end
+        is_its_kind = problem.can_be_scored and problem.is_random == self.is_for_samples
+        return is_its_kind and not problem.must_reach_all_in_the_end
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         if isinstance(problem.oracle, MarginSample) and problem.objective.fills_budget:

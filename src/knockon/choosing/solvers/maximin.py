@@ -11,18 +11,19 @@ from typing import NamedTuple
 import numpy as np
 
 from knockon._data.arrays import Array, Ids
-from knockon.choosing.effort import CALL_WORK, Effort
+from knockon.choosing.effort import Effort
 from knockon.choosing.node_lists import NodeLists
 from knockon.choosing.objective import FairestReach, WidestReach
 from knockon.choosing.oracles.factory import oracle_for
-from knockon.choosing.oracles.monte_carlo import MonteCarloOracle
-from knockon.choosing.oracles.shares import MOST_CELLS, covered_shares, replayed_shares
+from knockon.choosing.oracles.shares import shares_for
 from knockon.choosing.problem import Problem, Solution, Solve
+from knockon.choosing.solvers.degree import adaptive_order
 from knockon.choosing.solvers.exhaustive import MOST_WORK
 from knockon.networks.graph import NOBODY
 
 _EXACT_TOTAL = 2**53  # above this a float cannot tell all reaches apart, so nothing is proved
-_LOOK_CALLS = 8  # the steps in Python that a look takes for each group
+_LEAST_SHARE = 1e-9  # stands for a share of 0 in a quotient
+_SHIFTING = 0.7  # the power of its shortfall by which a group gains budget; at 1 the parts would swing to and fro
 
 
 @dataclass(frozen=True)
@@ -51,14 +52,12 @@ class Maximin:
     """
 
     most_choices: int = 20_000  # that are all tried, in about a second
+    sharings: int = 8  # of the budget among the groups, for each of two orders
     levels: int = 4  # of the bisection; the replacing goes on to finer ones
     most_replaced: int = 4  # at a time, since groups may gain only if several seeds move together
     raises: tuple[float, ...] = (1, 1.02, 1.1, 1.5)  # of the level above the least share; 1 looks for a wider reach
-    tries_per_seed: int = 100  # at replacing, beyond which little is gained
+    patience_per_seed: int = 20  # tries in a row at replacing that may gain nothing
     looks_per_seed: int = 6  # that the effort should allow
-    drawing_share: float = 0.4  # of the effort, for reverse-reachable sets
-    runs: tuple[int, int] = (200, 20_000)  # the fewest and most; with fewer, the least share is mostly luck
-    pilot_runs: int = 8  # to learn how long one takes
 
     def supports(self, problem: Problem) -> bool:
         return isinstance(problem.objective, FairestReach)
@@ -68,11 +67,13 @@ class Maximin:
         sizes = range(min(size, self.most_choices.bit_length()) + 1)  # enough to tell that there are too many
         choices = sum(math.comb(count, some) for some in sizes)
         trials = min(choices, self.looks_per_seed * size * count + 1)
-        search = _Search(self, problem, start.nodes, trials, effort)
+        search = _Search(problem, start.nodes, trials, effort)
         tries_all = choices <= self.most_choices and choices * search.option_work <= max(MOST_WORK, effort.work)
         if tries_all:
             search.try_all(NOBODY, problem.by_degree)
         else:
+            search.share_out(problem.followed_by_others(start.nodes), self.sharings)
+            search.share_out(adaptive_order(problem, len(problem.candidates)), self.sharings)
             search.improve(self, size)
         is_exact = not problem.is_random and not effort.is_out_of_time and problem.total_value < _EXACT_TOTAL
         estimate = float(search.merit.network_share * problem.total_value)
@@ -93,7 +94,7 @@ class _Merit(NamedTuple):
 class _Search:
     """The `best` choice so far, with its `merit`."""
 
-    def __init__(self, tuning: Maximin, problem: Problem, start: Ids, trials: int, effort: Effort) -> None:
+    def __init__(self, problem: Problem, start: Ids, trials: int, effort: Effort) -> None:
         """With as many runs as allow that many `trials` of a choice."""
         assert isinstance(problem.objective, FairestReach)
         groups = problem.objective.groups
@@ -101,15 +102,8 @@ class _Search:
         self._effort = effort
         self._rows = groups + 1  # those in no group come first
         self._columns = int(groups.max()) + 2  # of the shares: each group's, and the whole network's
-        self.option_work: float = self._columns
-        if problem.model.offers_reverse_samples and self._columns * len(groups) <= MOST_CELLS:
-            self._shares = covered_shares(problem, groups, problem.candidates, effort.part(tuning.drawing_share))
-        else:
-            reach = MonteCarloOracle(problem, tuning.pilot_runs, effort.key).reach_of(start)
-            run_work = problem.model.run_work(problem.believers_for(reach)) + self._columns
-            runs = int(np.clip(effort.work / trials / run_work, *tuning.runs)) if problem.is_random else 1
-            self._shares = replayed_shares(problem, groups, runs, effort)
-            self.option_work = runs * run_work + 2 * CALL_WORK
+        self._shares = shares_for(problem, groups, start, trials, effort)
+        self.option_work = self._shares.option_work
         self.best, self.merit = start, _Merit(-1, 0, 0)
         self._look(start, NOBODY)
 
@@ -119,6 +113,22 @@ class _Search:
             self._look(seeds, options)
             for at in range(len(options) - 1):
                 self.try_all(np.append(seeds, options[at]), options[at + 1 :])
+
+    def share_out(self, order: Ids, tries: int) -> None:
+        """Give each group a part of the budget for its first nodes in an order, and shift that to the worse off."""
+        problem = self._problem
+        lists = NodeLists.of(
+            order[self._rows[order] > 0], self._rows[order][self._rows[order] > 0] - 1, self._columns - 1
+        )
+        costs = problem.costs[lists.nodes]
+        costs_so_far = lists.running_totals(costs) - costs / 2
+        parts = np.maximum(lists.lengths, 1).astype(float)
+        for _ in range(tries):
+            if self._effort.is_over:
+                break
+            in_turn = lists.nodes[np.argsort(costs_so_far / parts[lists.numbers], kind="stable")]
+            shares = self._look(problem.fitted(in_turn), NOBODY)[0, :-1] + _LEAST_SHARE
+            parts *= np.clip(shares.mean() / shares, 1 / 2, 2) ** _SHIFTING
 
     def improve(self, tuning: Maximin, size: int) -> None:
         """If a look cannot take all the options, it takes the best connected of each group."""
@@ -133,12 +143,13 @@ class _Search:
             if self.merit.least_share < level:
                 high = level
         random = np.random.default_rng(effort.next_key())
-        for _ in range(math.ceil(tuning.tries_per_seed * size * effort.multiple)):
-            if effort.is_over:
-                break
+        idle_tries = 0
+        while idle_tries < tuning.patience_per_seed * size * effort.scale and not effort.is_over:
+            before = self.merit
             kept = random.permutation(self.best)[random.integers(tuning.most_replaced) + 1 :]
             level = (self.merit.least_share or high) * random.choice(tuning.raises)
             self._fill(kept, pool, width, level, per_cost=random.random() < 1 / 2)
+            idle_tries = 0 if self.merit > before else idle_tries + 1
 
     def _fill(self, seeds: Ids, pool: Ids, width: int, level: float, per_cost: bool) -> None:
         """Add whoever brings the groups nearest to the level or, among equals, reaches most."""
@@ -152,8 +163,7 @@ class _Search:
 
     def _look(self, seeds: Ids, options: Ids) -> Array:
         """Their shares. The fairest of these choices is kept if it is the best so far."""
-        shares = self._shares(seeds, options)
-        self._effort.spend(len(shares) * self.option_work + _LOOK_CALLS * self._columns * CALL_WORK)
+        shares = self._shares.look(seeds, options)
         self._effort.report(min(self._effort.used, 1))
         at = np.lexsort([shares[:, -1], shares[:, :-1].min(axis=1)])[-1]
         nodes = np.append(seeds, options[at - 1]) if at else seeds

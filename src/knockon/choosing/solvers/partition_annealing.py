@@ -22,7 +22,8 @@ from knockon.choosing.solvers.pricing import Pricing
 class PartitionAnnealing:
     """Runs short coolings from several heats, and then long ones from the heat that did best.
 
-    Guarantee: none beyond the start. Cost: a move costs one node's edges, and a sweep about two passes over the network.
+    Guarantee: none beyond the start. Cost: a move costs one node's edges, and a sweep about two passes over the
+    network.
     """
 
     heats: tuple[float, ...] = (0.2, 0.35, 0.6, 1.0)  # first temperatures, as shares of a blocker's price

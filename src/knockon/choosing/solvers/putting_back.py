@@ -12,7 +12,6 @@ from knockon.choosing.action import BLOCKING
 from knockon.choosing.effort import Effort
 from knockon.choosing.oracles.clusters import ClusterSample, Exposures, UndirectedEdges
 from knockon.choosing.problem import Problem, Solution
-from knockon.networks.graph import NOBODY
 from knockon.networks.models.probability import under_luck
 
 
@@ -43,7 +42,6 @@ class PuttingBack:
 
     def _try(self, problem: Problem, chances: Array, effort: Effort) -> Ids:
         edges = UndirectedEdges.of(problem.graph, chances)
-        sample = ClusterSample(problem, edges, Exposures.of(problem, self.strays), 1, effort.next_key())
-        affordable = sample.size * effort.work / self.passes / sample.look(NOBODY, effort).work
-        sample = sample.resized(min(affordable, self.worlds * effort.multiple), effort.next_key())
+        work = min(effort.work / self.passes, self.worlds * effort.scale * edges.world_work(len(problem.graph)))
+        sample = ClusterSample(problem, edges, Exposures.of(problem, self.strays), work, effort.next_key())
         return problem.filled_up(sample.cut_down(problem.by_degree[::-1].copy(), effort))

@@ -1,6 +1,5 @@
 """The best choice for a budget, by simulated annealing of swaps: one chosen node makes way for another."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, islice
@@ -41,13 +40,10 @@ class SwapAnnealing:
         goal = problem.objective.sign * int(start.bound)
         baseline = problem.oracle.scorer(NOBODY).score
 
-        def mean_gain(record: int, chosen: Ids) -> float:
-            return max(record - baseline, 1) / len(chosen)
-
         def batch(starts: list[Scored], tasks: int, share: float) -> list[Scored]:
             plans = islice(zip(cycle(starts), cycle(self.heats)), tasks)
             return effort.run(
-                [partial(anneal, problem, one.nodes, goal, heat, mean_gain) for one, heat in plans], share
+                [partial(_anneal, problem, one.nodes, baseline, goal, heat) for one, heat in plans], share
             )
 
         distinct = {tuple(sorted(nodes.tolist())): nodes for nodes in [start.nodes, *plain_choices(problem)]}
@@ -59,22 +55,19 @@ class SwapAnnealing:
         return problem.improved(start, found[0].nodes, abs(found[0].score))
 
 
-def anneal(
-    problem: Problem, start: Ids, goal: int, heat: float, scale: Callable[[int, Ids], float], effort: Effort
-) -> Scored:
-    """The best choice met while cooling over the rest of the allowance, or the first that scores the goal.
+def _anneal(problem: Problem, start: Ids, baseline: int, goal: int, heat: float, effort: Effort) -> Scored:
+    """Return the best choice met while cooling over the allowance, or the first that scores the goal.
 
-    The first temperature is heat × scale(the record score, the chosen nodes).
+    The first temperature is `heat` times what a chosen node adds on average to the `baseline` score.
     """
     chosen, best = start.copy(), start.copy()
     closure = problem.oracle.scorer(start)
     swapper = Swapper(closure, problem.graph.sorted_outgoing, problem.by_degree, chosen, best, effort.stop.flag)
     step_work = int(min(SLICE, 1 + effort.work / _FEWEST_STEPS))
-    used_before = effort.used
     effort.spend(problem.graph.size)
     while not effort.is_over and swapper.record < goal:
-        progress = min((effort.used - used_before) / (1 - used_before), 1)
-        temperature = heat * scale(swapper.record, chosen) / _TEMPERATURE_FALL**progress
+        mean_gain = max(swapper.record - baseline, 1) / len(chosen)
+        temperature = heat * mean_gain / _TEMPERATURE_FALL**effort.used
         swapper.swap(temperature, goal, step_work, effort.next_key())
         effort.spend(closure.take_work())
     return Scored(swapper.record, best)

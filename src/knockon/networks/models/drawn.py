@@ -17,7 +17,7 @@ from knockon.networks.graph import Graph
 from knockon.networks.models.base import Model, Setting
 from knockon.networks.rule import Drawn, Rule
 
-_NEWS_WORK = 10  # to put one piece of news through the heap takes as long as this many edges
+_NEWS_WORK = 6  # to put one piece of news through the heap takes as long as this many edges
 
 
 @dataclass(frozen=True)
