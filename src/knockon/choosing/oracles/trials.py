@@ -65,7 +65,7 @@ class Replayer:
 
     def _distinct(self, nodes: Ids, runs: range) -> range:
         """The runs that can differ."""
-        return runs[:1] if not self._problem.model.is_random and nodes.ndim == 1 else runs
+        return runs[:1] if not self._problem.is_random and nodes.ndim == 1 else runs
 
     def _can_go_along(self, order: Ids, runs: range, prefixes: int) -> bool:
         """Whether the model has a way to score all prefixes at once, and that is quicker than a cascade for each."""
