@@ -139,18 +139,29 @@ def choose_blockers(
         raise InputError(f"give a {option('budget')}: how many blockers to choose")
     rng = random_seed(keywords["rng"])
     whole_job = Effort.of(keywords, rng)
-    labelled = labelled_graph(network, wants_weights(keywords))
-    if seeds_column is not None:
-        seeds = given_seeds(labelled, seeds, seeds_column)
-    plan = replace(Plan.of(labelled, keywords, seed_ids(labelled.labels, seeds), budget), action=BLOCKING)
-    check_one_start(seeds, random_seeds, plan.model.needs_seeds)
-    if random_seeds is not None:
-        plan = _with_random_seeds(plan, random_seeds)
+    plan = blocking_plan(network, seeds, budget, seeds_column, random_seeds, keywords)
 
     with whole_job.searching("Choosing blockers", plan.model.graph, len(plan.groups)) as effort:
         record = search(plan, plan.problems_within_budget(LowestReach), rng, effort)
     _report_idle_blockers(record)
     return Blockers(record)
+
+
+def blocking_plan(
+    network: NetworkLike,
+    seeds: Nodes | None,
+    budget: Number,
+    seeds_column: ByNode | None,
+    random_seeds: object,
+    keywords: SearchKeywords,
+) -> Plan:
+    """Make the plan for choosing blockers, from the arguments of `choose_blockers`."""
+    labelled = labelled_graph(network, wants_weights(keywords))
+    if seeds_column is not None:
+        seeds = given_seeds(labelled, seeds, seeds_column)
+    plan = replace(Plan.of(labelled, keywords, seed_ids(labelled.labels, seeds), budget), action=BLOCKING)
+    check_one_start(seeds, random_seeds, plan.model.needs_seeds)
+    return plan if random_seeds is None else _with_random_seeds(plan, random_seeds)
 
 
 def check_search(keywords: Mapping[str, Any]) -> None:

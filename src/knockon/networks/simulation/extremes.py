@@ -74,14 +74,20 @@ def _first_level(model: Model, moments: Moments) -> tuple[float, int]:
 def ceilings(model: Model, moments: Moments, rerun: Rerun) -> Array:
     """Return what no run can exceed, for the means whose runs were all alike. The others get infinity.
 
-    That is the outcome of a run in which every try succeeds that can. The seeds must not be random.
+    The seeds must not be random.
     """
     are_alike = moments.squares == 0
-    luckiest_model = model.with_luck(_BOUNDLESS_LUCK) if are_alike.any() else None
+    limits = luckiest_outcomes(model, rerun) if are_alike.any() else math.inf
+    return np.where(are_alike, limits, math.inf)
+
+
+def luckiest_outcomes(model: Model, rerun: Rerun) -> Array | float:
+    """Return the outcomes of a run in which every try succeeds that can, or infinity if another might exceed them."""
+    luckiest_model = model.with_luck(_BOUNDLESS_LUCK)
     if luckiest_model is None or not (model.is_monotone or model.is_certain):
-        return np.full(len(are_alike), math.inf)
+        return math.inf
     luckiest = rerun(luckiest_model, 1, 1)
-    return np.where(are_alike, math.inf if luckiest is None else luckiest.largest, math.inf)
+    return math.inf if luckiest is None else luckiest.largest
 
 
 def highs_from_anywhere(
@@ -94,6 +100,7 @@ def highs_from_anywhere(
     """
     is_in_play = groups >= 0
     is_in_play[setting.blocked] = False
+    is_in_play[setting.seeds] = False
     strangers = np.flatnonzero(is_in_play).astype(np.int32)
     group_count = largest.shape[-1]
     least_value = largest.reshape(-1, group_count).min(axis=0).sum()
