@@ -24,6 +24,7 @@ Most options of a command are keywords of its function, so `--more-than` is `mor
 |---|---|
 | Those that say how to read a file, such as `--weight`, `--time` and `--parent` | Keywords of `read_network`, \
 `read_results` or `read_tree` |
+| `--ranking COL` | `rankings={name: scores}`, where the scores may be a column's name |
 | `--top K` | `seeds=network.top(k)` |
 | `--seeds-file`, `--blocked-file`, `--already`, `--thresholds`, `--arrivals`, `--marks` | The nodes or values \
 themselves, and not a file's name. The weights of arrivals or marks are `weights=` |
@@ -35,8 +36,8 @@ themselves, and not a file's name. The weights of arrivals or marks are `weights
 
 | Name | The difference |
 |---|---|
-| The default `model` | With given seeds and no rule, `simulate` uses "linear". `choose_seeds`, `choose_blockers` and \
-`compare` use "threshold". So name the model when you simulate seeds that you chose |
+| The default `model` | With given seeds and no rule, `simulate` uses "linear". `choose_seeds`, `choose_blockers`, \
+`compare` and `compare_blockers` use "threshold". So name the model when you simulate seeds that you chose |
 | `reach=1` and `random_seeds=1` | `reach=1` is the share 100%, but `random_seeds=1` is one seed. In both, a number \
 below 1 is a share and one above 1 is a count. Text such as "100%" is a share in both |
 | `nodes=` | In `read_network` it is the file of a table about the nodes. In `Network.from_edges` and \
@@ -50,7 +51,7 @@ TOPICS = {
     "Practice": " ".join(f"practice.{name}" for name in sorted(knockon.practice.__all__, key=str.istitle)),
     "Networks": "read_network Network",
     "Spreading": "spread Cascade simulate Simulation",
-    "Choosing": "choose_seeds SeedSet choose_blockers Blockers compare Comparison",
+    "Choosing": "choose_seeds SeedSet choose_blockers Blockers compare compare_blockers Comparison",
     "Observed adoption": "fit Fit exposure Exposure",
     "Trees": "read_tree Tree walk Walk",
     "Rankings": "read_results MatchTable rank Ranking",

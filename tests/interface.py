@@ -25,6 +25,7 @@ TABLES = [
     "choose-seeds friends.csv --budget 1 --ranked",
     "choose-seeds friends.csv --budget 1 --nodes people.csv --by team",
     "compare friends.csv --budget 1",
+    "compare-blockers friends.csv --top 2 --budget 1",
     "exposure friends.csv --nodes people.csv --adopted joined",
     "fit friends.csv --nodes people.csv --adopted joined",
     "walk river.csv --arrivals dams.csv",

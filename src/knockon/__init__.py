@@ -11,8 +11,9 @@ if TYPE_CHECKING:  # to a type checker, `as` marks a name as public
     from knockon._data.results import Result as Result
     from knockon.choosing.api import choose_blockers as choose_blockers
     from knockon.choosing.api import choose_seeds as choose_seeds
+    from knockon.choosing.compare.api import compare as compare
+    from knockon.choosing.compare.api import compare_blockers as compare_blockers
     from knockon.choosing.compare.comparison import Comparison as Comparison
-    from knockon.choosing.compare.comparison import compare as compare
     from knockon.choosing.results import Blockers as Blockers
     from knockon.choosing.results import SeedSet as SeedSet
     from knockon.contest.problems import solve as solve
@@ -48,7 +49,8 @@ else:
         "files.trees.reading": ["read_tree"],
         "networks.cascade": ["Cascade", "spread"],
         "choosing.api": ["choose_blockers", "choose_seeds"],
-        "choosing.compare.comparison": ["Comparison", "compare"],
+        "choosing.compare.api": ["compare", "compare_blockers"],
+        "choosing.compare.comparison": ["Comparison"],
         "choosing.results": ["Blockers", "SeedSet"],
         "networks.observed.exposure": ["Exposure", "exposure"],
         "networks.observed.fitting": ["Fit", "fit"],

@@ -7,7 +7,7 @@ import click
 from knockon import __version__
 from knockon._support.messages import names_flags
 from knockon.cli.commands.choose import choose_blockers, choose_seeds
-from knockon.cli.commands.compare import compare
+from knockon.cli.commands.compare import compare, compare_blockers
 from knockon.cli.commands.exposure import exposure
 from knockon.cli.commands.fit import fit
 from knockon.cli.commands.practice import practice
@@ -22,7 +22,20 @@ from knockon.cli.streams import BAD_INPUT, say
 
 
 @click.group(
-    commands=[solve, spread, simulate, choose_seeds, choose_blockers, compare, exposure, fit, walk, rank, practice],
+    commands=[
+        solve,
+        spread,
+        simulate,
+        choose_seeds,
+        choose_blockers,
+        compare,
+        compare_blockers,
+        exposure,
+        fit,
+        walk,
+        rank,
+        practice,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="knockon %(version)s")

@@ -60,6 +60,7 @@ def read_inputs(
     lists = [None if seeds is None else seeds.seeds_file, blocked.blocked_file, keywords["thresholds"]]
     named = [keywords.get(name) for name in option_names(options.plan)]
     named.append(keywords.get("fair"))
+    named += keywords.get("rankings", ())
     named += filter(names_column, (keywords["threshold"], keywords["count"]))
     named += [None if seeds is None else seeds.seeds_column, by_group]
     columns = [name for name in named if name is not None]

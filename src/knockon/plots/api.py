@@ -14,8 +14,8 @@ def plot(result: "Result", ax: "Axes | None" = None) -> "Axes":
     Parameters
     ----------
     result
-        What `spread`, `simulate`, `choose_seeds`, `choose_blockers`, `compare`, `exposure`, `fit`, `walk` or `rank`
-        gave; or the `by_round` or `by_group` of one.
+        What `spread`, `simulate`, `choose_seeds`, `choose_blockers`, `compare`, `compare_blockers`, `exposure`, `fit`,
+        `walk` or `rank` gave; or the `by_round` or `by_group` of one.
     ax
         Where to draw; by default, on a new pyplot figure of a fitting size.
 

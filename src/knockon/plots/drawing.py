@@ -32,7 +32,7 @@ from knockon.networks.models.threshold import CascadeRecord
 from knockon.networks.observed.exposure import Exposure
 from knockon.networks.observed.fitting import Fit
 from knockon.networks.simulation.simulate import Simulation
-from knockon.plots import charts, checks, studies, titles
+from knockon.plots import charts, checks, comparisons, studies, titles
 from knockon.plots.animation import write_gif
 from knockon.plots.network import MOST_NAMED, NetworkPicture
 from knockon.plots.ranking import RankingPicture
@@ -109,7 +109,7 @@ def _picture(result: Result, cascade_heading: str | None = None, plays: bool = F
     if isinstance(whole, Fit):
         return Picture(partial(checks.draw_fit, whole), _WIDE)
     if isinstance(result, Comparison):
-        return Picture(partial(studies.draw_comparison, result))
+        return comparisons.picture(result)
     if isinstance(result, Exposure):
         return Picture(partial(studies.draw_exposure, result))
     if isinstance(result, Walk) and len(record_of(result).tree):

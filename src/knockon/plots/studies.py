@@ -1,57 +1,17 @@
-"""Charts for a study: strategies compared, blockers before and after, and observed thresholds."""
-
-import math
+"""Charts for a study: blockers before and after, and observed thresholds."""
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from knockon._data.facade import record_of
-from knockon.choosing.compare.comparison import Comparison
 from knockon.choosing.replay import Replay
 from knockon.networks.observed.exposure import Exposure
-from knockon.networks.simulation.intervals import interval_name
-from knockon.plots.style import BLUE, GREY, INK, RED, Title, name_axes_over_time, name_axis, places_in_time
+from knockon.plots.style import BLUE, GREY, RED, Title, name_axes_over_time, name_axis, places_in_time
 
-# Okabe and Ito's colours. Each strategy has a marker too, so that the curves can be told apart in grey.
-_LOOKS = {
-    "chosen": (BLUE, "o"),
-    "degree": (RED, "s"),
-    "random": ("#777777", "x"),
-    "friend": ("#009E73", "^"),
-    "cluster": ("#CC79A7", "D"),
-    "own": (INK, "*"),
-}
 _BEFORE_AND_AFTER = (("before", GREY, "--"), ("after", BLUE, "-"))
-_MOST_MARKERS = 15  # on one curve
 _ADOPTERS_AREA = 22  # for each adopter at one time and threshold, in square points,
 _LARGEST_AREA = 500  # unless the largest disc would be larger than this
-
-
-def draw_comparison(comparison: Comparison, ax: Axes) -> None:
-    """Chart the mean reach of each seeding strategy against the budget, with a band for its interval."""
-    record = record_of(comparison)
-    plan, total = record.plan, record.total
-    budgets = plan.costs.all_as_typed(record.budgets)
-    step = math.ceil(len(budgets) / _MOST_MARKERS)
-    for at in np.argsort(-total.means[:, -1], kind="stable"):  # so that the legend has the order of the curves
-        name = record.strategies[at]
-        colour, marker = _LOOKS[name]
-        means, lows, highs = (plan.values.all_as_typed(rows[at]) for rows in (total.means, total.lows, total.highs))
-        marked = list(range(len(budgets) - 1, -1, -step))
-        ax.plot(budgets, means, color=colour, marker=marker, markersize=4, markevery=marked, lw=1.4, label=name)
-        ax.fill_between(budgets, lows, highs, color=colour, alpha=0.2, linewidth=0)
-    budget = "budget" if plan.costs.was_given else "seeds"
-    if plan.groups.were_given:
-        budget += f" in each of {len(plan.groups):,} groups"
-    name_axis(ax.xaxis, budget, whole=plan.costs.unit >= 1)
-    name_axis(ax.yaxis, "mean value reached" if plan.values.was_given else "mean reach", whole=plan.values.unit >= 1)
-    ax.set_xlim(left=0)
-    ax.set_ylim(bottom=0)
-    ax.grid(axis="y", color=GREY, alpha=0.35, linewidth=0.5)
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
-    title = Title("How far each seeding strategy reaches", plan.model.title)
-    title.noting(f"{interval_name(total.runs)}s over {total.runs:,} runs").add_to(ax)
 
 
 def draw_before_and_after(before: Replay, after: Replay, title: Title, ax: Axes) -> None:
