@@ -38,6 +38,7 @@ TEAMS = "Ants Bears Crows Deer Eagles Foxes Geese Hares Ibises Jays Kites Lynxes
 TOWN = "town.csv --nodes people.csv"
 RUMOUR = "--seeds 1,2,3 --threshold 1/4"
 CHANCE = "--model independent --probability 0.2 --rng 1"
+OUTBREAK = "--model independent --probability 0.4 --rng 1"
 COMMANDS = {
     "rumour.gif": f"spread {TOWN} {RUMOUR}",
     "spread.png": "spread examples/friends.csv --seeds Bea --threshold 1/3 --blocked Gus",
@@ -47,6 +48,7 @@ COMMANDS = {
     "outbreak.png": "simulate meetings.csv --time when --seeds 1,2,3 --model sir --probability 0.2 --recovery 2d"
     " --by-round --rng 1",
     "compare.png": f"compare town.csv --budget 8 {CHANCE}",
+    "compare-blockers.png": f"compare-blockers town.csv --random-seeds 1 --budget 40 {OUTBREAK}",
     "groups.png": f"simulate {TOWN} --top 3 --by-group district {CHANCE}",
     "fit.png": f"fit {TOWN} --adopted adopted --rng 1",
     "rank.png": "rank cup.csv --round round",
