@@ -107,7 +107,7 @@ class Effort:
 
     @property
     def scale(self) -> float:
-        """How many times the default effort the whole job has, or 1 if it has less. It lets a method go on for longer."""
+        """How many times the default effort the whole job has, or 1 if it has less. Methods go on longer by it."""
         if self.whole is not None:
             return self.whole.scale
         return max(self.multiple, 1) if self.seconds is None else max(self.seconds / _USUAL_SECONDS, 1)

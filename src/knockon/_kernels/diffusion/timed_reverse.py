@@ -90,7 +90,7 @@ class TimedSirReverseSampler(ReverseSampler):
         return earliest - 1 <= failed_rounds < latest
 
     def _follow_edges(self, node: i32, latest: i64, key: u64) -> None:
-        """Skip through a node's edges to those with a successful try within `latest` rounds, while their teller spreads."""
+        """Skip through a node's edges to those whose teller succeeds within `latest` rounds, before it stops."""
         whole: cython.double = self.peaks[node] * latest
         edge: i64 = self.offsets[node]
         end: i64 = self.offsets[node + 1]

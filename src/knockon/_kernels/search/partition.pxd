@@ -11,7 +11,8 @@ cdef class PartitionAnnealer(PricedAnnealer):
     cdef ConstDoubles masses
     cdef ConstDoubles values
     cdef i64 cases
-    cdef public double record
+    cdef double spring
+    cdef readonly double record
     cdef U8s best_blockers
     cdef I32s part_of  # for each node; the part may have been merged into another since
     cdef I32s queue
@@ -26,6 +27,7 @@ cdef class PartitionAnnealer(PricedAnnealer):
     cdef Doubles met_values
     cdef Doubles met_costs
 
+    cdef inline double _price_now(self) noexcept nogil
     cdef inline i32 _part(self, i32 node) except -1 nogil
     cdef inline double _rise(self, i32 part, double mass, double value) except? -1 nogil
     cdef inline int _try_blocking(self, i32 node, double heat) except -1 nogil

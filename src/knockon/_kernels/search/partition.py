@@ -15,6 +15,7 @@ from knockon._kernels.protocols import CSR, Exposures, Pricing
 
 _BLOCKED = cython.declare(i32, -1)  # in place of a part
 _UNSEEN = cython.declare(i32, -2)
+_MOST_STRETCH = cython.declare(cython.double, 3)  # the most that the spring multiplies or divides the price by
 _MOVE_WORK = cython.declare(i64, 8)  # beside its node's edges
 _MOVES_PER_BLOCKER = cython.declare(i64, 12)  # in one sweep, or more if finding the clusters would outweigh them
 _BLOCKING_ODDS = cython.declare(i64, 3)  # one move in this many blocks a random node
@@ -41,24 +42,34 @@ class PartitionAnnealer(PricedAnnealer):
         self.met_masses, self.met_values = buffers.doubles(2 * nodes), buffers.doubles(2 * nodes)
         self.met_costs, self.met_in = buffers.doubles(2 * nodes), buffers.int64s(2 * nodes)
         self.looks = self.parts = 0
+        self.spring = 0.0
         for at in range(len(blocked)):
             self.part_of[blocked[at]] = _BLOCKED
             self.cost += self.costs[blocked[at]]
             self.enter_pool(blocked[at])
         self._find_clusters()
 
-    def anneal(self, heat: cython.double, steering: cython.double, work: i64) -> None:
-        """Make sweeps for about that much work. `steering` is the share by which the price moves after each."""
+    def anneal(self, heat: cython.double, steering: cython.double, spring: cython.double, work: i64) -> None:
+        """Make sweeps for about that much work. `steering` is the share by which the price moves per unit of work.
+
+        Meanwhile each unit of cost above the aim raises the price that a move pays by the share `spring`, and each
+        one below lowers it. Without that, the cost would swing widely.
+        """
         nodes: i64 = len(self.part_of)
+        self.spring = spring
         with cython.nogil:
             while self.work < work:
+                work_before = self.work
                 for _ in range(max(_MOVES_PER_BLOCKER * self.pool_size, nodes)):
                     if self.pool_size and below(self.word(), _BLOCKING_ODDS):
                         self._try_releasing(self.draw_from_pool(), heat)
                     else:
                         self._try_blocking(below(self.word(), nodes), heat)
                 self._find_clusters()
-                self.steer_price(1 + steering)
+                self.steer_price(1 + steering * (self.work - work_before))
+
+    def _price_now(self) -> cython.double:
+        return self.price * min(max(1 + self.spring * (self.cost - self.aim), 1 / _MOST_STRETCH), _MOST_STRETCH)
 
     def _part(self, node: i32) -> i32:
         """Return the part of a node that is not blocked."""
@@ -77,7 +88,7 @@ class PartitionAnnealer(PricedAnnealer):
         self.work += _MOVE_WORK
         if self.part_of[node] != _BLOCKED:
             fall = self._rise(self._part(node), -self.masses[node], -self.values[node])
-            if fall + self.price * self.costs[node] <= self.tolerance(heat):
+            if fall + self._price_now() * self.costs[node] <= self.tolerance(heat):
                 self._block(node)
 
     def _try_releasing(self, node: i32, heat: cython.double) -> None:
@@ -90,12 +101,12 @@ class PartitionAnnealer(PricedAnnealer):
         choice: i64 = below(self.word(), 4 * count + 1) >> 2
         home: i32 = self.queue[choice] if choice < count else self._unused_part()
         mass, value = self.masses[node], self.values[node]
-        rise = self._rise(home, mass, value) - self.price * self.costs[node]
+        rise = self._rise(home, mass, value) - self._price_now() * self.costs[node]
         for at in range(count):
             part = self.queue[at]
             if part != home:
                 cutting = self._rise(part, -self.met_masses[part], -self.met_values[part])
-                cutting += self.price * self.met_costs[part]
+                cutting += self._price_now() * self.met_costs[part]
                 merging = self._rise(home, mass + self.part_masses[part], value + self.part_values[part])
                 merging -= self._rise(home, mass, value) - self._rise(
                     part, -self.part_masses[part], -self.part_values[part]

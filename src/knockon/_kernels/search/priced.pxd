@@ -7,6 +7,7 @@ from knockon._kernels.metered cimport Metered
 cdef class PricedAnnealer(Metered):
     cdef ConstDoubles costs
     cdef double budget
+    cdef public double aim
     cdef readonly double price
     cdef readonly double cost
     cdef u64 key

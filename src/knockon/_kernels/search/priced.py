@@ -11,15 +11,15 @@ from knockon._kernels import buffers
 class PricedAnnealer(Metered):
     """A subclass makes moves that trade the reach against the blockers' `cost`, at a `price` for each unit of cost.
 
-    The price rises while the cost is above the budget, and falls while it is not. The temperature is a share of the
-    price, so a cooling needs no other scale. Moves start from a node drawn from a set that the subclass keeps: the
-    pool.
+    The price rises while the cost is above the `aim`, which is the budget at first, and falls while it is not. The
+    temperature is a share of the price, so a cooling needs no other scale. Moves start from a node drawn from a set
+    that the subclass keeps: the pool.
     """
 
     def __init__(self, costs: ConstDoubles, budget: float, price: float, key: int) -> None:
         super().__init__()
         self.costs = costs
-        self.budget = budget
+        self.budget = self.aim = budget
         self.price = price
         self.cost = 0.0
         self.key = key
@@ -37,7 +37,7 @@ class PricedAnnealer(Metered):
         return -heat * self.price * log(1 - uniform(self.word()))
 
     def steer_price(self, factor: cython.double) -> None:
-        self.price = self.price * factor if self.cost > self.budget else self.price / factor
+        self.price = self.price * factor if self.cost > self.aim else self.price / factor
 
     def draw_from_pool(self) -> i32:
         return self.pool[below(self.word(), self.pool_size)]

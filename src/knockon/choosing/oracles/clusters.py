@@ -94,7 +94,10 @@ class ClusterSample(MarginSample):
 
     @staticmethod
     def is_exact_for(problem: Problem) -> bool:
-        """Tell whether clusters give a problem's mean reach. Under `sir` they do so nearly, as its edges are not independent."""
+        """Tell whether clusters give a problem's mean reach.
+
+        Under `sir` they do so only nearly, since the edges that leave a node share the time for which it spreads.
+        """
         model = problem.model
         if not problem.random_seeds or model.graph.directed:
             return False

@@ -23,7 +23,7 @@ _LOOK_CALLS = 30  # the steps in Python that a look takes
 
 
 class Look(NamedTuple):
-    """The reach with some nodes blocked, by node the change of score that toggling it would bring, and the work taken."""
+    """The reach with some nodes blocked, what toggling each node would add to the score, and the work taken."""
 
     reach: float
     changes: Array
@@ -77,7 +77,7 @@ class MarginSample(Sample):
         return self.grown(NOBODY, effort)
 
     def grown(self, blocked: Ids, effort: Effort) -> Ids:
-        """Add the nodes that save most for their cost until the budget is spent, in as many batches as effort allows."""
+        """Spend the budget on the nodes that save most for their cost, in as many batches as the effort allows."""
         problem = self.problem
         for done in count():
             look = self.look(blocked, effort)

@@ -74,7 +74,7 @@ def shares_for(problem: Problem, groups: Ids, typical: Ids, tries: int, effort: 
 
 
 class _CoveredShares(Shares):
-    """It keeps a pool of reverse-reachable sets for each group, so that a small group is known as well as a large one."""
+    """It keeps a pool of reverse-reachable sets for each group, so that a small one is known as well as a large."""
 
     def __init__(self, problem: Problem, groups: Ids, effort: Effort) -> None:
         super().__init__(problem, groups, effort)

@@ -19,22 +19,21 @@ from knockon.choosing.problem import Problem, Solution
 
 @dataclass(frozen=True)
 class Exchange:
-    """Runs some chains of steps side by side, in rounds of growing effort, for as long as a round gains anything.
+    """Runs some chains of steps side by side, in rounds of growing effort, until a round changes next to nothing.
 
     Guarantee: no worse than the start, as far as a fresh sample shows. Cost: about four looks at a sample for each
     step.
     """
 
-    rounds: tuple[tuple[float, int], ...] = ((0.12, 16), (0.28, 20), (0.55, 16))  # the share, and the steps of a chain
-    least_gain: float = (
-        0.004  # a round that takes less than this share off the reach is the last, at the default effort
-    )
-    patience: int = 5  # steps in a row without an exchange, after which a chain ends
+    rounds: tuple[tuple[float, int], ...] = ((0.15, 8), (0.3, 9), (0.5, 9))  # the share, and the steps of a chain
+    least_spread: float = 0.005  # if the chains end within this share of their start, a further round would too
+    patience: int = 3  # steps in a row without an exchange, after which a chain ends
     looks_per_step: float = 3.5
     most_look_work: float = 1e8  # so that no look keeps Ctrl-C waiting
     releasing_looks: int = 2
-    batches: tuple[float, float] = (0.02, 0.5)  # the least and the greatest share of the budget that a step exchanges
-    noise: float = 0.2  # the spread of the log of a factor on each node's saving
+    batches: tuple[float, float] = (0.03, 0.3)  # the least and the greatest share of the budget that a step exchanges
+    memory: float = 0.5  # the weight of earlier samples in each node's saving
+    noise: float = 0.1  # the spread of the log of a factor on each node's saving
     judging_share: float = 0.15  # of a round
     chains: int = 2
 
@@ -50,8 +49,8 @@ class Exchange:
             # More effort goes half to more steps, and half to larger samples.
             chain = partial(self._chain, sample, best, steps * math.sqrt(effort.scale))
             found = this_round.run([chain] * effort.task_count(self.chains), 1 - self.judging_share)
-            best, gain = _best_of(sample, [best, *found], this_round.part(this_round.left))
-            if gain < self.least_gain / effort.scale or effort.is_over:
+            best, spread = _best_of(sample, [best, *found], this_round.part(this_round.left))
+            if spread < self.least_spread / effort.scale or effort.is_over:
                 break
         return replace(start, nodes=best, value=sample.reach_of(best))
 
@@ -60,17 +59,19 @@ class Exchange:
         problem, rng = sample.problem, np.random.default_rng(effort.next_key())
         look_work = min(effort.work / steps / self.looks_per_step, self.most_look_work)
         before, idle_steps = sample.look(blocked, effort), 0.0
+        margins = np.abs(before.changes) * float(sample.per_score)
         while idle_steps < self.patience * effort.scale and not effort.is_over:
             sample = sample.resized(min(sample.work * look_work / before.work, look_work), effort.next_key())
             before = sample.look(blocked, effort)
-            savings = before.changes * rng.lognormal(0, self.noise, len(before.changes))
+            margins = self.memory * margins + (1 - self.memory) * np.abs(before.changes) * float(sample.per_score)
+            savings = margins * rng.lognormal(0, self.noise, len(margins))
             batch = math.ceil(problem.budget * math.exp(rng.uniform(*np.log(self.batches))))
             room = problem.budget - problem.cost_of(blocked) + batch
             added = best_to_add(problem, blocked, savings, max(room, problem.budget), wanted=room)
             exchanged = sample.cut_down(np.append(blocked, added), effort, self.releasing_looks)
             room = problem.budget - problem.cost_of(exchanged)
             if room:
-                exchanged = np.append(exchanged, best_to_add(problem, exchanged, np.abs(savings), room, room))
+                exchanged = np.append(exchanged, best_to_add(problem, exchanged, savings, room, room))
             reach = sample.charged_reach_of(exchanged, effort)
             # Where samples are cheap, steps are many, and a chain can afford to wait longer.
             idle_steps = 0 if reach < before.reach else idle_steps + min(before.work / look_work, 1) ** 0.5
@@ -80,7 +81,7 @@ class Exchange:
 
 
 def _best_of(sample: MarginSample, contenders: list[Ids], effort: Effort) -> tuple[Ids, float]:
-    """Return the best on a fresh sample, and the share by which its reach is below that of the first contender."""
+    """Return the best on a fresh sample, and the share by which the reach of the worst is above its own."""
     reaches = sample.verdict(contenders, effort).reaches
     best = int(np.argmin(reaches))
-    return contenders[best], 1 - reaches[best] / reaches[0] if best else 0
+    return contenders[best], max(reaches) / reaches[best] - 1 if reaches[best] else 0

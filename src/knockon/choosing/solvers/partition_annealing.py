@@ -4,33 +4,66 @@ The moves are those of searches for a vertex separator (Benlic and Hao, IJCAI 20
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle, islice
 
 import numpy as np
 
-from knockon._data.arrays import Ids
+from knockon._data.arrays import Array, Ids
 from knockon._kernels.search.partition import PartitionAnnealer
 from knockon.choosing.effort import CALL_WORK, SLICE, Effort
-from knockon.choosing.oracles.clusters import ClusterSample
+from knockon.choosing.oracles.clusters import ClusterSample, Exposures
 from knockon.choosing.problem import Problem, Solution
 from knockon.choosing.solvers.pricing import Pricing
+from knockon.networks.graph import Graph
+
+_LEAST_USEFUL = 0.1  # the quantile of the blockers' harms that gives the first price
+_GROWING_STEPS = 6  # in which a region grows to its size, or more if its neighbours are few
+_REGION_PASSES = 12  # to pick a region takes as long as this many passes over the network,
+_REGION_CALLS = 150  # and this many steps in Python
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How one cooling goes. Its first temperature is the `heat`, as a share of a blocker's price.
+
+    The blockers' cost is aimed at `swell` times the budget at first, and comes down to it. That opens the cuts of many
+    nodes that a dense network has, which single moves would not. The `spring` holds the cost near that aim.
+    """
+
+    heat: float
+    swell: float
+    spring: float
 
 
 @dataclass(frozen=True)
 class PartitionAnnealing:
-    """Runs short coolings from several heats, and then long ones from the heat that did best.
+    """Runs a short cooling on each schedule and long ones on the two that did best. Then it cools regions again.
 
-    Guarantee: none beyond the start. Cost: a move costs one node's edges, and a sweep about two passes over the
-    network.
+    A longer cooling stops paying once the clusters' number and places have frozen by chance. The gains of separate
+    regions add up, so those get all further effort.
+    Guarantee: none beyond the start. Cost: a move costs one node's edges, and a sweep a few passes over its region.
     """
 
-    heats: tuple[float, ...] = (0.2, 0.35, 0.6, 1.0)  # first temperatures, as shares of a blocker's price
-    last_heat: float = 0.06
-    steering: float = 0.01  # the share by which the price moves in a sweep
-    trial_share: float = 0.25  # of the effort
-    end: float = 0.97  # the share of a cooling at which moving ends; the rest fits the blockers to the budget
+    schedules: tuple[Schedule, ...] = (
+        Schedule(heat=0.28, swell=1, spring=1),
+        Schedule(heat=0.25, swell=2.5, spring=1),
+        Schedule(heat=0.25, swell=1.5, spring=0),
+        Schedule(heat=0.5, swell=2, spring=0.3),
+    )
+    last_heat: float = 0.08
+    steering: float = 30  # the log of the factor by which the price can move in one cooling
+    swollen_share: float = 0.6  # of a cooling, by the end of which the aim is the budget
+    trial_share: float = 0.2  # of the default effort,
+    long_share: float = 0.45  # and again for the long coolings
+    region_shares: tuple[float, float] = (
+        0.04,
+        0.5,
+    )  # of the nodes, between which a region's size is drawn on a log scale
+    region_passes: int = 3000  # over a region, in its cooling
+    rounds: int = 6  # of regions, after each of which all tasks go on from the best
     fewest_steps: int = 50  # temperatures in one cooling
     tasks: int = 2  # side by side
 
@@ -40,26 +73,107 @@ class PartitionAnnealing:
         return is_one_world and problem.objective.fills_budget and problem.model.is_one_enough
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
-        def cool(best: Solution, heats: list[float], share: float) -> tuple[Solution, list[float]]:
-            found = effort.run([partial(self._cool, problem, best.nodes, heat) for heat in heats], share)
-            reaches = list(map(problem.oracle.reach_of, found))
+        assert isinstance(problem.oracle, ClusterSample)
+        sample, tasks = problem.oracle, effort.task_count(self.tasks)
+
+        def best_of(best: Solution, jobs: list[Callable[[Effort], Ids]], share: float) -> tuple[Solution, list[float]]:
+            found = effort.run(jobs, share)
+            reaches = list(map(sample.reach_of, found))
             return problem.improved(best, found[int(np.argmin(reaches))], min(reaches)), reaches
 
-        best, reaches = cool(start, list(self.heats), self.trial_share)
-        ranked = [self.heats[at] for at in np.argsort(reaches, kind="stable")]
-        return cool(best, list(islice(cycle(ranked[:2]), effort.task_count(self.tasks))), effort.left)[0]
+        def coolings(best: Solution, schedules: Iterable[Schedule]) -> list[Callable[[Effort], Ids]]:
+            whole = _Region.whole(sample, best.nodes, effort)
+            return [partial(self._cool, whole, schedule) for schedule in schedules]
 
-    def _cool(self, problem: Problem, start: Ids, heat: float, effort: Effort) -> Ids:
-        sample = problem.oracle
-        assert isinstance(sample, ClusterSample)
-        harms = -sample.look(start, effort).changes[start]
-        pricing = Pricing.of(problem, max(float(np.quantile(harms, 0.1)), 1) if len(start) else 1, effort)
-        is_blocked = np.zeros(len(problem.graph), np.uint8)
-        is_blocked[start] = True
-        annealer = PartitionAnnealer(problem.graph.sorted_outgoing, sample.exposures, start, pricing, is_blocked)
-        annealer.record = math.inf
+        scale = math.sqrt(effort.scale)
+        best, reaches = best_of(start, coolings(start, self.schedules), self.trial_share / scale)
+        favourites = [self.schedules[at] for at in np.argsort(reaches, kind="stable")[:2]]
+        best, _ = best_of(best, coolings(best, islice(cycle(favourites), tasks)), self.long_share / scale)
+        for done in range(self.rounds):
+            if not effort.is_over:
+                mend = partial(self._cool_regions, _Region.whole(sample, best.nodes, effort))
+                best, _ = best_of(best, [mend] * tasks, effort.left / (self.rounds - done))
+        return problem.improved(best, sample.grown(best.nodes, effort.part(effort.left)))
+
+    def _cool_regions(self, whole: "_Region", effort: Effort) -> Ids:
+        """Cool one random region after another, and keep what improves on it."""
+        rng, is_blocked = np.random.default_rng(effort.next_key()), whole.is_blocked.copy()
+        while not effort.is_over and is_blocked.any():
+            size = len(is_blocked) * math.exp(rng.uniform(*np.log(self.region_shares)))
+            members = _neighbouring_clusters(whole.graph, is_blocked, size, rng)
+            region = replace(whole, is_blocked=is_blocked).among(members)
+            effort.spend(_REGION_PASSES * whole.graph.size + _REGION_CALLS * CALL_WORK)
+            schedule = self.schedules[rng.integers(len(self.schedules))]
+            blocked = self._cool(region, schedule, effort.part(self.region_passes * region.graph.size / effort.work))
+            is_blocked[members] = False
+            is_blocked[members[blocked]] = True
+        return np.flatnonzero(is_blocked).astype(np.int32)
+
+    def _cool(self, region: "_Region", schedule: Schedule, effort: Effort) -> Ids:
+        """Return the best blockers of a region that one cooling meets. They are no worse than those that it has."""
+        pricing, best_blockers = replace(region.pricing, key=effort.next_key()), region.is_blocked.astype(np.uint8)
+        start = np.flatnonzero(best_blockers).astype(np.int32)
+        annealer = PartitionAnnealer(region.graph.sorted_outgoing, region.exposures, start, pricing, best_blockers)
+        spring = schedule.spring / math.sqrt(pricing.budget + 1)
         step_work = int(min(SLICE, 1 + effort.work / self.fewest_steps))
-        while effort.used < self.end:
-            annealer.anneal(heat * (self.last_heat / heat) ** (effort.used / self.end), self.steering, step_work)
+        while not effort.is_over:
+            heat = schedule.heat * (self.last_heat / schedule.heat) ** effort.used
+            annealer.aim = pricing.budget * schedule.swell ** max(1 - effort.used / self.swollen_share, 0)
+            annealer.anneal(heat, self.steering / effort.work, spring, step_work)
             effort.spend(annealer.take_work() + CALL_WORK)
-        return sample.grown(np.flatnonzero(is_blocked).astype(np.int32), effort)
+        return np.flatnonzero(best_blockers).astype(np.int32)
+
+
+@dataclass(frozen=True)
+class _Region:
+    """Some whole clusters with the blockers that lie only between them, as a problem of their own."""
+
+    graph: Graph
+    exposures: Exposures
+    pricing: Pricing
+    is_blocked: Array
+
+    @classmethod
+    def whole(cls, sample: ClusterSample, blocked: Ids, effort: Effort) -> "_Region":
+        """Make a region of the whole network. Its first price is about what the least useful blockers save."""
+        harms = -sample.look(blocked, effort).changes[blocked]
+        price = max(float(np.quantile(harms, _LEAST_USEFUL)), 1) if len(blocked) else 1
+        is_blocked = np.zeros(len(sample.problem.graph), bool)
+        is_blocked[blocked] = True
+        return cls(sample.problem.graph, sample.exposures, Pricing.of(sample.problem, price, effort), is_blocked)
+
+    def among(self, members: Ids) -> "_Region":
+        """Return the region of these ascending members. It may spend what the blockers outside it leave."""
+        is_member = np.zeros(len(self.graph), bool)
+        is_member[members] = True
+        exposures, pricing = self.exposures, self.pricing
+        budget = pricing.budget - float(pricing.costs[self.is_blocked & ~is_member].sum())
+        return _Region(
+            self.graph.induced(is_member),
+            replace(exposures, values=exposures.values[members], masses=exposures.masses[members]),
+            replace(pricing, costs=pricing.costs[members], budget=budget),
+            self.is_blocked[members],
+        )
+
+
+def _neighbouring_clusters(graph: Graph, is_blocked: Array, size: float, rng: np.random.Generator) -> Ids:
+    """Grow a region from a random blocker to about this size, by the clusters that share the most blockers with it."""
+    lists = graph.outgoing
+    cluster_of = graph.within(-is_blocked.astype(np.int32)).component_labels()
+    sizes = np.bincount(cluster_of, minlength=len(graph))
+    is_border = is_blocked[lists.owners] & ~is_blocked[lists.neighbours]
+    blockers, clusters = lists.owners[is_border], cluster_of[lists.neighbours[is_border]]
+    is_taken = np.zeros(len(graph), bool)  # by cluster
+    is_taken[clusters[blockers == rng.choice(np.flatnonzero(is_blocked))]] = True
+    while (room := size - sizes[is_taken].sum()) > 0:
+        borders_region = np.bincount(blockers, is_taken[clusters], len(graph)) > 0
+        shared = np.bincount(clusters, borders_region[blockers] & ~is_taken[clusters], len(graph))
+        nearby = np.flatnonzero(shared)
+        if not len(nearby):
+            break
+        nearby = nearby[np.argsort(-shared[nearby] / sizes[nearby] * rng.lognormal(0, 1, len(nearby)))]
+        is_taken[nearby[: 1 + np.searchsorted(np.cumsum(sizes[nearby]), min(room, size / _GROWING_STEPS))]] = True
+    borders_region = np.bincount(blockers, is_taken[clusters], len(graph)) > 0
+    borders_others = np.bincount(blockers, ~is_taken[clusters], len(graph)) > 0
+    is_member = np.where(is_blocked, borders_region & ~borders_others, is_taken[cluster_of])
+    return np.flatnonzero(is_member).astype(np.int32)

@@ -28,7 +28,7 @@ class SampleAverageApproximation:
     """
 
     solve: Solve
-    search_share: float = 0.88  # of the effort
+    search_share: float = 0.9  # of the effort
     target_share: float = 0.6  # the same for a target, which takes many fresh runs to confirm
     drawing_share: float = 0.75  # of either, that drawing the sample may take
     pilot_factor: int = 5  # by which random cases need more fresh runs than known ones
