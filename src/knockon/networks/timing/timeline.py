@@ -55,6 +55,8 @@ class Timeline:
     start: Fraction
     step: Fraction
     are_dates: bool
+    is_step_chosen: bool = True  # by the user, or by the column, whose own unit it is
+    unit: Fraction | None = None  # the seconds that 1 stands for in `start` and `step`, if that is known
 
     @classmethod
     def of(cls, times: Times, step: object, start: object) -> "Timeline":
@@ -64,15 +66,34 @@ class Timeline:
         """
         earliest = int(times.ticks.min()) if len(times.ticks) else 0
         first = earliest * times.tick if start is None else moment(times, start, "start")
+        unit = Fraction(1) if times.are_dates else None
         if step is None:
-            gaps = int(np.gcd.reduce(times.ticks - earliest))
-            return cls(first, gaps * times.tick or Fraction(1), times.are_dates)
+            own_step = Fraction(_SECONDS["d"] if times.are_dates else 1)
+            longest = int(np.gcd.reduce(times.ticks - earliest)) * times.tick or own_step
+            return cls(first, longest, times.are_dates, longest == own_step, unit)
         length = duration(step) or exact(step)
         if length is None or length <= 0:
             raise InputError(f"{option('step')} must be above 0, such as 20 or 1h, not {shown(step)}; {unit_advice()}")
-        timeline = cls(first, length, times.are_dates)
+        timeline = cls(first, length, times.are_dates, True, unit)
         timeline.check_unit(step, (int(times.ticks.max(initial=earliest)) - earliest) * times.tick)
         return timeline
+
+    def require_step(self, keyword: str) -> None:
+        """Raise an error unless the step is chosen, because what was given as `keyword` depends on it."""
+        if not self.is_step_chosen:
+            cause = f"with {option(keyword)}, the answer depends on how long a round is"
+            advice = f"say so with {option('step')}; the longest that loses no order is {self.step_in_words}"
+            raise InputError(f"{cause}; {advice}")
+
+    def in_rounds(self, length: object, keyword: str) -> Fraction:
+        """Convert a length of time such as "8h", which was given as `keyword`, to a number of rounds."""
+        seconds = duration(length)
+        if seconds is None:
+            raise InputError(f"{option(keyword, length)} is no length of time; {unit_advice()}")
+        if self.unit is None:
+            cause = f"{option(keyword, length)} is a length of time, but the times are plain numbers"
+            raise InputError(f"{cause}; say what they count with {option('time_unit')}")
+        return seconds / self.unit / self.step
 
     def rounds(self, times: Times) -> Int64s:
         """Return the round that each time falls in, which is 0 or less for a time before the start."""
@@ -122,12 +143,16 @@ class Timeline:
             notify(f"beside {given}, the times count as seconds, so all the contacts take less; give a plain number")
 
     @property
-    def in_words(self) -> str:
+    def step_in_words(self) -> str:
         step = f"{float(self.step):g}"
         if self.are_dates:
             unit = next((unit for unit in reversed(_SECONDS) if not self.step % _SECONDS[unit]), "s")
             step = f"{float(self.step / _SECONDS[unit]):g}{unit}"
-        return f"rounds of {step} from {self.times(np.array([1]))[0]}"
+        return step
+
+    @property
+    def in_words(self) -> str:
+        return f"rounds of {self.step_in_words} from {self.times(np.array([1]))[0]}"
 
 
 def moment(times: Times, given: object, keyword: str) -> Fraction:
