@@ -19,6 +19,7 @@ ColumnName: TypeAlias = str | int
 EXACT_FLOATS = 2**53  # up to here, a float holds every whole number
 ROW_NUMBER_NAMES = ("", "Unnamed: 0")  # as R and pandas head them
 _NUMERIC_KINDS = "iuf"  # NumPy's letters for signed, unsigned and floating types
+_TEMPORAL_KINDS = ("M", "m")  # and for dates and lengths of time
 _ARROW_TYPES = {int: pa.int64(), str: pa.string(), float: pa.float64()}
 _MOST_LISTED_COLUMNS = 60
 
@@ -46,13 +47,31 @@ def as_column(values: Any) -> Column:
 
 
 def as_time_column(values: Any) -> Column:
-    """Make a column as `as_column` does, but leave an array of dates or timestamps in Arrow."""
-    if getattr(getattr(values, "dtype", None), "kind", None) == "M" or isinstance(values, pa.Array):
+    """Make a column as `as_column` does, but leave an array of dates, timestamps or lengths of time in Arrow."""
+    if isinstance(values, np.ndarray) and values.dtype.kind in _TEMPORAL_KINDS:
+        values = _in_arrow_units(values)
+    if getattr(getattr(values, "dtype", None), "kind", None) in _TEMPORAL_KINDS or isinstance(values, pa.Array):
         values = _chunked(pa.array(values))
     elif hasattr(values, "__arrow_c_stream__") and not hasattr(values, "iloc") and not hasattr(values, "columns"):
         values = pa.chunked_array(values)
     is_temporal = isinstance(values, pa.ChunkedArray) and pa.types.is_temporal(values.type)
     return values if is_temporal else as_column(values)
+
+
+def _in_arrow_units(times: Array) -> Array:
+    """Convert NumPy's dates or lengths to a unit that Arrow has. Months and years become text, such as 2024-01."""
+    unit, multiple = np.datetime_data(times.dtype)
+    if unit in ("Y", "M"):
+        return np.where(np.isnat(times), "", times.astype(str))
+    if unit in ("s", "ms", "us", "ns") and multiple == 1:
+        return times
+    return times.astype(f"{times.dtype.kind}8[{'ns' if unit in ('ns', 'ps', 'fs', 'as') else 'us'}]")
+
+
+def _as_python(value: np.generic) -> object:
+    """Convert a NumPy value to Python's own. A time in nanoseconds becomes text, where `item` gives a bare number."""
+    item = value.item()
+    return str(value) if value.dtype.kind in _TEMPORAL_KINDS and isinstance(item, int) else item
 
 
 def _is_one_value(values: object) -> bool:
@@ -65,6 +84,8 @@ def _chunked(array: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _from_numpy(array: Array) -> Column:
+    if array.dtype.kind in _TEMPORAL_KINDS:
+        return _from_list(list(map(_as_python, array)))
     if array.dtype.kind not in _NUMERIC_KINDS:
         return _from_list(array.tolist())
     native = array.astype(array.dtype.newbyteorder("="), copy=False)
@@ -115,9 +136,9 @@ def _from_list(values: Sequence[object]) -> Column:
     """Make an Arrow column if the values are all int, all str or all float, and fit; otherwise an array of objects."""
     kinds = set(map(type, values))
     if any(issubclass(kind, np.generic) for kind in kinds):
-        if len(kinds) == 1 and isinstance(values[0], np.number):
+        if len(kinds) == 1 and isinstance(values[0], np.number) and values[0].dtype.kind != "m":
             return as_column(np.array(values))
-        values = [value.item() if isinstance(value, np.generic) else value for value in values]
+        values = [_as_python(value) if isinstance(value, np.generic) else value for value in values]
         kinds = set(map(type, values))
     kinds.discard(type(None))
     if len(kinds) > 1 or not kinds <= {int, str, float, tuple}:

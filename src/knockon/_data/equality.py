@@ -7,7 +7,6 @@ read, as numbers, as dates or as words, and they are then compared by what they 
 import re
 import unicodedata
 from collections.abc import Hashable
-from datetime import date, datetime
 from fractions import Fraction
 from functools import cached_property
 
@@ -20,6 +19,9 @@ from knockon._data.columns import Column
 from knockon._data.decimals import exact
 from knockon._data.frame import Frame
 from knockon._data.missing import NO_VALUE
+from knockon._data.times.column import TimeColumn
+from knockon._data.times.comparing import compared
+from knockon._data.times.reading import looks_like_time
 from knockon._support.messages import listed, option
 
 _FLAGS = {"true": Fraction(1), "yes": Fraction(1), "false": Fraction(0), "no": Fraction(0)}
@@ -29,13 +31,14 @@ _DECIMAL_COMMA = re.compile(r",(?!\d{3}$)")  # before three digits, it could mar
 _PADDING = re.compile(r"^0+(?=\d+$)")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _SHORTEST_WORD = 3  # letters; in a shorter code, such as the genotype Aa, the case may be the point
-_DATE_LENGTH = len("2024-01-31")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:.*)?")
 
 
 class Cells:
     """A column of a table, to be compared with typed values. Each comparison gives a yes or no for every row."""
 
-    def __init__(self, frame: Frame, index: int) -> None:
+    def __init__(self, frame: Frame, index: int, date_format: str | None = None) -> None:
+        self._date_format = date_format
         self._frame = frame
         self._index = index
         self._name = frame.names[index]
@@ -53,8 +56,8 @@ class Cells:
             return self._has_no_value
         if self._is_number(word):
             return self._equal_to_number(word)
-        if (day := iso_date(value, like=value)) is not None:
-            return self._rows([iso_date(spelling.strip(), like=value) == day for spelling in self.spellings])
+        if _ISO_DATE.fullmatch(value) or (looks_like_time(value) and word not in self._words):
+            return self._equal_to_time(value)
         return self._equal_to_word(value)
 
     def different_from(self, value: str) -> Array:
@@ -81,9 +84,21 @@ class Cells:
             return self._holds_only_flags or not self._holds_only_numbers
         if self._is_number(word):
             return self._holds_only_flags or any(map(_NUMERAL.fullmatch, self._words))
-        if iso_date(value, like=value) is not None:
-            return any(iso_date(spelling.strip(), like=value) for spelling in self.spellings)
-        return True
+        return not _ISO_DATE.fullmatch(value) or bool(self._holds_time.any())
+
+    def _equal_to_time(self, value: str) -> Array:
+        """Find the rows whose time is this one, or falls on this day."""
+        is_equal = self._holds_time.copy()
+        times = TimeColumn.of(self._frame, self._index).take(np.flatnonzero(is_equal))
+        is_equal[is_equal] = compared(times, value, self._date_format) == 0
+        return is_equal
+
+    @cached_property
+    def _holds_time(self) -> Array:
+        """A mask of the rows that seem to hold a time. Beside a format, that is any with a digit."""
+        if self._date_format is not None:
+            return self._rows([any(map(str.isdecimal, word)) for word in self._words])
+        return self._rows(list(map(looks_like_time, self.spellings)))
 
     def _equal_to_word(self, value: str) -> Array:
         """Find the rows that hold this word in any letter case.
@@ -171,15 +186,6 @@ def as_typed(value: object) -> str:
     if isinstance(value, float):
         return str(value).removesuffix(".0")
     return str(value) if isinstance(value, str) else str(value).removesuffix(" 00:00:00")
-
-
-def iso_date(text: str, like: str) -> date | None:
-    """Read a date as it was written, whatever its zone. It keeps its time of day only if the text `like` has one."""
-    try:
-        moment = datetime.fromisoformat(text).replace(tzinfo=None)
-    except ValueError:
-        return None
-    return moment if len(like) > _DATE_LENGTH else moment.date()
 
 
 def _as_texts(column: Column) -> pa.Array:

@@ -5,7 +5,7 @@ import operator
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from typing import TypeAlias
@@ -15,9 +15,12 @@ import numpy as np
 from knockon._data.arrays import Array
 from knockon._data.columns import ColumnName, as_column, name_key, to_list
 from knockon._data.decimals import exact
-from knockon._data.equality import Cells, as_typed, iso_date
+from knockon._data.equality import Cells, as_typed
 from knockon._data.frame import Frame
 from knockon._data.missing import NO_VALUE, is_among
+from knockon._data.times.column import TimeColumn
+from knockon._data.times.comparing import compared
+from knockon._data.times.numbers import may_be_date
 from knockon._support.messages import listed, option, shown
 from knockon.errors import InputError
 
@@ -26,6 +29,7 @@ Conditions: TypeAlias = Mapping[str, object] | Mapping[int, object] | Mapping[Co
 
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _SIGN = re.compile(r"!=|<=|>=|[<>=]")
+_MONTH_WITH_SLASH = re.compile(r"\d\d?/(19|20)\d\d|(19|20)\d\d/\d\d?")
 _MOST_COMPARED = 5000  # values searched for a near miss, which is slow
 _MOST_NEAR = 5
 _MOST_SHOWN = 40
@@ -35,28 +39,30 @@ _MOST_SHOWN = 40
 class RowCondition:
     """A test on one column, such as year>2020.
 
-    With the sign =, a row may hold any of the `values`. Other signs have one value.
+    With the sign =, a row may hold any of the `values`. Other signs have one value. `date_format` says how the
+    column is written, if it holds dates.
     """
 
     column: ColumnName
     sign: str
     values: list[str]
+    date_format: str | None = None
 
     def __str__(self) -> str:
         return f"{self.column}{self.sign}{' or '.join(self.values)}"
 
 
-def conditions_of(where: Conditions, names: Sequence[str]) -> list[RowCondition]:
+def conditions_of(where: Conditions, names: Sequence[str], date_format: str | None = None) -> list[RowCondition]:
     """Turn a `where` argument into conditions on a table with these column names.
 
     Several texts with = on the same column merge into one condition, which any of their values meets.
     """
     if isinstance(where, Mapping):
         lists = {name: to_list(as_column(values)) for name, values in where.items()}
-        return [RowCondition(name, "=", list(map(as_typed, values))) for name, values in lists.items()]
+        return [RowCondition(name, "=", list(map(as_typed, values)), date_format) for name, values in lists.items()]
     conditions: list[RowCondition] = []
     for text in [where] if isinstance(where, str) else where:
-        new = _parsed(text, names)
+        new = replace(_parsed(text, names), date_format=date_format)
         same = [old for old in conditions if (old.column, old.sign) == (new.column, "=") and new.sign == "="]
         if same:
             same[0].values.extend(new.values)
@@ -102,7 +108,7 @@ def kept_rows(frame: Frame, conditions: Sequence[RowCondition]) -> Array:
 
 def _equal(frame: Frame, condition: RowCondition) -> Array:
     """Return a mask of the rows that hold one of the condition's values. A value that no row holds is an error."""
-    cells = Cells(frame, frame.index(condition.column))
+    cells = Cells(frame, frame.index(condition.column), condition.date_format)
     is_kept = np.zeros(len(frame.column(0)), bool)
     for value in condition.values:
         is_equal = cells.equal_to(value)
@@ -117,7 +123,7 @@ def _different(frame: Frame, condition: RowCondition) -> Array:
 
     A value that no row holds gets a notice, or is an error if the column writes its values in another way.
     """
-    cells = Cells(frame, frame.index(condition.column))
+    cells = Cells(frame, frame.index(condition.column), condition.date_format)
     (value,) = condition.values
     if not cells.equal_to(value).any():
         absence = _absence(condition.column, value, cells)
@@ -133,27 +139,29 @@ def _absence(column: ColumnName, value: str, cells: Cells) -> str:
 
 
 def _ordered(frame: Frame, condition: RowCondition) -> Array:
-    """Return a mask of the rows that meet a condition with <, <=, > or >=, on numbers or dates.
+    """Return a mask of the rows that meet a condition with <, <=, > or >=, on numbers or times.
 
     Empty cells never do.
     """
     index = frame.index(condition.column)
     holds = _ORDERINGS[condition.sign]
     (value,) = condition.values
-    if (limit := exact(value)) is not None:
+    if (limit := exact(value)) is not None and not _is_date_in_digits(value):
         numbers, is_filled = frame.numbers(index, f"cell to compare with {value}")
         meets = cache(lambda digits, power: holds(digits * Fraction(10) ** power, limit))
         are_met = np.fromiter(map(meets, numbers.digits.tolist(), numbers.exponents.tolist()), bool)
         return np.where(is_filled, are_met, False)
-    if (day := iso_date(value, like=value)) is None:
+    if not re.search(r"\d", value):
         raise InputError(f"{option('where', str(condition))} needs a number, or a date such as 2024-01-31")
-    texts = list(map(as_typed, to_list(frame.column(index))))
     is_kept = ~is_among(frame.column(index), NO_VALUE)
-    for row in np.flatnonzero(is_kept).tolist():
-        if (own := iso_date(texts[row], like=value)) is None:
-            raise frame.origin.error(row, f"{texts[row]!r} cannot be compared with {value}; write it like 2024-01-31")
-        is_kept[row] = holds(own, day)
+    filled = TimeColumn.of(frame, index).take(np.flatnonzero(is_kept))
+    is_kept[is_kept] = holds(compared(filled, value, condition.date_format), 0)
     return is_kept
+
+
+def _is_date_in_digits(number: str) -> bool:
+    """Tell whether a value that passes for a number could be a date, as 15012024 and 11/2023 could."""
+    return may_be_date(number) or bool(_MONTH_WITH_SLASH.fullmatch(number))
 
 
 def _nearest_first(present: list[str], value: str) -> str:

@@ -81,7 +81,6 @@ by_group = option("--by-group", metavar="COL", help="Print the reach in each gro
 adoptions = stacked(
     option("--adopted", metavar="COL", required=True, help="The column that says when each node adopted."),
     option("--never", metavar="TEXT", multiple=True, help="A time that means never, as an empty cell does."),
-    option("--date-format", metavar="FORMAT", help="How dates are written, such as %d/%m/%Y; or 'number'."),
 )
 
 rule = stacked(

@@ -10,6 +10,9 @@ from knockon.files.io.options import TableOptions
 
 NetworkOptions: TypeAlias = dict[str, Any]  # for `read_network`
 
+date_format = option(
+    "--date-format", metavar="FORMAT", help="How dates are written, such as %d/%m/%Y; or 'number' if they are none."
+)
 layout_options = stacked(
     option("--header/--no-header", default=None, help="Whether the first row names the columns."),
     option("--delimiter", metavar="CHAR", help="What separates cells: a character, 'tab' or 'space'."),
@@ -38,7 +41,16 @@ network_options = stacked(
         help="Turn directed edges around. In a survey, this lets the named influence the respondent.",
     ),
     option("--weight", metavar="COL", help="Use weights, from this column or edge attribute."),
-    option("--time", metavar="COL", help="Take each row as a contact at the time in this column."),
+    option(
+        "--time",
+        metavar="COL",
+        multiple=True,
+        help="Take each row as a contact at the time in this column. A second one is the clock beside a date.",
+    ),
+    option("--end", metavar="COL", help="Each contact lasts until the time in this column."),
+    option("--duration", metavar="COL", help="Each contact lasts as long as this column says; 0 for instants."),
+    option("--time-unit", type=click.Choice(["ms", "s", "min", "h", "d", "w"]), help="What plain numbers count."),
+    date_format,
     option("--step", metavar="LENGTH", help="How long a round is, such as 1h. By default, no order is lost."),
     option("--start", metavar="TIME", help="When round 1 begins. By default, with the first contact."),
     option(
@@ -53,12 +65,24 @@ network_options = stacked(
         default="max",
         help="Keep the largest weight of repeated edges (default), or add them up. An edge without one weighs 1.",
     ),
-    option("--missing", metavar="TEXT", multiple=True, help="A cell that names nobody, such as NA. Repeatable."),
+    option(
+        "--missing", metavar="TEXT", multiple=True, help="A cell that names nobody or no time, such as NA. Repeatable."
+    ),
     option("--relation", metavar="NAME", help="Which relation or network of a Pajek file to read."),
     option("--format", metavar="NAME", help="Read the file as this format, such as edges, matrix, adjlist or metis."),
     option("--use-ids", is_flag=True, help="Name nodes by id, where the file also has labels."),
     layout_options,
 )
+
+
+def for_adoptions(reading: NetworkOptions, *keywords: str) -> tuple[NetworkOptions, dict[str, Any]]:
+    """Split the options into those for the network, and `date_format` with these `keywords` for the times of adoption.
+
+    The network keeps `date_format` as well if it has conditions, which may test dates.
+    """
+    moved = {keyword: reading[keyword] for keyword in ("date_format", *keywords)}
+    kept = {"date_format": reading["date_format"]} if reading["where"] else {}
+    return reading | dict.fromkeys(moved) | kept, moved
 
 
 def for_other_files(options: TableOptions | NetworkOptions) -> TableOptions:

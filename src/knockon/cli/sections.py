@@ -45,4 +45,4 @@ class ChoosingCommand(NetworkCommand):
 class TableCommand(NetworkCommand):
     """A command that reads a table other than a network, and so has fewer sections in its help."""
 
-    sections = {"Output": _SECTIONS["Output"], "Reading": option_names(options.layout)}  # noqa: RUF012
+    sections = {"Output": _SECTIONS["Output"], "Reading": [*option_names(options.layout), "date_format"]}  # noqa: RUF012

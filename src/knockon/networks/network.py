@@ -1,6 +1,6 @@
 """The Network class, and its constructors from Python objects."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeAlias, cast
 
@@ -11,7 +11,7 @@ from knockon._data.arrays import Array, frozen
 from knockon._data.columns import ColumnName
 from knockon._data.facade import Facade, record_of
 from knockon._data.rows import looks_like_adjacency
-from knockon._data.times import Moment
+from knockon._data.times.values import Moment
 from knockon._support.arguments import whole_number
 from knockon._support.messages import counted, option
 from knockon.errors import InputError, notify
@@ -20,6 +20,7 @@ from knockon.networks.building.adjacency import Repeats, to_contacts, to_graph
 from knockon.networks.building.attributes import igraph_table, networkx_table
 from knockon.networks.building.columns import Targets
 from knockon.networks.building.edges import Edges
+from knockon.networks.building.timing import TimeSource, Timing
 from knockon.networks.labelled import LabelledGraph, NodeTable
 from knockon.networks.timing.timeline import Length
 
@@ -51,7 +52,11 @@ class Network(Facade[LabelledGraph]):
         reverse: bool = False,
         repeats: Repeats = "max",
         missing: Nodes = (),
-        time: ColumnName | Iterable[Moment] | None = None,
+        time: TimeSource | Sequence[ColumnName] | None = None,
+        end: TimeSource | None = None,
+        duration: TimeSource | None = None,
+        time_unit: str | None = None,
+        date_format: str | None = None,
         step: Length | None = None,
         start: Moment | None = None,
     ) -> "Network":
@@ -77,12 +82,23 @@ class Network(Facade[LabelledGraph]):
             With "max", a repeated edge keeps its largest weight. With "sum" it gets their sum, where an edge without
             a weight counts 1.
         missing
-            Further values that name nobody, such as "NA".
+            Further values that name nobody, such as "NA". A contact whose time is such a word is left out, and ""
+            does that for None and NaT.
         time
-            A column, or one value for each row, that makes each row a contact at that time: a number, a date or a
-            timestamp. A rumour then passes along an edge only at its contacts.
+            A column, or one value for each row, that makes each row a contact at that time: a number, a date, a
+            timestamp or a time of day. A rumour then passes along an edge only at its contacts. A list of two column
+            names gives a date and its time of day.
+        end, duration
+            A column, or one value for each row, that says when each contact ends or how long it lasts. A `duration` of
+            0 takes each contact as an instant, though the table has such a column.
+        time_unit
+            What plain numbers count: "ms", "s", "min", "h", "d" or "w". A length such as "8h" needs it, unless a
+            heading such as "day" or Unix time shows it.
+        date_format
+            How dates are written, such as "%d/%m/%Y", where they do not show it themselves; or "number" for numbers
+            that look like dates.
         step
-            How long a round is: a number, or a length of time such as "1h", beside which plain times are seconds. By
+            How long a round is: a length of time such as "1h" or "1mo", or a number if the times are numbers. By
             default it is the longest that loses no order.
         start
             When round 1 begins; by default, with the first contact.
@@ -99,8 +115,10 @@ class Network(Facade[LabelledGraph]):
         if not directed and objects.has_direction(edges):
             advice = f"pass {option('directed', True)} to Network.from_edges"
             notify(f"a directed graph's edges were taken as undirected; {advice}")
-        listed = objects.table_edges(edges, source, target, weight, time, nodes, missing)
-        return build(replace(listed, directed=bool(directed)), reverse, repeats, step=step, start=start)
+        timing = Timing(objects.time_sources(edges, time), end, duration, time_unit, date_format, step, start)
+        timing.check()
+        listed = objects.table_edges(edges, source, target, weight, timing, nodes, missing)
+        return build(replace(listed, directed=bool(directed)), reverse, repeats, timing=timing)
 
     @classmethod
     def from_networkx(
@@ -265,15 +283,14 @@ def build(
     repeats: Repeats = "max",
     table: NodeTable | None = None,
     *,
-    step: Length | None = None,
-    start: Moment | None = None,
+    timing: Timing | None = None,
 ) -> Network:
     """Make a Network from listed edges, with a table of node attributes if one is given.
 
-    `repeats` says how repeated edges merge. `step` and `start` cut the edges' times, if any, into rounds.
+    `repeats` says how repeated edges merge. `timing` cuts the edges' times, if any, into rounds.
     """
     edges = edges.reversed() if reverse else edges
-    contacts = to_contacts(edges, step, start)
+    contacts = to_contacts(edges, timing or Timing())
     graph = replace(to_graph(edges, repeats), contacts=contacts)
     return Network(LabelledGraph(graph, edges.labels, table))
 

@@ -152,6 +152,7 @@ def rank(
     aggregate: bool = False,
     missing: str | Sequence[str] = (),
     group_stage: str | int | Sequence[str | int] = (),
+    date_format: str | None = None,
 ) -> Ranking:
     """The best and worst rank of each player, over all rankings that put every winner above their loser.
 
@@ -184,6 +185,8 @@ def rank(
     group_stage
         A round, or a list of them, whose matches order nobody. Those who went out there share the next place.
         Whoever is listed in a later round went on, even if that match is yet to be played.
+    date_format
+        How the dates that `where` tests are written, such as "%d/%m/%Y", where they do not show it themselves.
 
     Returns
     -------
@@ -213,7 +216,9 @@ def rank(
         if round is None:
             raise InputError(f"{option('group_stage')} needs {option('round')}, the column that names it")
         groups = set(round_names(filtered(frame, conditions_of({round: stages}, frame.names)), round))
-    conditions = conditions_of(where or {}, frame.names)
+    if date_format is not None and not where:
+        raise InputError(f"{option('date_format')} can only go with {option('where')}")
+    conditions = conditions_of(where or {}, frame.names, date_format)
     matches = read_matches(filtered(frame, conditions), columns)
     events, parting = events_of(matches, as_names(by), round, groups, aggregate)
     values = [value for condition in conditions if condition.sign == "=" for value in condition.values]

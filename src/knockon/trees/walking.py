@@ -121,6 +121,7 @@ def walk(
     order: ColumnName | None = None,
     count: bool = False,
     keep: ColumnName | Sequence[ColumnName] | None = None,
+    date_format: str | None = None,
 ) -> Walk:
     """Total what stands on the path from the root to a node, the node included.
 
@@ -158,6 +159,8 @@ def walk(
         Whether to count the nodes: 1 for a root on its own path, and with `subtree` 1 for a leaf.
     keep
         A column of the tree, or a list of them, to carry into the result and its picture.
+    date_format
+        How the dates of `order` are written, such as "%d/%m/%Y", where they do not show it themselves; or "number".
 
     Returns
     -------
@@ -183,6 +186,7 @@ def walk(
         raise InputError(f"give one of {option('arrivals')}, {option('order')} and {option('marks')}, or any of {own}")
     _refuse(weights is not None and arrivals is None and marks is None, "weights", "arrivals", "marks")
     _refuse(subtree and (has_arrivals or product is not None), "subtree", "marks", "sum", "count")
+    _refuse(date_format is not None and order is None, "date_format", "order")
     _refuse(nearest and marks is None, "nearest", "marks")
     _refuse(tips and has_arrivals, "tips", "marks", "sum", "product", "count")
 
@@ -199,7 +203,7 @@ def walk(
         if order is None:
             arriving = listed_weights(whole.labels, arrivals, weights, "arrivals")
         else:
-            arriving = in_turn(whole, order, words)
+            arriving = in_turn(whole, order, words, date_format)
         rows, total_columns = arriving.nodes, [_passed(whole, arriving)]
     if tips:
         rows = rows[whole.forest.layout.sizes == 1]

@@ -1,7 +1,6 @@
 """What stands on a tree's nodes, as whole numbers that add up exactly."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -15,7 +14,9 @@ from knockon._data.labels.labels import Labels, Located
 from knockon._data.labels.scores import given_nodes, has_labels_in_index
 from knockon._data.missing import NO_DATA_CODES, NO_VALUE, is_among, is_listed
 from knockon._data.origin import Origin
-from knockon._data.times import parse_times
+from knockon._data.times.codes import first_code
+from knockon._data.times.column import TimeColumn
+from knockon._data.times.reading import read_times
 from knockon._support.messages import counted, option
 from knockon.errors import InputError
 from knockon.trees.building import LabelledForest, by_node
@@ -95,20 +96,21 @@ def column_factors(tree: LabelledForest, name: ColumnName, missing: tuple[str, .
     return factors
 
 
-def in_turn(tree: LabelledForest, name: ColumnName, missing: tuple[str, ...]) -> WeightedNodes:
+def in_turn(tree: LabelledForest, name: ColumnName, missing: tuple[str, ...], date_format: str | None) -> WeightedNodes:
     """List the nodes in the order of their numbers or dates in a column, each with a weight of 1.
 
     A node without a value is left out. Among equal values, a node comes after its descendants.
     """
     frame, index = tree.frame, tree.frame.index(name)
     rows = np.flatnonzero(~is_among(frame.column(index), NO_VALUE) & ~is_listed(frame.column(index), missing))
-    cells = frame.column(index).take(rows)
-    with suppress(InputError):  # dates have no decimal mark to mend
-        cells, _ = frame.number_cells(index, missing)
-    times = parse_times(cells, frame.origin.subset(rows))
-    _notify_codes(tree, name, times.ticks)
+    column = TimeColumn.of(frame, index).take(rows)
+    if "" not in missing and (row := first_code(column, date_format)) is not None:
+        if_code, if_time = option("missing", column.texts[row].as_py()), option("missing", "")
+        raise column.error(
+            row, f"seems to be a code for no time; pass {if_code} if it is, or {if_time} if it is a time"
+        )
     turns = np.zeros(len(tree.row_nodes), np.int64)
-    turns[rows] = 1 + np.unique(times.ticks, return_inverse=True)[1]
+    turns[rows] = read_times(column, date_format, only_order=True).ranks()
     turns = _by_node(tree, name, turns)
     order = np.lexsort((-tree.forest.layout.starts, turns)).astype(np.int32)
     return WeightedNodes.once(order[turns[order] > 0])

@@ -8,7 +8,7 @@ import knockon
 from knockon.cli import options
 from knockon.cli.options import OutputOptions
 from knockon.cli.output import emit
-from knockon.cli.reading_options import NetworkOptions
+from knockon.cli.reading_options import NetworkOptions, for_adoptions
 from knockon.cli.sections import NetworkCommand
 
 
@@ -29,5 +29,6 @@ def exposure(network: str, output: OutputOptions, reading: NetworkOptions, **key
     """
     from knockon.cli.inputs import read_network
 
+    reading, about_times = for_adoptions(reading)
     loaded = read_network(network, reading, output, columns=[keywords["adopted"]])
-    emit(knockon.exposure(loaded, **keywords), output)
+    emit(knockon.exposure(loaded, **about_times, **keywords), output)

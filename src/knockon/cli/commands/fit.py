@@ -8,7 +8,7 @@ import knockon
 from knockon.cli import options
 from knockon.cli.options import OutputOptions
 from knockon.cli.output import emit
-from knockon.cli.reading_options import NetworkOptions
+from knockon.cli.reading_options import NetworkOptions, for_adoptions
 from knockon.cli.sections import NetworkCommand
 
 
@@ -34,6 +34,7 @@ def fit(network: str, by_round: bool, output: OutputOptions, reading: NetworkOpt
     """
     from knockon.cli.inputs import read_network
 
-    loaded = read_network(network, reading | {"step": None}, output, columns=[keywords["adopted"]])
-    fitted = knockon.fit(loaded, step=reading["step"], **keywords)
+    reading, about_times = for_adoptions(reading, "step", "time_unit")
+    loaded = read_network(network, reading, output, columns=[keywords["adopted"]])
+    fitted = knockon.fit(loaded, **about_times, **keywords)
     emit(fitted, output, table=fitted.by_round() if by_round else None)

@@ -9,6 +9,7 @@ from knockon.cli import options
 from knockon.cli.options import OutputOptions, typed_label
 from knockon.cli.output import emit
 from knockon.cli.paths import check_files
+from knockon.cli.reading_options import date_format
 from knockon.cli.sections import TableCommand
 from knockon.files.io.options import NamedColumns, TableOptions
 
@@ -44,6 +45,7 @@ from knockon.files.io.options import NamedColumns, TableOptions
     help="Stop at a cycle of wins (default), or give its members one shared range.",
 )
 @click.option("--why", metavar="PLAYER", help="Explain one player's best and worst rank instead.")
+@date_format
 @options.output
 @options.layout
 def rank(

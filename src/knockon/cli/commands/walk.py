@@ -9,7 +9,7 @@ from knockon.cli import options
 from knockon.cli.options import OutputOptions, typed_label
 from knockon.cli.output import emit
 from knockon.cli.paths import check_files
-from knockon.cli.reading_options import for_other_files
+from knockon.cli.reading_options import date_format, for_other_files
 from knockon.cli.sections import TableCommand
 from knockon.files.io.options import TableOptions
 
@@ -38,6 +38,7 @@ from knockon.files.io.options import TableOptions
 @click.option("--node", metavar="COL", help="The tree's column of nodes, by name or number.")
 @click.option("--parent", metavar="COL", help="The tree's column of parents.")
 @click.option("--root", metavar="NODE", multiple=True, help="Read TREE as edges, rooted here. Repeat it for a forest.")
+@date_format
 @options.output
 @options.layout
 def walk(

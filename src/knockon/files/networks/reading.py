@@ -1,7 +1,7 @@
 """`read_network`, which finds a file's format, reads its edges and builds the network."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Unpack
@@ -12,7 +12,7 @@ from knockon._data.columns import ColumnName, as_column, as_names, to_list
 from knockon._data.facade import record_of
 from knockon._data.filtering import Conditions
 from knockon._data.labels.lookalikes import report_lookalikes
-from knockon._data.times import Moment
+from knockon._data.times.values import Moment
 from knockon._support.messages import counted, option
 from knockon._support.progress import announce, progress
 from knockon.errors import InputError
@@ -23,6 +23,7 @@ from knockon.files.networks.request import Listing, Request
 from knockon.files.nodes.table import with_node_table
 from knockon.networks.building.adjacency import Repeats, check_repeats
 from knockon.networks.building.columns import Targets
+from knockon.networks.building.timing import Timing
 from knockon.networks.network import Network, build
 from knockon.networks.timing.timeline import Length
 
@@ -34,7 +35,11 @@ def read_network(
     source: ColumnName | None = None,
     target: Targets = None,
     weight: ColumnName | bool | None = None,
-    time: ColumnName | None = None,
+    time: ColumnName | Sequence[ColumnName] | None = None,
+    end: ColumnName | None = None,
+    duration: ColumnName | None = None,
+    time_unit: str | None = None,
+    date_format: str | None = None,
     step: Length | None = None,
     start: Moment | None = None,
     where: Conditions | None = None,
@@ -63,9 +68,14 @@ def read_network(
     weight
         The column or attribute that holds the weights, or True for the usual one. Without it, weights are not used.
     time
-        The column that makes each row a contact at that time: a number, a date or a timestamp.
-    step, start
-        How long a round is, and when the first begins, as in `Network.from_edges`.
+        The column that makes each row a contact at that time: a number, a date, a timestamp or a time of day. A list
+        of two gives a date and its time of day.
+    end, duration
+        The column that says when each contact ends, or how long it lasts. A `duration` of 0 takes each contact as an
+        instant, though the file has such a column.
+    time_unit, date_format, step, start
+        What plain numbers count, how dates are written, how long a round is, and when the first begins, as in
+        `Network.from_edges`.
     where
         Which rows of a table are edges: conditions such as "tie>0", or for each of some columns the value or list of
         values that a row must have, as in `rank`. Those whom only other rows name stay as nodes.
@@ -75,7 +85,8 @@ def read_network(
         With "max", a repeated edge keeps its largest weight. With "sum" it gets their sum, where an edge without a
         weight counts 1.
     missing
-        What a cell may hold to name nobody, such as "NA". An empty cell always does.
+        What a cell may hold to name nobody, such as "NA". An empty cell always does. A contact whose time is such a
+        word is left out.
     relation
         The one relation or network to read from a Pajek file.
     format
@@ -103,12 +114,14 @@ def read_network(
     >>> read_network("examples/friends.csv")
     <Network: 9 nodes, 14 edges>
     """
+    timing = Timing(tuple(as_names(time)), end, duration, time_unit, date_format, step, start)
+    timing.check(has_conditions=bool(where))
     request = Request(
         directed=directed,
         source=source,
         target=tuple(as_names(target)),
         weight=weight,
-        time=time,
+        timing=timing,
         where=where or (),
         missing=tuple(map(str, to_list(as_column(missing)))),
         relation=None if relation is None else str(relation),
@@ -124,7 +137,7 @@ def read_network(
     listing = _read(path, request, options)
     with progress("Building the network"):
         report_lookalikes(listing.edges.labels, listing.edges.origin)
-        network = build(listing.edges, reverse, repeats, step=step, start=start)
+        network = build(listing.edges, reverse, repeats, timing=timing)
     announce(f"{listing.edges.origin.source}: read {_contents(network)}, {_how_read(listing, reverse)}")
     record = replace(record_of(network), spreaders=listing.spreaders)
     if listing.attributes is not None:

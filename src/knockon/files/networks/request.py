@@ -1,13 +1,14 @@
 """What the user asked of a network file, and what a format gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from knockon._data.columns import ColumnName
-from knockon._data.filtering import Conditions
+from knockon._data.filtering import Conditions, RowCondition, conditions_of
 from knockon._data.labels.labels import Labels
 from knockon.files.io.source import Source
 from knockon.networks.building.edges import Edges
+from knockon.networks.building.timing import TimeSource, Timing
 from knockon.networks.labelled import NodeTable
 
 
@@ -19,12 +20,20 @@ class Request:
     source: ColumnName | None
     target: tuple[ColumnName, ...]
     weight: ColumnName | bool | None
-    time: ColumnName | None
+    timing: Timing
     where: Conditions
     missing: tuple[str, ...]
     relation: str | None
     format: str | None
     use_ids: bool
+
+    @property
+    def time(self) -> tuple[TimeSource, ...]:
+        return self.timing.time
+
+    def conditions(self, names: Sequence[str]) -> list[RowCondition]:
+        """Return what `where` asks of a table with these column names."""
+        return conditions_of(self.where, names, self.timing.date_format)
 
     @property
     def names_columns(self) -> bool:

@@ -15,7 +15,9 @@ _SNIFFED_LINES = 200
 _SNIFFED_LENGTH = 10_000  # characters of each
 _SPARE_TITLES = 3  # lines without the delimiter that do not count against it
 _PLAIN_COMMENT = re.compile(r" *(?:[#%](?:[ #%=*!-]|$)|// |```)")
-_DATE_OR_CLOCK = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[/.-]\d\d?[/.-]\d{4})([ T]\d\d?:.*)?|\d\d?:\d\d(:[\d.]+)?")
+_DATE_OR_CLOCK = re.compile(
+    r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[/.-]\d\d?[/.-]\d{4})([ T]\d\d?:.*)?|\d\d?:\d\d(:[\d.]+)?(\s?[AaPp][Mm])?"
+)
 _NUMERAL = re.compile(r"[-+]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d+)?%?|\d+/\d+|[-+]?(?:nan|inf|infinity)", re.I)
 # A quote inside quotes is doubled, or has a backslash before it as R's write.table has it.
 _WORD = re.compile(r'"((?:[^"]|"")*|(?:\\"|[^"])*)"(?=[ \t]|$)|([^ \t]+)')

@@ -8,6 +8,7 @@ import pyarrow.parquet
 
 from knockon._data.columns import EXACT_FLOATS, as_strings
 from knockon._data.notation import Notation
+from knockon._data.times.units import ARROW_UNITS
 from knockon.errors import InputError
 from knockon.files.io.foreign import refusing
 from knockon.files.io.source import Source
@@ -47,7 +48,8 @@ def open_parquet(source: Source) -> Table:
 
     notation = Notation(source.options.get("decimal"), None, written, typed)
     nested = {at for at, name in enumerate(names) if pa.types.is_nested(types[name])}
-    return Table(source.name, names, True, sample, notation, batches, nested=nested)
+    units = {at: ARROW_UNITS[types[name].unit] for at, name in enumerate(names) if pa.types.is_duration(types[name])}
+    return Table(source.name, names, True, sample, notation, batches, nested=nested, time_units=units)
 
 
 def _is_number(kind: pa.DataType) -> bool:

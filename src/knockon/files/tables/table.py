@@ -1,8 +1,9 @@
 """An open table, whatever it was stored in."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 import numpy as np
 import pyarrow as pa
@@ -62,6 +63,9 @@ class Table:
     doubt: str | None = None
     nested: Collection[int] = ()
     unit: str = "line"  # what the rows' numbers count
+    time_units: Mapping[int, Fraction] = field(
+        default_factory=dict
+    )  # in seconds, for columns stored as lengths of time
 
     def first_cells(self, column: int) -> list[str]:
         """Return a column's cells in the sampled first rows, with "" where a row is too short."""

@@ -11,6 +11,7 @@ from knockon._kernels.graph import adjacency
 from knockon._support.messages import counted, option, shown
 from knockon.errors import InputError
 from knockon.networks.building.edges import Edges
+from knockon.networks.building.timing import Timing
 from knockon.networks.graph import CSR, Graph
 from knockon.networks.timing.contacts import Contacts
 from knockon.networks.timing.timeline import Timeline
@@ -35,20 +36,21 @@ def to_graph(edges: Edges, repeats: Repeats) -> Graph:
     return _unweighted_graph(edges)
 
 
-def to_contacts(edges: Edges, step: object, start: object) -> Contacts | None:
-    """Turn each listed edge into a contact in the round that its time falls in. Return None without times."""
+def to_contacts(edges: Edges, timing: Timing) -> Contacts | None:
+    """Turn each listed edge into a contact in the rounds that it touches. Return None without times."""
     if edges.times is None:
-        if step is not None or start is not None:
-            raise InputError(f"{option('step' if start is None else 'start')} needs contacts with {option('time')}")
         return None
-    if edges.times.remark:
-        edges.origin.notify(edges.times.remark)
-    timeline = Timeline.of(edges.times, step, start)
-    rounds = timeline.rounds(edges.times)
-    if len(rounds) and rounds.max() <= 0:
-        raise edges.origin.error(None, f"every contact is before {option('start', start)}")
+    starts, ends = edges.times.starts, edges.times.ends
+    if starts.remark:
+        edges.origin.notify(starts.remark)
+    timeline = Timeline.of(starts, timing.step, timing.start, ends)
+    rounds = timeline.rounds(starts)
+    last_rounds = None if ends is None else np.maximum(rounds, timeline.rounds_before(ends))
+    if len(rounds) and (rounds if last_rounds is None else last_rounds).max() <= 0:
+        raise edges.origin.error(None, f"every contact is before {option('start', timing.start)}")
     weights = np.empty(0) if edges.weights is None else to_floats(edges.weights.digits, edges.weights.exponents)
-    return Contacts.of(len(edges.labels), (edges.sources, edges.targets), edges.directed, rounds, weights, timeline)
+    pairs = edges.sources, edges.targets
+    return Contacts.of(len(edges.labels), pairs, edges.directed, rounds, weights, timeline, last_rounds)
 
 
 def _unweighted_graph(edges: Edges) -> Graph:

@@ -1,6 +1,5 @@
 """Which columns of a table hold an edge's ends and its weight."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -17,12 +16,11 @@ from knockon.networks.building.heading import (
     Heading,
 )
 from knockon.networks.building.surveys import find_nominations, respondent_column
+from knockon.networks.building.timing import Timing
+from knockon.networks.building.unused_times import ask_about_unused_times, report_unused_times
 
 _MORE_SOURCE_NAMES = ("origin", "node1", "nodea", "id1", "user1", "vertex1", "origen")
 _MORE_TARGET_NAMES = ("destination", "dest", "recipient", "node2", "nodeb", "id2", "user2", "vertex2", "destino")
-
-# Ids and row numbers may look just like times, and are passed over like them, but without a word.
-_ID = re.compile(r"(\b|_)(?i:id)$|[a-z]I[dD]$|^(" + "|".join(ROW_NUMBER_NAMES) + ")$")
 
 Targets = ColumnName | Sequence[ColumnName] | None
 
@@ -37,7 +35,7 @@ class EdgeColumns:
     source: int
     targets: tuple[int, ...]
     weight: int | None
-    time: int | None
+    times: tuple[int, ...]  # in the order of `Timing.columns`
     guessed: bool
 
     @property
@@ -50,7 +48,7 @@ def edge_columns(
     source: ColumnName | None,
     target: Targets,
     weight: ColumnName | bool | None,
-    time: ColumnName | None,
+    timing: Timing,
     reserved: Collection[int] = (),
 ) -> EdgeColumns:
     """Choose the columns that hold the ends, the weights and the times of a table's edges.
@@ -61,14 +59,15 @@ def edge_columns(
     """
     names = heading.names
     asked_weight = None if weight is None or isinstance(weight, bool) else heading.index(weight)
-    time_column = None if time is None else heading.index(time)
-    if time is not None and len(names) < 3:
+    times = tuple(map(heading.index, timing.names))
+    if times and len(names) < 3:
         raise InputError(f"{option('time')} needs a column besides the two ends", heading.file)
     likely_weight = usual_column(names, WEIGHT_NAMES) if len(names) > 2 else None
     weights = {asked_weight, likely_weight} - {None}
     leading_times = _leading_times(heading, len(weights))
-    ends, guessed = _ends(heading, source, as_names(target), [*weights, *leading_times, time_column], reserved)
-    chosen = [*ends, asked_weight, time_column]
+    ends, guessed = _ends(heading, source, as_names(target), [*weights, *leading_times, *times], reserved)
+    is_weight_a_length = isinstance(timing.duration, ColumnName) and timing.duration == weight
+    chosen = [*ends, *times] if is_weight_a_length else [*ends, asked_weight, *times]
     for column in chosen:
         if column is not None and chosen.count(column) > 1:
             raise InputError(f"column {names[column]!r} was chosen twice", heading.file)
@@ -81,24 +80,15 @@ def edge_columns(
         argument = phrased(in_python=option("weight"), on_command_line=option("weight", "COL"))
         raise InputError(f"no column looks like weights; name one with {argument}", heading.file)
     weight_column = likely_weight if weight is True else asked_weight
-    unused = [column for column in unused if column not in (weight_column, *reserved)]
-    _report_unused_times(heading, unused, is_timed=time is not None)
+    unused = [column for column in unused if column != weight_column]
+    if timing.time:
+        ask_about_unused_times(heading, timing, unused)
+    unused = [column for column in unused if column not in reserved]
+    if not timing.time:
+        report_unused_times(heading, unused)
     if weight is None and likely_weight in unused and not heading.holds_times(likely_weight):
         _report_unused_weight(heading, ends, likely_weight)
-    return EdgeColumns(ends[0], ends[1:], weight_column, time_column, guessed)
-
-
-def _report_unused_times(heading: Heading, unused: list[int], is_timed: bool) -> None:
-    """Tell the user if one of the unused columns seems to hold times."""
-    times = [column for column in unused if heading.holds_times(column) and not _ID.search(heading.names[column])]
-    if not times:
-        return
-    seems = f"column {heading.quoted(times[:1])} seems to hold times, which are not used"
-    if is_timed:
-        notify(f"{seems}: a contact has one time, so put a date and its time of day in one column", heading.file)
-    else:
-        argument = heading.in_call(option("time", heading.argument(times[0])))
-        notify(f"{seems}: every edge is there from the start; pass {argument} to follow them", heading.file)
+    return EdgeColumns(ends[0], ends[1:], weight_column, times, guessed)
 
 
 def _report_unused_weight(heading: Heading, ends: Sequence[int], column: int) -> None:

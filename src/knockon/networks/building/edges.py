@@ -11,8 +11,8 @@ from knockon._data.decimals import Decimals, parse_decimals
 from knockon._data.labels.interning import BLANK
 from knockon._data.labels.labels import Labels
 from knockon._data.origin import Origin
-from knockon._data.times import Times, parse_times
 from knockon._support.messages import counted, option, phrased
+from knockon.networks.building.timing import ContactTimes, TimeCells
 
 FROM_EDGES = "Network.from_edges"
 
@@ -27,7 +27,7 @@ class Edges:
     weights: Decimals | None = None
     directed: bool = False
     origin: Origin = field(default_factory=Origin)
-    times: Times | None = None
+    times: ContactTimes | None = None
 
     def take(self, rows: Array) -> "Edges":
         weights = None if self.weights is None else self.weights.take(rows)
@@ -66,7 +66,7 @@ def join_ends(
     weights: Column | None,
     origin: Origin,
     *,
-    times: Column | None = None,
+    times: TimeCells | None = None,
     expects_blanks: bool = False,
 ) -> Edges:
     """Make undirected edges from each row's first end to each of its other ends.
@@ -79,10 +79,17 @@ def join_ends(
             _report_blanks(ends, origin)
         rows, columns = np.nonzero(_are_whole(ends))
         sources, targets, of_rows = ends[0][rows], np.stack(ends[1:])[columns, rows], origin.subset(rows)
-        weights, times = (None if column is None else column.take(rows) for column in (weights, times))
+        weights = None if weights is None else weights.take(rows)
+        times = None if times is None else times.take(rows)
     parsed = None if weights is None else parse_decimals(weights, "weight", of_rows)
-    parsed_times = None if times is None else parse_times(times, of_rows)
+    parsed_times = None if times is None else times.read()
     return Edges(labels, sources, targets, parsed, origin=origin, times=parsed_times)
+
+
+def rows_with_times(ends: Sequence[Ids], times: TimeCells) -> Array | None:
+    """Return the rows that are left without those whose time is marked as missing, or None if that is all of them."""
+    is_skipped = times.without_time(makes_edge=_are_whole(ends).any(axis=1))
+    return np.flatnonzero(~is_skipped) if is_skipped.any() else None
 
 
 def has_blanks(ends: Sequence[Ids]) -> bool:

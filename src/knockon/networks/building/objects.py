@@ -3,7 +3,7 @@
 They are known by their methods, so that none of those libraries needs to be installed.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any, TypeGuard
@@ -31,13 +31,15 @@ from knockon._data.labels.labels import Labels
 from knockon._data.labels.scores import given_nodes
 from knockon._data.origin import UNNUMBERED, Origin
 from knockon._data.rows import as_frame
+from knockon._data.times.column import TimeColumn
 from knockon._support.messages import counted, described
 from knockon.errors import InputError
 from knockon.networks.building.attributes import filled_weights, weight_attribute
 from knockon.networks.building.columns import Targets, edge_columns
-from knockon.networks.building.edges import FROM_EDGES, Edges, join_ends
+from knockon.networks.building.edges import FROM_EDGES, Edges, join_ends, rows_with_times
 from knockon.networks.building.heading import SOURCE_NAMES, TARGET_NAMES, Heading
 from knockon.networks.building.matrices import from_matrix
+from knockon.networks.building.timing import TimeCells, TimeSource, Timing
 
 _FIRST_CELLS = 300  # enough to tell which column holds the respondents
 
@@ -71,21 +73,42 @@ def table_edges(
     source: ColumnName | None,
     target: Targets,
     weight: ColumnName | bool | Numbers | None,
-    time: ColumnName | Iterable[object] | None,
+    timing: Timing,
     nodes: Nodes | None,
     missing: Nodes,
 ) -> Edges:
-    """Read undirected edges from rows or a table. `weight` and `time` each name a column, or give a value per row."""
+    """Read undirected edges from rows or a table.
+
+    `weight` and the columns of `timing` each name a column, or give a value for each row.
+    """
     rows, own_nodes = _rows_and_nodes(edges)
     if nodes is None:
         nodes = own_nodes
     weight_name = weight if weight is None or isinstance(weight, ColumnName) else False
-    ends, weights, times = _columns(rows, source, target, weight_name, time if isinstance(time, ColumnName) else None)
+    ends, weights, named = _columns(rows, source, target, weight_name, timing)
     if weight_name is not weight:
         weights = as_column(weight)
-    if not isinstance(time, ColumnName | None):
-        times = as_time_column(time)
+    columns = [
+        named.pop(0) if isinstance(given, ColumnName) else TimeColumn(as_time_column(given), Origin(), _name_of(given))
+        for given in timing.columns
+    ]
+    times = TimeCells(columns, timing, to_list(as_column(missing))) if columns else None
     return _joined(ends, weights, nodes, missing, Origin(), times)
+
+
+def time_sources(edges: object, time: TimeSource | Sequence[ColumnName] | None) -> tuple[TimeSource, ...]:
+    """Tell a list that names the table's columns of dates and of clocks from one that holds each row's time."""
+    if time is None:
+        return ()
+    names = edges if isinstance(edges, Mapping) else getattr(edges, "column_names", getattr(edges, "columns", ()))
+    if isinstance(time, list | tuple) and time and all(isinstance(name, str) and name in names for name in time):
+        return tuple(time)
+    return (time,)
+
+
+def _name_of(values: object) -> str:
+    """Return the name of a Series, which may show its unit as a heading does."""
+    return str(getattr(values, "name", None) or "")
 
 
 def _rows_and_nodes(edges: object) -> tuple[object, Nodes | None]:
@@ -103,9 +126,9 @@ def _rows_and_nodes(edges: object) -> tuple[object, Nodes | None]:
 
 
 def _columns(
-    rows: Any, source: ColumnName | None, target: Targets, weight: ColumnName | bool | None, time: ColumnName | None
-) -> tuple[list[Column], Column | None, Column | None]:
-    """Pick out of the rows the columns of the ends, the column of weights or None, and that of times or None."""
+    rows: Any, source: ColumnName | None, target: Targets, weight: ColumnName | bool | None, timing: Timing
+) -> tuple[list[Column], Column | None, list[TimeColumn]]:
+    """Pick out of the rows the columns of the ends, the column of weights or None, and the named ones of times."""
     are_columns_named = source is not None or target is not None
     if not are_columns_named:
         if hasattr(rows, "reset_index") and _has_end_in_index(rows):
@@ -114,13 +137,16 @@ def _columns(
             rows = _view_as_rows(rows, weight)
         if _carries_attributes(rows):
             attributes = [row[-1] for row in rows]
-            times = None if time is None else as_column([data.get(time) for data in attributes])
+            times = [
+                TimeColumn(as_column([data.get(name) for data in attributes]), Origin(), str(name))
+                for name in timing.names
+            ]
             return _first_two_columns(rows), _attribute_weights(attributes, {}, weight, FROM_EDGES), times
     frame = as_frame(rows, "pairs of nodes", are_columns_named=are_columns_named)
-    chosen = edge_columns(_heading(frame), source, target, weight, time)
+    chosen = edge_columns(_heading(frame), source, target, weight, timing)
     ends = [frame.column(column) for column in chosen.ends]
     weights = None if chosen.weight is None else frame.column(chosen.weight)
-    return ends, weights, None if chosen.time is None else frame.time_column(chosen.time)
+    return ends, weights, [TimeColumn.of(frame, column) for column in chosen.times]
 
 
 def _first_two_columns(rows: Sequence[Sequence[object]]) -> list[Column]:
@@ -265,13 +291,14 @@ def _joined(
     nodes: Nodes | None,
     missing: Nodes,
     origin: Origin,
-    times: Column | None = None,
+    times: TimeCells | None = None,
 ) -> Edges:
     """Number the nodes in the columns `ends`, and make edges from each row's first end to its others.
 
     `nodes` fixes the order of the nodes, and may add isolated ones. A value in `missing` names nobody.
     """
-    for noun, column in (("weight", weights), ("time", times)):
+    time_columns = [] if times is None else [("time", column.cells) for column in times.columns]
+    for noun, column in (("weight", weights), *time_columns):
         if column is not None and len(column) != len(ends[0]):
             raise origin.error(None, f"got {counted(len(column), noun)} for {counted(len(ends[0]), 'edge')}")
     if any(is_integer(column) or getattr(column, "null_count", 0) for column in ends):
@@ -291,6 +318,9 @@ def _joined(
         labels, ids = without_labels(labels, labels.find(nobodies), ids)
     if isinstance(labels.values, np.ndarray):
         _report_numbers_as_text(labels, origin)
+    if times is not None and (kept := rows_with_times(ids, times)) is not None:
+        ids, times, origin = [column[kept] for column in ids], times.take(kept), origin.subset(kept)
+        weights = None if weights is None else weights.take(kept)
     return join_ends(labels, ids, weights, origin, times=times)
 
 

@@ -36,7 +36,7 @@ def _check_all_pairs(heading: Heading, chosen: EdgeColumns, edges: Edges) -> Non
     ends = zip(heading.labels(chosen.source), heading.labels(chosen.targets[0]), strict=True)
     rows = [row for row, (source, target) in enumerate(ends) if source != target]
     for column, name in enumerate(heading.names):
-        if column in (*chosen.ends, chosen.time) or heading.holds_times(column):
+        if column in (*chosen.ends, *chosen.times) or heading.holds_times(column):
             continue
         labels = heading.labels(column)
         cells = [labels[row] for row in rows]

@@ -1,6 +1,5 @@
 """Every model with its keywords, and the gate that makes one from them."""
 
-import math
 from collections.abc import Mapping
 from datetime import timedelta
 from typing import Annotated, Any, TypedDict
@@ -18,7 +17,6 @@ from knockon.networks.models.sir import SirModel, recovery_chance
 from knockon.networks.models.threshold import ThresholdModel
 from knockon.networks.rule import Measure
 from knockon.networks.rule_arguments import OwnValues, RuleValue, check_rule_value
-from knockon.networks.timing.contacts import in_rounds
 from knockon.networks.timing.timeline import Length, duration
 
 THRESHOLD = "threshold"  # the one model that its parameters select without its name
@@ -121,10 +119,18 @@ def _chosen(keywords: Mapping[str, Any], default: str) -> tuple[type[Model], dic
 
 
 def _deadline(network: LabelledGraph, given: object) -> int | None:
-    """Of a length of time, only whole rounds count."""
-    if duration(given) is not None:
-        given = math.floor(in_rounds(network.graph.contacts, given, "rounds"))
-    return None if given is None else _whole_rounds(given)
+    """Convert the keyword `rounds`, which is a number of rounds or a length of time, to the last round that counts."""
+    contacts = network.graph.contacts
+    if given is None:
+        return None
+    if duration(given) is None:
+        rounds = _whole_rounds(given)
+        if contacts is not None:
+            contacts.timeline.require_step("rounds")
+        return rounds
+    if contacts is None:
+        raise InputError(f"{option('rounds', given)} is a length of time, so it needs contacts with {option('time')}")
+    return _whole_rounds(contacts.timeline.rounds_within(given, "rounds"))
 
 
 def _whole_rounds(given: object) -> int:

@@ -134,7 +134,8 @@ def exposure(network: NetworkLike, adopted: ByNode, *, never: Nodes = (), date_f
         name of a node attribute. A node without one never adopted. Neighbours who adopted at the same time do not
         count for each other.
     never
-        Further times that stand for never, such as 0 or 99. Pass "" to confirm that a column of 0 and 1 holds times.
+        Further times that stand for never, such as 0 or 99. Pass "" to confirm that every other value is a time,
+        where one looks like such a code.
     date_format
         How dates are written, such as "%d/%m/%Y", where they do not show it themselves; or "number" for numbers that
         look like dates, such as 2023.11.
@@ -149,5 +150,6 @@ def exposure(network: NetworkLike, adopted: ByNode, *, never: Nodes = (), date_f
     [0.0, 0.5, 0.0]
     """
     labelled = labelled_graph(network)
-    times, ranks, unlisted = observed_adoptions(labelled, adopted, never, date_format)
-    return Exposure(ExposureRecord(labelled, times, labelled.graph.earlier_support(ranks), unlisted))
+    adoptions = observed_adoptions(labelled, adopted, never, date_format, only_order=True)
+    support = labelled.graph.earlier_support(adoptions.by_node(adoptions.times.ranks()))
+    return Exposure(ExposureRecord(labelled, adoptions.shown(), support, adoptions.unlisted))

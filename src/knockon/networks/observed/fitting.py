@@ -10,7 +10,7 @@ from knockon._data.accepted import Nodes, Rng
 from knockon._data.arrays import Array, Int64s
 from knockon._data.facade import Facade
 from knockon._data.results import Counts, Result, ResultColumn, figure, interval_columns
-from knockon._data.times import Moment
+from knockon._data.times.values import Moment
 from knockon._parallel.streams import random_seed
 from knockon._parallel.threads import thread_count
 from knockon._support.arguments import whole_number
@@ -162,6 +162,7 @@ def fit(
     step: Length | None = None,
     never: Nodes = (),
     date_format: str | None = None,
+    time_unit: str | None = None,
     shuffles: int = 999,
     runs: int = 1000,
     rng: Rng | None = None,
@@ -183,6 +184,8 @@ def fit(
     step
         How long a period is: a number or, for dates, a length such as "1w", "1mo" or "1y". By default it is the longest
         that loses no order.
+    time_unit
+        What plain numbers count, such as "d", so that `step` may be a length of time.
     shuffles
         How often the test shuffles the times. With 0, there is no test.
     runs
@@ -203,12 +206,13 @@ def fit(
     labelled = labelled_graph(network)
     graph, rng, jobs = labelled.graph, random_seed(rng), thread_count(jobs)
     runs, shuffles = checked_runs(runs), whole_number(shuffles, "shuffles", 0)
-    times, _, unlisted = observed_adoptions(labelled, adopted, never, date_format)
+    adoptions = observed_adoptions(labelled, adopted, never, date_format, only_order=False)
+    unlisted = adoptions.unlisted
     if len(unlisted):
         notify(f"{counted(len(unlisted), 'node with no row counts', 'nodes with no row count')} as never adopting")
     if graph.weighted:
         notify("the weights were not used, since the fit counts neighbours")
-    periods = AdoptionPeriods.of(times, step, until, date_format)
+    periods = AdoptionPeriods.of(adoptions, step, until, time_unit)
     known = np.where(periods.of_node <= periods.last_fitted, periods.of_node, -1)
     table = RiskTable.of(graph, known, periods.last_fitted)
     _check_that_rates_can_be_told(table)

@@ -2,7 +2,6 @@
 
 import math
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from fractions import Fraction
@@ -13,20 +12,19 @@ import pyarrow as pa
 
 from knockon._data.accepted import Number
 from knockon._data.arrays import Array, Int64s
-from knockon._data.columns import as_time_column
 from knockon._data.decimals import exact
-from knockon._data.origin import UNNUMBERED
 from knockon._data.results import Estimates, ResultColumn
-from knockon._data.times import MICROSECOND, Times, parse_times
+from knockon._data.times.reading import moment, read_one
+from knockon._data.times.units import DAY, MEAN_MONTH, MICROSECOND, SECOND, UNITS
+from knockon._data.times.values import MOST_TICKS, Kind, Times, common_divisor
 from knockon._support.messages import option, shown
-from knockon.errors import InputError, notify
+from knockon.errors import InputError
 
 Length: TypeAlias = Number | timedelta | np.timedelta64
 
-_SECONDS: dict[str, Fraction | int] = {"ms": Fraction(1, 1000), "s": 1, "min": 60, "h": 3600, "d": 86_400, "w": 604_800}
-_WITH_UNIT = re.compile(r"(.*?) *(ms|s|min|h|d|w)")
-_LATEST_SECOND = 10**11  # since 1970, in the year 5138; a later time is more likely in milliseconds
-_MOST_TICKS = 2**62
+_WITH_UNIT = re.compile(rf"(.*?) *({'|'.join(UNITS)})")
+_MONTHS_OR_YEARS = re.compile(r"([1-9]\d{0,5}) *(mo|y)")
+_MONTHS = {"mo": 1, "y": 12}
 _MOST_ROUNDS = 2**53  # a float still tells each from the next
 
 
@@ -38,45 +36,76 @@ def duration(given: object) -> Fraction | None:
     if match is None:
         return None
     amount = exact(match[1])
-    return None if amount is None else amount * _SECONDS[match[2]]
+    return None if amount is None else amount * UNITS[match[2]]
 
 
 def unit_advice() -> str:
-    return f"a length of time is a number and one of {', '.join(_SECONDS)}"
+    return f"a length of time is a number and one of {', '.join(UNITS)}"
+
+
+def is_whole_days(step: object) -> bool:
+    """Tell whether a step is some days, weeks, months or years, so that no time of day can change a round."""
+    seconds = duration(step)
+    return _calendar_step(step) is not None or (seconds is not None and seconds % DAY == 0)
 
 
 @dataclass(frozen=True)
 class Timeline:
-    """The way in which time is cut into rounds of equal length.
+    """The way in which time is cut into rounds.
 
-    Round r holds the contacts from start + (r - 1) × step up to start + r × step. Dates count seconds from 1970.
+    Round r holds the contacts from start + (r - 1) × step up to start + r × step. Dates count seconds from 1970, or
+    calendar months if the timeline is `in_months`. Times of day count seconds from midnight.
     """
 
     start: Fraction
     step: Fraction
-    are_dates: bool
-    is_step_chosen: bool = True  # by the user, or by the column, whose own unit it is
-    unit: Fraction | None = None  # the seconds that 1 stands for in `start` and `step`, if that is known
+    kind: Kind
+    is_step_chosen: bool  # by the user, or by the column, whose own unit it is
+    unit: Fraction | None  # the seconds that 1 stands for in `start` and `step`, if that is known
+    in_months: bool = False
 
     @classmethod
-    def of(cls, times: Times, step: object, start: object) -> "Timeline":
+    def of(cls, times: Times, step: object, start: object, ends: Times | None = None) -> "Timeline":
         """Make the timeline for these times, with the user's `step` and `start` if they are given.
 
-        By default it starts with the first contact, and its step is the longest that loses no order.
+        By default it starts with the first contact, and its step is the longest that loses no order. The `ends` of
+        contacts that last are in the same tick as the times.
         """
+        columns = [times] if ends is None else [times, ends]
+        are_months = all(column.are_months for column in columns)
+        if _calendar_step(step) is not None or (are_months and duration(step) is None):
+            return cls._of_months(columns, step, start)
         earliest = int(times.ticks.min()) if len(times.ticks) else 0
-        first = earliest * times.tick if start is None else moment(times, start, "start")
-        unit = Fraction(1) if times.are_dates else None
+        first = earliest * times.tick if start is None else moment(start, times, "start")
+        if step is not None:
+            return cls(first, _given_step(step, times), times.kind, True, times.unit)
+        gaps = [int(np.gcd.reduce(column.ticks - earliest)) * times.tick for column in columns]
+        own_step = _own_step(columns)
+        longest = common_divisor(*gaps, earliest * times.tick - first) or own_step or SECOND
+        return cls(first, longest, times.kind, longest == own_step, times.unit)
+
+    @classmethod
+    def _of_months(cls, columns: list[Times], step: object, start: object) -> "Timeline":
+        """Make a timeline whose rounds are calendar months or years, and so differ in length."""
+        times = columns[0]
+        if not times.are_dates:
+            raise InputError(f"{option('step', step)} needs dates, but the times have none")
+        first = int(times.months().min())
+        if start is not None:
+            first = _first_month(start, times)
+        elif str(step).strip().lower().endswith("y"):
+            first -= first % _MONTHS["y"]
         if step is None:
-            own_step = Fraction(_SECONDS["d"] if times.are_dates else 1)
-            longest = int(np.gcd.reduce(times.ticks - earliest)) * times.tick or own_step
-            return cls(first, longest, times.are_dates, longest == own_step, unit)
-        length = duration(step) or exact(step)
-        if length is None or length <= 0:
-            raise InputError(f"{option('step')} must be above 0, such as 20 or 1h, not {shown(step)}; {unit_advice()}")
-        timeline = cls(first, length, times.are_dates, True, unit)
-        timeline.check_unit(step, (int(times.ticks.max(initial=earliest)) - earliest) * times.tick)
-        return timeline
+            length = math.gcd(*(int(np.gcd.reduce(column.months() - first)) for column in columns)) or 1
+            return cls(Fraction(first), Fraction(length), Kind.DATES, length == 1, MEAN_MONTH, in_months=True)
+        months = _calendar_step(step) or exact(step)
+        if months is None or months <= 0 or months % 1:
+            raise InputError(f"{option('step')} must be whole months, such as 3mo, or a length, not {shown(step)}")
+        return cls(Fraction(first), Fraction(months), Kind.DATES, True, MEAN_MONTH, in_months=True)
+
+    @property
+    def are_dates(self) -> bool:
+        return self.kind is Kind.DATES
 
     def require_step(self, keyword: str) -> None:
         """Raise an error unless the step is chosen, because what was given as `keyword` depends on it."""
@@ -87,23 +116,43 @@ class Timeline:
 
     def in_rounds(self, length: object, keyword: str) -> Fraction:
         """Convert a length of time such as "8h", which was given as `keyword`, to a number of rounds."""
-        seconds = duration(length)
-        if seconds is None:
-            raise InputError(f"{option(keyword, length)} is no length of time; {unit_advice()}")
-        if self.unit is None:
-            cause = f"{option(keyword, length)} is a length of time, but the times are plain numbers"
-            raise InputError(f"{cause}; say what they count with {option('time_unit')}")
-        return seconds / self.unit / self.step
+        return _on_scale(length, self.unit, keyword) / self.step
+
+    def rounds_within(self, length: object, keyword: str) -> int:
+        """Count the rounds that meet a deadline such as "2d" from the start.
+
+        Of a chosen step, only whole rounds count. Under any other, each contact is at the very start of its round, so
+        the round in which the deadline falls counts too.
+        """
+        if self.in_months:
+            raise InputError(f"the rounds are months, which differ in length; give {option(keyword)} as a number")
+        rounds = self.in_rounds(length, keyword)
+        if not self.is_step_chosen:
+            return math.ceil(rounds)
+        if rounds < 1:
+            raise InputError(f"{option(keyword, length)} is shorter than a round; give a shorter {option('step')}")
+        return math.floor(rounds)
 
     def rounds(self, times: Times) -> Int64s:
         """Return the round that each time falls in, which is 0 or less for a time before the start."""
+        return self._rounds(times, earlier_by=0)
+
+    def rounds_before(self, ends: Times) -> Int64s:
+        """Return the round of the last instant before each time."""
+        return self._rounds(ends, earlier_by=1)
+
+    def _rounds(self, times: Times, earlier_by: int) -> Int64s:
+        """Return the round of each time, after moving it back by so many of the finest ticks that matter."""
+        if self.in_months:
+            months = times.moved(-earlier_by).months()
+            return (months - int(self.start)) // int(self.step) + 1
         start, step = self.start / times.tick, self.step / times.tick
         finer = math.lcm(start.denominator, step.denominator)
         largest = max(int(times.ticks.max(initial=0)), -int(times.ticks.min(initial=0)), math.ceil(abs(start) + step))
-        if largest * finer >= _MOST_TICKS:
+        if largest * finer >= MOST_TICKS:
             raise InputError(f"the times, {option('start')} and {option('step')} have too many digits; round them")
         rounds = times.ticks * finer
-        rounds -= int((start - step) * finer)
+        rounds -= int((start - step) * finer) + earlier_by
         rounds //= int(step * finer)
         if rounds.max(initial=0) > _MOST_ROUNDS:
             raise InputError(f"the times make over {_MOST_ROUNDS:.0e} rounds; give a longer {option('step')}")
@@ -113,56 +162,93 @@ class Timeline:
         """Return the time at which each round begins, or null for -1 and NaN. Round 0 begins with round 1."""
         is_never = ~(rounds >= 0)
         steps = np.where(is_never, 0, np.maximum(rounds - 1, 0))
+        if self.in_months:
+            return self._first_days(steps, is_never)
         if self.are_dates:
-            ticks = int(self.start / MICROSECOND) + (steps * int(self.step / MICROSECOND)).astype(np.int64)
-            moments = pa.array(ticks, pa.timestamp("us"), mask=is_never)
-            are_whole_days = self.start % _SECONDS["d"] == 0 and self.step % _SECONDS["d"] == 0
-            if steps.dtype.kind == "i" and are_whole_days:
-                return moments.cast(pa.date32())
-            return moments if self.start % 1 or self.step % 1 else moments.cast(pa.timestamp("s"), safe=False)
+            return self._dates(steps, is_never)
         parts = math.lcm(self.start.denominator, self.step.denominator)
         whole = int(self.start * parts) + steps * int(self.step * parts)
         return pa.array(whole if parts == 1 else whole / parts, mask=is_never)
+
+    def _dates(self, steps: Array, is_never: Array) -> pa.Array:
+        """Return the date or timestamp that lies so many steps after the start, to the microsecond."""
+        tick = common_divisor(self.start, self.step, MICROSECOND)
+        ticks = int(self.start / tick) + (steps * int(self.step / tick)).astype(np.int64)
+        moments = pa.array(ticks // int(MICROSECOND / tick), pa.timestamp("us"), mask=is_never)
+        if steps.dtype.kind == "i" and self.start % DAY == 0 and self.step % DAY == 0:
+            return moments.cast(pa.date32())
+        return moments if self.start % 1 or self.step % 1 else moments.cast(pa.timestamp("s"), safe=False)
+
+    def _first_days(self, steps: Array, is_never: Array) -> pa.Array:
+        """Return the day that lies so many steps of months after the start. A mean may fall within a month."""
+        months = int(self.start) + steps * int(self.step)
+        whole = np.floor(months).astype(np.int64)
+        first, following = (month.astype("datetime64[M]").astype("datetime64[D]") for month in (whole, whole + 1))
+        return pa.array(first + (following - first) * (months - whole), pa.date32(), mask=is_never)
 
     def mean_times(self, rounds: Estimates) -> ResultColumn:
         """Convert estimated mean rounds to times. Numbers keep their margins of error, and dates have none."""
         times = self.times(rounds.values)
         return times if self.are_dates else Estimates(np.asarray(times), rounds.margins * float(self.step))
 
-    def check_unit(self, given: object, span: Fraction) -> None:
-        """Warn if the times are plain numbers that do not seem to be seconds, though `given` is a length like "1h".
-
-        Beside such a length, they count as seconds. `span` is the time from the first contact to the last.
-        """
-        seconds = duration(given)
-        if seconds is None or self.are_dates:
-            return
-        if self.start > _LATEST_SECOND:
-            notify(f"beside {given}, the times count as seconds, though they look like milliseconds")
-        elif seconds > span:
-            notify(f"beside {given}, the times count as seconds, so all the contacts take less; give a plain number")
-
     @property
     def step_in_words(self) -> str:
-        step = f"{float(self.step):g}"
-        if self.are_dates:
-            unit = next((unit for unit in reversed(_SECONDS) if not self.step % _SECONDS[unit]), "s")
-            step = f"{float(self.step / _SECONDS[unit]):g}{unit}"
-        return step
+        """The step as the user could type it."""
+        if self.in_months:
+            return f"{self.step}mo"
+        if self.kind is Kind.NUMBERS:
+            return _decimal(self.step)
+        unit = next((unit for unit in reversed(UNITS) if not self.step % UNITS[unit]), "s")
+        return f"{_decimal(self.step / UNITS[unit])}{unit}"
 
     @property
     def in_words(self) -> str:
-        return f"rounds of {self.step_in_words} from {self.times(np.array([1]))[0]}"
+        start = timedelta(seconds=float(self.start)) if self.kind is Kind.CLOCKS else self.times(np.array([1]))[0]
+        return f"rounds of {self.step_in_words} from {start}"
 
 
-def moment(times: Times, given: object, keyword: str) -> Fraction:
-    """Parse a point in time that was given as `keyword`. It must be a date if `times` are, and else a number."""
-    if not times.are_dates and (number := exact(given)) is not None:
-        return number
-    column = as_time_column(np.array([given]) if isinstance(given, np.datetime64) else [given])
-    with suppress(InputError):
-        parsed = parse_times(column, UNNUMBERED)
-        if parsed.are_dates and times.are_dates:
-            return int(parsed.ticks[0]) * parsed.tick
-    kind = "a date such as 2024-01-31 09:30" if times.are_dates else "a number"
-    raise InputError(f"{option(keyword)} must be {kind}, as the times are, not {shown(given)}")
+def _decimal(number: Fraction) -> str:
+    return np.format_float_positional(float(number), trim="-")
+
+
+def _calendar_step(step: object) -> int | None:
+    """Return the months in a step such as "3mo" or "1y", or None for any other step."""
+    match = _MONTHS_OR_YEARS.fullmatch(str(step).strip().lower())
+    return None if match is None else int(match[1]) * _MONTHS[match[2]]
+
+
+def _first_month(start: object, times: Times) -> int:
+    given = read_one(start, times, option("start"))
+    if not given.open_months()[0]:
+        raise InputError(f"the rounds are months, so {option('start')} must be the first of one, not {shown(start)}")
+    return int(given.months()[0])
+
+
+def _own_step(columns: list[Times]) -> Fraction | None:
+    """Return the unit in which the times are written: 1 for whole numbers and a day for dates. Others have none."""
+    if all(column.are_whole_numbers for column in columns):
+        return Fraction(1)
+    return DAY if all(column.are_whole_days and column.offsets is None for column in columns) else None
+
+
+def _given_step(step: object, times: Times) -> Fraction:
+    """Convert the user's step to the scale of the times. It may be a plain number only if they are."""
+    length = duration(step) or exact(step)
+    if length is None or length <= 0:
+        raise InputError(f"{option('step')} must be above 0, such as 20 or 1h, not {shown(step)}; {unit_advice()}")
+    if duration(step) is not None:
+        return _on_scale(step, times.unit, "step")
+    if times.kind is not Kind.NUMBERS:
+        raise InputError(f"{option('step', step)} needs a unit, as in {step}s or {step}d; {unit_advice()}")
+    return length
+
+
+def _on_scale(length: object, unit: Fraction | None, keyword: str) -> Fraction:
+    """Convert a length of time to the scale of times in which 1 stands for `unit` seconds."""
+    seconds = duration(length)
+    if seconds is None:
+        raise InputError(f"{option(keyword, length)} is no length of time; {unit_advice()}")
+    if unit is None:
+        cause = f"{option(keyword, length)} is a length of time, but the times are plain numbers"
+        raise InputError(f"{cause}; say what they count with {option('time_unit')}, such as {option('time_unit', 's')}")
+    return seconds / unit

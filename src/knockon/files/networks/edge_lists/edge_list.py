@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon._data.columns import first_missing
-from knockon._data.filtering import RowCondition, conditions_of
+from knockon._data.filtering import RowCondition
 from knockon._data.labels.candidate_edges import list_separator
 from knockon._data.origin import Origin
 from knockon._support.messages import option, phrased
@@ -38,11 +38,11 @@ def read_edge_list(table: Table, request: Request, header: bool | None) -> Listi
         raise InputError(f"the middle column seems to name a relation; pass {arguments}", table.source)
     names = table.names[: edge_width(table)]
     heading = Heading(names, table.has_header, table.first_cells, table.source, time_columns(table))
-    where = conditions_of(request.where, names)
+    where = request.conditions(names)
     chosen = choose_columns(heading, request, where)
     _refuse_lists_of_targets(table, chosen)
-    kinds = directions.direction_column(table, (*chosen.ends, chosen.weight, chosen.time))
-    rows = EdgeRows.read(table, chosen, [chosen.weight, kinds], where)
+    kinds = directions.direction_column(table, (*chosen.ends, chosen.weight, *chosen.times))
+    rows = EdgeRows.read(table, request, chosen, [chosen.weight, kinds])
 
     nodes = None
     if not table.has_header and header is None:
@@ -51,14 +51,15 @@ def read_edge_list(table: Table, request: Request, header: bool | None) -> Listi
         rows = rows.without_first()
     if request.format is None:
         rows = _with_lists_split(rows, heading, chosen)
-    if request.format is None and not request.names_columns and request.weight is None and request.time is None:
+    if request.format is None and not request.names_columns and request.weight is None and not request.time:
         _refuse_adjacency_list(table, rows.ends[-1], rows.origin)
     labels, ids = identify(rows.ends, nodes or (), request.missing, rows.origin)
     rows, ids = rows.meeting(where, table, ids)
+    rows, ids = rows.with_times(ids)
     weights = None
     if chosen.weight is not None:
         weights = table.notation.plain(_without_dicts(rows.cells[chosen.weight]), chosen.weight, rows.origin)
-    edges = join_ends(labels, ids, weights, rows.origin, times=rows.plain_times(table, chosen.time))
+    edges = join_ends(labels, ids, weights, rows.origin, times=rows.times)
     if request.format is None and not where and not request.weight:
         check_whole_table(heading, chosen, edges)
 
@@ -80,7 +81,7 @@ def choose_columns(heading: Heading, request: Request, where: list[RowCondition]
     is_unnamed = isinstance(request.weight, str) and request.weight.casefold() == "weight" and not heading.has_header
     reserved = [heading.index(condition.column) for condition in where]
     weight = True if is_unnamed else request.weight
-    return edge_columns(heading, request.source, request.target, weight, request.time, reserved)
+    return edge_columns(heading, request.source, request.target, weight, request.timing, reserved)
 
 
 def end_names(heading: Heading, chosen: EdgeColumns) -> tuple[str, str]:

@@ -13,7 +13,6 @@ import pyarrow.compute as pc
 from knockon._data.arrays import Array
 from knockon._data.columns import is_integer
 from knockon._data.decimals import parse_decimals, to_floats
-from knockon._data.filtering import conditions_of
 from knockon._data.origin import Origin
 from knockon._support.messages import counted, option
 from knockon.errors import InputError
@@ -43,7 +42,7 @@ def read(table: Table, head: str, request: Request) -> Listing:
     layout, weighting = _kind(head)
     is_bipartite = layout == "bip"
     is_dynamic = weighting == "dynamic" and not table.has_header
-    if is_dynamic and request.time is not None:
+    if is_dynamic and request.time:
         cause = "this file's rows add and remove edges, and are no contacts"
         raise InputError(f"{cause}; leave out {option('time')}", table.source)
     has_times = not table.has_header and not is_dynamic and any(table.first_cells(_TIME))
@@ -51,11 +50,11 @@ def read(table: Table, head: str, request: Request) -> Listing:
     if request.weight is None and not has_weights:
         request = replace(request, weight=False)
     heading = Heading(table.names, table.has_header, table.first_cells, table.source, [_TIME] if has_times else [])
-    where = conditions_of(request.where, table.names)
+    where = request.conditions(table.names)
     if not request.names_columns and not table.has_header:
         request = replace(request, source=1, target=(2,))  # the format fixes them
     chosen = choose_columns(heading, request, where)
-    rows = EdgeRows.read(table, chosen, [_WEIGHT, _TIME] if is_dynamic else [chosen.weight], where)
+    rows = EdgeRows.read(table, request, chosen, [_WEIGHT, _TIME] if is_dynamic else [chosen.weight])
     ends, origin = rows.ends, rows.origin
     if "signed" in weighting and not request.weight and not where:
         origin.notify("the network is signed; its negative edges count like any other")
@@ -66,10 +65,11 @@ def read(table: Table, head: str, request: Request) -> Listing:
         ends = [_prefixed("L", ends[0]), *(_prefixed("R", column) for column in ends[1:])]
     labels, ids = identify(ends, nodes, request.missing, origin)
     rows, ids = rows.meeting(where, table, ids)
+    rows, ids = rows.with_times(ids)
     weights = None
     if chosen.weight is not None and not is_dynamic:
         weights = table.notation.plain(_filled(rows.cells[chosen.weight], "1"), chosen.weight, rows.origin)
-    edges = join_ends(labels, ids, weights, rows.origin, times=rows.plain_times(table, chosen.time))
+    edges = join_ends(labels, ids, weights, rows.origin, times=rows.times)
     edges = replace(edges, directed=layout == "asym")
     if is_dynamic:
         whole = whole_rows(ids)

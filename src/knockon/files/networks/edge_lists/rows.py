@@ -12,9 +12,12 @@ from knockon._data.filtering import RowCondition, kept_rows
 from knockon._data.frame import Frame
 from knockon._data.labels.candidate_edges import AROUND_A_NAME
 from knockon._data.origin import Origin
-from knockon.files.tables.dialect import is_date_or_clock, is_numeral
+from knockon._data.times.column import TimeColumn
+from knockon.files.networks.request import Request
 from knockon.files.tables.table import Table
 from knockon.networks.building.columns import EdgeColumns
+from knockon.networks.building.edges import rows_with_times
+from knockon.networks.building.timing import TimeCells
 
 
 @dataclass(frozen=True)
@@ -26,32 +29,26 @@ class EdgeRows:
     """
 
     ends: list[pa.ChunkedArray]
-    times: pa.ChunkedArray | None
+    times: TimeCells | None
     cells: dict[int, pa.ChunkedArray]
     origin: Origin
 
     @classmethod
-    def read(
-        cls, table: Table, chosen: EdgeColumns, others: Sequence[int | None], where: list[RowCondition]
-    ) -> "EdgeRows":
+    def read(cls, table: Table, request: Request, chosen: EdgeColumns, others: Sequence[int | None]) -> "EdgeRows":
         """Read the chosen ends and times from a table, and the `others`.
 
         With conditions to test, every column is read.
         """
-        wanted = range(len(table.names)) if where else [column for column in others if column is not None]
-        compact = chosen.ends if chosen.time is None else (*chosen.ends, chosen.time)
+        wanted = range(len(table.names)) if request.where else [column for column in others if column is not None]
+        compact = (*chosen.ends, *chosen.times)
         columns, origin = table.read([*compact, *wanted], labels=len(compact))
-        times = None if chosen.time is None else columns[len(chosen.ends)]
+        time_columns = [
+            TimeColumn(cells, origin, table.names[at], table.notation, at, table.time_units.get(at))
+            for at, cells in zip(chosen.times, columns[len(chosen.ends) : len(compact)], strict=True)
+        ]
+        times = TimeCells(time_columns, request.timing, request.missing) if time_columns else None
         cells = dict(zip(wanted, columns[len(compact) :], strict=True))
         return cls(columns[: len(chosen.ends)], times, cells, origin)
-
-    def plain_times(self, table: Table, column: int | None) -> pa.ChunkedArray | None:
-        """Return the times, rewritten with decimal points if they are numbers; None if there are none."""
-        if self.times is None or column is None or not len(self.times):
-            return self.times
-        first = str(self.times[0])
-        are_numbers = is_numeral(first) and not is_date_or_clock(first)
-        return table.notation.plain(self.times, column, self.origin) if are_numbers else self.times
 
     def without_first(self) -> "EdgeRows":
         return self._changed(lambda column: column[1:], self.origin.without_first())
@@ -62,13 +59,22 @@ class EdgeRows:
     def _changed(self, change: Callable[[pa.ChunkedArray], pa.ChunkedArray], origin: Origin) -> "EdgeRows":
         """Return new rows with `change` applied to every column."""
         cells = {at: change(column) for at, column in self.cells.items()}
-        return EdgeRows(list(map(change, self.ends)), None if self.times is None else change(self.times), cells, origin)
+        times = self.times
+        if times is not None:
+            changed = [replace(column, cells=change(column.cells), origin=origin) for column in times.columns]
+            times = replace(times, columns=changed)
+        return EdgeRows(list(map(change, self.ends)), times, cells, origin)
 
     def split(self, mark: str) -> "EdgeRows":
         """Split each target cell at `mark`, and return rows with one name each."""
         lists = pc.split_pattern(self.ends[1].cast(pa.string()), mark)
         rows = self.take(np.asarray(pc.list_parent_indices(lists)))
         return replace(rows, ends=[rows.ends[0], pc.utf8_trim(pc.list_flatten(lists), AROUND_A_NAME)])
+
+    def with_times(self, ids: list[Ids]) -> tuple["EdgeRows", list[Ids]]:
+        """Return the rows whose time is not marked as missing, and the same rows of each column of `ids`."""
+        kept = None if self.times is None else rows_with_times(ids, self.times)
+        return (self, ids) if kept is None else (self.take(kept), [column[kept] for column in ids])
 
     def meeting(self, where: list[RowCondition], table: Table, ids: list[Ids]) -> tuple["EdgeRows", list[Ids]]:
         """Return the rows that meet the conditions, and the same rows of each column of `ids`."""

@@ -1,7 +1,6 @@
 """Networks in tables: an edge list, KONECT's kind of one, or an adjacency table."""
 
 from knockon._data.columns import name_key
-from knockon._data.filtering import conditions_of
 from knockon._data.labels.candidate_edges import CandidateEdges
 from knockon._support.messages import option, phrased
 from knockon.errors import InputError
@@ -26,7 +25,7 @@ def _read_edges(source: Source, request: Request) -> Listing:
     table = _open(source, request)
     is_survey = table.has_header and bool(nomination_columns(table.names))
     if request.format is None and not request.names_columns and not is_survey and is_matrix(table):
-        if request.where or request.time is not None:
+        if request.where or request.time:
             unfit = option("where" if request.where else "time")
             raise InputError(f"{unfit} does not apply to this file, which is an adjacency table", source.name)
         return Listing(read_matrix(table, request), title=ADJACENCY_TABLE.title)
@@ -40,8 +39,8 @@ def _read_matrix(source: Source, request: Request) -> Listing:
 def _open(source: Source, request: Request, width: int | None = None) -> Table:
     """Open a file as a table, with the column names and hints by which a network's header is found."""
     list_formats = phrased(in_python="format='adjlist' or 'metis'", on_command_line="--format adjlist or metis")
-    tested = [condition.column for condition in conditions_of(request.where, [])]
-    named = (request.source, *request.target, request.weight, request.time, *tested)
+    tested = [condition.column for condition in request.conditions([])]
+    named = (request.source, *request.target, request.weight, *request.timing.names, *tested)
     expected = Expected(
         usual=(*SOURCE_NAMES, *TARGET_NAMES, *WEIGHT_NAMES),
         given=[name for name in named if isinstance(name, str)],

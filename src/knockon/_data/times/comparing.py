@@ -1,0 +1,35 @@
+"""Comparing a column of times with one that the user typed."""
+
+import re
+
+import numpy as np
+
+from knockon._data.arrays import Array
+from knockon._data.times.column import TimeColumn
+from knockon._data.times.reading import read_one, read_times
+from knockon._data.times.values import in_one_tick
+from knockon._support.messages import option
+
+_CLOCK = re.compile(r"\d:\d\d|\dT\d")
+
+
+def compared(column: TimeColumn, value: str, date_format: str | None) -> Array:
+    """Return -1, 0 or 1 for each time, by whether it is before, at or after the value.
+
+    A day equals every time in it, and so does a month. Unless both have a zone, times count as they are written.
+    """
+    if not len(column):
+        return np.empty(0, np.int64)
+    times = read_times(column, date_format, only_order=True)
+    limit = read_one(value, times, f"the value in {option('where', column.name)}")
+    times, limit = in_one_tick(times, limit)
+    if limit.are_months:
+        differences = times.months() - limit.months()
+    elif limit.are_whole_days and not _CLOCK.search(value):
+        differences = times.days() - limit.days()
+    elif limit.offsets is None:
+        differences = times.local - limit.ticks
+    else:
+        differences = times.ticks - limit.ticks
+    signs: Array = np.sign(differences)
+    return signs
