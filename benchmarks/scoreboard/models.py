@@ -8,6 +8,7 @@ from knockon.networks.models.registry import MODELS
 from knockon.networks.rule import Measure
 
 RECOVERY = 0.25
+LATENT = 2  # rounds; the wait changes the reach only under a deadline or along times
 SI_ROUNDS = 12  # without recovery or a deadline, an infection reaches its whole component at any strength
 
 
@@ -91,6 +92,7 @@ KINDS = {
     "sir": Kind("sir", sir(recovery=RECOVERY), chance=transmissibility),
     "si": Kind("sir", sir(), chance=transmissibility),
     "sir with outside": Kind("sir", sir(recovery=RECOVERY, outside=0.0005), chance=transmissibility),
+    "sir with latent": Kind("sir", sir(recovery=RECOVERY, latent=LATENT), chance=transmissibility),
 }
 
 

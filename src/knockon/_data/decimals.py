@@ -59,7 +59,7 @@ class Decimals:
         exact_units = np.minimum(finest, np.maximum(rough_units, 0))  # round numbers keep the unit 1 unless huge
         units = np.maximum(exact_units, self._finest_safe_units(groups, rough_units)).astype(np.int32)
         rounded = int(np.count_nonzero(exponents < units[used_groups]))
-        return self._scaled(units[groups]), units, rounded
+        return self.scaled(units[groups]), units, rounded
 
     def in_one_unit(self) -> tuple[Int64s, int, int]:
         """Express all values as whole multiples of one power of ten, so that their sum fits 64 bits.
@@ -79,7 +79,7 @@ class Decimals:
         unit = max(int(exponents.min(initial=0)), len(str(int(largest))) - _MOST_DIGITS)
         if unit == 0 and not exponents.any():
             return self.digits, unit
-        return self._scaled(np.array(unit)), unit
+        return self.scaled(np.array(unit)), unit
 
     def _finest_safe_units(self, groups: Ids, rough_units: Array) -> Array:
         """Return, for each group, the lowest exponent of a unit in which its sum still fits 64 bits.
@@ -87,12 +87,12 @@ class Decimals:
         The sum is bounded by a rough total in integers, which unlike one in floats is the same in any order.
         """
         totals = np.zeros(len(rough_units), np.int64)
-        np.add.at(totals, groups, np.abs(self._scaled(rough_units[groups])))
+        np.add.at(totals, groups, np.abs(self.scaled(rough_units[groups])))
         spare_digits = np.searchsorted(_POWERS, LARGEST_SUM // np.maximum(totals, 1), "right") - 1
         units: Array = rough_units - spare_digits
         return units
 
-    def _scaled(self, units: Array) -> Int64s:
+    def scaled(self, units: Array) -> Int64s:
         """Return each value as a whole multiple of 10**unit, rounded away from zero."""
         shift = self.exponents - units
         sizes = np.abs(self.digits) * _POWERS[np.clip(shift, 0, _MOST_DIGITS)]

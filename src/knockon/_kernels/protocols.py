@@ -55,11 +55,12 @@ class LiveEdgeLists(Protocol):
 
 
 class Contacts(Protocol):
-    """Each node's contacts in the order of their `rounds`, laid out as in a CSR."""
+    """Each node's contacts in the order of their `rounds`, as in a CSR. `last_rounds` is empty if none lasts."""
 
     offsets: Final[ConstI64s]
     neighbours: Final[ConstI32s]
     rounds: Final[ConstI64s]
+    last_rounds: Final[ConstI64s]
 
 
 class Tries(Contacts, Protocol):
@@ -67,6 +68,19 @@ class Tries(Contacts, Protocol):
 
     hazards: Final[ConstDoubles]
     peaks: Final[ConstDoubles]
+
+
+class Rates(Protocol):
+    """The hazards in each round of starting to spread, of stopping, and of infection from outside.
+
+    An `onset` of 0 stands for no wait. A continuous wait may end within a round, and any other takes whole rounds.
+    """
+
+    onset: Final[float]
+    recovery: Final[float]
+    outside: Final[float]
+    is_onset_continuous: Final[bool]
+    is_recovery_continuous: Final[bool]
 
 
 class Periods(Protocol):

@@ -125,6 +125,11 @@ model = stacked(
         help="Under sir, the chance of stopping after each round; with --time, or a mean length of time.",
     ),
     option(
+        "--latent",
+        metavar="L|2d",
+        help="Under sir, the mean rounds from infection to spreading; with --time, or a mean length of time.",
+    ),
+    option(
         "--outside",
         metavar="Q",
         help="Under sir, each node's chance in each round of believing on its own. Needs --rounds.",

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from knockon._data.arrays import Array, Ids, Int64s, edge_sources, frozen, group_edges, spans
-from knockon._data.decimals import to_floats
+from knockon._data.decimals import parse_decimals, to_floats
+from knockon._data.origin import UNNUMBERED
 from knockon._kernels.diffusion import cascade
 from knockon._kernels.graph.components import label_components
 from knockon._support.messages import counted
@@ -131,7 +132,8 @@ class Graph:
 
     So that sums are exact, an edge's weight is a whole number of 10**units[its target]. `units` is None without
     weights. `totals` is all the support that each node could get, in its unit. With `contacts`, an edge passes the
-    rumour on only at their times.
+    rumour on only at their times. `repeats_add_up` says whether an edge weighs the sum of its contacts, or the
+    heaviest.
     """
 
     outgoing: CSR
@@ -139,6 +141,7 @@ class Graph:
     units: Ids | None
     directed: bool
     contacts: Contacts | None = None
+    repeats_add_up: bool = False
 
     def __post_init__(self) -> None:
         frozen(self.totals)
@@ -146,7 +149,8 @@ class Graph:
             frozen(self.units)
 
     def __reduce__(self) -> tuple[type["Graph"], tuple[object, ...]]:
-        return Graph, (self.outgoing, self.totals, self.units, self.directed, self.contacts)  # and nothing derived
+        fields = self.outgoing, self.totals, self.units, self.directed, self.contacts, self.repeats_add_up
+        return Graph, fields  # and nothing derived
 
     def __len__(self) -> int:
         return len(self.totals)
@@ -197,10 +201,20 @@ class Graph:
 
     @cached_property
     def contact_amounts(self) -> Int64s:
-        """Return the weight of each contact's edge, in its target's unit. It is empty without weights."""
-        if self.contacts is None or not self.weighted:
+        """Return the weight of each contact, in its target's unit. It is empty without weights."""
+        if self.contacts is None or self.units is None:
             return np.empty(0, np.int64)
-        return self.sorted_outgoing.weights[self.arcs_of(np.arange(len(self.contacts.rounds)))]
+        typed = self.contacts.weights if len(self.contacts.weights) else np.ones(len(self.contacts.rounds))
+        distinct, places = np.unique(typed, return_inverse=True)
+        weights = parse_decimals(pa.chunked_array([distinct]), "weight", UNNUMBERED)  # as typed, so ties stay exact
+        return weights.take(places).scaled(self.units[self.contacts.neighbours])
+
+    def weights_from(self, contacts: Array) -> Int64s:
+        """Return what each edge of `sorted_outgoing` weighs, if only the contacts at these positions count."""
+        weights = np.zeros(self.arc_count, np.int64)
+        merge = np.add if self.repeats_add_up else np.maximum
+        merge.at(weights, self.arcs_of(contacts), self.contact_amounts[contacts] if self.weighted else 1)
+        return weights
 
     @cached_property
     def links(self) -> Links:
@@ -298,7 +312,7 @@ class Graph:
         lists = replace(self.outgoing, offsets=np.pad(self.outgoing.offsets, (0, count), "edge"))
         units = None if self.units is None else np.pad(self.units, (0, count))
         contacts = self.contacts and self.contacts.with_lone_nodes(count)
-        return Graph(lists, np.pad(self.totals, (0, count)), units, self.directed, contacts)
+        return replace(self, outgoing=lists, totals=np.pad(self.totals, (0, count)), units=units, contacts=contacts)
 
     def within(self, groups: Ids) -> "Graph":
         """Return the graph with only the edges whose ends are in the same group. A negative group means none."""
@@ -311,7 +325,7 @@ class Graph:
         lists = CSR(offsets, old.neighbours[kept], old.weights[kept] if self.weighted else old.weights)
         totals = np.zeros(len(self), np.int64)
         np.add.at(totals, lists.neighbours, lists.weights_or_ones())
-        return Graph(lists, totals, self.units, self.directed, self.contacts and self.contacts.within(groups))
+        return replace(self, outgoing=lists, totals=totals, contacts=self.contacts and self.contacts.within(groups))
 
     def induced(self, is_kept: Array) -> "Graph":
         """Return the subgraph of the marked nodes and the edges among them, with the nodes renumbered from 0."""
@@ -333,4 +347,4 @@ class Graph:
         lists = CSR(offsets, neighbours, old.weights[arcs] if self.weighted else old.weights)
         units = None if self.units is None else self.units[members]
         contacts = None if self.contacts is None else self.contacts.component(members)
-        return Graph(lists, self.totals[members], units, self.directed, contacts)
+        return replace(self, outgoing=lists, totals=self.totals[members], units=units, contacts=contacts)

@@ -34,22 +34,23 @@ class _Explanation:
         self._weights = np.ones(len(self._others), np.int64)
         if self._graph.weighted:
             self._weights = incoming.weights[incoming.of(node)]
-        self._counts_from = self._counting_rounds()
-        self._supporters = self._counts_from >= 0
-        self._support = int(self._weights[self._supporters].sum())
+        self._given = self._weights_given()
+        self._supporters = self._given > 0
+        self._support = int(self._given.sum())
 
         needed = cascade.model.needed
         self._least = int(needed.least[node])
         self._slack = 0.0 if needed.slack is None else float(needed.slack[node])
 
-    def _counting_rounds(self) -> Array:
-        """Return the round from which each influencer counts towards the node's support, or -1 if it never does."""
+    def _weights_given(self, rounds_earlier: int = 0) -> Array:
+        """Return what each influencer had added to the node's support by its round, or that many rounds earlier."""
         cascade = self._cascade
         if self._graph.contacts is not None:
-            return np.compress(self._graph.sorted_outgoing.neighbours == self._node, cascade.counting_rounds())
+            is_own = self._graph.sorted_outgoing.neighbours == self._node
+            return np.compress(is_own, cascade.weights_met(rounds_earlier))
         believed = cascade.rounds[self._others]
         last = self._round if self._round > 0 else cascade.model.periods.horizon
-        return np.where((believed >= 0) & (believed < last), believed + 1, -1)
+        return np.where((believed >= 0) & (believed < last - rounds_earlier), self._weights, 0)
 
     def lines(self) -> list[str]:
         """Return a sentence on what became of the node, and then a line for each kind of its influencers."""
@@ -77,7 +78,7 @@ class _Explanation:
         """Sort the influencers by the part that they played, as a mask under each heading to be shown."""
         is_timed, is_blocked = self._graph.contacts is not None, np.isin(self._others, self._cascade.blocked)
         if self._round > 0:
-            tipped_it = self._counts_from == self._round
+            tipped_it = self._given > self._weights_given(rounds_earlier=1)
             return {
                 "Tipped by a contact with" if is_timed else f"Tipped by, from round {self._round - 1}": tipped_it,
                 "Met earlier as believers" if is_timed else "Believed before that": self._supporters & ~tipped_it,
@@ -95,9 +96,9 @@ class _Explanation:
         return joined([self._name(at) for at in places[:MOST_NAMES]], len(places))
 
     def _name(self, at: int) -> str:
-        """Return an influencer's label, with its weight in brackets if the graph has weights."""
-        label = self._labels[self._others[at]]
-        return f"{label} ({self._typed(int(self._weights[at]))})" if self._graph.weighted else str(label)
+        """Return an influencer's label, with any weight that it gave, or else could give, in brackets."""
+        label, weight = self._labels[self._others[at]], self._given[at] or self._weights[at]
+        return f"{label} ({self._typed(int(weight))})" if self._graph.weighted else str(label)
 
     def _total(self) -> str:
         """Describe all the support that the node could get, such as "3 neighbours"."""

@@ -53,8 +53,6 @@ def draw_mean_adoption(record: SimulationRecord, by_round: Result, ax: Axes) -> 
     places = places_in_time(graph, np.array(curve["round"]))
     _curve(ax, places, np.array(curve["mean"]), "mean")
     draw_band(ax, places, curve["low"], curve["high"])
-    if curve.get("spreading", curve["mean"]) != curve["mean"]:
-        ax.plot(places, curve["spreading"], color=RED, label="still spreading")
     ax.set_ylim(0, ax.get_ylim()[1] * (1 + _HEADROOM))
     peaks = record.tally.peaks()
     chance = "" if peaks is None else f", of which {100 * peaks.chance_of_large:.4g}% become large"
@@ -82,19 +80,21 @@ def draw_sizes(record: SimulationRecord, ax: Axes) -> None:
     edges = np.minimum(np.arange(sizes[0], sizes[-1] + step + 1, step), len(tally.sizes)) - 0.5
     histogram = partial(ax.hist, sizes, list(edges), rwidth=_BAR_WIDTH)
     histogram(weights=tally.sizes[sizes], color=PALE_BLUE)
-    name_axis(ax.xaxis, f"believers in the end, of {len(tally.reached):,}")
+    who = "infected" if record.model.is_outbreak else "believers"
+    name_axis(ax.xaxis, f"{who} in the end, of {len(tally.reached):,}")
     if (peaks := tally.peaks()) is None:
         mean = record.with_interval(f"mean {tally.mean:,.1f}", places=1)
         ax.axvline(tally.mean, ymax=1 / (1 + _HEADROOM), color=RED, label=mean)
         name_axis(ax.yaxis, "runs")
     else:
-        large = f"large cascades: {100 * peaks.chance_of_large:.4g}% of runs, with a mean of {peaks.large_mean:,.0f}"
+        share = f"{100 * peaks.chance_of_large:.4g}% of runs"
+        large = f"large {record.kind_of_runs}: {share}, with a mean of {peaks.large_mean:,.0f}"
         histogram(weights=tally.sizes[sizes] * (sizes >= peaks.least_large), color=BLUE, label=large)
         ax.set_yscale("log")  # or those that die out would dwarf the large ones
         ax.yaxis.set(label_text="runs, on a log scale", major_formatter="{x:,.12g}")
     ax.margins(y=_HEADROOM)
     ax.legend(loc="upper right", borderaxespad=0)
-    Title(f"Sizes of {tally.runs:,} random cascades", record.model.title).add_to(ax)
+    Title(f"Sizes of {tally.runs:,} random {record.kind_of_runs}", record.model.title).add_to(ax)
 
 
 def _curve(ax: Axes, places: Array, totals: Array, name: str = "") -> None:

@@ -32,7 +32,7 @@ from knockon.networks.models.threshold import CascadeRecord
 from knockon.networks.observed.exposure import Exposure
 from knockon.networks.observed.fitting import Fit
 from knockon.networks.simulation.simulate import Simulation
-from knockon.plots import charts, checks, comparisons, studies, titles
+from knockon.plots import charts, checks, comparisons, outbreak, studies, titles
 from knockon.plots.animation import write_gif
 from knockon.plots.network import MOST_NAMED, NetworkPicture
 from knockon.plots.ranking import RankingPicture
@@ -104,6 +104,8 @@ def _picture(result: Result, cascade_heading: str | None = None, plays: bool = F
         return Picture(partial(charts.draw_adoption, record, title))
     if isinstance(result, Simulation):
         return Picture(partial(charts.draw_sizes, record_of(result)))
+    if isinstance(whole, Simulation) and record_of(whole).model.is_outbreak:
+        return Picture(partial(outbreak.draw_outbreak, record_of(whole)))
     if isinstance(whole, Simulation):
         return Picture(partial(charts.draw_mean_adoption, record_of(whole), result))
     if isinstance(whole, Fit):

@@ -27,7 +27,7 @@ def draw_before_and_after(before: Replay, after: Replay, title: Title, ax: Axes)
     ax.set_ylim(bottom=0)
     ax.legend(loc="lower right")
     title.add_to(ax)
-    name_axes_over_time(ax, graph, "believers so far")
+    name_axes_over_time(ax, graph, "infected so far" if before.model.is_outbreak else "believers so far")
 
 
 def draw_exposure(exposure: Exposure, ax: Axes) -> None:

@@ -12,7 +12,10 @@ def of_reach(replay: Replay) -> Title:
     """Make the title that says how many nodes a cascade reaches, or many cascades on average."""
     if isinstance(replay, CascadeRecord):
         return Title(replay.in_words(), replay.model.title)
-    who = counted(len(replay.seeds), "seed reaches", "seeds reach") if len(replay.seeds) else "A cascade reaches"
+    one, many, run = ("seed reaches", "seeds reach", "A cascade reaches")
+    if replay.model.is_outbreak:
+        one, many, run = ("first case leads to", "first cases lead to", "An outbreak infects")
+    who = counted(len(replay.seeds), one, many) if len(replay.seeds) else run
     heading = f"{who} {figure(round(replay.reached, 1))} of {counted(len(replay.chances), 'node')} on average"
     return Title(heading, replay.model.title).noting(f"mean of {counted(replay.runs, 'run')}")
 

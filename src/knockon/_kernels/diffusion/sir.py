@@ -1,4 +1,4 @@
-"""The SIR model, by drawing waits instead of stepping through rounds.
+"""The SIR model, with or without a latent period, by drawing waits instead of stepping through rounds.
 
 Holme, "Fast and principled simulations of the SIR model on temporal networks", PLoS ONE 2021.
 
@@ -14,13 +14,21 @@ from cython.cimports.knockon._kernels.diffusion.events import EventRuns
 from cython.cimports.knockon._kernels.diffusion.reverse import ReverseSampler
 
 from knockon._kernels import buffers
-from knockon._kernels.protocols import Periods, Setting, Tries
+from knockon._kernels.protocols import Periods, Rates, Setting, Tries
 
 _FOR_EVER = cython.declare(cython.double, 1e18)  # rounds; beyond any horizon, and within 64 bits
 
 
 def exponential(key: u64, counter: u64) -> cython.double:
     return -log(1 - uniform(draw(key, counter)))
+
+
+def failures(key: u64, counter: u64, hazard: cython.double, tries: i64) -> i64:
+    """Return how many tries fail before the first success, which is all of them if none succeeds."""
+    luck: cython.double = uniform(draw(key, counter))
+    if luck >= hazard * tries:  # -log(1 - luck) is larger still, so most draws need no logarithm
+        return tries
+    return cython.cast(i64, min(-log(1 - luck) / hazard, tries))
 
 
 def duration(key: u64, node: i32, recovery: cython.double) -> cython.double:
@@ -30,19 +38,52 @@ def duration(key: u64, node: i32, recovery: cython.double) -> cython.double:
     return 1 + cython.cast(i64, min(exponential(draw(key, node), 0) / recovery, _FOR_EVER))
 
 
-class SirRuns(EventRuns):
-    """`recovery` and `outside` are hazards too."""
+class Course:
+    """The course of one node's infection, in rounds after the one in which it was infected.
 
-    def __init__(self, tries: Tries, recovery: float, outside: float, setting: Setting, periods: Periods) -> None:
+    After `follow`, the node makes no tries for `wait` rounds, and its last ones in round `end`. It makes none at all if
+    the two are equal. As a seed it would make tries from round 1 to `end_as_seed`.
+    """
+
+    def __init__(self, rates: Rates) -> None:
+        self.onset = rates.onset
+        self.recovery = rates.recovery
+        self.is_onset_continuous = rates.is_onset_continuous
+        self.is_recovery_continuous = rates.is_recovery_continuous
+        self.wait = self.end = self.end_as_seed = 0
+
+    def follow(self, key: u64, node: i32, is_seed: cython.bint) -> None:
+        """Draw the node's course. A continuous one starts with the round of infection, and a seed's with round 1."""
+        latent: cython.double = 0
+        infectious: cython.double = _FOR_EVER
+        if self.onset and not is_seed:
+            latent = min(exponential(~draw(key, node), 0) / self.onset, _FOR_EVER)
+            if not self.is_onset_continuous:
+                latent = 1 + cython.cast(i64, latent)
+        if self.recovery:
+            infectious = min(exponential(draw(key, node), 0) / self.recovery, _FOR_EVER)
+        self.wait = cython.cast(i64, latent)
+        self.end_as_seed = 1 + cython.cast(i64, infectious)
+        if self.is_recovery_continuous and not is_seed:
+            self.end = cython.cast(i64, latent + infectious)
+        else:
+            self.end = self.wait + self.end_as_seed
+
+
+class SirRuns(EventRuns):
+    """Only a seed believes from round 0, so that round tells who does not wait."""
+
+    def __init__(self, tries: Tries, rates: Rates, setting: Setting, periods: Periods) -> None:
         nodes = len(tries.peaks)
         super().__init__(nodes, nodes + len(tries.neighbours), setting, periods)
         self.offsets = tries.offsets
         self.targets = tries.neighbours
         self.contact_rounds = tries.rounds
+        self.last_rounds = tries.last_rounds
         self.hazards = tries.hazards
         self.peaks = tries.peaks
-        self.recovery = recovery
-        self.outside = outside
+        self.course = Course(rates)
+        self.outside = rates.outside
         self.earliest = buffers.int64s(nodes)
         self.hearers = buffers.int32s(nodes + len(tries.neighbours))
         self.dues = buffers.int64s(nodes + len(tries.neighbours))
@@ -69,9 +110,14 @@ class SirRuns(EventRuns):
         return count
 
     def list_news(self, node: i32, since: i64, key: u64, hearers: I32s, dues: I64s) -> i64:
+        self.course.follow(key, node, since == 0)
+        onset: i64 = since + self.course.wait
+        stop: i64 = min(since + self.course.end, self.horizon)
+        if len(self.last_rounds):
+            return self._try_lasting_contacts(node, onset, stop, key, hearers, dues)
         if len(self.contact_rounds):
-            return self._try_contacts(node, since, key, hearers, dues)
-        return self._try_edges(node, since, key, hearers, dues)
+            return self._try_contacts(node, onset, stop, key, hearers, dues)
+        return self._try_edges(node, onset, min(self.course.end_as_seed, self.horizon), key, hearers, dues)
 
     def reset(self, speakers: i64, size: i64) -> None:
         for at in range(size):
@@ -79,27 +125,32 @@ class SirRuns(EventRuns):
 
     def append_live(self, node: i32, key: u64, out: I32s, tail: i64) -> i64:
         """This serves only where time does not matter."""
-        count: i64 = self._try_edges(node, 0, key, self.hearers, self.dues)
+        count: i64 = self.list_news(node, 0, key, self.hearers, self.dues)
         for at in range(count):
             out[tail + at] = self.hearers[at]
         return tail + count
 
     def add_rounds(self, size: i64, key: u64, round_sums: I64s, stop_sums: I64s) -> None:
-        for at in range(size if self.recovery else 0):
-            stop = self.since[at] + duration(key, self.believers[at], self.recovery)
-            if stop <= self.horizon:
-                stop_sums[self.period(cython.cast(i64, stop))] += 1
+        """One who waits counts as having stopped, until its onset takes that back."""
+        for at in range(size if self.course.recovery or self.course.onset else 0):
+            since = self.since[at]
+            self.course.follow(key, self.believers[at], since == 0)
+            if self.course.wait:
+                stop_sums[self.rounds[at]] += 1
+                if since + self.course.wait <= self.horizon:
+                    stop_sums[self.period(since + self.course.wait)] -= 1
+            if since + self.course.end <= self.horizon:
+                stop_sums[self.period(since + self.course.end)] += 1
         EventRuns.add_rounds(self, size, key, round_sums, stop_sums)
 
-    def _try_edges(self, node: i32, since: i64, key: u64, hearers: I32s, dues: I64s) -> i64:
-        """List a node's news along its edges. An edge has a try in each round of spreading."""
-        rounds: cython.double = min(duration(key, node, self.recovery), self.horizon)
+    def _try_edges(self, node: i32, onset: i64, rounds: i64, key: u64, hearers: I32s, dues: I64s) -> i64:
+        """List a node's news along its edges. An edge has a try in each of that many `rounds` after the `onset`."""
         whole: cython.double = self.peaks[node] * rounds
         own_key: u64 = draw(key, node)
         edge: i64 = self.offsets[node]
         end: i64 = self.offsets[node + 1]
         count: i64 = 0
-        while whole > 0 and edge < end and since < self.horizon:
+        while whole > 0 and edge < end and onset < self.horizon:
             hazard = exponential(own_key, 1 + edge)
             skipped = cython.cast(i64, min(hazard / whole, end))
             edge += skipped
@@ -109,14 +160,13 @@ class SirRuns(EventRuns):
             own_hazard = self.hazards[edge] if len(self.hazards) else self.peaks[node]
             if hazard < own_hazard * rounds:
                 hearers[count] = self.targets[edge]
-                dues[count] = since + 1 + cython.cast(i64, hazard / own_hazard)
+                dues[count] = onset + 1 + cython.cast(i64, hazard / own_hazard)
                 count += dues[count] <= self.horizon
             edge += 1
         return count
 
-    def _try_contacts(self, node: i32, since: i64, key: u64, hearers: I32s, dues: I64s) -> i64:
+    def _try_contacts(self, node: i32, onset: i64, stop: i64, key: u64, hearers: I32s, dues: I64s) -> i64:
         """List a node's news from its last contact back, so that the same tries succeed whenever it came to believe."""
-        stop: cython.double = min(since + duration(key, node, self.recovery), self.horizon)
         count: i64 = 0
         peak: cython.double = self.peaks[node]
         own_key: u64 = draw(key, node)
@@ -126,12 +176,30 @@ class SirRuns(EventRuns):
             hazard = exponential(own_key, contact + 1)
             skipped = cython.cast(i64, min(hazard / peak, contact))
             contact -= skipped + 1
-            if contact < first or self.contact_rounds[contact] <= since:
+            if contact < first or self.contact_rounds[contact] <= onset:
                 break
             if self.contact_rounds[contact] > stop:
                 continue
             if not len(self.hazards) or hazard - skipped * peak < self.hazards[contact]:
                 hearers[count], dues[count] = self.targets[contact], self.contact_rounds[contact]
+                count += 1
+        return count
+
+    def _try_lasting_contacts(self, node: i32, onset: i64, stop: i64, key: u64, hearers: I32s, dues: I64s) -> i64:
+        """List the first success of each contact in the rounds after `onset`, up to `stop`. It takes one draw each."""
+        count: i64 = 0
+        own_key: u64 = draw(key, node)
+        for contact in range(self.offsets[node], self.offsets[node + 1]):
+            if self.contact_rounds[contact] > stop:
+                break
+            first: i64 = max(self.contact_rounds[contact], onset + 1)
+            tries: i64 = min(self.last_rounds[contact], stop) - first + 1
+            if tries <= 0:
+                continue
+            hazard = self.hazards[contact] if len(self.hazards) else self.peaks[node]
+            failed: i64 = failures(own_key, contact + 1, hazard, tries)
+            if failed < tries:
+                hearers[count], dues[count] = self.targets[contact], first + failed
                 count += 1
         return count
 

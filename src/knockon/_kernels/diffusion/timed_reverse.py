@@ -3,6 +3,9 @@
 A set grows backwards from its root, latest first. Each entry of the agenda says that a node would pass the infection on
 towards the root, if it had it by some round. Under recovery along contacts a node may thus be used at two different
 times, though a real run infects it only once. The sets are then a little too large, and are exact in every other case.
+
+Under recovery, each success of a contact that lasts is an entry of its own. So that the cost does not grow with its
+length, a contact with very many counts as succeeding in all of its earlier rounds. That too can only enlarge a set.
 """
 
 import cython
@@ -11,30 +14,39 @@ from cython.cimports.knockon._kernels._c import i32, i64, u64
 from cython.cimports.knockon._kernels._random import draw
 from cython.cimports.knockon._kernels.diffusion.agenda import Agenda
 from cython.cimports.knockon._kernels.diffusion.reverse import ReverseSampler
-from cython.cimports.knockon._kernels.diffusion.sir import duration, exponential
+from cython.cimports.knockon._kernels.diffusion.sir import Course, exponential, failures
 
 from knockon._kernels import buffers
-from knockon._kernels.protocols import Tries
+from knockon._kernels.protocols import Rates, Tries
+
+# Of one lasting contact in one set. One that succeeds more often than this is seldom what stops an infection.
+_MOST_SUCCESSES = cython.declare(i64, 32)
 
 
 class TimedSirReverseSampler(ReverseSampler):
     """It lists all the members of a set as the sources of its root, so one round of growing completes the set.
 
-    `recovery` and `outside` are hazards, as in sir.py. No infection counts after the round of the `horizon`.
+    No infection counts after the round of the `horizon`. An entry of the agenda is a node. If its contact counts as
+    succeeding in every round so far, 2**32 times one more than the contact's number is added.
     """
 
-    def __init__(self, incoming: Tries, recovery: float, outside: float, horizon: int) -> None:
+    def __init__(self, incoming: Tries, rates: Rates, horizon: int) -> None:
         nodes = len(incoming.peaks)
         super().__init__(nodes, nodes)
         self.offsets = incoming.offsets
         self.tellers = incoming.neighbours
         self.contact_rounds = incoming.rounds
+        self.last_rounds = incoming.last_rounds
         self.hazards = incoming.hazards
         self.peaks = incoming.peaks
-        self.recovery = recovery
-        self.outside = outside
+        self.course = Course(rates)
+        self.outside = rates.outside
         self.horizon = horizon
-        self.agenda = Agenda(len(incoming.neighbours) + 1)
+        lasting = len(incoming.last_rounds)
+        self.agenda = Agenda(len(incoming.neighbours) + (_MOST_SUCCESSES * lasting if rates.recovery else 0) + 1)
+        self.successes = buffers.int64s(lasting)
+        self.succeeded_in = buffers.int64s(lasting)
+        self.listed_in = buffers.int64s(nodes)
         self.searched_from = buffers.int64s(nodes)
         self.searched_in = buffers.int64s(nodes)
         self.sets = 0
@@ -53,35 +65,48 @@ class TimedSirReverseSampler(ReverseSampler):
         self.agenda.add(-self.horizon, root)
         while self.agenda.size:
             self.agenda.take()
-            node: i32 = self.agenda.item
+            node: i32 = self.agenda.item - (self.agenda.item >> 32 << 32)
             if self.searched_in[node] != self.sets:
                 self.searched_in[node] = self.sets
                 self.searched_from[node] = self.horizon + 1
-            latest: i64 = min(-self.agenda.due, self.searched_from[node] - 1)
-            earliest: i64 = 0 if node == root else self._earliest(node, -self.agenda.due, key)
+            elif self.listed_in[node] == self.sets and self.searched_from[node] == 1:
+                continue
+            earliest: i64 = 1
+            latest: i64 = -self.agenda.due
+            serves_as_seed: cython.bint = True
+            if node != root:
+                self.course.follow(key, node, False)
+                latest -= self.course.wait
+                if len(self.contact_rounds):
+                    first_success: i64 = self._first_success()
+                    earliest = max(first_success - self.course.end, 1)
+                    serves_as_seed = first_success <= self.course.end_as_seed
+            if serves_as_seed and self.listed_in[node] != self.sets:
+                self.listed_in[node] = self.sets
+                self.sources[count] = node
+                self.source_lanes[count] = lane
+                count += 1
+                if self.is_seed[node]:
+                    break
+            latest = min(latest, self.searched_from[node] - 1)
             if latest < earliest:
                 continue
             self.searched_from[node] = earliest
             if self._is_infected_from_outside(node, earliest, latest, key):
                 self.met_lanes |= cython.cast(u64, 1) << lane
                 break
-            if earliest == 0:
-                self.sources[count] = node
-                self.source_lanes[count] = lane
-                count += 1
-                if self.is_seed[node]:
-                    break
-            if len(self.contact_rounds):
+            if len(self.last_rounds):
+                self._follow_lasting_contacts(node, earliest, latest, key)
+            elif len(self.contact_rounds):
                 self._follow_contacts(node, earliest, latest, key)
             else:
                 self._follow_edges(node, latest, key)
         return count
 
-    def _earliest(self, node: i32, latest: i64, key: u64) -> i64:
-        """Return the first round in which a node may be infected, and still spread at its contact after `latest`."""
-        if not len(self.contact_rounds):
-            return 0
-        return cython.cast(i64, max(latest + 1 - duration(key, node, self.recovery), 0))
+    def _first_success(self) -> i64:
+        """Return the first round in which the contact of the entry that was just taken counts as succeeding."""
+        contact: i64 = (self.agenda.item >> 32) - 1
+        return self.contact_rounds[contact] if contact >= 0 else 1 - self.agenda.due
 
     def _is_infected_from_outside(self, node: i32, earliest: i64, latest: i64, key: u64) -> cython.bint:
         if self.outside == 0:
@@ -105,7 +130,8 @@ class TimedSirReverseSampler(ReverseSampler):
             teller = self.tellers[edge]
             if self.searched_in[teller] != self.sets and hazard < own_hazard * latest:
                 wait = 1 + cython.cast(i64, hazard / own_hazard)
-                if wait <= min(duration(key, teller, self.recovery), latest):
+                self.course.follow(key, teller, True)
+                if wait <= min(self.course.end, latest):
                     self.agenda.add(wait - latest, teller)
             edge += 1
 
@@ -124,3 +150,32 @@ class TimedSirReverseSampler(ReverseSampler):
                 break
             if not len(self.hazards) or hazard - skipped * peak < self.hazards[contact]:
                 self.agenda.add(1 - self.contact_rounds[contact], self.tellers[contact])
+
+    def _follow_lasting_contacts(self, node: i32, earliest: i64, latest: i64, key: u64) -> None:
+        """Follow each of a node's contacts that touches a span of rounds."""
+        span_key: u64 = draw(draw(~key, node), latest)
+        for contact in range(self.offsets[node], self.offsets[node + 1]):
+            if self.contact_rounds[contact] > latest:
+                break
+            if self.last_rounds[contact] >= earliest:
+                first: i64 = max(self.contact_rounds[contact], earliest)
+                last: i64 = min(self.last_rounds[contact], latest)
+                hazard = self.hazards[contact] if len(self.hazards) else self.peaks[node]
+                self._add_successes(contact, first, last, hazard, draw(span_key, contact))
+
+    def _add_successes(self, contact: i64, first: i64, last: i64, hazard: cython.double, key: u64) -> None:
+        """Put a contact's successes from round `last` back to `first` on the agenda. Without recovery, one serves."""
+        if self.succeeded_in[contact] != self.sets:
+            self.succeeded_in[contact] = self.sets
+            self.successes[contact] = 0
+        most: i64 = _MOST_SUCCESSES if self.course.recovery else 1
+        while first <= last and self.successes[contact] < most:
+            last -= failures(key, last, hazard, last - first + 1)
+            if last < first:
+                break
+            self.successes[contact] += 1
+            entry: i64 = self.tellers[contact]
+            if self.successes[contact] == _MOST_SUCCESSES:
+                entry += (contact + 1) << 32
+            self.agenda.add(1 - last, entry)
+            last -= 1

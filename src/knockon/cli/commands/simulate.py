@@ -27,6 +27,8 @@ from knockon.cli.sections import NetworkCommand
 @click.option("--sizes", is_flag=True, help="Print how many runs reached each size, instead of a row per node.")
 @options.by_round(help="Print the mean adoption curve instead, with its 5% and 95% quantiles.")
 @options.by_group
+@click.option("--by-run", is_flag=True, help="Print each run's size, last round and peak instead.")
+@click.option("--events", is_flag=True, help="Print who told whom in each run instead.")
 @options.network_output
 @options.reading
 def simulate(
@@ -36,6 +38,8 @@ def simulate(
     sizes: bool,
     by_round: bool,
     by_group: str | None,
+    by_run: bool,
+    events: bool,
     output: OutputOptions,
     reading: NetworkOptions,
     **keywords: Any,
@@ -60,7 +64,8 @@ def simulate(
     check_model(keywords)
     checked_runs(keywords["runs"])
     at_most_one(each=keywords["each"] or None, plot=output.plot)
-    at_most_one(each=keywords["each"] or None, sizes=sizes or None, by_round=by_round or None, by_group=by_group)
+    tables = {"each": keywords["each"], "sizes": sizes, "by_round": by_round, "by_run": by_run, "events": events}
+    at_most_one(**{name: is_asked or None for name, is_asked in tables.items()}, by_group=by_group)
     if keywords["cluster"] is not None:
         logging.disable()  # Dask logs a traceback for each failure, which the error then tells in one line
     given = read_inputs(network, reading, output, keywords, seeds, blocked, by_group)
@@ -68,5 +73,7 @@ def simulate(
     if by_round or by_group is not None:
         table = simulation.by_round() if by_group is None else simulation.by_group(by_group)
         emit(simulation, output, table=table, pictured=table)
+    elif by_run or events:
+        emit(simulation, output, table=simulation.by_run() if by_run else simulation.events())
     else:
         emit(simulation, output, table=simulation.sizes() if sizes else None)

@@ -64,8 +64,8 @@ def _weighted_graph(edges: Edges, listed_weights: Decimals, repeats: Repeats) ->
     nodes = len(edges.labels)
     offsets, targets, rows = _grouped(edges, with_rows=True)
     weights = listed_weights.take(rows)
-    if repeats == "sum":
-        # Only weights in one unit can be added, and a self-loop's weight must have no say in that unit.
+    if repeats == "sum" or edges.times is not None:
+        # Weights that are added, or that count one contact at a time, all need the unit. A self-loop has no say in it.
         weights.digits[edge_sources(offsets) == targets] = 0
         amounts, units = _in_units(weights, targets, nodes, edges.origin)
         targets = _simplified(edges, offsets, targets, Decimals(amounts, units[targets]), repeats)
@@ -75,7 +75,7 @@ def _weighted_graph(edges: Edges, listed_weights: Decimals, repeats: Repeats) ->
         amounts, units = _in_units(weights.take(np.arange(len(targets))), targets, nodes, edges.origin)
     totals = np.zeros(nodes, np.int64)
     np.add.at(totals, targets, amounts)
-    return Graph(CSR(offsets, targets, amounts), totals, units, edges.directed)
+    return Graph(CSR(offsets, targets, amounts), totals, units, edges.directed, repeats_add_up=repeats == "sum")
 
 
 def _grouped(edges: Edges, *, with_rows: bool) -> tuple[Int64s, Ids, Int64s]:

@@ -123,7 +123,12 @@ class Model(ABC):
 
     @property
     def counts_spreaders(self) -> bool:
-        """Whether some believers may have stopped spreading."""
+        """Whether some believers may have stopped spreading, or not have started yet."""
+        return False
+
+    @property
+    def is_outbreak(self) -> bool:
+        """Whether it describes a disease, so that summaries and pictures speak of infection."""
         return False
 
     @property

@@ -15,6 +15,7 @@ from knockon._kernels.diffusion.threshold import ThresholdRuns
 from knockon._kernels.diffusion.timed_threshold import TimedThresholdRuns
 from knockon.networks.graph import Graph
 from knockon.networks.models.base import Model, Setting
+from knockon.networks.models.timed_weights import chances_by_weight
 from knockon.networks.rule import Drawn, Rule
 
 _NEWS_WORK = 6  # to put one piece of news through the heap takes as long as this many edges
@@ -39,12 +40,18 @@ class Draws:
 
 def timed_work_factor(graph: Graph) -> float:
     """Return how many times longer a run of thresholds takes along contacts, whose news waits in a heap."""
-    return 1 if graph.contacts is None else 1 + _NEWS_WORK * graph.arc_count / max(graph.size, 1)
+    if graph.contacts is None:
+        return 1
+    news = len(graph.contacts.rounds) if graph.repeats_add_up else graph.arc_count
+    return 1 + _NEWS_WORK * news / max(graph.size, 1)
 
 
 def timed_runner(model: Model, draws: Draws, setting: Setting) -> TimedThresholdRuns:
-    assert model.graph.contacts is not None
-    return TimedThresholdRuns(model.graph.contacts, model.graph.contact_amounts, draws, setting, model.periods)
+    graph = model.graph
+    assert graph.contacts is not None
+    return TimedThresholdRuns(
+        graph.contacts, graph.contact_amounts, graph.repeats_add_up, draws, setting, model.periods
+    )
 
 
 @dataclass(frozen=True)
@@ -97,8 +104,11 @@ class DrawnThresholdModel(Model):
         return replace(self, draws=replace(self.draws, quantiles=one_quantile)).needs(range(1), key=0)
 
     def edge_chances(self) -> Array:
-        lists, draws = self.graph.sorted_outgoing, self.draws
-        weights, fixed = lists.weights_or_ones(), draws.fixed[lists.neighbours]
-        as_draws = weights / np.maximum(draws.scales[lists.neighbours], np.finfo(float).tiny * weights.max(initial=1))
+        return chances_by_weight(self.graph, self._chances_of)
+
+    def _chances_of(self, weights: Int64s, targets: Ids) -> Array:
+        """Return the chance that each weight is enough for its target."""
+        draws, fixed = self.draws, self.draws.fixed[targets]
+        as_draws = weights / np.maximum(draws.scales[targets], np.finfo(float).tiny * weights.max(initial=1))
         chances = np.searchsorted(draws.quantiles, as_draws, "right") / len(draws.quantiles)
         return np.where(fixed > 0, weights >= fixed, chances * (weights > 0))

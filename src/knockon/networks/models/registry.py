@@ -14,7 +14,7 @@ from knockon.networks.models.base import Model
 from knockon.networks.models.independent import IndependentModel
 from knockon.networks.models.linear import LinearModel
 from knockon.networks.models.probability import chance, one_probability, wants_weights
-from knockon.networks.models.sir import SirModel, recovery_chance
+from knockon.networks.models.sir import SirModel, latent_rounds, recovery_chance
 from knockon.networks.models.threshold import ThresholdModel
 from knockon.networks.rule import Measure
 from knockon.networks.rule_arguments import OwnValues, RuleValue, check_rule_value
@@ -72,6 +72,9 @@ class ModelKeywords(RuleKeywords, total=False):
     recovery
         Under "sir", a spreader's chance of stopping for good after each round; 0 by default. Where contacts have times,
         it may be a mean length of time such as "8h".
+    latent
+        Under "sir", the mean number of rounds between being infected and starting to spread; 0 by default. Where
+        contacts have times, it may be a mean length of time such as "2d". Seeds do not wait.
     outside
         Under "sir", each node's chance in each round of coming to believe on its own. It needs `rounds`.
     """
@@ -79,6 +82,7 @@ class ModelKeywords(RuleKeywords, total=False):
     model: str | None
     probability: Number | None
     recovery: Length | None
+    latent: Length | None
     outside: Number | None
 
 
@@ -100,7 +104,7 @@ def check_model(keywords: Mapping[str, Any]) -> None:
     if "probability" in given and not wants_weights(given):
         one_probability(given["probability"])
     chance(given.get("outside", 0), "outside")
-    for keyword, check in (("recovery", recovery_chance), ("rounds", _whole_rounds)):
+    for keyword, check in (("recovery", recovery_chance), ("latent", latent_rounds), ("rounds", _whole_rounds)):
         if keywords.get(keyword) is not None and duration(keywords[keyword]) is None:
             check(keywords[keyword])
 

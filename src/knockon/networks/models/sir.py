@@ -1,6 +1,7 @@
 """The SIR model in rounds: a spreader tries each neighbour, or each contact, and then may stop for good.
 
-Kermack and McKendrick, 1927. The parameters are those of NDlib's SIR, and `outside` is the innovation of Bass (1969).
+Kermack and McKendrick, 1927. The parameters are those of NDlib's SIR and SEIR, and `outside` is the innovation of
+Bass (1969).
 """
 
 from collections.abc import Mapping
@@ -11,10 +12,11 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s, edge_sources
+from knockon._data.decimals import exact
 from knockon._kernels.diffusion.reverse import ReverseSampler
 from knockon._kernels.diffusion.sir import SirReverseSampler, SirRuns
 from knockon._kernels.diffusion.timed_reverse import TimedSirReverseSampler
-from knockon._support.messages import option
+from knockon._support.messages import option, shown
 from knockon.errors import InputError
 from knockon.networks.graph import CSR, Graph
 from knockon.networks.labelled import LabelledGraph
@@ -29,10 +31,12 @@ from knockon.networks.models.probability import (
     under_luck,
     with_probability,
 )
-from knockon.networks.timing.contacts import Contacts, in_rounds
+from knockon.networks.timing.contacts import Contacts
 from knockon.networks.timing.timeline import duration, unit_advice
 
 _LONGEST_RUN = 10**12  # rounds; a sum of them over millions of runs still fits 64 bits
+_WIDEST_RATIO = 1e100  # between a length of time and a round; a float holds it and its inverse with ease
+_SECONDS = {"d": 86_400, "h": 3600, "min": 60, "s": 1}
 _BELIEVER_WORK = 10  # its place in the heap takes as long as this many edges of a threshold cascade,
 _DRAW_WORK = 4  # and each draw as long as this many
 
@@ -44,20 +48,39 @@ class Tries:
     offsets: Int64s
     neighbours: Ids
     rounds: Int64s
+    last_rounds: Int64s
     hazards: Array
     peaks: Array
 
 
 @dataclass(frozen=True)
+class Rates:
+    """The hazards in each round that the kernels take. _kernels/protocols.py explains them."""
+
+    onset: float
+    recovery: float
+    outside: float
+    is_onset_continuous: bool
+    is_recovery_continuous: bool
+
+
+@dataclass(frozen=True)
 class SirModel(Model):
-    """`recovery` and `outside` are chances in each round."""
+    """`recovery` and `outside` are chances in each round, and `latent` is the mean wait in rounds before spreading.
+
+    A wait that was given as a length of time is continuous, and keeps that length in words. `recovery` is then a rate:
+    one over the mean number of rounds.
+    """
 
     probability: float | Literal["weight"]
     recovery: float
     outside: float
+    latent: float = 0
+    recovery_length: str = ""
+    latent_length: str = ""
     luck: float = 1
 
-    parameters = ("probability", "recovery", "outside")
+    parameters = ("probability", "recovery", "latent", "outside")
     follows_times = True
     offers_reverse_samples = True
     is_simple_contagion = True
@@ -76,13 +99,44 @@ class SirModel(Model):
         outside = chance(given.get("outside", 0), "outside")
         if outside and rounds is None:
             raise InputError(f"with {option('outside')} everyone believes in the end; give {option('rounds')}")
-        return cls(graph, rounds, probability, _recovery(graph, given.get("recovery", 0)), outside)
+        recovery, latent = given.get("recovery", 0), given.get("latent", 0)
+        model = cls(
+            graph,
+            rounds,
+            probability,
+            recovery_chance(recovery) if duration(recovery) is None else 1 / _in_rounds(graph, recovery, "recovery"),
+            outside,
+            latent_rounds(latent) if duration(latent) is None else _in_rounds(graph, latent, "latent"),
+            _length_in_words(recovery),
+            _length_in_words(latent),
+        )
+        cls._check_step(model)
+        return model
+
+    def _check_step(self) -> None:
+        """Refuse whatever counts in rounds, along contacts whose rounds the user did not choose."""
+        if (contacts := self.graph.contacts) is None:
+            return
+        counts_rounds = {
+            "recovery": self.recovery and not self.recovery_length,
+            "latent": self.latent and not self.latent_length,
+            "outside": self.outside,
+            "probability": contacts.is_lasting,
+        }
+        for keyword, needs_step in counts_rounds.items():
+            if needs_step:
+                contacts.timeline.require_step(keyword)
 
     @property
     def description(self) -> str:
-        rates = {"recovery": self.recovery, "outside": self.outside}
-        others = [f"{name} {rate:.4g}" for name, rate in rates.items() if rate]
-        return " and ".join([with_probability("SIR", self.probability), *others])
+        figures = {"latent": self.latent, "recovery": self.recovery, "outside": self.outside}
+        lengths = {"latent": self.latent_length, "recovery": self.recovery_length}
+        others = [f"{name} {lengths.get(name) or format(figure, '.4g')}" for name, figure in figures.items() if figure]
+        return " and ".join([with_probability("SEIR" if self.latent else "SIR", self.probability), *others])
+
+    @property
+    def is_outbreak(self) -> bool:
+        return bool(self.recovery or self.latent)
 
     @property
     def offers_worlds(self) -> bool:
@@ -100,11 +154,17 @@ class SirModel(Model):
 
     @property
     def is_certain(self) -> bool:
-        return {self.probability, self.recovery, self.outside} <= {0, 1}
+        is_continuous = bool(self.recovery_length or self.latent_length)
+        return not is_continuous and {self.probability, self.recovery, self.latent, self.outside} <= {0, 1}
 
     def with_luck(self, luck: float) -> Self:
-        """To stop spreading counts as a failure too."""
-        return replace(self, luck=luck, recovery=self.recovery**luck, outside=under_luck(self.outside, luck).item())
+        """To stop spreading counts as a failure too, and so does to go on waiting."""
+        recovery, latent = self.recovery**luck, self.latent
+        if self.recovery_length:
+            recovery = as_hazards((-np.expm1(-self.recovery)) ** luck).item()
+        if self.latent:
+            latent = self.latent / luck if self.latent_length else 1 / under_luck(1 / self.latent, luck).item()
+        return replace(self, luck=luck, recovery=recovery, latent=latent, outside=under_luck(self.outside, luck).item())
 
     @property
     def needs_seeds(self) -> bool:
@@ -125,14 +185,13 @@ class SirModel(Model):
         return periods if periods.horizon != _LONGEST_RUN else Periods(_LONGEST_RUN, 1, MOST_PERIODS + len(self.graph))
 
     def runner(self, setting: Setting) -> SirRuns:
-        recovery, outside = as_hazards(np.array([self.recovery, self.outside]))
-        return SirRuns(self._forward, recovery, outside, setting, self.periods)
+        return SirRuns(self._forward, self._rates, setting, self.periods)
 
     def reverse_sampler(self) -> ReverseSampler:
-        recovery, outside = as_hazards(np.array([self.recovery, self.outside]))
         if self.offers_worlds:
-            return SirReverseSampler(self._backward, recovery, int(self.graph.incoming.lengths.max(initial=0)))
-        return TimedSirReverseSampler(self._backward, recovery, outside, self.periods.horizon)
+            longest_list = int(self.graph.incoming.lengths.max(initial=0))
+            return SirReverseSampler(self._backward, self._rates.recovery, longest_list)
+        return TimedSirReverseSampler(self._backward, self._rates, self.periods.horizon)
 
     @property
     def reverse_rounds(self) -> int | None:
@@ -140,16 +199,18 @@ class SirModel(Model):
         return None if self.offers_worlds else 1
 
     def edge_chances(self) -> Array:
-        """A node that is infected at a random time has about half of the rounds left."""
+        """A node that is infected at a random time has about half of the rounds left, and may wait through them all."""
         tries, graph = self._forward, self.graph
         hazards = tries.hazards if len(tries.hazards) else tries.peaks.repeat(np.diff(tries.offsets))
         stopping = min(1, max(self.recovery, 2 / max(self.periods.horizon, 1)))
         if graph.contacts is not None:
-            totals = np.bincount(graph.arcs_of(np.arange(len(hazards))), hazards, graph.arc_count)
+            lengths = graph.contacts.ending_rounds - graph.contacts.rounds + 1
+            totals = np.bincount(graph.arcs_of(np.arange(len(hazards))), hazards * lengths, graph.arc_count)
             hazards = totals / max(graph.contacts.last_round, 1)
         chances = -np.expm1(-hazards)
         transmissibilities: Array = chances / (chances + stopping - chances * stopping)
-        return transmissibilities
+        rounds_left = max(self.periods.horizon / 2, 1)
+        return transmissibilities if self.offers_worlds else transmissibilities / (1 + self.latent / rounds_left)
 
     def run_work(self, believers: float | None = None) -> float:
         return self._work_per_believer * (max(len(self.graph), 1) if believers is None else believers)
@@ -159,7 +220,18 @@ class SirModel(Model):
         tries = self._forward
         rounds = 1 if len(tries.rounds) else min(1 / max(self.recovery, 1 / _LONGEST_RUN), self.periods.horizon)
         draws = np.diff(tries.offsets) * np.minimum(tries.peaks * rounds, 1)
+        if len(tries.last_rounds):
+            draws = np.diff(tries.offsets) / _DRAW_WORK  # every contact is looked at, but few need a logarithm
         return _BELIEVER_WORK + _DRAW_WORK * float(draws.sum()) / max(len(draws), 1)
+
+    @cached_property
+    def _rates(self) -> Rates:
+        def hazard(rate: float, length: str = "") -> float:
+            return rate if length else as_hazards(np.array(rate, float)).item()
+
+        onset = hazard(1 / self.latent, self.latent_length) if self.latent else 0
+        recovery = hazard(self.recovery, self.recovery_length)
+        return Rates(onset, recovery, hazard(self.outside), bool(self.latent_length), bool(self.recovery_length))
 
     @cached_property
     @kept_between_calls
@@ -167,25 +239,27 @@ class SirModel(Model):
         contacts = self.graph.contacts
         if contacts is None:
             lists = self.graph.sorted_outgoing
-            return self._tries(lists, np.empty(0, np.int64), lists.neighbours)
-        return self._tries(contacts, contacts.rounds, contacts.neighbours)
+            return self._tries(lists, lists.neighbours)
+        return self._tries(contacts, contacts.neighbours)
 
     @cached_property
     def _backward(self) -> Tries:
         graph = self.graph
         if graph.contacts is None:
-            return self._tries(graph.incoming, np.empty(0, np.int64), graph.incoming.owners)
+            return self._tries(graph.incoming, graph.incoming.owners)
         contacts = graph.contacts.reversed() if graph.directed else graph.contacts
-        return self._tries(contacts, contacts.rounds, edge_sources(contacts.offsets))
+        return self._tries(contacts, edge_sources(contacts.offsets))
 
-    def _tries(self, lists: CSR | Contacts, rounds: Int64s, targets: Ids) -> Tries:
+    def _tries(self, lists: CSR | Contacts, targets: Ids) -> Tries:
+        no_rounds = np.empty(0, np.int64)
+        rounds, last_rounds = (no_rounds, no_rounds) if isinstance(lists, CSR) else (lists.rounds, lists.last_rounds)
         if self.probability != AS_THEY_STAND:
             peaks = as_hazards(np.full(len(self.graph), under_luck(self.probability, self.luck)))
-            return Tries(lists.offsets, lists.neighbours, rounds, np.empty(0), peaks)
+            return Tries(lists.offsets, lists.neighbours, rounds, last_rounds, np.empty(0), peaks)
         hazards = as_hazards(under_luck(_weights(self.graph, lists, targets), self.luck))
         peaks = np.zeros(len(self.graph))
         np.maximum.at(peaks, edge_sources(lists.offsets), hazards)
-        return Tries(lists.offsets, lists.neighbours, rounds, hazards, peaks)
+        return Tries(lists.offsets, lists.neighbours, rounds, last_rounds, hazards, peaks)
 
 
 def _weights(graph: Graph, lists: CSR | Contacts, targets: Ids) -> Array:
@@ -198,8 +272,33 @@ def recovery_chance(given: object) -> float:
     return chance(given, "recovery", f", or with times a mean length of time such as 8h ({unit_advice()})")
 
 
-def _recovery(graph: Graph, given: object) -> float:
-    """From a chance, or from a mean length of time."""
-    if duration(given) is None:
-        return recovery_chance(given)
-    return float(1 / in_rounds(graph.contacts, given, "recovery"))
+def latent_rounds(given: object) -> float:
+    """Check a latent period that is no length of time. A wait in whole rounds takes at least one."""
+    rounds = exact(given)
+    if rounds is None or not (rounds == 0 or 1 <= rounds <= _LONGEST_RUN):
+        lengths = f"or with times a mean length of time such as 2d ({unit_advice()})"
+        raise InputError(f"{option('latent')} must be 0, a mean number of rounds from 1, {lengths}, not {shown(given)}")
+    return float(rounds)
+
+
+def _in_rounds(graph: Graph, length: object, keyword: str) -> float:
+    """Convert the mean length of a continuous wait to rounds. It may be far shorter than one."""
+    if graph.contacts is None:
+        raise InputError(f"{option(keyword, length)} is a length of time, so it needs contacts with {option('time')}")
+    rounds = graph.contacts.timeline.in_rounds(length, keyword)
+    if rounds == 0 and keyword == "latent":
+        return 0
+    if not 1 / _WIDEST_RATIO <= rounds <= _WIDEST_RATIO:
+        raise InputError(f"{option(keyword)} must be a length of time above 0, such as 8h, not {shown(length)}")
+    return float(rounds)
+
+
+def _length_in_words(given: object) -> str:
+    """Return a length of time as it was typed or else in its longest whole unit, or "" for anything else."""
+    seconds = duration(given)
+    if not seconds:
+        return ""
+    if isinstance(given, str):
+        return given.strip()
+    unit = next((unit for unit, length in _SECONDS.items() if seconds % length == 0), "s")
+    return f"{float(seconds / _SECONDS[unit]):g}{unit}"

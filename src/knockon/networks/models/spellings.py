@@ -1,5 +1,7 @@
 """One model can be spelt in several ways. A search gets the spelling that offers it the most."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from knockon.networks.distributions import uniform_levels
@@ -38,7 +40,10 @@ def _from_sir(model: SirModel) -> Model:
         return model
     has_one_chance = model.probability != AS_THEY_STAND
     if model.graph.contacts is not None:
-        return _one_is_enough(model) if model.probability == 1 and not model.recovery else model
+        return _one_is_enough(model) if model.probability == 1 and not model.is_outbreak else model
+    if model.latent:
+        is_wait_harmless = model.rounds is None or model.rounds <= 1  # only seeds act in round 1, and they do not wait
+        return _from_sir(replace(model, latent=0)) if is_wait_harmless else model
     tries_for_ever = not model.recovery and model.rounds is None
     if tries_for_ever and has_one_chance and model.probability:
         return _one_is_enough(model)

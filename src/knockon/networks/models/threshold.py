@@ -17,11 +17,11 @@ from knockon._kernels.diffusion import cascade
 from knockon._kernels.diffusion.runs import Runs
 from knockon._kernels.diffusion.threshold import ThresholdRuns
 from knockon._support.messages import counted
-from knockon.errors import notify
 from knockon.networks.graph import NOBODY, Graph
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import MOST_PERIODS, Model, Setting
 from knockon.networks.models.drawn import DrawnThresholdModel, Draws, timed_runner, timed_work_factor
+from knockon.networks.models.timed_weights import chances_by_weight
 from knockon.networks.rule import Drawn, Needed
 from knockon.networks.rule_arguments import as_rule
 
@@ -39,8 +39,6 @@ class ThresholdModel(Model):
     def of(cls, network: LabelledGraph, rounds: int | None, given: Mapping[str, Any]) -> Model:
         """A rule with a distribution makes a DrawnThresholdModel."""
         rule = as_rule(network, **given)
-        if network.graph.contacts is not None and network.graph.weighted:
-            notify("under a threshold, a pair has one weight from all its contacts, and it counts from the first")
         if isinstance(rule.usual, Drawn):
             return DrawnThresholdModel.under(rule, rule.usual, network.graph, rounds)
         return cls(network.graph, rounds, rule.needed(network.graph), rule.title)
@@ -71,11 +69,14 @@ class ThresholdModel(Model):
         return self.needed.capped(np.int64)
 
     def edge_chances(self) -> Array:
-        lists = self.graph.sorted_outgoing
-        return (lists.weights_or_ones() >= self.needed.capped(np.int64)[lists.neighbours]).astype(float)
+        needed = self.needed.capped(np.int64)
+        return chances_by_weight(self.graph, lambda weights, targets: weights >= needed[targets])
 
     @cached_property
     def is_one_enough(self) -> bool:
+        graph = self.graph
+        if graph.contacts is not None and graph.weighted:
+            return bool((graph.contact_amounts >= self.needed.capped(np.int64)[graph.contacts.neighbours]).all())
         return bool(self.edge_chances().all())
 
     def spread(self, seeds: Ids, blocked: Ids = NOBODY) -> "CascadeRecord":
@@ -145,25 +146,25 @@ class CascadeRecord:
         """What each node had, in its unit, from those who believed before it did, or before its last chance to."""
         graph = self.graph
         if graph.contacts is not None:
-            support, is_counted = np.zeros(len(graph), np.int64), self.counting_rounds() >= 0
-            lists = graph.sorted_outgoing
-            np.add.at(support, lists.neighbours[is_counted], lists.weights_or_ones()[is_counted])
+            support = np.zeros(len(graph), np.int64)
+            np.add.at(support, graph.sorted_outgoing.neighbours, self.weights_met())
             return support
         if self.model.deadline is None:
             return graph.earlier_support(self.rounds)
         return graph.earlier_support(np.where(self.rounds < 0, self.model.deadline, self.rounds))
 
-    def counting_rounds(self) -> Int64s:
-        """With times: the round from which each of `sorted_outgoing` counts in its target's support, or -1."""
+    def weights_met(self, rounds_earlier: int = 0) -> Int64s:
+        """Return what each edge of `sorted_outgoing` had given along its contacts, once its target came to believe.
+
+        For a target that never does, it is what the edge gave in the end. `rounds_earlier` looks back from then.
+        """
         graph, contacts = self.graph, self.graph.contacts
         assert contacts is not None
-        never = self.model.periods.horizon + 1
-        believed = np.where(self.rounds < 0, never, self.rounds)
-        in_time = believed.repeat(np.diff(contacts.offsets)) < contacts.rounds
-        in_time &= contacts.rounds <= np.minimum(believed, never - 1)[contacts.neighbours]
-        firsts = np.full(graph.arc_count, never)
-        np.minimum.at(firsts, graph.arcs_of(np.flatnonzero(in_time)), contacts.rounds[in_time])
-        return np.where(firsts < never, firsts, -1)
+        horizon = self.model.periods.horizon
+        believed = np.where(self.rounds < 0, horizon, self.rounds)
+        dues = np.maximum(contacts.rounds, believed.repeat(np.diff(contacts.offsets)) + 1)
+        last_chances = np.minimum(contacts.ending_rounds, believed[contacts.neighbours] - rounds_earlier)
+        return graph.weights_from(np.flatnonzero(dues <= last_chances))
 
     def columns(self) -> dict[str, ResultColumn]:
         return {

@@ -27,7 +27,7 @@ BAND = (0.05, 0.95)  # the quantiles around a mean adoption curve
 _LUCKY_SEEDS = 3  # that more of the random seeds fall on the highest degrees is too rare to matter
 _MOST_GROUPED_RUNS = 100_000  # these are run again on one thread
 _MOST_GROUPED_CELLS = 1_000_000  # groups times runs at once, which bounds memory
-_MOST_TRACED_RUNS = 10_000
+MOST_TRACED_RUNS = 10_000
 _MOST_TRACED_ROUNDS = 20_000_000  # of all those runs together, which bounds memory,
 _FEWEST_TRACED_RUNS = 20  # unless that would leave too few for the quantiles
 
@@ -81,8 +81,14 @@ class SimulationRecord:
 
     def in_words(self) -> str:
         nodes = counted(len(self.model.graph), "node")
-        reach = self.with_interval(f"{self.reached:,.2f} of {nodes} believe on average", places=2)
+        verb = "are infected" if self.model.is_outbreak else "believe"
+        reach = self.with_interval(f"{self.reached:,.2f} of {nodes} {verb} on average", places=2)
         return f"{reach}, over {counted(self.runs, 'run')}"
+
+    @property
+    def kind_of_runs(self) -> str:
+        """What the runs are called, in the plural."""
+        return "outbreaks" if self.model.is_outbreak else "cascades"
 
     def with_interval(self, text: str, places: int) -> str:
         return text if self.runs == 1 else f"{text} ({self.interval.in_words(places)})"
@@ -141,7 +147,7 @@ class SimulationRecord:
     def band(self) -> Int64s:
         """A row for each quantile of BAND, with the number of believers by each round."""
         rounds = len(self.adoption_curve()[0])
-        runs = min(self.tally.runs, _MOST_TRACED_RUNS, max(_FEWEST_TRACED_RUNS, _MOST_TRACED_ROUNDS // rounds))
+        runs = min(self.tally.runs, MOST_TRACED_RUNS, max(_FEWEST_TRACED_RUNS, _MOST_TRACED_ROUNDS // rounds))
         new_believers, stop = np.zeros((runs, rounds), np.int32), Stop()
         waiting = iter(range(runs))  # each run has a row of its own, so any thread may take it
 

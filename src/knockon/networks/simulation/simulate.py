@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Literal, Protocol, Unpack, overload
 
 import numpy as np
+import pyarrow as pa
 
 from knockon._data.accepted import Nodes, Rng
 from knockon._data.arrays import Array, frozen
@@ -26,6 +27,7 @@ from knockon.networks.network import NetworkLike, labelled_graph
 from knockon.networks.node_columns import ByNode
 from knockon.networks.simulation.each import OwnReaches
 from knockon.networks.simulation.experiment import Experiment, SimulationRecord
+from knockon.networks.simulation.histories import events_of, run_columns
 from knockon.networks.simulation.intervals import rough_means
 from knockon.networks.simulation.tally import Peaks
 
@@ -99,7 +101,8 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
         """A table of each round, the mean number of believers by then, and the 5% and 95% quantiles of that number.
 
         The mean is over all runs, and the quantiles are over the first 10,000, which are run again. If the longest
-        has over 2,000 rounds, they are over fewer. Under "sir", `spreading` is the mean number who have not stopped.
+        has over 2,000 rounds, they are over fewer. Under "sir", `spreading` is the mean number who have started to
+        spread and have not stopped.
 
         Examples
         --------
@@ -113,6 +116,37 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
             changes = (self._tally.new_sums - self._tally.stop_sums)[: len(rounds)]
             columns["spreading"] = rough_means(np.cumsum(changes) / self.runs, self.runs)
         return Counts(self.summary(), columns, whole=self)
+
+    def by_run(self) -> Result:
+        """A table of each `run` from 1, how many it `reached`, the `last_round` of those, and its `peak`.
+
+        The peak is the most who were spreading at once, first in `peak_round`. Under a model other than "sir", it is
+        the most new believers in one round. All the runs are run again.
+
+        Examples
+        --------
+        >>> simulate([("a", "b"), ("a", "c")], ["a"], runs=1).by_run().to_dict()
+        {'run': [1], 'reached': [3], 'last_round': [1], 'peak': [2], 'peak_round': [1]}
+        """
+        return Counts(self.summary(), run_columns(self._record))
+
+    def events(self) -> Result:
+        """A table of who told whom: each `run`, each `node` that it reached, that node's `round`, and its `source`.
+
+        A seed has no source, nor has a node that believed on its own. Where several told a node in its round, the
+        source is a random one of them. The rows of one run are a forest, which `walk` reads. All the runs are run
+        again.
+
+        Examples
+        --------
+        >>> simulate([("a", "b")], ["a"], runs=1).events().to_dict()
+        {'run': [1, 1], 'node': ['a', 'b'], 'round': [0, 1], 'source': [None, 'a']}
+        """
+        events, labels = events_of(self._record), self._labels
+        names = labels.as_text() if isinstance(labels.values, np.ndarray) else labels.values
+        sources = names.take(pa.array(events.sources, mask=events.sources < 0))
+        columns = {"run": events.runs, "node": names.take(events.nodes), "round": events.rounds, "source": sources}
+        return Counts(self.summary(), columns)
 
     def by_group(self, groups: ByNode) -> Result:
         """A table of each group, its nodes, and the mean number of them who believe, with a 95% interval.
@@ -137,7 +171,9 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
     def summary(self) -> str:
         reach = f"{self._record.in_words()} (rng {self.rng})"
         peaks = self._tally.peaks()
-        return with_model(reach if peaks is None else f"{reach}; {_peaks_in_words(peaks)}", self._record.model)
+        if peaks is not None:
+            reach += f"; {_peaks_in_words(peaks, self._record.kind_of_runs)}"
+        return with_model(reach, self._record.model)
 
     def _columns(self) -> dict[str, ResultColumn]:
         return {"node": self._labels, **self._record.columns()}
@@ -146,8 +182,8 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
         return self._labelled
 
 
-def _peaks_in_words(peaks: Peaks) -> str:
-    large = f"{100 * peaks.chance_of_large:.4g}% of runs become large cascades of about {peaks.large_mean:,.0f}"
+def _peaks_in_words(peaks: Peaks, kind_of_runs: str) -> str:
+    large = f"{100 * peaks.chance_of_large:.4g}% of runs become large {kind_of_runs} of about {peaks.large_mean:,.0f}"
     return f"{large}, and the rest stop at about {peaks.small_mean:,.0f}"
 
 

@@ -26,7 +26,8 @@ class Tally:
     """`reached` counts the runs that reached each node, and `round_sums` adds up its rounds in those.
 
     sizes[k] counts the runs that ended with k believers, new_sums[t] adds up their new believers in period t, and
-    stop_sums[t] those who stopped spreading.
+    stop_sums[t] those who stopped spreading. One who must wait first is added when infected, and taken off at its
+    onset.
     """
 
     reached: Int64s
@@ -72,8 +73,11 @@ class Tally:
         sizes = np.flatnonzero(self.sizes)
         return Moments.of(sizes[None], self.sizes[sizes])
 
-    def peaks(self) -> Peaks | None:
-        """The split that explains most of the sizes' variance (Otsu, 1979), if it leaves the mean in a valley."""
+    def peaks(self, least_explained: float = _PEAKS_VARIANCE) -> Peaks | None:
+        """The split that explains most of the sizes' variance (Otsu, 1979), if it explains at least that share.
+
+        The default share leaves the mean in a valley.
+        """
         sizes = np.flatnonzero(self.sizes)
         if self.runs < FEW_RUNS or len(sizes) < 2:
             return None
@@ -86,6 +90,6 @@ class Tally:
         split = int(explained.argmax())
         small, large = float(small_means[split]), float(large_means[split])
         are_apart = large >= max(2 * small, small + _PEAKS_APART)
-        if not are_apart or explained[split] < _PEAKS_VARIANCE * self.moments.squares.item():
+        if not are_apart or explained[split] < least_explained * self.moments.squares.item():
             return None
         return Peaks(int(sizes[split + 1]), float(large_runs[split]) / self.runs, small, large)

@@ -18,8 +18,8 @@ class Contacts:
     """The timed contacts of each node, in the order of time.
 
     Node v can tell neighbours[offsets[v]:offsets[v + 1]], each in the round at the same position of `rounds`. `weights`
-    holds each contact's own weight, or is empty. `last_rounds` holds the last round that each contact touches, or is empty
-    if every contact ends in the round in which it begins.
+    holds each contact's own weight, or is empty. `last_rounds` holds the last round that each contact touches, or is
+    empty if every contact ends in the round in which it begins.
     """
 
     offsets: Int64s
@@ -40,7 +40,7 @@ class Contacts:
         timeline: Timeline,
         last_rounds: Int64s | None = None,
     ) -> "Contacts":
-        """Build each node's list from a row for each contact. Self-loops and contacts that end before round 1 are left out."""
+        """Build each node's list from a row for each contact. Self-loops and all before round 1 are left out."""
         is_kept = ((rounds if last_rounds is None else last_rounds) > 0) & (ends[0] != ends[1])
         if last_rounds is not None:
             rounds = np.maximum(rounds, 1)
