@@ -1,13 +1,17 @@
 """`choose_seeds(fair=...)`: the largest share for the worst-off group, and among equals the widest reach."""
 
 import random
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, count, permutations
 
+import networkx as nx
+import numpy as np
 import pytest
 
 import knockon
 from knockon import InputError, Network, choose_seeds
+from knockon.choosing.portfolio import PORTFOLIO
 from knockon.choosing.solvers import maximin
 from tests.conftest import ROOT
 from tests.oracles import by_live_edges, coin_worlds, round_by_round, threshold_model
@@ -199,3 +203,30 @@ def test_a_search_that_is_cut_short_spends_the_budget(monkeypatch, model, looks)
     network, groups = stars(6, 6)
     with pytest.warns(knockon.Notice, match="interrupted"):
         assert len(choose_seeds(network, 5, fair=groups, effort=0.1, rng=1, **model).seeds) == 5
+
+
+TOWNS = nx.random_geometric_graph(400, 0.06, seed=1)
+QUARTERS = np.searchsorted([200, 320, 380], np.arange(400), "right")
+
+
+def least_share(budget, model, effort):
+    chosen = choose_seeds(TOWNS, budget, fair=QUARTERS, effort=effort, rng=1, **model)
+    chances = knockon.simulate(TOWNS, chosen, runs=10_000, rng=2, **model).probabilities
+    return (np.bincount(QUARTERS, chances) / np.bincount(QUARTERS)).min()
+
+
+@pytest.mark.parametrize(
+    ("switched_off", "job"),
+    [
+        ({"patience_per_seed": 0}, (4, {"model": "independent"}, 0.5)),
+        ({"sharings": 0}, (40, {"threshold": "normal(0.7,0.2)"}, 0.02)),
+    ],
+    ids=["replacing", "sharing out"],
+)
+def test_each_part_of_the_search_raises_the_least_share(monkeypatch, switched_off, job):
+    with_it = least_share(*job)
+    stages = [
+        replace(one, solver=maximin.Maximin(**switched_off)) if one.name == "Maximin" else one for one in PORTFOLIO
+    ]
+    monkeypatch.setattr("knockon.choosing.portfolio.PORTFOLIO", stages)
+    assert least_share(*job) < 0.98 * with_it

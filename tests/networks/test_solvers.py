@@ -16,7 +16,6 @@ from knockon.choosing.solvers.degree import EnoughByDegree, TopDegrees
 from knockon.choosing.solvers.reseeding import GreedyStarts
 
 HUBS = Network.from_networkx(nx.powerlaw_cluster_graph(1500, 3, 0.5, seed=1))
-SMALL_AND_DENSE = Network.from_networkx(nx.powerlaw_cluster_graph(200, 12, 0.7, seed=1))
 REGULAR = Network.from_networkx(nx.random_regular_graph(4, 1200, seed=1))
 LEAGUES = Network.from_networkx(nx.planted_partition_graph(10, 12, 0.7, 0.04, seed=1))
 TOWNS = Network.from_networkx(nx.planted_partition_graph(6, 100, 0.2, 0.004, seed=1))
@@ -57,7 +56,6 @@ def fees(network):
         ("GreedyStarts", CITIES, {"effort": 1e-4}),
         ("Reseeding", RING, {"cost": fees(RING), "effort": 0.05}),
         ("OrderAnnealing", RING, {"effort": 0.1}),
-        ("Shrinking", SMALL_AND_DENSE, {"effort": 0.15}),
         ("RowWeighting", HUBS, {"rounds": 1, "effort": 0.01}),
         ("Pruning", HUBS, {"rounds": 5, "effort": 0.003}),
         ("LazyGreedy", HUBS, {"budget": 40, "cost": fees(HUBS), "effort": 0.003}),
@@ -100,11 +98,11 @@ def test_a_problem_that_no_solver_suits_is_an_error(only):
 
 def test_the_log_gives_each_stage_with_its_work_and_gain(caplog):
     caplog.set_level("INFO", "knockon.choosing")
-    chosen = choose_seeds(REGULAR, 60, rng=1, effort=0.05)
-    reports = [record.stage for record in caplog.records if record.stage.name != "ForcedChoice"]
-    assert reports[0].name == "TopDegrees"
-    assert sum(report.gain for report in reports[1:]) == chosen.reached - caplog.records[1].args[3] > 0
-    assert sum(report.work for report in reports) == pytest.approx(0.05 * 100_000 * 6001, rel=0.2)
+    chosen = choose_seeds(REGULAR, 20, rng=1, effort=0.05)
+    first, *reports = [record for record in caplog.records if record.stage.name != "ForcedChoice"]
+    assert first.stage.name == "TopDegrees"
+    assert sum(record.stage.gain for record in reports) == chosen.reached - first.args[3] > 0
+    assert sum(record.stage.work for record in reports) == pytest.approx(0.05 * 100_000 * 6001, rel=0.2)
 
 
 def test_nodes_that_are_beyond_help_prove_a_bound():

@@ -67,7 +67,8 @@ def _unseen(share: float) -> None:
 class Effort:
     """An allowance, to be spent by a task or handed out in parts. With `seconds`, `work` is only what should fit them.
 
-    `multiple` is what the user asked for, as a multiple of the default. `report` takes the share that is done.
+    `multiple` is what the user asked for, as a multiple of the default. `scale` is the same, but it is at least 1
+    and also follows `seconds`, so that a method can tell how long to persist. `report` takes the share that is done.
     """
 
     work: float = math.inf
@@ -78,6 +79,7 @@ class Effort:
     stop: Stop = field(default_factory=Stop)
     report: Report = _unseen
     whole: "Effort | None" = None  # of which this is a part
+    scale: float = 1
     start: float = field(init=False, default_factory=time.monotonic)
     spent: float = field(init=False, default=0)
     _parts: int = field(init=False, default=0)
@@ -103,14 +105,7 @@ class Effort:
         else:
             work = seconds * self.jobs * _WORK_PER_SECOND
         with progress(title, 1) as report, stopping_on_ctrl_c() as stop:
-            yield replace(self, work=work, seconds=seconds, stop=stop, report=report)
-
-    @property
-    def scale(self) -> float:
-        """How many times the default effort the whole job has, or 1 if it has less. Methods go on longer by it."""
-        if self.whole is not None:
-            return self.whole.scale
-        return max(self.multiple, 1) if self.seconds is None else max(self.seconds / _USUAL_SECONDS, 1)
+            yield replace(self, scale=max(self.multiple, 1), work=work, seconds=seconds, stop=stop, report=report)
 
     @property
     def used(self) -> float:
@@ -181,12 +176,17 @@ class Effort:
             return
         planned, taken = _FIRST_ATTEMPT_SECONDS, 0.0
         while self.seconds * self.left > (1 + _ATTEMPT_GROWTH) * planned:
-            attempt = self.part(planned / self.seconds)
+            attempt = self._lasting(planned)
             yield attempt
             taken = time.monotonic() - attempt.start
             planned = _ATTEMPT_GROWTH * max(planned, taken) if taken > _IDLE_ATTEMPT * planned else math.inf
         if not taken or self.seconds * self.left > taken:
-            yield self.part(self.left)
+            yield self._lasting(self.seconds * self.left)
+
+    def _lasting(self, seconds: float) -> "Effort":
+        """Hand out a part of that many seconds, as if it were a whole job of that length."""
+        assert self.seconds is not None
+        return replace(self.part(seconds / self.seconds), scale=max(seconds / _USUAL_SECONDS, 1))
 
     def run(self, tasks: Sequence[Callable[["Effort"], T]], share: float = 1, sizes: Sequence[int] = ()) -> list[T]:
         """Run tasks on a thread each, with parts of this share that are equal, or follow their `sizes`."""
@@ -204,6 +204,7 @@ class Effort:
                 of_the_rest = min(self.jobs * shares[number] / shares_left[number - number % self.jobs], 1)
                 seconds = _within_reason(0 if is_behind else seconds * part.left * of_the_rest)
             own = Effort(part.work * shares[number], seconds, random_key(part.key, number), 1, self.multiple, self.stop)
+            own.scale = self.scale
             started.append(own)
             return tasks[number](own)
 

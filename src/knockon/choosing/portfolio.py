@@ -150,8 +150,8 @@ PORTFOLIO = [
     Stage(PartialOrderAnnealing(), weight=110),
     Stage(LazyGreedy(), weight=8),
     Stage(LazyGreedy(is_for_samples=True), weight=70),  # each pick costs a pass over the sample
-    Stage(PartitionAnnealing(), weight=600),
     Stage(Exchange(), weight=90),
+    Stage(PartitionAnnealing(), weight=900),
     Stage(OrderAnnealing(), weight=90),
     Stage(Reseeding(), weight=6),
     Stage(SwapAnnealing(), weight=22),

@@ -1,6 +1,7 @@
 """What a search is asked, what it answers, and what a solver or a bound must do."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Protocol
@@ -254,6 +255,14 @@ class Problem:
         value = objective.value(cost, reach)
         if objective.is_feasible(cost, reach) and objective.is_better(value, best.value):
             return replace(best, nodes=nodes, value=value, floor=None)
+        return best
+
+    def with_best(self, best: Solution, choices: Sequence[Ids], effort: Effort) -> Solution:
+        """Return the best of some choices and the best so far. Once time is up, no more of them are scored."""
+        for nodes in choices:
+            if best.exists and effort.is_out_of_time:
+                break
+            best = self.improved(best, nodes)
         return best
 
     def with_cheapest(self, best: Solution, sets: list[Ids]) -> Solution:

@@ -21,6 +21,7 @@ from knockon.errors import notify
 from knockon.networks.simulation.intervals import Z_SURE
 
 _REPLAY_SHARE = 0.1  # of the time, under a random model
+_AMPLE_REPLAY_SECONDS = 2  # a replay seldom needs more, however long the search is
 _FLOAT_NOISE = 1e-12  # the share by which a sum of chances may be off
 
 
@@ -109,7 +110,7 @@ def search(plan: Plan, problems: list[Problem], rng: int, effort: Effort) -> Cho
     """Solve each group's problem and replay the whole, in each of the effort's attempts until one is proved."""
     best = None
     for attempt in effort.attempts():
-        found = _solved(plan, problems, attempt.part(1 - _REPLAY_SHARE if plan.is_random else 1))
+        found = _solved(plan, problems, attempt.part(1 - _replay_share(plan, attempt)))
         groups = zip(plan.groups.members, problems, found, strict=True)
         latest = _with_replay(plan, problems, [_truly_affordable(plan, *group) for group in groups], rng, attempt)
         best = latest if best is None else _better_of(best, latest, attempt)
@@ -122,6 +123,13 @@ def search(plan: Plan, problems: list[Problem], rng: int, effort: Effort) -> Cho
     elif len(best.solutions) > 1 and unsearched:
         notify(f"there was no time to search {counted(unsearched, 'group')}, which got the highest degrees")
     return best
+
+
+def _replay_share(plan: Plan, effort: Effort) -> float:
+    """Return the share of the effort that is kept back for the replay."""
+    if not plan.is_random:
+        return 0
+    return _REPLAY_SHARE if effort.seconds is None else min(_REPLAY_SHARE, _AMPLE_REPLAY_SECONDS / effort.seconds)
 
 
 def _better_of(earlier: ChoiceRecord, later: ChoiceRecord, effort: Effort) -> ChoiceRecord:

@@ -49,8 +49,8 @@ class MarginSample(Sample):
     def verdict(self, finalists: list[Ids], effort: Effort) -> Verdict:
         """Judge by a fresh sample, and then judge the close finalists by a larger one."""
         if effort.is_out_of_time:
-            return Verdict([self.problem.total_value, *[np.inf] * (len(finalists) - 1)])
-        reaches = np.array(_reaches(self.another(effort), finalists, effort))
+            return Verdict.for_the_first(len(finalists), self.problem.total_value, self.problem)
+        reaches = np.array(_reaches(self.another(effort), finalists, effort), float)
         close = np.flatnonzero(reaches <= _PLAINLY_WORSE * reaches.min())
         work = min(_VERDICT_SHARE * effort.work * effort.left / len(close), _MOST_GROWTH * effort.scale * self.work)
         if len(close) > 1 and work > self.work and not effort.is_out_of_time:

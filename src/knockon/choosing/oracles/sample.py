@@ -1,5 +1,6 @@
 """An oracle that scores choices on a fixed sample of a random model's runs."""
 
+import math
 from abc import abstractmethod
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,6 +17,11 @@ class Verdict(NamedTuple):
 
     reaches: list[float]
     floor: float | None = None
+
+    @classmethod
+    def for_the_first(cls, count: int, reach: float, problem: Problem) -> "Verdict":
+        """Let the first of some finalists win with this reach, where there is no time to judge them."""
+        return cls([reach, *[-problem.objective.sign * math.inf] * (count - 1)])
 
 
 class Sample(SpreadOracle):

@@ -43,10 +43,7 @@ class TopDegrees:
         return not problem.has_target and problem.can_be_scored and not problem.oracle.is_submodular
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
-        best = start
-        for nodes in [problem.filled_up(start.nodes), *plain_choices(problem)]:
-            best = problem.improved(best, nodes)
-        return best
+        return problem.with_best(start, [problem.filled_up(start.nodes), *plain_choices(problem)], effort)
 
 
 def enough_by_degree(problem: Problem, target: float) -> Ids:

@@ -11,7 +11,7 @@ from functools import partial
 
 import numpy as np
 
-from knockon._data.arrays import Ids
+from knockon._data.arrays import Array, Ids
 from knockon.choosing.effort import Effort
 from knockon.choosing.oracles.margins import MarginSample, best_to_add
 from knockon.choosing.problem import Problem, Solution
@@ -21,8 +21,8 @@ from knockon.choosing.problem import Problem, Solution
 class Exchange:
     """Runs some chains of steps side by side, in rounds of growing effort, until a round changes next to nothing.
 
-    Guarantee: no worse than the start, as far as a fresh sample shows. Cost: about four looks at a sample for each
-    step.
+    Guarantee: no worse than the start, as far as a fresh sample shows.
+    Cost: about four looks at a sample for each step.
     """
 
     rounds: tuple[tuple[float, int], ...] = ((0.15, 8), (0.3, 9), (0.5, 9))  # the share, and the steps of a chain
@@ -66,18 +66,22 @@ class Exchange:
             margins = self.memory * margins + (1 - self.memory) * np.abs(before.changes) * float(sample.per_score)
             savings = margins * rng.lognormal(0, self.noise, len(margins))
             batch = math.ceil(problem.budget * math.exp(rng.uniform(*np.log(self.batches))))
-            room = problem.budget - problem.cost_of(blocked) + batch
-            added = best_to_add(problem, blocked, savings, max(room, problem.budget), wanted=room)
-            exchanged = sample.cut_down(np.append(blocked, added), effort, self.releasing_looks)
-            room = problem.budget - problem.cost_of(exchanged)
-            if room:
-                exchanged = np.append(exchanged, best_to_add(problem, exchanged, savings, room, room))
+            exchanged = self._exchanged(sample, blocked, savings, batch, effort)
             reach = sample.charged_reach_of(exchanged, effort)
             # Where samples are cheap, steps are many, and a chain can afford to wait longer.
             idle_steps = 0 if reach < before.reach else idle_steps + min(before.work / look_work, 1) ** 0.5
             if reach <= before.reach:
                 blocked = exchanged
         return blocked
+
+    def _exchanged(self, sample: MarginSample, blocked: Ids, savings: Array, batch: int, effort: Effort) -> Ids:
+        """Go over the budget by a batch of that cost, release the least harmful, and spend what is then left."""
+        problem = sample.problem
+        wanted = problem.budget - problem.cost_of(blocked) + batch
+        added = best_to_add(problem, blocked, savings, room=max(wanted, problem.budget), wanted=wanted)
+        kept = sample.cut_down(np.append(blocked, added), effort, self.releasing_looks)
+        room = problem.budget - problem.cost_of(kept)
+        return np.append(kept, best_to_add(problem, kept, savings, room, wanted=room)) if room else kept
 
 
 def _best_of(sample: MarginSample, contenders: list[Ids], effort: Effort) -> tuple[Ids, float]:

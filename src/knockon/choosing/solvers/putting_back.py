@@ -35,12 +35,12 @@ class PuttingBack:
         is_certain = bool(((chances == 0) | (chances == 1)).all())
         lucks = self.luck[:1] if is_certain or ClusterSample.is_exact_for(problem) else self.luck
         tasks = [partial(self._try, problem, under_luck(chances, luck)) for luck in lucks]
-        best = start
-        for nodes in effort.run(tasks):
-            best = problem.improved(best, nodes) if not effort.is_out_of_time or not best.exists else best
-        return best
+        return problem.with_best(start, effort.run(tasks), effort)
 
     def _try(self, problem: Problem, chances: Array, effort: Effort) -> Ids:
+        """Put back on worlds in which the edges have these chances."""
+        if effort.is_out_of_time:
+            return problem.fitted(problem.by_degree)
         edges = UndirectedEdges.of(problem.graph, chances)
         work = min(effort.work / self.passes, self.worlds * effort.scale * edges.world_work(len(problem.graph)))
         sample = ClusterSample(problem, edges, Exposures.of(problem, self.strays), work, effort.next_key())

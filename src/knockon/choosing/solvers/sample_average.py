@@ -68,4 +68,6 @@ class SampleAverageApproximation:
         run_work = len(finalists) * (problem.model.run_work(believers) + len(finalists[0]) + 1)
         most_runs = MOST_RUNS * (self.pilot_factor if problem.random_seeds else 1)
         trials.run_until(int(min((1 - self.search_share) * effort.work / run_work, most_runs)))
+        if trials.runs < FEW_RUNS:
+            return Verdict.for_the_first(len(finalists), trials.moments.means[0], problem)
         return Verdict(trials.moments.means.tolist())
