@@ -48,7 +48,7 @@ def test_thresholds_read_back_with_their_ties(command, saved, extension, weights
     adopters = [f"n{other},1" for other in range(12)] + [f"hub{k}-{d},2" for k, d in hubs]
     people = saved("\n".join(["node,when", *adopters]), "people.csv")
     reading = [network, "--directed", *(["--weight", "w"] if weights else [])]
-    command("exposure", *reading, "--nodes", people, "--adopted", "when", "-o", f"own.{extension}")
+    command("exposure", *reading, "--nodes", people, "--adopted", "when", "--never", "", "-o", f"own.{extension}")
     replay = ["spread", *reading, "--thresholds", f"own.{extension}", "--seeds", ",".join(f"n{n}" for n in range(12))]
     assert {row[1] for row in command(*replay).rows if row[0].startswith("hub")} == {"1"}
     if not weights:
@@ -152,12 +152,44 @@ def test_a_yes_or_no_is_no_time(yes, no, gap):
 
 
 def test_zeros_and_ones_that_may_be_times():
-    with pytest.warns(Notice, match="0 counts as having adopted"):
-        assert exposure(PATH, [0, 1, None]).adopters == 2
+    with pytest.raises(InputError, match="only 0 and 1"):
+        exposure(PATH, [0, 1, None])
     times = [0, 1] * 20
     assert exposure(nx.path_graph(40), times, never="").thresholds.tolist() == times
     with pytest.warns(Notice, match="all who adopted have the same time"):
         assert exposure(nx.path_graph(40), times, never=0).adopters == 20
+
+
+@pytest.mark.parametrize(
+    ("times", "code"),
+    [
+        ([2004, 2006, 0, 2007], 0),
+        ([2004, 2006, 9999, None], 9999),
+        ([1, 2, 3, 99], 99),
+        ([0, 1, 2, -1], -1),
+        ([0.5, 1.5, 2, -999], -999),
+        ([1, 2, 3, 0, 0], 0),
+        ([20240105, 20240106, 0], 0),
+        (["2024-01-05", "2024-01-06", "9999-12-31"], "9999-12-31"),
+        (["2024-01-05", "2024-01-06", "0"], 0),
+    ],
+)
+def test_a_code_for_never_is_asked_about(times, code):
+    path = nx.path_graph(len(times))
+    with pytest.raises(InputError, match=f"code for never; pass never='{code}'"):
+        exposure(path, times)
+    real = [time for time in times if time is not None and str(time) != str(code)]
+    assert exposure(path, times, never=code).adopters == len(real)
+
+
+@pytest.mark.parametrize("times", [[0, 1, 2, 3], [-2, -1, 0, 1], [96, 97, 98, 99], [0, 0, 1, 2, None], [40, 70, 99]])
+def test_a_time_among_its_like_is_no_code(times):
+    assert exposure(nx.path_graph(len(times)), times).adopters == len(times) - times.count(None)
+
+
+def test_a_flag_coded_one_and_two_is_no_time():
+    with pytest.raises(InputError, match="only 1 and 2"):
+        exposure(nx.path_graph(20), [1, 2] * 10)
 
 
 @pytest.mark.parametrize("weight", [[], ["--weight", "w"]])

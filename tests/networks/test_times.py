@@ -42,7 +42,7 @@ def test_timestamps_in_any_form(times):
     [
         ([100, 160, 120, 400], {}, [0, 1, 4, -1], [100, 100, 160, None]),
         ([0.5, 0.7, 0.8, 0.6], {}, [0, 1, 3, 4], [0.5, 0.5, 0.7, 0.8]),
-        ([0, 3599, 3600, 10], {"step": "1h"}, [0, 1, -1, -1], [0, 0, None, None]),
+        ([0, 3599, 3600, 10], {"step": "1h", "time_unit": "s"}, [0, 1, -1, -1], [0, 0, None, None]),
         ([1, 8, 9, 5], {"start": 2, "step": 1.5}, [0, 3, 5, -1], [2, 5, 8, None]),
         ([0, 2**40, 2**40 + 1, 5], {}, [0, 1, 2**40 + 1, 2**40 + 2], [0, 0, 2**40, 2**40 + 1]),
     ],
@@ -162,7 +162,7 @@ def test_a_slip_among_dates_stops_the_run(times, cause):
 
 @pytest.mark.parametrize("hour", [pd.Timedelta("1h"), pd.Timedelta("1h").to_pytimedelta(), np.timedelta64(1, "h")])
 def test_a_timedelta_is_a_length_of_time(hour):
-    network = timed([0, 3600, 7300], step=hour)
+    network = timed([0, 3600, 7300], step=hour, time_unit="s")
     assert spread(network, ["a"], count=1, rounds=2 * hour).rounds.tolist() == [0, 1, 2, -1]
     with pytest.raises(InputError, match="shorter than a round"):
         spread(network, ["a"], rounds="30min")

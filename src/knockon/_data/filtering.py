@@ -21,6 +21,7 @@ from knockon._data.missing import NO_VALUE, is_among
 from knockon._data.times.column import TimeColumn
 from knockon._data.times.comparing import compared
 from knockon._data.times.numbers import may_be_date
+from knockon._data.times.reading import shown_format
 from knockon._support.messages import listed, option, shown
 from knockon.errors import InputError
 
@@ -100,7 +101,10 @@ def kept_rows(frame: Frame, conditions: Sequence[RowCondition]) -> Array:
     for at, condition in enumerate(conditions):
         left = frame.take(rows) if at else frame
         meets = {"=": _equal, "!=": _different}.get(condition.sign, _ordered)
-        rows = rows[meets(left, condition)]
+        date_format = condition.date_format
+        if at and date_format is None:
+            date_format = shown_format(TimeColumn.of(frame, frame.index(condition.column)))
+        rows = rows[meets(left, replace(condition, date_format=date_format))]
         if not len(rows):
             raise frame.origin.error(None, f"no row left has {condition}")
     return rows

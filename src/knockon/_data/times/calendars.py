@@ -82,7 +82,7 @@ def _strictly(date_format: str, text: str) -> datetime:
 def _in_words(distinct: Distinct, texts: list[str]) -> Calendar:
     dates = _leading(texts, _with_month_name)
     _require_all(distinct, dates)
-    are_months = all(parser.parse(text, default=_DEFAULTS[1]) != date for text, date in zip(texts, dates, strict=True))
+    are_months = all(map(_lacks_day, texts))
     has_short_years = not any(re.search(r"\d{4}", text) for text in texts)
     return Calendar(_in_one_century(dates) if has_short_years else dates, None, are_months, has_short_years)
 
@@ -91,10 +91,14 @@ def _with_month_name(text: str) -> datetime:
     """Parse a date that names its month and gives its year, or raise ValueError."""
     if not _names_a_month(text) or ":" in text:
         raise ValueError(text)
-    date, other = (parser.parse(text, default=default, ignoretz=True) for default in _DEFAULTS)
-    if date.year != other.year:
+    date: datetime = parser.parse(text, default=_DEFAULTS[0], ignoretz=True)
+    if date.year != parser.parse(text, default=_DEFAULTS[1], ignoretz=True).year:
         raise ValueError(text)
     return date
+
+
+def _lacks_day(text: str) -> bool:
+    return len({parser.parse(text, default=default, ignoretz=True).day for default in _DEFAULTS}) > 1
 
 
 def _names_a_month(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from fractions import Fraction
 
 import numpy as np
@@ -28,9 +29,25 @@ _UNIVERSAL = ("Z", "UTC", "GMT")
 # Hours ahead of UTC. They are needed only where a column mixes names, as one does that runs into summer time.
 _NAMED_ZONES = {
     **dict.fromkeys(_UNIVERSAL, 0),
-    "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
-    "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3,
-    "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
+    "EST": -5,
+    "EDT": -4,
+    "CST": -6,
+    "CDT": -5,
+    "MST": -7,
+    "MDT": -6,
+    "PST": -8,
+    "PDT": -7,
+    "WET": 0,
+    "WEST": 1,
+    "BST": 1,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+    "EEST": 3,
+    "AEST": 10,
+    "AEDT": 11,
+    "NZST": 12,
+    "NZDT": 13,
 }
 _OFFSET = re.compile(r"(?:UTC|GMT)?([-+])(\d\d??):?(\d\d)?")
 
@@ -110,7 +127,7 @@ def _minute_of_day(clocks: Distinct, at: int) -> int:
     if text == "24:00":  # the end of the day
         return int(DAY / MINUTE)
     try:
-        clock = parser.parse(text or "0:00")
+        clock: datetime = parser.parse(text or "0:00")
     except ValueError:
         raise clocks.error(at, "has no valid time of day; write it like 14:30 or 2:30 PM") from None
     return 60 * clock.hour + clock.minute

@@ -13,7 +13,7 @@ from knockon._data.times.numbers import is_number
 from knockon._data.times.reading import read_times
 from knockon.errors import InputError
 
-_NUMBER_CODE = r"^(0|-[1-9]|-?9+|-?9+[78]|-?88+|-?77+)$"  # as surveys and statistics packages use them
+_NUMBER_CODE = r"^(0|-[178]|-?9+|-?9+[78]|-?88+|-?77+)$"  # as surveys and statistics packages use them
 _DATE_CODE = r"^(9999-|2999-|2099-12-31|0001-01-01|1899-12-3[01]|1900-01-01|1970-01-01)|[/.-]9999$"
 _FAR = 3  # times the widest gap among the real times
 
@@ -39,16 +39,7 @@ def first_code(column: TimeColumn, date_format: str | None, real_times: Collecti
     else:
         numbers = {text: float(text) for text in suspects if is_number(text)}
         codes = [text for text, number in numbers.items() if _is_lone_negative(number, real) or _is_far(number, real)]
-        if _run_on(sorted(numbers.values()), real):
-            return None
     return first_true(np.asarray(pc.is_in(texts, pa.array(codes, pa.string()))))
-
-
-def _run_on(suspects: list[float], real: Array) -> bool:
-    """Tell whether the suspects only carry on a run of times, as -2, -1 and 0 do before 1 and 2."""
-    every = np.unique([*suspects, *real])
-    negatives = int((every < 0).sum())
-    return negatives != 1 and bool(np.diff(every).max() <= _FAR * _widest_gap(real))
 
 
 def _is_lone_negative(number: float, real: Array) -> bool:

@@ -50,7 +50,7 @@ class TimeColumn:
         if isinstance(self.cells, np.ndarray):
             written = pa.chunked_array([["" if value is None else str(value) for value in self.cells]], pa.string())
         else:
-            written = whole_floats(self.cells).cast(pa.string()).fill_null("")
+            written = pc.cast(whole_floats(self.cells), pa.string()).fill_null("")
         return pc.utf8_trim_whitespace(written)
 
     def error(self, row: int, problem: str) -> InputError:

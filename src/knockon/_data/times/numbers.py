@@ -57,7 +57,7 @@ def read_numbers(column: TimeColumn) -> Times:
     cells = column.cells
     if is_text(cells) and not pc.any(pc.match_substring(cells, "x", ignore_case=True)).as_py():  # Arrow takes 0x1F
         with suppress(pa.ArrowInvalid):  # a decimal holds 18 digits, and Unix time in nanoseconds has 19
-            cells = cells.cast(pa.int64())
+            cells = pc.cast(cells, pa.int64())
     if is_integer(cells):
         return Times(np.asarray(cells).astype(np.int64, copy=False), Fraction(1), Kind.NUMBERS, unit=None)
     try:

@@ -9,9 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knockon._data.columns import as_time_column, cell
+from knockon._data.columns import as_time_column, cell, is_text
 from knockon._data.decimals import exact
-from knockon._data.times.column import TimeColumn
+from knockon._data.times.calendars import read_calendar
+from knockon._data.times.column import Distinct, TimeColumn
 from knockon._data.times.dates import from_arrow, from_texts
 from knockon._data.times.numbers import AS_NUMBERS, is_number, numbers_or_dates, read_numbers
 from knockon._data.times.units import unit_in_heading, unit_of_unix_times
@@ -21,6 +22,8 @@ from knockon.errors import InputError
 
 _MIDNIGHT = r"[ T]00:00:00(\.0+)?$"  # which a typed date brings along
 _DAY_ZERO = r"^(1899-12-3[01]|1900-01-01|1970-01-01)[ T]"  # which a typed time of day brings along
+_YEAR_LAST = r"^(?P<date>\d\d?[/-]\d\d?[/-](?:\d{4}|\d\d))\b"
+_FIRST_CELLS = 300  # enough to see whether a column holds such dates, which spares a scan of any other
 _DATE_OR_CLOCK = re.compile(
     r"\d[-/.]\d\d?[-/.]\d|\d:\d\d|^\d{8}T|^\d{4}-W\d\d|\d[ -][A-Za-z]{3,9}\.?,?[ -]\d|[A-Za-z]{3} \d\d?, \d{4}"
 )
@@ -64,6 +67,19 @@ def read_dates_with_clocks(dates: TimeColumn, clocks: TimeColumn, date_format: s
     hours = pc.replace_substring_regex(hours, r"^(\d{3}|\d{5})$", r"0\1")  # 0930, stored as a number
     joined = TimeColumn(pc.binary_join_element_wise(days, hours, " "), dates.origin)
     return from_texts(joined.texts, date_format, joined.error)
+
+
+def shown_format(column: TimeColumn) -> str | None:
+    """Return the format of dates such as 28/06/2021, if the column holds those and shows whether the day comes first.
+
+    A caller asks before it leaves out rows, since those may be the only ones that show it.
+    """
+    if not is_text(column.cells) or not pc.any(pc.match_substring_regex(column.cells[:_FIRST_CELLS], _YEAR_LAST)).as_py():
+        return None
+    dates = pc.struct_field(pc.extract_regex(column.cells, _YEAR_LAST), "date").drop_null()
+    with suppress(InputError):
+        return read_calendar(Distinct(dates, column.error), None).date_format
+    return None
 
 
 def _with_unit(numbers: Times, column: TimeColumn) -> Times:

@@ -88,7 +88,7 @@ def join_ends(
 
 def rows_with_times(ends: Sequence[Ids], times: TimeCells) -> Array | None:
     """Return the rows that are left without those whose time is marked as missing, or None if that is all of them."""
-    is_skipped = times.without_time(makes_edge=_are_whole(ends).any(axis=1))
+    is_skipped = times.without_time(makes_edge=np.asarray(_are_whole(ends).any(axis=1)))
     return np.flatnonzero(~is_skipped) if is_skipped.any() else None
 
 

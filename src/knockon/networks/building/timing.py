@@ -10,11 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon._data.arrays import Array, first_true
-from knockon._data.columns import ColumnName, cell, is_text
-from knockon._data.missing import NO_VALUE, as_word, is_among, is_listed
+from knockon._data.columns import ColumnName, cell
+from knockon._data.missing import NO_VALUE, as_word, is_among
 from knockon._data.times.column import TimeColumn
 from knockon._data.times.numbers import is_number
-from knockon._data.times.reading import read_amounts, read_dates_with_clocks, read_times
+from knockon._data.times.reading import looks_like_time, read_amounts, read_dates_with_clocks, read_times, shown_format
 from knockon._data.times.units import DAY, SECOND, named_unit
 from knockon._data.times.values import Kind, Moment, Times, in_one_tick
 from knockon._support.messages import counted, option
@@ -93,6 +93,11 @@ class TimeCells:
     def take(self, rows: Array) -> "TimeCells":
         return replace(self, columns=[column.take(rows) for column in self.columns])
 
+    def with_shown_format(self) -> "TimeCells":
+        """Fix the format of the dates while all the rows are there to show it."""
+        date_format = self.timing.date_format or shown_format(self.columns[0])
+        return replace(self, timing=replace(self.timing, date_format=date_format))
+
     def without_time(self, makes_edge: Array) -> Array:
         """Return a mask of the rows whose time the user has marked as missing, and say how many there are.
 
@@ -136,10 +141,9 @@ class TimeCells:
 
 def _is_marked(column: TimeColumn, marks: tuple[str, ...]) -> Array:
     """Return a mask of the cells that hold one of the marks. The mark "" stands for None, NaN and NaT as well."""
-    is_marked = is_among(column.cells, ("",)) if "" in marks else np.zeros(len(column), bool)
-    if is_text(column.cells) and marks:
-        return is_marked | np.asarray(pc.is_in(pc.utf8_lower(column.texts), pa.array(marks)))
-    return is_marked | is_listed(column.cells, marks) if isinstance(column.cells, np.ndarray) else is_marked
+    if not marks:
+        return np.zeros(len(column), bool)
+    return np.asarray(pc.is_in(pc.utf8_lower(column.texts), pa.array(marks)))
 
 
 def _refuse_midnight(clocks: Times, column: TimeColumn) -> None:
@@ -147,13 +151,18 @@ def _refuse_midnight(clocks: Times, column: TimeColumn) -> None:
     gaps = np.diff(clocks.ticks)
     day = int(DAY / clocks.tick)
     falls = gaps < 0
-    is_of_one_day = clocks.ticks.max() < day and ":" in column.texts[0].as_py()
+    is_of_one_day = clocks.ticks.max() < day and looks_like_time(column.texts[0].as_py())
     if is_of_one_day and falls.any() and (gaps[falls] < -day // 2).all():
-        is_first_long = column.texts[0].as_py().count(":") == 2
-        hours, half = ("%I", " %p") if column.texts[0].as_py().upper().endswith("M") else ("%H", "")
-        one_day = option("date_format", f"{hours}:%M{':%S' if is_first_long else ''}{half}")
+        one_day = option("date_format", _clock_format(column.texts[0].as_py()))
         advice = f"name a column of dates with a further {option('time')}, or pass {one_day} if all are on one day"
         raise column.error(int(falls.argmax()) + 1, f"seems to be on the next day; {advice}")
+
+
+def _clock_format(clock: str) -> str:
+    """Return the format in which a time of day is written, for a message."""
+    seconds = ":%S" if clock.count(":") > 1 else ""
+    fraction = ".%f" if "." in clock else ""
+    return f"%I:%M{seconds}{fraction} %p" if clock.upper().endswith("M") else f"%H:%M{seconds}{fraction}"
 
 
 def _with_ends(starts: Times, column: TimeColumn, date_format: str | None) -> ContactTimes:

@@ -1,16 +1,13 @@
 """Each node's contacts, in the order of time."""
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s, edge_sources, spans
 from knockon._kernels.graph import adjacency
-from knockon._support.messages import option
-from knockon.errors import InputError
-from knockon.networks.timing.timeline import Timeline, duration
+from knockon.networks.timing.timeline import Timeline
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,15 +98,3 @@ class Contacts:
 def _at(column: Array, places: Array) -> Array:
     """Return these entries of a column that may be left empty."""
     return column[places] if len(column) else column
-
-
-def in_rounds(contacts: Contacts | None, given: object, keyword: str) -> Fraction:
-    """Convert a length of time such as "8h", which was given as `keyword`, to a number of rounds."""
-    seconds = duration(given)
-    if contacts is None or seconds is None:
-        raise InputError(f"{option(keyword, given)} is a length of time, so it needs contacts with {option('time')}")
-    step = contacts.timeline.step
-    if seconds < step:
-        raise InputError(f"{option(keyword, given)} is shorter than a round; give a shorter {option('step')}")
-    contacts.timeline.check_unit(given, contacts.last_round * step)
-    return seconds / step

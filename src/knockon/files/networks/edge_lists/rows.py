@@ -82,4 +82,5 @@ class EdgeRows:
             return self, ids
         frame = Frame(table.names, list(self.cells.values()), table.has_header, self.origin, table.notation)
         kept = kept_rows(frame, where)
-        return self.take(kept), [column[kept] for column in ids]
+        settled = self if self.times is None else replace(self, times=self.times.with_shown_format())
+        return settled.take(kept), [column[kept] for column in ids]
