@@ -112,7 +112,7 @@ def test_periods(times, options, second):
         (PATH, {"a": "yes", "b": "no"}, {}, "but not when"),
         (PATH, {"a": 1, "b": 2, "c": 3}, {"until": 3}, "before the last"),
         (PATH, {"a": 1, "b": 3, "c": 4}, {"until": 2}, "nothing to fit"),
-        (PATH, {"a": 202312, "b": 202401}, {}, "months or numbers"),
+        (PATH, {"a": 202312, "b": 202401}, {}, "a date or a number"),
         (PATH, {"a": 1, "b": 2}, {"step": "1mo"}, "needs dates"),
         (PATH, {"a": 1, "b": 2, "c": 10**6}, {}, "longer `step`"),
         ([("a", "b"), ("c", "d")], {"a": 1, "b": 1, "c": 2}, {}, "had an adopting neighbour"),

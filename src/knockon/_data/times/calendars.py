@@ -60,6 +60,10 @@ def read_calendar(distinct: Distinct, date_format: str | None) -> Calendar:
     return fitting[0]
 
 
+def fits(text: str, date_format: str) -> bool:
+    return bool(_leading([text], partial(_as_given, date_format)))
+
+
 def _in_given_format(distinct: Distinct, date_format: str) -> Calendar:
     dates = _leading(distinct.texts, partial(_as_given, date_format))
     if len(dates) < len(distinct.texts):
@@ -129,7 +133,7 @@ def _require_all(distinct: Distinct, dates: list[datetime]) -> None:
 
 def _calendar(dates: list[datetime], date_format: str) -> Calendar:
     has_short_years = "%y" in date_format
-    are_months = bool(re.search("%[mbB]", date_format)) and not re.search("%[djHI]", date_format)
+    are_months = not re.search("%[djHIMSUWVxc]", date_format)
     return Calendar(_in_one_century(dates) if has_short_years else dates, date_format, are_months, has_short_years)
 
 

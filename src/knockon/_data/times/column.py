@@ -48,7 +48,7 @@ class TimeColumn:
     def texts(self) -> pa.ChunkedArray:
         """The cells as text without spaces around it, and with "" where there is no value."""
         if isinstance(self.cells, np.ndarray):
-            written = pa.chunked_array([["" if value is None else str(value) for value in self.cells]], pa.string())
+            written = pa.chunked_array([list(map(_as_bytes, self.cells))], pa.string())
         else:
             written = pc.cast(whole_floats(self.cells), pa.string()).fill_null("")
         return pc.utf8_trim_whitespace(written)
@@ -58,6 +58,10 @@ class TimeColumn:
         if self.blame is not None:
             return self.blame(row, problem)
         return self.origin.error(row, f"the time {shown(cell(self.cells, row))} {problem}")
+
+
+def _as_bytes(value: object) -> bytes:
+    return b"" if value is None else str(value).encode(errors="replace")
 
 
 class Distinct:

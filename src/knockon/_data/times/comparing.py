@@ -6,6 +6,7 @@ import numpy as np
 
 from knockon._data.arrays import Array
 from knockon._data.times.column import TimeColumn
+from knockon._data.times.numbers import AS_NUMBERS, is_number
 from knockon._data.times.reading import read_one, read_times
 from knockon._data.times.values import in_one_tick
 from knockon._support.messages import option
@@ -20,7 +21,8 @@ def compared(column: TimeColumn, value: str, date_format: str | None) -> Array:
     """
     if not len(column):
         return np.empty(0, np.int64)
-    times = read_times(column, date_format, only_order=True)
+    is_for_numbers = date_format == AS_NUMBERS and not is_number(value)  # it is then meant for another column
+    times = read_times(column, None if is_for_numbers else date_format, only_order=True)
     limit = read_one(value, times, f"the value in {option('where', column.name)}")
     times, limit = in_one_tick(times, limit)
     if limit.are_months:

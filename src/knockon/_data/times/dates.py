@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon._data.arrays import Int64s
-from knockon._data.times.calendars import Calendar, read_calendar
+from knockon._data.times.calendars import Calendar, fits, read_calendar
 from knockon._data.times.clocks import NANOSECONDS, read_lengths, require_zones_on_all_or_none, split_clocks
 from knockon._data.times.column import Blame, Distinct
 from knockon._data.times.units import ARROW_UNITS, DAY, MICROSECOND, NANOSECOND
@@ -42,14 +42,16 @@ def from_texts(texts: pa.ChunkedArray, date_format: str | None, blame: Blame) ->
     ISO 8601 is read even beside another format, since that is how the typed cells of a workbook arrive.
     """
     first = texts[0].as_py()
-    if _ISO_START.match(first) and not (date_format or "").startswith("%Y-%d"):
-        texts = pc.replace_substring_regex(texts, _DATE_WITH_ZONE, r"\1") if re.match(_DATE_WITH_ZONE, first) else texts
+    if re.match(_DATE_WITH_ZONE, first):
+        texts = pc.replace_substring_regex(texts, _DATE_WITH_ZONE, r"\1")
+    iso = _ISO_START.match(first)
+    if iso and not (date_format and (fits(first, date_format) or fits(iso[0].strip(" T"), date_format))):
         return _iso_by_arrow(texts) or _iso_by_python(texts, blame) or _in_parts(texts, None, blame)
     if date_format is not None and _CLOCK_PART.search(date_format):
         return _in_full_format(texts, date_format, blame)
     if (lengths := read_lengths(texts, blame)) is not None:
         return _clocks(lengths)
-    return _in_parts(pc.replace_substring_regex(texts, _DATE_WITH_ZONE, r"\1"), date_format, blame)
+    return _in_parts(texts, date_format, blame)
 
 
 def _iso_by_arrow(texts: pa.ChunkedArray) -> Times | None:

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import takewhile
 from numbers import Number
 
 import numpy as np
@@ -34,12 +35,18 @@ _SORTING_OTHERWISE = {
     "%d%m%Y": _DAY + _MONTH + _YEAR,
     "%m%d%Y": rf"{_SHORT_MONTH}(?P<day>[0-3]\d){_YEAR}",
 }
+# So many numbers fit these that it takes a leading zero to raise the doubt.
+_IN_SIX_DIGITS = {
+    "%d%m%y": rf"(?P<day>[0-3]\d){_MONTH}(?P<year>\d\d)",
+    "%m%d%y": rf"{_MONTH}(?P<day>[0-3]\d)(?P<year>\d\d)",
+}
 # Months that sort as the numbers do, but lie at other distances: 202401 comes right after 202312.
 _SORTING_ALIKE = {"%Y%m": _YEAR + _MONTH, "%Y.%m": rf"{_YEAR}\.(?P<month>0[1-9]|1[012]?)"}
 _SIGN_OF_A_DATE = re.compile(r"^0\d|\d{4}")  # without one, 10.25 and 11.50 are plainly numbers
 _PADDED_MONTH = re.compile(r"0\d\.(19|20)\d\d")  # nobody writes the number 1.2024 as 01.2024
 _COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d([0-2]\d([0-5]\d){0,2})?")
-_COMPACT_FORMATS = {8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}  # by the count of digits
+_COMPACT_PARTS = r"(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)"
+_COMPACT_LENGTH = len("20240131093000")
 
 
 def is_number(value: object) -> bool:
@@ -66,21 +73,23 @@ def read_numbers(column: TimeColumn) -> Times:
     except InputError:
         if (row := first_true(np.array([not is_number(value) for value in to_list(cells)]))) is None:
             raise
-        raise column.error(row, "is not a number, as the first time is") from None
+        raise column.error(row, "is not a number, as the first time is" if row else "is not a number") from None
     return Times(ticks, Fraction(10) ** exponent, Kind.NUMBERS, unit=None)
 
 
 def numbers_or_dates(column: TimeColumn, *, only_order: bool) -> Times:
     """Read a column whose first cell is a number. It is an error if dates fit as well, and would change the answer."""
     first = whole_ids(replace(column, cells=column.cells[:1]).texts)[0].as_py()
-    is_suspect = _fitting([first], _SORTING_OTHERWISE, needs_sign=False) or _fitting([first], _SORTING_ALIKE)
-    if not is_suspect:
+    all_patterns = _SORTING_OTHERWISE, _IN_SIX_DIGITS, _SORTING_ALIKE
+    if not any(_fitting([first], patterns, needs_sign=False) for patterns in all_patterns):
         numbers = read_numbers(column)
         return _compact_dates(numbers, column) or numbers
     distinct = Distinct(whole_ids(column.texts), column.error)
     calendars = _fitting(distinct.texts, _SORTING_OTHERWISE)
     if "%m.%Y" in calendars and any(map(_PADDED_MONTH.fullmatch, distinct.texts)):
         return from_texts(column.texts, None, column.error)
+    if not calendars and any(text.startswith("0") for text in distinct.texts):
+        calendars = _fitting(distinct.texts, _IN_SIX_DIGITS)
     numbers = read_numbers(column)
     if dates := _compact_dates(numbers, column):
         return dates
@@ -110,7 +119,8 @@ def _compact_dates(numbers: Times, column: TimeColumn) -> Times | None:
         return column.error(row, f"is no date, though the others are; or pass {option('date_format', AS_NUMBERS)}")
 
     texts = pa.chunked_array([numbers.ticks]).cast(pa.string())
-    dates = from_texts(texts, _COMPACT_FORMATS[len(first)], no_date)
+    in_iso = pc.replace_substring_regex(pc.utf8_rpad(texts, _COMPACT_LENGTH, "0"), _COMPACT_PARTS, r"\1-\2-\3 \4:\5:\6")
+    dates = from_texts(in_iso, None, no_date)
     return replace(dates, remark=f"times such as {texts[0]} were read as dates")
 
 
@@ -122,7 +132,7 @@ def _fitting(texts: list[str], patterns: dict[str, str], *, needs_sign: bool = T
     with_points = [text.replace(mark, ".") for text in texts]
     calendars = {}
     for name, pattern in patterns.items():
-        matches = map(re.compile(pattern).fullmatch, with_points)
+        matches = takewhile(bool, map(re.compile(pattern).fullmatch, with_points))
         keys = [_sorting_key(match) for match in matches if match]
         if len(keys) == len(texts):
             calendars[name.replace(".", mark)] = np.unique(keys, return_inverse=True)[1] + 1

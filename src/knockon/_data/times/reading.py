@@ -40,8 +40,10 @@ def read_times(column: TimeColumn, date_format: str | None = None, *, only_order
         return Times(np.empty(0, np.int64), Fraction(1), Kind.NUMBERS, unit=None)
     if isinstance(cells, pa.ChunkedArray) and pa.types.is_temporal(cells.type):
         return from_arrow(cells)
-    if column.unit is not None or date_format == AS_NUMBERS:
+    if column.unit is not None:
         return read_amounts(column)
+    if date_format == AS_NUMBERS:
+        return _with_unit(read_numbers(column), column)
     if date_format is None and is_number(cell(cells, 0)):
         times = numbers_or_dates(column, only_order=only_order)
         return _with_unit(times, column) if times.kind is Kind.NUMBERS else times
@@ -64,7 +66,8 @@ def read_dates_with_clocks(dates: TimeColumn, clocks: TimeColumn, date_format: s
         return read_times(dates)
     days = pc.replace_substring_regex(dates.texts, _MIDNIGHT, "")
     hours = pc.replace_substring_regex(clocks.texts, _DAY_ZERO, "")
-    hours = pc.replace_substring_regex(hours, r"^(\d{3}|\d{5})$", r"0\1")  # 0930, stored as a number
+    if in_digits := re.search(" %H%M(%S)?$", date_format or ""):  # 0930 loses its zero when it is stored as a number
+        hours = pc.utf8_lpad(hours, len(in_digits[0].strip()), "0")
     joined = TimeColumn(pc.binary_join_element_wise(days, hours, " "), dates.origin)
     return from_texts(joined.texts, date_format, joined.error)
 
@@ -74,7 +77,10 @@ def shown_format(column: TimeColumn) -> str | None:
 
     A caller asks before it leaves out rows, since those may be the only ones that show it.
     """
-    if not is_text(column.cells) or not pc.any(pc.match_substring_regex(column.cells[:_FIRST_CELLS], _YEAR_LAST)).as_py():
+    if (
+        not is_text(column.cells)
+        or not pc.any(pc.match_substring_regex(column.cells[:_FIRST_CELLS], _YEAR_LAST)).as_py()
+    ):
         return None
     dates = pc.struct_field(pc.extract_regex(column.cells, _YEAR_LAST), "date").drop_null()
     with suppress(InputError):
