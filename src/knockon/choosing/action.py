@@ -10,7 +10,7 @@ from knockon.networks.graph import NOBODY
 
 
 class Action(ABC):
-    """An action says nothing of what a search is for. That is the objective's part."""
+    """What is done to a chosen node. What the search is for is the objective's part."""
 
     sign: ClassVar[int]  # 1 if a chosen node raises the reach, and -1 if it lowers it; a score is the reach times this
     candidate_noun: ClassVar[str]  # what messages call a node that could be chosen

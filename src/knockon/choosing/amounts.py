@@ -18,9 +18,10 @@ _MOST_DIVISOR = 10**9  # a finer unit would leave too few digits
 
 @dataclass(frozen=True)
 class Amounts:
-    """Each node's amount as a whole number of 10**exponent / divisor. Unless it `was_given`, that is 1.
+    """Each node's cost or value, as a whole number of the unit 10**exponent / divisor.
 
-    Those that the unit does not divide are marked in `is_rounded`, and `exact` then holds all the true amounts.
+    Every amount is 1 unless the user gave some (`was_given`). Amounts that the unit does not divide are marked in
+    `is_rounded`, and `exact` then holds all the true amounts.
     """
 
     whole: Int64s
@@ -32,7 +33,10 @@ class Amounts:
 
     @classmethod
     def of(cls, given: Fractions, *, round_up: bool, ceiling: Fraction | None = None) -> "Amounts":
-        """Exact if that fits. All amounts above the `ceiling` are alike to a search, so they need not."""
+        """Convert fractions to whole numbers of one unit, and round them only if their sum would not fit 64 bits.
+
+        Amounts above the `ceiling` are all alike to a search, so each is stored as just above it.
+        """
         tops, bottoms = given.numerators, given.denominators
         is_above = np.zeros(len(tops), bool)
         if ceiling is not None:
@@ -58,30 +62,38 @@ class Amounts:
 
     @property
     def allows_proof(self) -> bool:
+        """Whether so little was lost to rounding that a choice may still be called optimal."""
         return self.is_rounded is None or bool(self.whole[self.is_rounded].min() >= 10**_PROVING_DIGITS)
 
     def total(self, nodes: Ids) -> Fraction:
-        """Of these nodes, before any rounding."""
+        """Return the exact total of these nodes' amounts, as they were before any rounding."""
         if self.exact is None:
             return int(self.whole[nodes].sum()) * self.unit
         return sum(map(Fraction, self.exact.numerators[nodes], self.exact.denominators[nodes]), Fraction())
 
     def as_typed(self, amount: float | Fraction) -> float:
-        """From units to the scale that was given. A whole number stays one."""
+        """Convert a number of units to the scale that the user gave.
+
+        A whole number stays an int if the unit is whole.
+        """
         typed = Fraction(amount) * self.unit
         return int(typed) if not isinstance(amount, float) and self.unit.denominator == 1 else float(typed)
 
     def all_as_typed(self, amounts: Array) -> Array:
+        """Convert an array from units to the scale that the user gave."""
         return amounts if self.unit == 1 else to_floats(amounts, self.exponent) / self.divisor
 
     def coarse(self) -> "Amounts":
-        """With few enough digits to be added up over many random runs. None is rounded down to 0."""
+        """Return these amounts in a unit large enough to add them up over many random runs. They are rounded up."""
         excess = max(0, len(str(int(self.whole.sum()))) - _SAMPLED_DIGITS)
         return Amounts(-(-self.whole // 10**excess), self.exponent + excess, self.divisor, self.was_given)
 
 
 def _finest_unit(denominators: set[int]) -> tuple[int, int]:
-    """The decimal places and the further divisor that make whole numbers of all; too many divisors get places."""
+    """Return (places, divisor), so that divisor * 10**places is a multiple of all the denominators.
+
+    If the divisor would be too large, it is 1, and there are enough decimal places to come close instead.
+    """
     common = 1
     for denominator in denominators:
         common = math.lcm(common, denominator)

@@ -165,7 +165,7 @@ def blocking_plan(
 
 
 def check_search(keywords: Mapping[str, Any]) -> None:
-    """Refuse the values that a search would on any network, so that none need be read first."""
+    """Raise InputError for keywords that no network could make valid, so that none need be read first."""
     check_model(keywords)
     Effort.of(cast(EffortKeywords, keywords), rng=0)
     if keywords["budget"] is not None:
@@ -175,6 +175,7 @@ def check_search(keywords: Mapping[str, Any]) -> None:
 
 
 def _check_fair(keywords: Mapping[str, Any]) -> None:
+    """Raise InputError if `fair` is given without a budget, or with a keyword that it does not go with."""
     if keywords.get("fair") is None:
         return
     cause = f"{option('fair')} spends one budget on the whole network"
@@ -202,7 +203,7 @@ def _fair_problem(plan: Plan, groups: Groups) -> Problem:
 
 
 def _checked_reach(reach: Number | None) -> Fraction:
-    """A share or, above 1, an amount."""
+    """Return `reach` as a fraction: a share up to 1, or an amount above it. None means everyone."""
     amount = Fraction(1) if reach is None else as_fraction(reach)
     is_percentage = str(reach).strip().endswith("%")
     if amount is None or amount <= 0 or (is_percentage and amount > 1):
@@ -211,6 +212,7 @@ def _checked_reach(reach: Number | None) -> Fraction:
 
 
 def _with_random_seeds(plan: Plan, given: object) -> Plan:
+    """Return the plan in which each run starts from random seeds, whose number or share is `given`."""
     if plan.groups.were_given:
         raise InputError(f"{option('random_seeds')} are drawn from the whole network; leave out {option('by')}")
     assert plan.budget is not None
@@ -220,6 +222,7 @@ def _with_random_seeds(plan: Plan, given: object) -> Plan:
 
 
 def _with_proof(problem: Problem) -> Problem:
+    """Return the problem marked as wanting a strong bound, or raise InputError if it can have none."""
     if not problem.must_reach_all:
         cause = f"{option('prove', True)} bounds the seeds that reach every node under a fixed rule"
         others = f"{option('budget')}, {option('reach')}, values of 0, {option('time')} or a random model"
@@ -228,7 +231,10 @@ def _with_proof(problem: Problem) -> Problem:
 
 
 def _aimed_at(plan: Plan, reach: Number | None, rng: int, effort: Effort) -> list[Problem]:
-    """A target that all the candidates together would miss is an error."""
+    """Return each group's problem of finding the cheapest seeds that attain `reach`.
+
+    Raises InputError if even all the candidates together would miss that target.
+    """
     if reach is None and plan.is_random:
         raise InputError(f"a random model needs a {option('budget')}, or a {option('reach')} such as 80%")
     amount = _checked_reach(reach)
@@ -256,6 +262,7 @@ def _aimed_at(plan: Plan, reach: Number | None, rng: int, effort: Effort) -> lis
 
 
 def _report_idle_blockers(record: ChoiceRecord) -> None:
+    """Tell the user of any chosen blockers who get too little support to believe anyway."""
     cascade = record.replay
     if not isinstance(cascade, CascadeRecord):
         return

@@ -23,18 +23,23 @@ _RELATIVE_DOUBT = 2e-7  # and this share of it
 
 @dataclass(frozen=True)
 class Cover:
-    """The `rows` list nodes, and as weights what each supplies: from 1 up to the row's need."""
+    """A covering problem: each row must get its need from those of its members that are chosen.
+
+    `rows` lists each row's nodes, and its weights are what each supplies, from 1 up to the row's need.
+    """
 
     rows: CSR
     needs: Int64s
 
     @classmethod
     def of(cls, lengths: Array, members: Array, amounts: Array, needs: Array) -> "Cover":
+        """Make a cover from each row's length and need, and the members and amounts of all rows end to end."""
         offsets = np.append(0, np.cumsum(lengths, dtype=np.int64))
         return cls(CSR(offsets, members.astype(np.int32), amounts.astype(np.int64)), needs.astype(np.int64))
 
     @classmethod
     def joined(cls, covers: Sequence["Cover"]) -> "Cover":
+        """Return one cover that has the rows of all these."""
         parts = [(cover.rows.lengths, cover.rows.neighbours, cover.rows.weights, cover.needs) for cover in covers]
         return cls.of(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -43,6 +48,7 @@ class Cover:
 
     @property
     def size(self) -> int:
+        """The number of members in all the rows together."""
         return len(self.rows.neighbours)
 
     @cached_property
@@ -50,12 +56,15 @@ class Cover:
         return self.rows.owners
 
     def columns(self, nodes: int) -> CSR:
-        """Each node's rows."""
+        """Return, for each node, the rows that it is in and what it supplies to each."""
         offsets, rows, entries = group_edges(nodes, (self.rows.neighbours, self.row_of_entry), with_rows=True)
         return CSR(offsets, rows, self.rows.weights[entries])
 
     def narrowed(self, is_taken: Array, is_open: Array, is_wanted: Array | bool = True) -> "Cover":
-        """What the wanted rows still need beside the nodes that are taken, from the open ones."""
+        """Return the cover that is left once the taken nodes are chosen.
+
+        It keeps the wanted rows that still need something, and of their members only the open ones.
+        """
         members, rows = self.rows.neighbours, self.row_of_entry
         needs = self.needs.copy()
         np.subtract.at(needs, rows[is_taken[members]], self.rows.weights[is_taken[members]])
@@ -66,20 +75,23 @@ class Cover:
         return Cover.of(lengths[is_left], members[is_kept], amounts[is_kept], needs[is_left])
 
     def loads(self, weights: Array, nodes: int) -> Array:
-        """What each node supplies to all its rows, at these weights for the rows."""
+        """Return, for each node, the sum over its rows of what it supplies times the row's weight."""
         return np.bincount(self.rows.neighbours, weights.repeat(self.rows.lengths) * self.rows.weights, nodes)
 
     def supplies(self, amounts: Array) -> Array:
-        """What each row gets from these amounts of a seed. No row may be empty."""
+        """Return what each row gets if each node is chosen to the extent in `amounts`. No row may be empty."""
         return np.add.reduceat(amounts[self.rows.neighbours] * self.rows.weights, self.rows.offsets[:-1])
 
     def dual_bound(self, weights: Array, costs: Array) -> float:
-        """Any weights from 0 up on the rows give a true bound on the cost, however they were found."""
+        """Return a lower bound on the cost of meeting all rows. Any weights from 0 up on the rows give a true one."""
         excess = np.maximum(self.loads(weights, len(costs)) - costs, 0)
         return float((weights * self.needs).sum() - excess.sum())
 
     def coarse(self, largest_need: int) -> "Cover":
-        """With smaller numbers. Whatever meets the true rows meets these."""
+        """Return the cover scaled down so that no need is above `largest_need`.
+
+        Whatever meets the true rows meets these.
+        """
         scales = -(-self.needs // largest_need)
         amounts = -(-self.rows.weights // scales[self.row_of_entry])
         return Cover(replace(self.rows, weights=amounts), self.needs // scales)
@@ -96,7 +108,10 @@ class CoverCore:
 
     @classmethod
     def of(cls, problem: Problem, cover: Cover, effort: Effort) -> "CoverCore":
-        """Whoever is free is taken, so all its costs are above 0."""
+        """Settle the easy parts of a cover, and return the rest.
+
+        Free nodes are taken, so all costs left are above 0.
+        """
         everyone = np.arange(len(problem.graph))
         is_candidate = np.isin(everyone, problem.candidates)
         is_free = is_candidate & (problem.costs == 0)
@@ -109,7 +124,10 @@ class CoverCore:
 
 
 def _reduced(cover: Cover, costs: Int64s, effort: Effort) -> tuple[Cover, Array]:
-    """With marks for the nodes that were taken. The rules are for rows that any one member meets."""
+    """Apply the reduction rules of set cover, and return the smaller cover and a mask of the nodes that they took.
+
+    The rules hold only for rows that any one member meets, so the members of other rows are left as they are.
+    """
     nodes, members, rows = len(costs), cover.rows.neighbours, cover.row_of_entry
     takes_several = np.bincount(rows[cover.rows.weights < cover.needs[rows]], minlength=len(cover))[rows] > 0
     is_pinned = np.bincount(members[takes_several], minlength=nodes) > 0
@@ -123,12 +141,12 @@ def _reduced(cover: Cover, costs: Int64s, effort: Effort) -> tuple[Cover, Array]
 
 
 def whole_bound(bound: float, unit: float = 1) -> int:
-    """Costs are whole, so a bound is rounded up. It was worked out in floats of that unit."""
+    """Round a lower bound up to a whole cost, after allowing for the error of floats that were in this `unit`."""
     return math.ceil(bound - unit * _DOUBT - bound * _RELATIVE_DOUBT) if 0 < bound < math.inf else 0
 
 
 def is_cover(model: ThresholdModel) -> bool:
-    """Whether seeds that meet the rows do reach everyone. Otherwise the rows give only a bound."""
+    """Tell whether seeds that meet the rows of `rows_for` do reach everyone. If not, the rows give only a bound."""
     if model.deadline is None:
         return _is_vertex_cover(model)
     graph, needs = model.graph, model.needed.capped(np.int64)
@@ -137,7 +155,10 @@ def is_cover(model: ThresholdModel) -> bool:
 
 
 def rows_for(model: ThresholdModel, roots: Ids, effort: Effort) -> tuple[Cover, bool]:
-    """The rows of as many roots as memory and the effort allow, and whether those are all."""
+    """Return covering rows that seeds must meet for the `roots` to believe in time, and whether all roots got theirs.
+
+    Roots are taken in order, for as long as memory and the effort allow.
+    """
     graph, needs = model.graph, model.needed.capped(np.int64)
     rounds = 1 if _is_vertex_cover(model) else model.deadline
     assert rounds is not None
@@ -158,18 +179,24 @@ def rows_for(model: ThresholdModel, roots: Ids, effort: Effort) -> tuple[Cover, 
 
 
 def _needs_all(model: ThresholdModel) -> Array:
-    """Which nodes cannot do without any one of their neighbours."""
+    """Return a mask of the nodes that cannot do without the support of any one of their neighbours."""
     needs_all: Array = model.needed.capped(np.int64) > model.graph.totals - model.graph.lightest_weights
     return needs_all
 
 
 def _is_vertex_cover(model: ThresholdModel) -> bool:
-    """Two neighbours who each wait for the other never believe, so later rounds add nothing."""
+    """Tell whether reaching everyone means seeding one end of every edge.
+
+    That is so if all nodes need all their neighbours: two who each wait for the other never believe.
+    """
     return not model.graph.directed and model.deadline != 0 and bool(_needs_all(model).all())
 
 
 def _pairs(model: ThresholdModel, roots: Ids) -> Cover:
-    """For roots that need all their neighbours, one end of each edge must be a seed. That says more than one row."""
+    """Return a row for each edge into one of the roots, which says that one of its two ends must be a seed.
+
+    The roots need all their neighbours. These rows give a stronger bound than one row for each root would.
+    """
     nodes, incoming = len(model.graph), model.graph.incoming
     edges = np.stack([incoming.owners, incoming.neighbours])[:, np.isin(incoming.owners, roots)].astype(np.int64)
     distinct = np.unique(edges.min(axis=0) * nodes + edges.max(axis=0))

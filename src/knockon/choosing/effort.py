@@ -60,7 +60,7 @@ class EffortKeywords(TypedDict, total=False):
 
 
 def _unseen(share: float) -> None:
-    pass
+    """Ignore a report of progress."""
 
 
 @dataclass
@@ -86,7 +86,7 @@ class Effort:
 
     @classmethod
     def of(cls, keywords: EffortKeywords, rng: int) -> "Effort":
-        """A whole job's, whose clock starts now. Its work is set by `searching`."""
+        """Check the keywords, and return a whole job's effort. Its clock starts now, and `searching` sets its work."""
         multiple = _within_reason(positive_number(keywords["effort"], "effort"))
         seconds = keywords["seconds"]
         if seconds is not None:
@@ -97,7 +97,7 @@ class Effort:
 
     @contextmanager
     def searching(self, title: str, graph: Graph, searches: int = 1) -> Iterator["Effort"]:
-        """What is left, with work to suit that many searches on a graph, and a progress bar. Ctrl-C cuts it short."""
+        """Yield the effort for that many searches on a graph, while a progress bar shows and Ctrl-C cuts them short."""
         seconds = self.seconds and _within_reason(self.seconds * self.left)
         if seconds is None:
             one_pass = len(graph) + 2 * graph.edge_count + 1
@@ -109,7 +109,7 @@ class Effort:
 
     @property
     def used(self) -> float:
-        """The share that is gone; all of it after Ctrl-C."""
+        """The share of the work or time that is gone. It is 1 after Ctrl-C."""
         if self.stop.is_set():
             return 1.0
         return self.spent / self.work if self.seconds is None else (time.monotonic() - self.start) / self.seconds
@@ -133,7 +133,7 @@ class Effort:
         return self.stop.is_set()
 
     def next_key(self) -> int:
-        """From a task's own stream of random keys."""
+        """Draw the next key for random numbers from this effort's own repeatable stream."""
         return int(self._keys.integers(2**63))
 
     @cached_property
@@ -148,7 +148,11 @@ class Effort:
             self.whole.spend(within_allowance)
 
     def task_count(self, usual: int) -> int:
-        """How many tasks to run side by side: by the clock, one for each thread; else a number that ignores threads."""
+        """Return how many tasks to run side by side.
+
+        Under a time limit there is one for each thread. A fixed effort has the `usual` number, so that its result does
+        not depend on the threads.
+        """
         return usual if self.seconds is None else self.jobs
 
     def part(self, share: float) -> "Effort":
@@ -189,7 +193,10 @@ class Effort:
         return replace(self.part(seconds / self.seconds), scale=max(seconds / _USUAL_SECONDS, 1))
 
     def run(self, tasks: Sequence[Callable[["Effort"], T]], share: float = 1, sizes: Sequence[int] = ()) -> list[T]:
-        """Run tasks on a thread each, with parts of this share that are equal, or follow their `sizes`."""
+        """Run tasks in threads, and return their results in order.
+
+        Together they get this `share` of the effort, in parts that are equal or in proportion to their `sizes`.
+        """
         part = self.part(share)
         weights = np.array(sizes or [1] * len(tasks))
         shares = np.maximum(weights / max(weights.sum(), 1), _ROUNDING).tolist()
@@ -197,6 +204,7 @@ class Effort:
         started: list[Effort] = []
 
         def start(number: int) -> T:
+            """Run the task of this number with its own part of the effort."""
             seconds = part.seconds
             if seconds is not None:
                 # A task may overrun a tiny share, so those that follow get no time until that is made up for.
@@ -209,6 +217,7 @@ class Effort:
             return tasks[number](own)
 
         def tick() -> None:
+            """Report the progress of all the tasks together."""
             part.report(sum(min(own.used, 1) * own.work for own in started) / part.work)
 
         results = in_threads([partial(start, number) for number in range(len(tasks))], self.jobs, self.stop, tick)
@@ -217,4 +226,5 @@ class Effort:
 
 
 def _within_reason(amount: float) -> float:
+    """Clamp an effort or a time, so that sums with it neither overflow nor become 0."""
     return min(max(amount, 1 / _EXTREME), _EXTREME)

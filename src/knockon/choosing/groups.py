@@ -21,7 +21,10 @@ _RESULT_COLUMNS = ("by", "node", "rank", "gain", "total", "strategy", "budget", 
 
 @dataclass(frozen=True)
 class Groups:
-    """`of_node` is each node's group, or BLANK. Those that were given have `labels`, under the heading `name`."""
+    """A division of the nodes into groups. `of_node` is each node's group number, or BLANK if it has none.
+
+    Groups that the user gave have `labels`, which tables show under the heading `name`.
+    """
 
     of_node: Ids
     labels: Labels | None = None
@@ -29,6 +32,7 @@ class Groups:
 
     @classmethod
     def of(cls, column: NodeColumn, fate: str = "left out {}") -> "Groups":
+        """Read the groups from a column. `fate` words the notice about nodes that have no group."""
         labels, of_node = column.groups(fate)
         return cls(of_node, labels, "group" if column.name in _RESULT_COLUMNS else column.name)
 
@@ -41,7 +45,7 @@ class Groups:
 
     @cached_property
     def members(self) -> list[Ids]:
-        """Those of each group ascend. Within its own problem, they are numbered from 0."""
+        """Each group's nodes, in ascending order. The group's own problem numbers them from 0."""
         return self._everyone.split()
 
     @cached_property
@@ -56,29 +60,30 @@ class Groups:
         return self.rows(np.arange(len(self.of_node), dtype=np.int32))
 
     def rows(self, nodes: Ids) -> NodeLists:
-        """Those of the network's nodes that are in a group, in their order."""
+        """Sort these nodes into a list for each group, keeping their order. Nodes in no group are left out."""
         nodes = nodes[self.of_node[nodes] != BLANK]
         return NodeLists.of(nodes, self.of_node[nodes], len(self))
 
     def joined(self, nodes_by_group: Sequence[Ids]) -> Ids:
-        """From each group's own numbers to the network's."""
+        """Convert each group's nodes from its own numbering to the network's, and return them in one array."""
         return np.concatenate([members[nodes] for members, nodes in zip(self.members, nodes_by_group, strict=True)])
 
     def totals(self, by_node: Array) -> list[float]:
+        """Add up an amount for each node within each group."""
         return [by_node[members].sum().item() for members in self.members]
 
     def column(self, rows_by_group: Sequence[int]) -> dict[str, ResultColumn]:
-        """The first column of a table with that many rows for each group; none unless they were given."""
+        """Return the column of group labels for a table with that many rows for each group, if groups were given."""
         if self.labels is None:
             return {}
         return {self.name: self.labels.take(np.repeat(np.arange(len(self)), rows_by_group))}
 
     def where(self, group: int) -> str:
-        """Such as " in village 3", for messages."""
+        """Return words such as " in village 3" for a message, or "" if no groups were given."""
         return "" if self.labels is None else f" in {self.name} {self.labels[group]!r}"
 
     def apart(self, graph: Graph) -> Graph:
-        """Without the edges that are not within a group."""
+        """Return the graph with only the edges within a group, and tell the user if any between groups were dropped."""
         inner = graph if self.labels is None else graph.within(self.of_node)
         if inner is graph:
             return graph

@@ -18,13 +18,13 @@ class NodeLists:
 
     @classmethod
     def of(cls, nodes: Ids, numbers: Array, count: int) -> "NodeLists":
-        """From any order, which is kept within each row."""
+        """Put each node in the list of its number. Nodes keep their order within a list."""
         order = np.argsort(numbers, kind="stable")
         return cls(nodes[order], numbers[order], count)
 
     @cached_property
     def starts(self) -> Int64s:
-        """With the end of the last row."""
+        """Where each list starts in `nodes`, followed by where the last one ends."""
         return np.searchsorted(self.numbers, np.arange(self.count + 1))
 
     @cached_property
@@ -33,7 +33,7 @@ class NodeLists:
 
     @property
     def places(self) -> Int64s:
-        """Of each node within its row, from 0."""
+        """Each node's position within its own list, from 0."""
         return np.arange(len(self.nodes)) - self.starts[:-1].repeat(self.lengths)
 
     def split(self) -> list[Ids]:
@@ -43,12 +43,18 @@ class NodeLists:
         return NodeLists(self.nodes[is_kept], self.numbers[is_kept], self.count)
 
     def running_totals(self, amounts: Array) -> Array:
-        """Of an amount for each node, within each row. The grand total may wrap around; its differences do not."""
+        """Return the cumulative sums of an amount for each node, starting afresh in each list.
+
+        The sum over all lists may overflow, but the differences that are returned are still right.
+        """
         totals = np.append(0, np.cumsum(amounts))
         return np.asarray(totals[1:] - totals[self.starts[:-1]].repeat(self.lengths))
 
     def fitting(self, costs: Int64s, budget: int) -> Array:
-        """Along each row, mark every node that the budget still allows. `costs` are by node."""
+        """Return a mask of the nodes that each list buys with the budget, going in order and skipping any too dear.
+
+        `costs` is indexed by node.
+        """
         costs, room = costs[self.nodes], np.full(self.count, budget)
         is_taken, is_open = np.zeros(len(costs), bool), costs <= budget
         while is_open.any():

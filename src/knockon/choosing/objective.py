@@ -31,19 +31,19 @@ class Objective(ABC):
 
     @abstractmethod
     def value(self, cost: int, reach: float) -> float:
-        """What is to be made highest or lowest."""
+        """Return the number that is to be made highest or lowest, for a choice with this cost and reach."""
 
     @abstractmethod
     def plain_bound(self, least_reach: int, most_reach: int) -> float:
-        """A value that no choice can beat, without any search."""
+        """Return a value that no choice can beat, and that takes no search to find."""
 
     @abstractmethod
     def superlative(self, has_costs: bool) -> str:
-        """As in "proved the ... possible"."""
+        """Return the words for the best choice, to fill the gap in "proved the ... possible"."""
 
     @abstractmethod
     def bound_in_words(self, bound: float, has_costs: bool) -> str:
-        """The bound is on the user's scale."""
+        """Return a clause that states a bound, which is already on the user's scale."""
 
     def is_feasible(self, cost: int, reach: float) -> bool:
         return cost <= self.budget and (self.target is None or reach >= self.target)
@@ -56,7 +56,7 @@ class Objective(ABC):
         return False
 
     def are_worth_adding(self, gains: Array, costs: Array) -> Array:
-        """Which nodes a greedy search may add, while there is room and the target is not met."""
+        """Return a mask of the nodes that a greedy search may add, given their gains and costs. By default all may."""
         return np.full(costs.shape, True)
 
 

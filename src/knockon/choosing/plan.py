@@ -96,7 +96,10 @@ class Plan:
     def of(
         cls, network: LabelledGraph, keywords: SearchKeywords, seeds: Ids, budget: Number | None, priced: Ids = NOBODY
     ) -> "Plan":
-        """The `seeds` are no candidates. The `priced` nodes need a cost even if they are none."""
+        """Check the keywords against the network, and make a plan of them.
+
+        The `seeds` are left out of the candidates. The `priced` nodes must have a cost even if they are no candidates.
+        """
         marked, cost, value, by = keywords["candidates"], keywords["cost"], keywords["value"], keywords["by"]
         everyone = network.everyone()
         candidates = everyone if marked is None else marked_nodes(network, marked, "candidates")
@@ -123,7 +126,7 @@ class Plan:
         return Problem(self.simplest_model, objective, self.candidates, *amounts, *start, self.action)
 
     def problems(self, objective: Objective) -> list[Problem]:
-        """One for each group."""
+        """Return a problem for each group, in which its nodes are numbered from 0."""
         if not self.groups.were_given:
             return [self.whole_problem(objective)]
         is_candidate, is_seed = np.zeros((2, len(self.model.graph)), bool)
@@ -139,7 +142,10 @@ class Plan:
         return list(map(among, self.groups.members))
 
     def problems_within_budget(self, kind: type[Objective]) -> list[Problem]:
-        """A group's budget is cut down to what it can spend."""
+        """Return a problem for each group, with this kind of objective and the plan's budget.
+
+        A budget is cut down to what all the group's candidates cost. Without costs, the user is told of that.
+        """
         assert self.budget is not None
         budget = math.floor(self.budget / self.costs.unit)
         problems = self.problems(kind(budget))
@@ -155,14 +161,17 @@ class Plan:
 
 
 def in_each_group(task: Callable[[Problem, Effort], T], problems: Sequence[Problem], effort: Effort) -> list[T]:
-    """One group gets all the threads. Several get one each, and parts of the effort that follow their sizes."""
+    """Run a task on each group's problem, and return the results.
+
+    A single group gets all the threads. Several get one each, and parts of the effort that follow their sizes.
+    """
     if len(problems) == 1:
         return [task(problems[0], effort)]
     return effort.run([partial(task, problem) for problem in problems], sizes=[one.graph.size for one in problems])
 
 
 def checked_budget(budget: Number, has_costs: bool) -> Fraction:
-    """A number of nodes or, with costs, an amount."""
+    """Return a budget as a fraction. It must be from 0 up, and a whole number of nodes unless there are costs."""
     amount = as_fraction(budget)
     if not has_costs:
         count = int(amount) if amount is not None and amount.denominator == 1 else budget
@@ -173,7 +182,10 @@ def checked_budget(budget: Number, has_costs: bool) -> Fraction:
 
 
 def _costs(column: NodeColumn, priced: Ids, budget: Fraction | None) -> Amounts:
-    """Rounded down if need be, so that no choice within the budget is lost, and every bound holds."""
+    """Read the costs of the `priced` nodes from a column, and raise InputError if one has none.
+
+    They are rounded down if need be, so that no choice within the budget is lost, and every bound holds.
+    """
     amounts, has_amount = column.amounts()
     if (at := first_true(~has_amount[priced])) is not None:
         lacking = counted(int((~has_amount[priced]).sum()), "node has", "nodes have")
@@ -186,6 +198,7 @@ def _costs(column: NodeColumn, priced: Ids, budget: Fraction | None) -> Amounts:
 
 
 def _values(column: NodeColumn) -> Amounts:
+    """Read the nodes' values from a column. An empty one counts as 0, but not all may be 0."""
     amounts, has_amount = column.amounts()
     if not amounts.numerators.any():
         raise column.frame.origin.error(None, f"every {option('value')} is 0 or empty, so there is nothing to reach")

@@ -85,7 +85,10 @@ class StageReport:
 
 
 def solve(problem: Problem, effort: Effort, hint: Ids = NOBODY) -> Solution:
-    """Run the portfolio. For a budget, a `hint` is some nodes that it may pay to start from."""
+    """Run each stage that supports the problem, and return the best solution.
+
+    Under a budget, the `hint` is some nodes that it may pay to start from.
+    """
     problem = with_exact_oracle(problem)
     if effort.is_out_of_time:
         return at_once(problem, hint)
@@ -106,12 +109,14 @@ def solve(problem: Problem, effort: Effort, hint: Ids = NOBODY) -> Solution:
 
 
 def _share_of_the_rest(stage: Stage, later: list[Stage]) -> float:
+    """Return the share of the remaining effort that a stage may take, given the stages still to come."""
     if stage.weight:
         return stage.weight / (stage.weight + sum(other.weight for other in later))
     return 1 if stage.is_final else stage.share
 
 
 def _report(stage: Stage, part: Effort, sign: int, before: Solution, after: Solution) -> None:
+    """Log what a stage spent, and by how much it improved the value and the bound."""
     gain = sign * (after.value - before.value) if after.exists else 0
     bound_gain = sign * (before.bound - after.bound)
     report = StageReport(stage.name, part.spent, time.monotonic() - part.start, gain, bound_gain)

@@ -45,6 +45,7 @@ class Solution:
 
     @property
     def exists(self) -> bool:
+        """Whether it holds a real choice, and is not the placeholder that a search starts from."""
         return not math.isinf(self.value)
 
     @property
@@ -196,7 +197,7 @@ class Problem:
 
     @cached_property
     def by_degree(self) -> Ids:
-        """The candidates, from the highest degree for its cost down."""
+        """The candidates, sorted by their degree divided by their cost, highest first."""
         return self.by_falling_degree(self.candidates)
 
     def by_falling_degree(self, nodes: Ids) -> Ids:
@@ -218,7 +219,10 @@ class Problem:
         return int(self.costs[nodes].sum())
 
     def fitted(self, order: Ids, spent: int = 0) -> Ids:
-        """Take each of these nodes in turn that the budget still allows, of which some is `spent` already."""
+        """Return the nodes that the budget buys, going in this order and skipping any too dear.
+
+        Some is `spent` already.
+        """
         if self.has_unit_costs:
             return order[: self.budget - spent]
         one_list = NodeLists(order, np.zeros_like(order), 1)
@@ -233,7 +237,7 @@ class Problem:
         return int(np.searchsorted(np.cumsum(np.sort(self.costs[self.candidates])), budget, "right"))
 
     def choices_within(self, budget: int) -> float:
-        """Return a limit on the choices, partial ones included, that lie on the way to those that use up a budget."""
+        """Return an upper limit on how many choices, partial ones included, an exhaustive search of a budget visits."""
         candidates = len(self.candidates)
         size = self.most_within(budget)
         if self.has_unit_costs and min(size, candidates - size) <= _HOPELESS_SIZE:

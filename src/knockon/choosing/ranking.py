@@ -26,7 +26,7 @@ _ORDERING_SHARE = 0.5  # of the effort; the rest is for the totals
 
 @dataclass(frozen=True)
 class Ranked:
-    """For each of the nodes, the value that it adds to its group or saves there, and the group's value then."""
+    """Chosen nodes in order, with the value that each adds to its group or saves there, and the group's value then."""
 
     order: NodeLists
     gains: Estimates
@@ -35,9 +35,10 @@ class Ranked:
 
 
 def ranked(record: ChoiceRecord, effort: Effort) -> Ranked:
-    """Under a random model, the totals are means over the replay's runs, or the first of them if they take long.
+    """Put a record's chosen nodes in greedy order, and measure what each adds to those before it.
 
-    No edge joins two groups, so all are ranked at once.
+    Under a random model, the totals are means over the replay's runs, or the first of them if they take long. No edge
+    joins two groups, so all are ranked at once.
     """
     plan, groups = record.plan, record.plan.groups
     objective = (LowestReach if plan.action is BLOCKING else WidestReach)(budget=len(record.nodes))
@@ -47,6 +48,7 @@ def ranked(record: ChoiceRecord, effort: Effort) -> Ranked:
     order = groups.rows(greedy_order(problem, effort.part(_ORDERING_SHARE)))
 
     def changes_then_totals(replayer: Replayer, runs: range) -> Int64s:
+        """Return a row for each node's change in reach, then one for its group's total. Columns are runs."""
         changes = np.diff(replayer.prefix_values(order.nodes, runs, np.arange(len(order.nodes) + 1)), axis=0)
         starts = replayer.values(NOBODY, runs, groups.of_node + 1, order.count + 1)[1:]  # a seed may be in none
         totals = starts[order.numbers] + np.transpose([order.running_totals(column) for column in changes.T])
@@ -63,7 +65,7 @@ def ranked(record: ChoiceRecord, effort: Effort) -> Ranked:
 
 
 def greedy_order(problem: Problem, effort: Effort) -> Ids:
-    """The nodes that greedy choice takes for the problem's budget, in the order in which it takes them."""
+    """Return the nodes that greedy choice takes for the problem's budget, in the order in which it takes them."""
     if not len(problem.candidates) or not problem.total_value or effort.is_out_of_time:
         return problem.fitted(problem.by_degree)
     return effort.run([oracle_for(problem, effort, _DRAWING_SHARE).greedy], effort.left)[0]

@@ -35,7 +35,7 @@ class Fairness:
 
 @dataclass(frozen=True)
 class ChoiceRecord:
-    """`replay` is what comes of the choice. `before` is that without blockers."""
+    """A finished search. `replay` is the spread with the chosen nodes, and `before` is that without any blockers."""
 
     plan: Plan
     problems: list[Problem]
@@ -48,22 +48,26 @@ class ChoiceRecord:
 
     @property
     def objective(self) -> Objective:
-        """The first group's. The others differ only in their budget or target."""
+        """The first group's objective. Those of the others differ only in their budget or target."""
         return self.problems[0].objective
 
     @cached_property
     def nodes(self) -> Ids:
-        """By group, and within one in the network's order."""
+        """All the chosen nodes, group after group, and within a group in the network's order."""
         return self.plan.groups.joined([np.sort(solution.nodes) for solution in self.solutions])
 
     @property
     def optimal(self) -> bool:
+        """Whether every group's choice is proved best, and no rounding of costs or values undoes the proof."""
         costs_are_kept = self.plan.costs.allows_proof or not self.objective.counts_cost
         return costs_are_kept and self.plan.values.allows_proof and all(found.optimal for found in self.solutions)
 
     @property
     def missed_targets(self) -> int:
-        """The groups in which the replay falls short. Of many, some would by chance, so they must do so clearly."""
+        """The number of groups whose replay falls short of their target.
+
+        Among several groups under a random model, some would by chance, so only a clear shortfall counts there.
+        """
         reaches = np.array(self.reaches(self.replay), float)
         targets = np.array([problem.objective.target or 0 for problem in self.problems], float)
         if len(targets) > 1 and self.plan.is_random:
@@ -77,14 +81,16 @@ class ChoiceRecord:
         return costs.as_typed(costs.total(self.nodes) / costs.unit)
 
     def value_in(self, replay: Replay) -> float:
+        """Return the believers' total value in a replay, or its mean, on the user's scale."""
         return self.plan.values.as_typed((self.plan.values.whole * replay.chances).sum().item())
 
     def reaches(self, replay: Replay) -> list[float]:
-        """For each group, in the units of values."""
+        """Return the value that a replay reaches in each group, in whole units of value."""
         return self.plan.groups.totals(self.plan.values.whole * replay.chances)
 
     @property
     def bound(self) -> float:
+        """The cost or value that no choice can beat, over all groups and on the user's scale."""
         bounds = [solution.bound for solution in self.solutions]
         if not self.objective.counts_cost:
             beside_groups = (self.plan.values.whole * self.replay.chances)[self.plan.groups.of_node < 0].sum().item()
@@ -107,7 +113,10 @@ class ChoiceRecord:
 
 
 def search(plan: Plan, problems: list[Problem], rng: int, effort: Effort) -> ChoiceRecord:
-    """Solve each group's problem and replay the whole, in each of the effort's attempts until one is proved."""
+    """Solve each group's problem, replay the chosen nodes, and return the record.
+
+    Under a time limit it makes ever longer attempts and keeps the best, unless one is proved optimal.
+    """
     best = None
     for attempt in effort.attempts():
         found = _solved(plan, problems, attempt.part(1 - _replay_share(plan, attempt)))
@@ -133,7 +142,10 @@ def _replay_share(plan: Plan, effort: Effort) -> float:
 
 
 def _better_of(earlier: ChoiceRecord, later: ChoiceRecord, effort: Effort) -> ChoiceRecord:
-    """Where values cannot be compared exactly, the later and longer attempt wins, unless it was cut short."""
+    """Return a record with each group's better solution from two attempts.
+
+    Where values cannot be compared exactly, the later and longer attempt wins, unless it was cut short.
+    """
     if later.plan.is_random or later.fairness is not None:
         return earlier if effort.is_interrupted else later
     groups = zip(later.problems, later.solutions, earlier.solutions, strict=True)
@@ -144,7 +156,10 @@ def _better_of(earlier: ChoiceRecord, later: ChoiceRecord, effort: Effort) -> Ch
 def _with_replay(
     plan: Plan, problems: list[Problem], solutions: list[Solution], rng: int, effort: Effort
 ) -> ChoiceRecord:
-    """Run the chosen nodes again, and what they are to be compared with."""
+    """Run the spread again with the chosen nodes, and return the record of the choice.
+
+    Blockers are also compared with blocking nobody, and a fair choice with the one that reaches most.
+    """
     chosen, objective = plan.groups.joined([solution.nodes for solution in solutions]), problems[0].objective
     before = fairness = None
     if plan.action is BLOCKING:
@@ -163,7 +178,10 @@ def _with_replay(
 
 
 def _solved(plan: Plan, problems: list[Problem], effort: Effort) -> list[Solution]:
-    """Groups get their highest degrees first, so that little is left to do when time is up."""
+    """Return a solution for each group. A group that there is no time to search gets its highest degrees.
+
+    Those are found first, so that little is left to do when time is up.
+    """
     whole = plan.whole_problem(problems[0].objective)
     by_degree = at_once_in_groups(whole, plan.groups, problems) if len(problems) > 1 else None
     if by_degree is None:
@@ -173,7 +191,10 @@ def _solved(plan: Plan, problems: list[Problem], effort: Effort) -> list[Solutio
 
 
 def _within_budget(plan: Plan, nodes: Ids) -> Ids:
-    """Costs that were rounded down may hide that a choice is just over the budget. Drop the cheapest of those then."""
+    """Return these nodes, less as many as it takes to keep the budget at the exact costs.
+
+    Costs that were rounded down may hide that a choice is just over it. The cheapest rounded nodes go first.
+    """
     costs = plan.costs
     while costs.is_rounded is not None and plan.budget is not None and costs.total(nodes) > plan.budget:
         rounded = nodes[costs.is_rounded[nodes]]
@@ -194,7 +215,10 @@ def _truly_affordable(plan: Plan, members: Ids, problem: Problem, found: Solutio
 
 
 def _check_replay(record: ChoiceRecord) -> None:
-    """The replay shares no code with the searches, so it catches a fault in any of them."""
+    """Raise RuntimeError if the replay does not confirm a solution's value, or shows it to be infeasible.
+
+    The replay shares no code with the searches, so it catches a fault in any of them.
+    """
     for problem, solution, reach in zip(record.problems, record.solutions, record.reaches(record.replay), strict=True):
         cost, objective = problem.cost_of(solution.nodes), problem.objective
         if not objective.is_feasible(cost, reach) or objective.value(cost, reach) != solution.value:

@@ -11,7 +11,7 @@ from knockon.networks.graph import Graph
 
 @dataclass(frozen=True)
 class ResidualThresholds:
-    """Of all the support that each node `needs`, it still lacks its deficit: 0 or less for a believer."""
+    """The support that each node `needs` in all, and the `deficits` that it still lacks: 0 or less for a believer."""
 
     graph: Graph
     needs: Int64s
@@ -22,7 +22,7 @@ class ResidualThresholds:
         return cls(graph, needs, needs)
 
     def open_needs(self) -> Int64s:
-        """A fresh copy of the `needs`, with 0 for those who believe already."""
+        """Return a fresh copy of the `needs`, with 0 for those who believe already."""
         return np.where(self.deficits > 0, self.needs, 0)
 
     @property
@@ -31,13 +31,15 @@ class ResidualThresholds:
         return self.open_needs() > self.graph.totals
 
     def after(self, seeds: Ids) -> "ResidualThresholds":
+        """Return what is left to do once these further seeds have convinced all whom they can."""
         return ResidualThresholds(self.graph, self.needs, self._seeded(seeds)[0])
 
     def gains(self, seeds: Ids) -> Int64s:
-        """The believers that each seed adds to those before it. Linear in the nodes and edges."""
+        """Return how many believers each seed adds to those before it. It is linear in the nodes and edges."""
         return self._seeded(seeds)[1]
 
     def _seeded(self, seeds: Ids) -> tuple[Int64s, Int64s]:
+        """Add the seeds in turn, and return the deficits that are left and the believers that each seed added."""
         deficits, gains = self.deficits.copy(), np.empty(len(seeds), np.int64)
         seed_in_turn(self.graph.outgoing, deficits, seeds, gains, np.empty(len(deficits) + 1, np.int32))
         return deficits, gains

@@ -100,6 +100,7 @@ class _Choice(Facade[ChoiceRecord], NetworkResult):
         yield from self._chosen.array.tolist()
 
     def _summary(self, reach: str) -> str:
+        """Return the summary sentence: the words for the `reach`, then any value, cost and groups, then the verdict."""
         record = self._record
         plan = record.plan
         details = [reach]
@@ -194,6 +195,7 @@ def _reach_in_words(replay: Replay) -> str:
 
 
 def _value_in_words(record: ChoiceRecord, replay: Replay) -> str:
+    """Write the value that a replay reaches, with its confidence interval if the runs were random."""
     interval = None
     if isinstance(replay, SimulationRecord):
         values = record.plan.values
@@ -211,6 +213,7 @@ def _estimate_in_words(mean: float, interval: Interval | None) -> str:
 
 
 def _fairness_in_words(record: ChoiceRecord, fairness: Fairness) -> str:
+    """Write the worst-off group's share, and how much reach was given up for the sake of fairness."""
     groups, values = fairness.groups, record.plan.values
     pairs = zip(groups.totals(values.whole * record.replay.chances), groups.totals(values.whole), strict=True)
     share, worst = min((reach / total, at) for at, (reach, total) in enumerate(pairs) if total)
@@ -221,6 +224,7 @@ def _fairness_in_words(record: ChoiceRecord, fairness: Fairness) -> str:
 
 
 def _verdict(record: ChoiceRecord) -> str:
+    """Say how good the choice is known to be: proved best, certified within a ratio, or only the best found."""
     has_costs = record.plan.costs.was_given
     best = record.objective.superlative(has_costs)
     if record.optimal:

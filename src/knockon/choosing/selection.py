@@ -38,6 +38,7 @@ class Selection:
         self._become(nodes, oracle.scorer(nodes))
 
     def _become(self, nodes: Ids, scorer: Scorer) -> None:
+        """Take these nodes as the whole choice, with a scorer in which they are chosen already."""
         self.cost = self.problem.cost_of(nodes)
         self._scorer = scorer
         self._order = dict.fromkeys(nodes.tolist())
@@ -50,7 +51,7 @@ class Selection:
 
     @property
     def nodes(self) -> Ids:
-        """In the order in which they were chosen."""
+        """The chosen nodes, in the order in which they were chosen."""
         return np.fromiter(self._order, np.int32, len(self))
 
     @property
@@ -73,7 +74,7 @@ class Selection:
         return objective.sign * objective.value(self.cost, self.oracle.reach(self.score))
 
     def offered_to(self, best: Solution) -> Solution:
-        """This choice if it is feasible and better, and else the best so far."""
+        """Return this choice as a solution if it is feasible and better than `best`, and else `best`."""
         return self.problem.improved(best, self.nodes, self.oracle.reach(self.score))
 
     def toggle(self, node: int) -> None:
@@ -89,7 +90,10 @@ class Selection:
         self._charge()
 
     def changes(self, nodes: Ids, until: float = math.inf) -> Int64s:
-        """What toggling each node would add to the score, for as many as the effort allows `until` that share."""
+        """Return what toggling each node would add to the score.
+
+        It stops once the share `until` of the effort is used, so the result may cover only the first nodes.
+        """
         changes = np.empty(len(nodes), np.int64)
         done = 0
         while done < len(nodes) and (done == 0 or self.effort.used < until):
@@ -98,19 +102,20 @@ class Selection:
         return changes[:done]
 
     def addable(self, nodes: Ids) -> Ids:
-        """Those that are not chosen yet and are affordable, while there is anything left to reach."""
+        """Return those of the nodes that are affordable and not chosen yet, or none if the target is met."""
         if self.meets_target:
             return nodes[:0]
         self.effort.spend(len(nodes))
         return np.compress(~self._is_chosen[nodes] & (self.problem.costs[nodes] <= self.room), nodes)
 
     def are_worth_adding(self, nodes: Ids, changes: Int64s | int) -> Array:
+        """Return a mask of the nodes that the objective would add, given their changes to the score."""
         return self.problem.objective.are_worth_adding(
             np.multiply(changes, float(self.oracle.per_score)), self.problem.costs[nodes]
         )
 
     def add_best(self, pool: Ids | None = None, per_cost: bool = True) -> None:
-        """Add candidates, or nodes of the pool, until the budget is spent or the target is met."""
+        """Greedily add candidates, or nodes of the pool, until the budget is spent or the target is met."""
         nodes = self.problem.by_degree if pool is None else pool
 
         def options() -> Ids:
@@ -126,7 +131,7 @@ class Selection:
             self._add_in_turn(rest[self.are_worth_adding(rest, 0)])  # whatever they gain
 
     def drop_least_useful(self) -> None:
-        """Drop nodes until the budget is kept, or until the target is just missed."""
+        """Drop the nodes that lose least for their cost, until the budget is kept or the target is just missed."""
 
         def has_too_many() -> bool:
             return self.room < 0 or self.meets_target
@@ -155,6 +160,7 @@ class Selection:
             del self._order[node]
 
     def _add_lazily(self, options: Ids, per_cost: bool) -> None:
+        """Add the best options in the compiled lazy greedy loop, which is right only if gains never rise."""
         costs = self.problem.costs[options]
         prices = np.maximum(costs, FREE_COST) if per_cost else np.ones(len(options))
         goal = UNLIMITED if self._goal is None else self._goal
@@ -163,7 +169,10 @@ class Selection:
         self._become(np.append(self.nodes, added[:count]), self._scorer)
 
     def _add_in_turn(self, order: Ids) -> None:
-        """For a budget, all are scored at once: one change can cost as much as that."""
+        """Add nodes in this order, without weighing them, until the budget is spent or the target is met.
+
+        Under a budget they are scored all at once, since a single change can cost as much as that.
+        """
         if self._goal is None:
             nodes = np.append(self.nodes, self.problem.fitted(order, spent=self.cost))
             self._become(nodes, self.oracle.scorer(nodes))
@@ -172,7 +181,10 @@ class Selection:
             self._become(np.append(self.nodes, order[:count]), self._scorer)
 
     def _greedily(self, moves: _Moves) -> Ids:
-        """Look at all options as often as the allowance permits. Returns those that are left then, the best first."""
+        """Weigh all the options and toggle the best few, again and again, until the options or the effort run out.
+
+        Returns the options that are left then, the best first.
+        """
         last_merits = np.full(len(self._is_chosen), -np.inf)
         while len(options := moves.options()) and not self.effort.is_over:
             before = self.effort.used
@@ -188,7 +200,10 @@ class Selection:
         return options[np.argsort(-last_merits[options], kind="stable")]
 
     def _picks_until_next_look(self, options: Ids, look: float) -> int:
-        """`look` is the share of the allowance that one takes. Looks get half of what is left."""
+        """Return how many nodes to pick before all the options are weighed again.
+
+        One such look takes the share `look` of the effort, and all further looks together get half of what is left.
+        """
         if self._goal is not None:
             picks_left = len(self) + 1.0  # unknown, so as many again
         else:
@@ -199,7 +214,10 @@ class Selection:
         return max(1, math.ceil(picks_left / max(looks_left, 1)))
 
     def _take_best(self, options: Ids, merits: Array, picks: int, moves: _Moves) -> None:
-        """Lazy greedy (Minoux, 1978): an option is weighed again only when it comes to the top of the queue."""
+        """Toggle up to `picks` of the options with the highest merits.
+
+        This is lazy greedy (Minoux, 1978): an option is weighed again only when it comes to the top of the queue.
+        """
         shortlist = _highest(merits, _SHORTLIST * picks + 1)
         # An entry is minus a merit, and a place that breaks ties. The list is sorted, and so is a heap.
         queue = list(zip((-merits[shortlist]).tolist(), shortlist.tolist(), strict=True))
@@ -222,6 +240,7 @@ class Selection:
                 picks -= 1
 
     def _charge(self) -> None:
+        """Charge the scorer's latest work, and one step in Python, to the effort."""
         self.effort.spend(self._scorer.take_work() + CALL_WORK)
 
 
@@ -242,7 +261,7 @@ def greedy_ways(problem: Problem) -> list[bool]:
 
 
 def _highest(merits: Array, count: int) -> Array:
-    """The places of that many of the highest, from the top down; of equals, the earlier first."""
+    """Return the indexes of the `count` highest merits, from the top down. Of equals, the earlier comes first."""
     places = np.arange(len(merits))
     if count < len(merits):
         places = np.flatnonzero(merits >= np.partition(merits, -count)[-count])

@@ -25,10 +25,11 @@ class SpreadOracle(ABC):
         """Return a new kernel, for one thread, in which these nodes are chosen."""
 
     def promising_first(self, nodes: Ids, scorer: Scorer) -> Ids:
-        """Put nodes that come by falling degree in a better order to weigh them in, if one of its scorers knows any."""
+        """Return the nodes in the order in which to weigh them. By default that is as they come, by falling degree."""
         return nodes
 
     def reach(self, score: int) -> float:
+        """Convert a scorer's score to a reach, which is an int if it is whole."""
         reach = abs(score) * self.per_score
         return reach.numerator if reach.denominator == 1 else float(reach)
 

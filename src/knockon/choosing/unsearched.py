@@ -19,7 +19,10 @@ _AMPLE_LAYERED_NODES = 10_000_000  # nodes times rounds, whose oracle takes 80 M
 
 
 def at_once(problem: Problem, hint: Ids) -> Solution:
-    """Choose by degree. Under a random model without a sample, only the seeds are sure to believe."""
+    """Return a solution without searching: the highest degrees, or a greedy choice where that is as quick.
+
+    Under a random model without a sample, only the seeds themselves are counted as believers.
+    """
     start = replace(problem.unsolved(), is_unsearched=True)
     if not problem.can_be_scored and not problem.is_random:
         problem = problem.scored_by(oracle_for(problem, Effort()))
@@ -59,7 +62,10 @@ def at_once_in_groups(whole: Problem, groups: Groups, problems: Sequence[Problem
 
 
 def _enough_in_groups(whole: Problem, groups: Groups, targets: list[float]) -> list[Ids]:
-    """No edge joins two groups, so one cascade serves them all: each adds to the score what it still lacks."""
+    """Return seeds for each group, taken by falling degree until its target is met.
+
+    No edge joins two groups, so one cascade serves them all: each adds to the score what it still lacks.
+    """
     lacking = np.subtract(targets, _sure_reaches(whole, groups, NOBODY))
     order = groups.rows(whole.followed_by_others(sure_seeds(whole, sum(targets))))
     if whole.is_random:
@@ -71,7 +77,7 @@ def _enough_in_groups(whole: Problem, groups: Groups, targets: list[float]) -> l
 
 
 def _sure_reaches(whole: Problem, groups: Groups, chosen: Ids) -> list[float]:
-    """Each group's, with these chosen. Under a random model, only the seeds are sure to believe."""
+    """Return the value that each group surely reaches with these nodes chosen. Under chance, only seeds are sure."""
     seeds, blocked = whole.action.applied(whole.seeds, chosen)
     if whole.is_random:
         return groups.totals(whole.values * np.isin(np.arange(len(whole.graph)), seeds))

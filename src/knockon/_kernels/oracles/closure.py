@@ -18,7 +18,7 @@ _QUEUED = cython.declare(i64, -1)
 
 
 class Closure(Scorer):
-    """It starts from distinct `seeds`, and its score is the total `worth` of the believers.
+    """Scores a choice by the total `worth` of those who believe in the end. The `seeds` must be distinct.
 
     `needed` may hold several worlds, one after another, each with a need for every node. The score is then their sum.
     A world goes by its offset, `base`, and a node within one is a cell. One that needs nothing is a first case of
@@ -63,6 +63,7 @@ class Closure(Scorer):
             out[at] = self.stamps[at]
 
     def would_matter(self, node: i32) -> cython.bint:
+        """Tell whether a node is free and, in some world, is a doubter that could be seeded or a believer to block."""
         cell: i64 = node
         while self.roles[node] == FREE and cell < len(self.stamps):
             if (self.stamps[cell] != _DOUBTING) == (self.chosen_role == BLOCKED):
@@ -71,6 +72,7 @@ class Closure(Scorer):
         return False
 
     def assign(self, node: i32, role: u8) -> None:
+        """Give a node a role, and spread or retract belief from it in every world."""
         base: i64 = 0
         self.roles[node] = role
         while base < len(self.stamps):

@@ -50,7 +50,10 @@ def draw_worlds(
 
 
 class Clusters(Scorer):
-    """Its score is minus the sum of all the clusters' exposures. The caller scales the values so that it fits."""
+    """Scores blockers by minus the sum of the clusters' exposures: each one's value times its chance of an outbreak.
+
+    The caller scales the values so that the sum fits a whole score.
+    """
 
     def __init__(self, sample: ClusterSample, exposures: Exposures, blocked: ConstI32s) -> None:
         nodes, cells = len(exposures.values), len(sample.offsets) - 1
@@ -79,6 +82,7 @@ class Clusters(Scorer):
             self._find_clusters()
 
     def change(self, node: i32) -> i64:
+        """Return what blocking a free node would save, or minus the harm of releasing a blocked one."""
         if self.roles[node] != FREE:
             return -cython.cast(i64, self._harm(node))
         if not self.has_savings:
@@ -110,6 +114,7 @@ class Clusters(Scorer):
         return count
 
     def _leader(self, cell: i32) -> i32:
+        """Return the cell that stands for this cell's cluster, and halve the path to it, as in union-find."""
         while self.leaders[cell] != cell:
             self.leaders[cell] = self.leaders[self.leaders[cell]]
             cell = self.leaders[cell]
@@ -135,6 +140,7 @@ class Clusters(Scorer):
         return max(harm, 0)
 
     def _put_back(self, node: i32) -> None:
+        """Release a blocked node: merge it with the clusters beside it in every world, and update the score."""
         cell: i64 = node
         self.total += self._harm(node)
         self.score = -cython.cast(i64, self.total)
@@ -148,6 +154,7 @@ class Clusters(Scorer):
             cell += len(self.roles)
 
     def _join(self, one: i32, other: i32) -> None:
+        """Merge the clusters of two leaders, under the one with the greater mass."""
         if self.cluster_masses[one] > self.cluster_masses[other]:
             one, other = other, one
         if one != other:
@@ -207,6 +214,7 @@ class Clusters(Scorer):
         return size
 
     def _discover(self, base: i64, node: i32, place: i32, parent: i32) -> None:
+        """Enter a node in the depth-first search at this place, below its parent's place."""
         self.place_of[node], self.node_at[place] = place, node
         self.parents[place], self.highest[place] = parent, place
         self.next_links[place] = self.offsets[base + node]

@@ -10,7 +10,7 @@ from knockon._kernels.protocols import Sets
 
 
 class Coverage(Scorer):
-    """Its score is the number of sets that the chosen nodes meet. Every free node's gain is kept ready."""
+    """Scores seeds by the number of sets that they meet. Every free node's gain is kept ready."""
 
     def __init__(self, sample: Sets) -> None:
         super().__init__(len(sample.alone), None)
@@ -32,6 +32,7 @@ class Coverage(Scorer):
         return self.roles[node] == FREE and self.gains[node] > 0
 
     def change(self, node: i32) -> i64:
+        """Return a free node's gain or, for a chosen node, minus the weight of the sets that only it meets."""
         loss: i64 = self.alone[node]
         if self.roles[node] == FREE:
             return self.gains[node]
@@ -40,6 +41,7 @@ class Coverage(Scorer):
         return -loss
 
     def assign(self, node: i32, role: u8) -> None:
+        """Choose or release a node, and update the score and the gains of all who share a set with it."""
         sign: i64 = -1 if role == FREE else 1
         self.roles[node] = role
         self.score += sign * self.alone[node]

@@ -11,7 +11,7 @@ from knockon._kernels import buffers
 
 
 class MonteCarloScorer(Scorer):
-    """Its score is the total value of the believers in the first `count` runs; minus that, if it is `blocking`.
+    """Scores a choice by the believers' total value in the first `count` runs, or by minus that if it is `blocking`.
 
     To block a node changes only the runs in which it believes, so only those are made again to weigh it. Its `promise`
     is a rough guess at that weight: on average, the kth believer of a run leads on to one kth of it.
@@ -53,7 +53,7 @@ class MonteCarloScorer(Scorer):
         return self._saving(node) if self.blocking else self._score_of(self.size + 1) - self.score
 
     def _saving(self, node: i32) -> i64:
-        """Return what it saves to block the node that stands after the chosen ones."""
+        """Return the value that blocking this node would save. The caller has put it at chosen[size]."""
         saving: i64 = 0
         self.work += self.words
         for word in range(self.words):
@@ -65,6 +65,7 @@ class MonteCarloScorer(Scorer):
         return saving
 
     def assign(self, node: i32, role: u8) -> None:
+        """Add a node to the chosen ones or take it out, and make all the runs again."""
         at: i64 = 0
         self.roles[node] = role
         if role == FREE:
@@ -106,6 +107,7 @@ class MonteCarloScorer(Scorer):
         return believers
 
     def _value(self, believers: i64) -> i64:
+        """Return the total value of the last run's believers, given their number."""
         total: i64 = 0
         for at in range(believers):
             total += self.values[self.runs.believers[at]]

@@ -28,12 +28,15 @@ _NEWS_WORK = cython.declare(i64, 3)  # and to handle one piece of news as long a
 
 
 class Outbreak(Metered):
-    """Nodes whose role is BLOCKED hear news, but never believe. No run has more than `most_news` successful tries."""
+    """One run at a time, with a record of who told whom. Nodes whose role is BLOCKED hear news, but never believe.
+
+    No run may have more than `most_news` successful tries.
+    """
 
     def __init__(
         self, runs: LiveEdgeRuns, timing: Timing, values: ConstI64s, roles: ConstU8s, most_news: int, try_work: int
     ) -> None:
-        """`try_work` is the model's own work for each believer."""
+        """Allocate room for the largest run. `try_work` is the model's own work for each believer."""
         nodes: i64 = len(values)
         room = most_news + 2 * len(values) + 2
         super().__init__()
@@ -98,6 +101,10 @@ class Outbreak(Metered):
         return value
 
     def _list_news(self, node: i32, since: i64) -> i64:
+        """List whom a node that believes from round `since` tells, and when, in the `listed_` arrays.
+
+        Returns how many.
+        """
         count: i64 = self.runs.list_news(node, since, self.key, self.listed_hearers, self.listed_dues)
         self.work += self.speaker_work + _NEWS_WORK * count
         return count

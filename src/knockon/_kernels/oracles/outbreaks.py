@@ -17,7 +17,7 @@ _RUN_WORK = cython.declare(i64, 12)  # to start a run takes as long as this many
 
 
 class Outbreaks(Scorer):
-    """Its score is minus the believers' mean value in some numbered runs, times the sample's `scale`.
+    """Scores blockers by minus the believers' mean value in some numbered runs, times the sample's `scale`.
 
     It makes runs until their cascades have taken the sample's work. So blockers that contain an outbreak get many runs,
     which show even a rare escape. Nothing is stored of a run, so a change costs all of them.
@@ -53,6 +53,7 @@ class Outbreaks(Scorer):
         self._make_runs(False)
 
     def change(self, node: i32) -> i64:
+        """Return the estimated gain in score from blocking a free node, or from releasing a blocked one."""
         if not self.has_margins:
             self._make_runs(True)
         usual_escape = self.escaped_value / max(self.followed_escapes, 1)
@@ -60,6 +61,7 @@ class Outbreaks(Scorer):
         return margin if self.roles[node] == FREE else -margin
 
     def _make_runs(self, with_margins: cython.bint) -> None:
+        """Make the runs afresh and set the score. With margins, also add up what toggling each node would change."""
         total: i64 = 0
         cascade_work: i64 = 0
         self.count = 0

@@ -9,7 +9,7 @@ from knockon._kernels import buffers
 
 
 class Scorer(Metered):
-    """The nodes that are chosen become seeds or, if it starts with a list of the `blocked`, blockers.
+    """Keeps the score of a choice. Chosen nodes are seeds or, if it starts with a list of the `blocked`, blockers.
 
     A subclass supplies `assign`, which keeps `score` true; a higher one is always better. `work` counts the edges and
     nodes that were visited. A method that takes `work` and `stop` ends once it has done that much, or stop[0] is set.
@@ -58,11 +58,11 @@ class Scorer(Metered):
                     self.flip(nodes[at])
 
     def would_matter(self, node: i32) -> cython.bint:
-        """False if the node is not free, or if choosing it surely changes nothing."""
+        """Tell whether a node is free, and choosing it might change the score."""
         return self.roles[node] == FREE
 
     def change(self, node: i32) -> i64:
-        """What the score would gain by choosing a free node, or by releasing a chosen one."""
+        """Return what the score would gain by choosing a free node, or by releasing a chosen one."""
         before: i64 = self.score
         if self.roles[node] == FREE and not self.would_matter(node):
             return 0
@@ -78,13 +78,16 @@ class Scorer(Metered):
         self.assign(node, FREE)
 
     def flip(self, node: i32) -> None:
+        """Choose a node if it is free, and release it if it is chosen."""
         self.assign(node, self.chosen_role if self.roles[node] == FREE else FREE)
 
     def toggle(self, node: i32) -> None:
+        """Choose a free node or release a chosen one. This is `flip` for callers in Python."""
         with cython.nogil:
             self.flip(node)
 
     def change_of(self, node: i32) -> int:
+        """Return what toggling a node would add to the score. This is `change` for callers in Python."""
         with cython.nogil:
             gain: i64 = self.change(node)
         return gain
@@ -127,7 +130,7 @@ class Scorer(Metered):
         return count
 
     def prune(self, chosen: I32s, at: i64, goal: i64, work: i64, stop: ConstU8s) -> int:
-        """From `at`, release each node without which the score is still `goal`, and put -1 in its place.
+        """Release each node from chosen[at] on without which the score is still `goal`, and put -1 in its place.
 
         Returns how far it got.
         """

@@ -14,7 +14,7 @@ from knockon._kernels.protocols import CSR
 
 
 class TimedClosure(Scorer):
-    """As `Closure`, with only those who believe by the round of the `deadline` in the score."""
+    """Scores a choice as `Closure` does, but counts only those who believe by the round of the `deadline`."""
 
     def __init__(
         self,
@@ -52,7 +52,10 @@ class TimedClosure(Scorer):
         self.roles[node] = role
 
     def _pass_through(self, world: i64, node: i32, is_set_free: cython.bint) -> None:
-        """Follow a node's change between being free and having its role, which `roles` holds meanwhile."""
+        """Carry a node's change of role through every round of one world, and update the score.
+
+        The node gains its role or, if `is_set_free`, loses it. Either way, `roles` holds that role meanwhile.
+        """
         nodes: i64 = len(self.roles)
         is_seed: cython.bint = self.roles[node] != BLOCKED
         sign: i64 = 1 if is_seed != is_set_free else -1
@@ -69,7 +72,10 @@ class TimedClosure(Scorer):
             self.credit(self.changed[at], sign * self.worth[self.changed[at]])
 
     def _lend_support(self, base: i64, count: i64, sign: i64) -> i64:
-        """Add or take the changed nodes' support in one layer. Those whom it tips replace them; returns how many."""
+        """Add the support of the `count` changed nodes to one round's layer, or take it away if the sign is -1.
+
+        The nodes that this tips either way become the changed ones. Returns their number.
+        """
         weighted: cython.bint = len(self.weights) > 0
         following: i64 = len(self.roles) + 1 - self.current
         tail: i64 = following

@@ -69,6 +69,7 @@ class PartitionAnnealer(PricedAnnealer):
                 self.steer_price(1 + steering * (self.work - work_before))
 
     def _price_now(self) -> cython.double:
+        """Return the price of a unit of cost, raised if the blockers cost more than the aim and lowered if less."""
         return self.price * min(max(1 + self.spring * (self.cost - self.aim), 1 / _MOST_STRETCH), _MOST_STRETCH)
 
     def _part(self, node: i32) -> i32:
@@ -85,6 +86,7 @@ class PartitionAnnealer(PricedAnnealer):
         return exposure(self.part_masses[part] + mass, self.part_values[part] + value, self.cases) - before
 
     def _try_blocking(self, node: i32, heat: cython.double) -> None:
+        """Block a free node if the fall in exposure pays its price, within a random tolerance for this heat."""
         self.work += _MOVE_WORK
         if self.part_of[node] != _BLOCKED:
             fall = self._rise(self._part(node), -self.masses[node], -self.values[node])
@@ -142,11 +144,13 @@ class PartitionAnnealer(PricedAnnealer):
         return count
 
     def _unused_part(self) -> i32:
+        """Return the next unused part, made empty. It counts as used only once the caller raises `parts`."""
         self.merged_into[self.parts] = self.parts
         self.part_masses[self.parts] = self.part_values[self.parts] = 0
         return self.parts
 
     def _release(self, node: i32, home: i32, count: i64) -> None:
+        """Unblock a node into the part `home`, merge the marked parts, and block its neighbours in the others."""
         self.parts += home == self.parts
         for at in range(count):
             if not self.met_in[self.queue[at]]:
@@ -160,6 +164,7 @@ class PartitionAnnealer(PricedAnnealer):
                 self._block(other)
 
     def _block(self, node: i32) -> None:
+        """Take a node out of its part, and add it to the blockers."""
         part: i32 = self._part(node)
         self.part_masses[part] -= self.masses[node]
         self.part_values[part] -= self.values[node]

@@ -29,6 +29,7 @@ class PricedAnnealer(Metered):
         self.pool_size = 0
 
     def word(self) -> u64:
+        """Draw the next 64 random bits."""
         self.draws += 1
         return draw(self.key, self.draws)
 
@@ -37,6 +38,7 @@ class PricedAnnealer(Metered):
         return -heat * self.price * log(1 - uniform(self.word()))
 
     def steer_price(self, factor: cython.double) -> None:
+        """Raise the price by this factor if the cost is above the aim, and else lower it."""
         self.price = self.price * factor if self.cost > self.aim else self.price / factor
 
     def draw_from_pool(self) -> i32:
@@ -48,6 +50,7 @@ class PricedAnnealer(Metered):
         self.pool_size += 1
 
     def leave_pool(self, node: i32) -> None:
+        """Remove a node from the pool, by moving the last one into its place."""
         place: i64 = self.place_in_pool[node]
         self.pool_size -= 1
         self.pool[place] = self.pool[self.pool_size]

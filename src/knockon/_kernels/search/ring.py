@@ -67,6 +67,7 @@ class RingAnnealer(PricedAnnealer):
         return -rise if is_leaving else rise
 
     def _flip(self, node: i32) -> None:
+        """Move a node into the region or out of it, and update the region's value and the ring."""
         sign: i64 = -1 if self.is_inside[node] else 1
         if sign > 0 or self.missing[node] <= 0:  # else the move can only improve on the record
             self._mark_record()
@@ -93,6 +94,7 @@ class RingAnnealer(PricedAnnealer):
                     self.enter_pool(other)
 
     def _note_record(self) -> None:
+        """Take the region's value as the record if it is the lowest yet whose ring fits the budget."""
         if self.cost <= self.budget and self.value < self.record:
             self.record = self.value
             self.is_record_unmarked = True

@@ -44,7 +44,7 @@ class Swapper:
                     self._keep_as_best()
 
     def _swap_one(self, slot: i64, temperature: cython.double) -> None:
-        """Give a slot to its holder or to one of some rivals."""
+        """Replace chosen[slot] by one of some random rivals, or keep it. Higher scores have the better odds."""
         holder: i32 = self.chosen[slot]
         winner: i32 = holder
         top_merit: cython.double = self._merit(temperature)
@@ -63,11 +63,11 @@ class Swapper:
         self.chosen[slot] = winner
 
     def _merit(self, temperature: cython.double) -> cython.double:
-        """The score with Gumbel noise. Taking the highest of such merits is a draw with Boltzmann odds."""
+        """Return the score with Gumbel noise. Taking the highest of such merits is a draw with Boltzmann odds."""
         return self.scorer.score - temperature * log(-log(uniform(self._word())))
 
     def _rival(self) -> i32:
-        """With equal odds: any node of the pool, one from near its front, or one near a chosen node."""
+        """Draw a node to try. With equal odds it is any of the pool, one near its front, or one near a chosen node."""
         way: i64 = below(self._word(), 3)
         place: cython.double = uniform(self._word())
         if way == 0:
@@ -78,12 +78,13 @@ class Swapper:
         return self._neighbour(node) if self._word() & 1 else node
 
     def _neighbour(self, node: i32) -> i32:
-        """A random node that this one influences, or itself if there is none."""
+        """Return a random node that this one influences, or itself if there is none."""
         first: i64 = self.offsets[node]
         degree: i64 = self.offsets[node + 1] - first
         return self.targets[first + below(self._word(), degree)] if degree else node
 
     def _word(self) -> u64:
+        """Draw the next 64 random bits."""
         self.draws += 1
         return draw(self.key, self.draws)
 

@@ -14,7 +14,7 @@ from knockon.networks.graph import NOBODY, Components
 
 @dataclass(frozen=True)
 class SureSeeds:
-    """The cost of those who must be seeds."""
+    """A lower bound on the cost of a target: the cost of the nodes that must be seeds."""
 
     def supports(self, problem: Problem) -> bool:
         return problem.has_target and problem.has_fixed_rule
@@ -24,7 +24,7 @@ class SureSeeds:
 
 
 def sure_seeds(problem: Problem, target: float) -> Ids:
-    """The candidates who must believe for this target, and can do so only as seeds."""
+    """Return the candidates who must believe for this target to be met, and can do so only as seeds."""
     if not problem.has_fixed_rule:
         return NOBODY
     is_sure = problem.residual.are_beyond_help & (problem.values > problem.total_value - target)
@@ -33,9 +33,11 @@ def sure_seeds(problem: Problem, target: float) -> Ids:
 
 @dataclass(frozen=True)
 class EdgeCount:
-    """An edge helps only the later of its two ends. So the seeds must make up for what all nodes need beyond the edges.
+    """A lower bound on the number of seeds that reach everyone, from counting edges.
 
+    An edge helps only the later of its two ends. So the seeds must make up for what all nodes need beyond the edges.
     It is for a core, in which every component needs a seed.
+
     Ackerman, Ben-Zwi and Wolfovitz, "Combinatorial model and bounds for target set selection", 2010.
     """
 
@@ -57,8 +59,10 @@ class EdgeCount:
 
 @dataclass(frozen=True)
 class SureBelievers:
-    """Those whom the seeds convince directly believe unless they are blocked themselves. So do those who would still
-    have enough support from such nodes if every blocker took their heaviest neighbour away.
+    """A lower bound on the reach that blockers leave, from the nodes that believe unless they are blocked themselves.
+
+    Those are the nodes that the seeds convince directly, and those who would still have enough support from such nodes
+    if every blocker took their heaviest neighbour away.
     """
 
     def supports(self, problem: Problem) -> bool:

@@ -18,7 +18,10 @@ _PROGRAM_WORK = 12_000  # for each member of a row; with less, HiGHS would overr
 
 @dataclass(frozen=True)
 class DeadlineRows:
-    """For a deadline that is no covering problem. The rows ask too little, so their bound is true but lower."""
+    """A lower bound on the cost of reaching everyone by a deadline, where that is not exactly a covering problem.
+
+    The rows then ask too little, so their bound is true but lower.
+    """
 
     is_for_proof: bool = False  # whether it serves only the problems that want a proof, or only the others
     building_share: float = 0.2  # of the effort, for the rows and again for reducing them
@@ -31,6 +34,7 @@ class DeadlineRows:
         return effort.run([partial(self._bound, problem)])[0]
 
     def _bound(self, problem: Problem, effort: Effort) -> float:
+        """Build and reduce the covering rows, and return a lower bound on the cost of meeting them."""
         roots = np.argsort(problem.graph.in_degrees, kind="stable").astype(np.int32)  # short rows say most
         rows, _ = rows_for(problem.fixed_model, roots, effort.part(self.building_share))
         core = CoverCore.of(problem, rows, effort.part(self.building_share))
@@ -41,9 +45,10 @@ class DeadlineRows:
 
 
 def linear_bound(core: CoverCore, effort: Effort) -> int:
-    """Near that of the linear program, by the primal-dual steps of Pock and Chambolle (ICCV 2011).
+    """Return a lower bound on a cover's cost that is near the linear program's.
 
-    A step is linear in the rows' members, so it suits covers that are too large for HiGHS.
+    It takes the primal-dual steps of Pock and Chambolle (ICCV 2011). A step is linear in the rows' members, so it suits
+    covers that are too large for HiGHS.
     """
     cover, costs, nodes = core.cover, core.costs, len(core.nodes)
     if not nodes:
@@ -62,11 +67,15 @@ def linear_bound(core: CoverCore, effort: Effort) -> int:
 
 
 def suits_a_program(cover: Cover, work: float) -> bool:
+    """Tell whether this much work is enough for HiGHS to get anywhere on the cover as an integer program."""
     return 0 < _PROGRAM_WORK * cover.size <= work
 
 
 def integer_bound(core: CoverCore, start: Ids | None, effort: Effort) -> tuple[int, Ids]:
-    """With the best nodes that HiGHS knew of, which meet the rows only within its tolerances."""
+    """Solve a cover as an integer program, and return a lower bound on its cost and the best nodes found.
+
+    Those nodes meet the rows only within HiGHS's tolerances, so the caller must check them.
+    """
     from knockon.choosing.bounds.program import Program  # HiGHS takes a while to load
 
     everyone = np.arange(len(core.nodes), dtype=np.int32)

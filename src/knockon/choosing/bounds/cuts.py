@@ -26,18 +26,21 @@ _BUFFERED_MEMBERS = 1 << 18
 
 @dataclass(frozen=True)
 class Cut:
-    """At least that many `seeds` are among the ascending `members`."""
+    """A constraint that every solution meets: at least that many `seeds` are among the ascending `members`."""
 
     members: Ids
     seeds: int
 
     def shortfall(self, amounts: Array) -> float:
-        """By how much these amounts of a seed, one for each node, fall short of it."""
+        """Return how many seeds the members lack, if each node is a seed to the extent in `amounts`."""
         return self.seeds - float(amounts[self.members].sum())
 
 
 class Forts:
-    """`lone` are the nodes that nobody can convince, each a fort by itself. No other fort holds one."""
+    """Finds forts: groups that need seeds of their own even if everyone else believes.
+
+    `lone` are the nodes that nobody can convince, each a fort by itself. No other fort holds one.
+    """
 
     def __init__(self, problem: Problem) -> None:
         graph, needs = problem.graph, problem.residual.open_needs()
@@ -49,7 +52,10 @@ class Forts:
         self._starts = np.empty(_BUFFERED_MEMBERS, np.int64)
 
     def find(self, prices: Array, margin: float, size_price: float, work: float, effort: Effort) -> list[Cut]:
-        """Forts whose prices total less than their level and the margin, from random roots, in about that much work."""
+        """Grow forts from random roots for about that much work, and return them as cuts.
+
+        A fort is kept if its members' prices total less than its level, the seeds that it needs, plus the margin.
+        """
         rng = np.random.default_rng(effort.next_key())
         cuts: dict[tuple[int, bytes], Cut] = {}
         work_end = effort.spent + work
@@ -69,7 +75,7 @@ class Forts:
 
 
 def highest_fort(problem: Problem, is_taken: Array) -> list[Cut]:
-    """The largest fort of the highest level among the other nodes, if they hold any."""
+    """Return a list of the largest fort of the highest level among the nodes not taken, or an empty list."""
     for level, wanted in deque(
         _wanted_by_level(problem.graph, np.where(is_taken, 0, problem.residual.open_needs())), maxlen=1
     ):
@@ -78,9 +84,10 @@ def highest_fort(problem: Problem, is_taken: Array) -> list[Cut]:
 
 
 def _wanted_by_level(graph: Graph, needs: Int64s) -> Iterator[tuple[int, Int64s]]:
-    """The weight that a node must get from within a fort of each level, or 0 if it can be in none.
+    """Yield rising levels, each with the weight that every node must get from within a fort of that level.
 
-    Such a fort is one of level 1 for nodes that have had level - 1 of their heaviest neighbours for free.
+    The weight is 0 for a node that can be in none. Such a fort is one of level 1 for nodes that have had level - 1 of
+    their heaviest neighbours for free.
     """
     level, step = 0, 1
     while step:
@@ -110,6 +117,7 @@ class PieceCuts:
     def find(
         self, solver: "PieceSolver", tight: Sequence[Cut], amounts: Array, work: float, effort: Effort
     ) -> list[Cut]:
+        """Join `tight` cuts at random into pieces, and return a cut for each that `amounts` gives too few seeds."""
         rng = np.random.default_rng(effort.next_key())
         groups = [cut.members.tolist() for cut in tight if len(cut.members) < self.sizes[1]]
         groups_of = defaultdict(list)
@@ -129,6 +137,7 @@ class PieceCuts:
         return cuts
 
     def _joined(self, members: list[int], groups_of: dict[int, list[list[int]]], rng: np.random.Generator) -> Ids:
+        """Return the members, grown by random groups that overlap them, up to a random limit on their number."""
         most = rng.integers(*self.sizes)
         for node_draw, group_draw in rng.random((self.joins, 2)).tolist():
             groups = groups_of[members[int(node_draw * len(members))]]
@@ -137,6 +146,7 @@ class PieceCuts:
         return np.array(members, np.int32)
 
     def _trimmed(self, cut: Cut, solver: "PieceSolver", amounts: Array, effort: Effort) -> Cut:
+        """Return the cut without each member that it can lose and still need as many seeds. Large amounts go first."""
         members = cut.members
         for node in members[np.argsort(-amounts[members], kind="stable")]:
             fewer = members[members != node]
@@ -146,6 +156,8 @@ class PieceCuts:
 
 
 class PieceSolver:
+    """Finds how many seeds a small group of nodes needs, if everyone outside it believes."""
+
     def __init__(self, problem: Problem) -> None:
         graph = problem.graph
         self._pieces = Pieces(graph.links, problem.residual.open_needs())
@@ -153,7 +165,7 @@ class PieceSolver:
         self._is_seed = np.empty(len(graph), np.uint8)
 
     def least_seeds(self, members: Ids, work: int, effort: Effort) -> int:
-        """How many a piece needs at least, as far as that much work can show."""
+        """Return how many seeds these members need at least, as far as that much work can show."""
         least, _ = self._pieces.solve(members[np.argsort(self._degrees[members], kind="stable")], work, self._is_seed)
         effort.spend(self._pieces.take_work() + CALL_WORK)
         return least

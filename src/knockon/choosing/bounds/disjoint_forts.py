@@ -16,7 +16,10 @@ _ROUNDING = 1e-9  # the share by which a sum of floats may be off
 
 @dataclass(frozen=True)
 class DisjointForts:
-    """A fort that does not get its seeds has no other believers. So seeds must be shared out among disjoint forts."""
+    """A bound from forts that share no nodes, each of which needs seeds of its own.
+
+    A fort that does not get its seeds has no other believers. So the seeds must be shared out among the forts.
+    """
 
     rounds: int = 3  # each looks among the nodes that the earlier ones left
 
@@ -35,6 +38,7 @@ class DisjointForts:
         return min(reach, problem.oracle.reach_of(problem.candidates))
 
     def _disjoint(self, problem: Problem, effort: Effort) -> list[Cut]:
+        """Return forts that share no nodes, preferring those with few members for each seed that they need."""
         forts = Forts(problem)
         chosen = [Cut(node, 1) for node in forts.lone[:, None]]
         prices = np.zeros(len(problem.graph))  # infinite once a node is taken
@@ -51,7 +55,10 @@ class DisjointForts:
 
 
 def _running_totals(problem: Problem, forts: list[Cut]) -> tuple[Array, Array]:
-    """The least cost of each amount of value within the forts, at the corners of that curve, as if in fractions."""
+    """Return the corners of the curve of least cost against value won within the forts, as (costs, values).
+
+    The curve treats a fort as if any fraction of it could be bought.
+    """
     if not forts:
         return np.zeros(1), np.zeros(1)
     sizes, levels = np.array([(len(cut.members), cut.seeds) for cut in forts]).T
@@ -72,5 +79,6 @@ def _running_totals(problem: Problem, forts: list[Cut]) -> tuple[Array, Array]:
 
 
 def _quotients(costs: Array, values: Array) -> Array:
+    """Divide costs by values, with infinity where a value is 0."""
     quotients: Array = np.divide(costs, values, out=np.full(len(costs), math.inf), where=values > 0)
     return quotients

@@ -21,10 +21,13 @@ _HEURISTICS = ("rins", "rens", "root_reduced_cost", "feasibility_jump")
 
 
 class Program:
-    """`amounts` is how much of a seed each node is in the last solution."""
+    """A HiGHS model of the cheapest seeds. `amounts` is how much of a seed each node is in the last solution."""
 
     def __init__(self, costs: Int64s, candidates: Ids, cheapest: int, effort: Effort) -> None:
-        """No node counts as dearer than the `cheapest` known solution, since no better one could hold it."""
+        """Make a program with a variable for each node, and no rows yet.
+
+        No node counts as dearer than the `cheapest` known solution, since no better one could hold it.
+        """
         nodes = len(costs)
         self.amounts: Array = np.zeros(nodes)
         self.is_integer = False
@@ -49,6 +52,7 @@ class Program:
         return _INTEGER_WORK * self._highs.getNumNz()
 
     def add(self, cover: Cover) -> None:
+        """Add a cover's rows as constraints, scaled down to numbers that HiGHS handles well."""
         cover = cover.coarse(_LARGEST_NEED)
         least, most = cover.needs.astype(float), np.full(len(cover), math.inf)
         starts, amounts = cover.rows.offsets[:-1].astype(np.int32), cover.rows.weights.astype(float)
@@ -56,6 +60,7 @@ class Program:
         self._covers = [Cover.joined([*self._covers, cover])]
 
     def make_integer(self) -> None:
+        """Require every node to be a whole seed or none from now on."""
         nodes = len(self._costs)
         self._highs.changeColsIntegrality(nodes, np.arange(nodes, dtype=np.int32), np.ones(nodes, np.uint8))
         if self._effort.seconds is None:
@@ -63,7 +68,10 @@ class Program:
         self.is_integer = True
 
     def solve_outright(self, start: Ids | None = None) -> int:
-        """As one integer program, for as long as the effort lasts. Finding good seeds is left to the caller."""
+        """Solve as one integer program for as long as the effort lasts, and return a lower bound on the cost.
+
+        HiGHS's heuristics are off, since finding good seeds is left to the caller.
+        """
         highs, effort = self._highs, self._effort
         look_work = _LOOK_WORK * highs.getNumNz()
 
@@ -82,7 +90,10 @@ class Program:
         return self.solve()
 
     def solve(self) -> int:
-        """A cost that no set of seeds that meets the rows is below. It is true even if time ran out."""
+        """Solve the program, update `amounts`, and return a lower bound on the cost.
+
+        It is true even if time ran out.
+        """
         highs, effort = self._highs, self._effort
         if effort.is_out_of_time:
             return 0

@@ -55,6 +55,7 @@ class UndirectedEdges:
 
     @property
     def are_certain(self) -> bool:
+        """Whether every edge is always live, so that all sampled worlds are the same."""
         return bool((self.chances == 1).all())
 
 
@@ -68,7 +69,10 @@ class Exposures:
 
     @classmethod
     def of(cls, problem: Problem, strays: float = 0) -> "Exposures":
-        """A known case makes its cluster certain to be reached. Beside those, that many `strays` could be anywhere."""
+        """Make the values and masses of a problem's nodes.
+
+        A known case makes its cluster certain to be reached. Beside those, `strays` further cases could be anywhere.
+        """
         nodes = max(len(problem.graph), 1)
         masses = np.full(len(problem.graph), (1 if problem.random_seeds else strays) / nodes)
         masses[problem.seeds] = 1
@@ -77,7 +81,10 @@ class Exposures:
 
 
 class ClusterSample(MarginSample):
-    """A sample of whole worlds. A look is linear in their nodes and live edges, and a release costs only its own."""
+    """A sample of worlds, each a random draw of the live edges, on which blockers are scored by the clusters left.
+
+    To weigh all nodes is linear in the worlds' nodes and live edges. To release a blocker costs only its own edges.
+    """
 
     def __init__(self, problem: Problem, edges: UndirectedEdges, exposures: Exposures, work: float, key: int) -> None:
         nodes, links = len(problem.graph), 2 * float(edges.chances.sum())
@@ -111,7 +118,10 @@ class ClusterSample(MarginSample):
         return Clusters(self, self.exposures, chosen)
 
     def cut_down(self, blocked: Ids, effort: Effort, looks: int = 0, noise: float = 0.01) -> Ids:
-        """Put back one node at a time. `noise` is the spread of the log of a factor on each node's harm."""
+        """Release the least harmful blockers one at a time until the budget is kept, and return the others.
+
+        Each harm is multiplied by a random factor, whose log has the spread `noise`. `looks` is ignored.
+        """
         scorer, costs = self.scorer(blocked), np.maximum(self.problem.costs[blocked], FREE_COST)
         luck = np.random.default_rng(effort.next_key()).lognormal(0, noise, len(blocked))
         places = np.empty(len(blocked), np.int32)

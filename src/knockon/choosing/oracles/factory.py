@@ -64,6 +64,7 @@ def oracle_for(problem: Problem, effort: Effort, drawing_share: float = 1) -> Sa
 
 
 def _margin_sample(problem: Problem, contagion: Model, effort: Effort) -> MarginSample:
+    """Draw a sample for scoring blockers: of clusters where those give the true mean, and else of outbreaks."""
     work = min(effort.work / _MARGIN_PASSES, _MOST_PASS_WORK)
     if ClusterSample.is_exact_for(problem):
         edges = UndirectedEdges.of(problem.graph, contagion.edge_chances())
@@ -72,7 +73,10 @@ def _margin_sample(problem: Problem, contagion: Model, effort: Effort) -> Margin
 
 
 def _monte_carlo_runs(problem: Problem, effort: Effort) -> int:
-    """Return as many runs as allow several looks at all the candidates, and a pass for each of many changes."""
+    """Return how many runs a Monte Carlo oracle can afford, judging by a few pilot runs.
+
+    The effort must allow several looks at the candidates, and a pass over the runs for each of many changes.
+    """
     typical = problem.fitted(problem.by_degree)
     reaches = Replayer(problem, effort.next_key()).values(typical, range(_pilot_runs(problem))).ravel()
     believers = np.array(list(map(problem.believers_for, reaches.tolist())))
@@ -85,7 +89,10 @@ def _monte_carlo_runs(problem: Problem, effort: Effort) -> int:
 
 
 def _pilot_runs(problem: Problem) -> int:
-    """Return how many runs show what one costs. From few random cases, most runs say nothing of the large cascades."""
+    """Return how many pilot runs it takes to learn the cost of a run.
+
+    Few random seeds need more of them, since most of their runs say nothing of the large cascades.
+    """
     wanted = _PILOT_CASES // problem.random_seeds if problem.random_seeds else 0
     return max(min(wanted, int(_PILOT_WORK / problem.model.run_work())), _FEWEST_RUNS)
 

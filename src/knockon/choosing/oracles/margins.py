@@ -31,7 +31,7 @@ class Look(NamedTuple):
 
 
 class MarginSample(Sample):
-    """A change costs as much as a look at all nodes, so nodes are added and released in batches.
+    """A sample on which one change costs as much as weighing all nodes, so blockers come and go in batches.
 
     Its size is given by the `work` that it takes to find one reach.
     """
@@ -63,7 +63,7 @@ class MarginSample(Sample):
         return self.scorer(blocked)
 
     def look(self, blocked: Ids, effort: Effort) -> Look:
-        """Find the reach and every candidate's margin, and charge that to the effort."""
+        """Find the reach with these nodes blocked, and what toggling each candidate would change. The effort pays."""
         scorer, candidates = self.scorer_with_margins(blocked), self.problem.candidates
         own_changes = np.zeros(len(candidates), np.int64)
         scorer.changes(candidates, own_changes, UNLIMITED, effort.stop.flag)
@@ -77,7 +77,10 @@ class MarginSample(Sample):
         return self.grown(NOBODY, effort)
 
     def grown(self, blocked: Ids, effort: Effort) -> Ids:
-        """Spend the budget on the nodes that save most for their cost, in as many batches as the effort allows."""
+        """Return the blockers with the rest of the budget spent on the nodes that save most for their cost.
+
+        They are added in as many batches as the effort allows.
+        """
         problem = self.problem
         for done in count():
             look = self.look(blocked, effort)
@@ -105,6 +108,7 @@ class MarginSample(Sample):
 
 
 def _reaches(sample: MarginSample, choices: list[Ids], effort: Effort) -> list[float]:
+    """Return each choice's reach on the sample. They are scored in threads."""
     return effort.run([partial(sample.charged_reach_of, nodes) for nodes in choices])
 
 

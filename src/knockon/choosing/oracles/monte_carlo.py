@@ -14,7 +14,7 @@ from knockon.choosing.problem import Problem
 
 
 class MonteCarloOracle(Sample):
-    """It asks of a model only that it can run. A change costs all the runs."""
+    """An oracle that repeats a fixed set of runs for every choice, and so serves any model. A change costs them all."""
 
     def __init__(self, problem: Problem, runs: int, key: int) -> None:
         self.problem = problem
@@ -26,6 +26,7 @@ class MonteCarloOracle(Sample):
         return MonteCarloOracle(self.problem, self._runs, effort.next_key())
 
     def promising_first(self, nodes: Ids, scorer: Scorer) -> Ids:
+        """Sort nodes by the scorer's rough guess at their worth, times their degree, for their cost."""
         assert isinstance(scorer, MonteCarloScorer)
         promise = np.asarray(scorer.promise)[nodes] * self.problem.graph.outgoing.lengths[nodes]
         return nodes[np.argsort(-self.problem.per_cost(promise, nodes), kind="stable")]

@@ -24,7 +24,7 @@ RISK = 0.001  # that a certificate is wrong; half goes to each pool
 
 @dataclass(frozen=True)
 class Opim:
-    """Grows the first pool until greedy seeds meet enough sets, or it meets a limit. The effort multiplies them all.
+    """Draws reverse-reachable sets until greedy seeds meet enough of them, or a limit is hit. Effort scales the limits.
 
     Guarantee: the ratio that it certifies, which tends to at least 1 - 1/e at equal costs as the pools grow.
     Cost: linear in the members of the sets.
@@ -53,7 +53,10 @@ class Opim:
     sentinel_sets: int = 200  # and this many at least
 
     def sample(self, problem: Problem, effort: Effort) -> "ReverseSample":
-        """Grow the first pool. Each look at it makes a greedy choice, to see how much more it should grow."""
+        """Draw a pool of sets in growing steps.
+
+        After each step, a greedy choice shows whether the pool is large enough.
+        """
         sampler = RRSampler(problem, effort.key, 1, problem.by_degree)
         set_size = sampler.pilot(self.pilot_sets).steps / self.pilot_sets
         sampler = replace(sampler, strata=self._strata(len(problem.graph), set_size))
@@ -78,12 +81,18 @@ class Opim:
             del sample, selection  # before the larger pool needs the memory
 
     def _strata(self, nodes: int, set_size: float) -> int:
-        """Blocks of large sets are kept short, since one is drawn before any sentinel is known."""
+        """Return how many sets make one block, given the mean size of a set.
+
+        Blocks of large sets are kept short, since one is drawn before any sentinel is known.
+        """
         steps = self.first_steps if set_size > self.large_set else self.block_steps
         return max(1, min(nodes, int(steps / set_size)))
 
     def _growth(self, pool: RRSets, selection: Selection, effort: Effort, took: float) -> float:
-        """How many times larger the pool should become. The last step `took` that share of the time."""
+        """Return the factor by which the pool should grow, or at most 1 to stop.
+
+        The last step `took` that share of time.
+        """
         if effort.is_interrupted:
             return 1
         if effort.seconds is not None:
@@ -102,7 +111,10 @@ class Opim:
         return growth if growth > 1.2 else 1  # a last small step would not repay the look after it
 
     def _narrowed(self, problem: Problem, sampler: RRSampler, pool: RRSets, selection: Selection) -> RRSampler:
-        """Keep only those who might yet gain as much as the weakest seed, and fix the seeds that are beyond doubt."""
+        """Return a sampler that tracks only the nodes that might yet gain as much as the weakest selected seed.
+
+        If sets are large and the first seed is beyond doubt, it becomes a sentinel, at which later sets stop.
+        """
         seeds = selection.nodes
         if problem.has_target or not len(seeds):
             return sampler
@@ -140,7 +152,7 @@ class ReverseSample(MaxCoverage, Sample):
         return self._second_pool(replace(self._sampler, key=effort.next_key()), effort)
 
     def verdict(self, finalists: list[Ids], effort: Effort) -> Verdict | None:
-        """Judge by a second pool, which need only keep the finalists' nodes."""
+        """Estimate the finalists' reaches on a second pool, with a floor for the best. It keeps only their nodes."""
         if not self.problem.is_monotone:  # the sets are then too large
             return None
         first = self._sampler
@@ -155,6 +167,7 @@ class ReverseSample(MaxCoverage, Sample):
         return ReverseSample(self._tuning, sampler, _draw(sampler, 0, self._second_blocks(sampler), effort))
 
     def _second_blocks(self, sampler: RRSampler) -> int:
+        """Return how many blocks of sets this sampler should draw for the second pool, which checks a choice."""
         tuning = self._tuning
         blocks = self._blocks
         if len(sampler.sentinels) < len(self._sampler.sentinels):  # the sets are whole again, and so far larger
@@ -162,7 +175,10 @@ class ReverseSample(MaxCoverage, Sample):
         return math.ceil(tuning.second_share * blocks)
 
     def bound(self, chosen: Ids, effort: Effort) -> float:
-        """Beside any prefix of the chosen seeds, a choice meets at most the sum of what each of its nodes adds."""
+        """Return the most that a budget can reach, or the least that a target can cost, with high confidence.
+
+        Beside any prefix of the chosen seeds, a choice meets at most the sum of what each of its nodes adds.
+        """
         problem, sampler = self.problem, self._sampler
         if not problem.is_monotone:
             return super().bound(chosen, effort)
@@ -189,20 +205,24 @@ class ReverseSample(MaxCoverage, Sample):
 
 
 def _draw(sampler: RRSampler, first: int, blocks: int, effort: Effort) -> RRSets:
+    """Draw that many blocks of sets in threads, numbered from `first`, and charge the work to the effort."""
     pool = tally_in_threads(sampler, blocks, effort.jobs, lambda _: None, lambda: effort.is_out_of_time, first)
     effort.spend(sampler.problem.model.run_work(pool.steps))
     return pool
 
 
 def _fractional_knapsack(problem: Problem, gains: Array) -> tuple[Array, Array]:
-    """The running cost and gain of the useful candidates, from the best gain for its cost down."""
+    """Return the cumulative costs and gains of the useful candidates, from the best gain for its cost down."""
     useful = np.compress(gains.take(problem.candidates) > 0, problem.candidates)
     order = useful[np.argsort(-problem.per_cost(gains[useful], useful))]
     return np.append(0, np.cumsum(problem.costs[order])), np.append(0, np.cumsum(gains[order]))
 
 
 def _evidence(blocks: int, choices: int) -> float:
-    """Minus the log of one tail bound's risk. Over every number of blocks in a pool, they total RISK / 2."""
+    """Return minus the log of the risk that one Chernoff bound may take.
+
+    The risks total RISK / 2, over all the choices and every number of blocks that a pool could have.
+    """
     return math.log(2 * choices * blocks * (blocks + 1) / RISK)
 
 
@@ -210,12 +230,15 @@ def _evidence(blocks: int, choices: int) -> float:
 
 
 def _least_mean(met: float, evidence: float) -> float:
+    """Return a lower confidence limit on the expected number of sets met, given that `met` were."""
     return max(met - math.sqrt(2 * evidence * met), 0)
 
 
 def _most_mean(met: float, evidence: float) -> float:
+    """Return an upper confidence limit on the expected number of sets met, given that `met` were."""
     return (math.sqrt(met + evidence / 2) + math.sqrt(evidence / 2)) ** 2
 
 
 def _fewest_met(mean: float, evidence: float) -> float:
+    """Return a lower confidence limit on the number of sets met, given that `mean` are expected."""
     return mean - math.sqrt(2 * evidence * mean)

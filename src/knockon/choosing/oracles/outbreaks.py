@@ -31,7 +31,7 @@ class Timing:
 
 
 class OutbreakSample(MarginSample):
-    """As many runs of a simple contagion, the `model`, as take some `work`. A look costs a few times that."""
+    """A sample of as many runs of a simple contagion as take this `work`. To weigh all nodes costs a few times that."""
 
     def __init__(self, problem: Problem, model: Model, work: float, key: int) -> None:
         nodes, cases = len(problem.graph), problem.random_seeds

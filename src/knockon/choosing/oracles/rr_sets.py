@@ -71,6 +71,7 @@ class RRSampler:
         return RRSets(counts, alone)
 
     def runner(self) -> "_Drawer":
+        """Return an object that draws this job's sets on one thread."""
         model, values = self.problem.model, self.problem.values
         is_seed = self._marks(np.append(self.problem.seeds, self.sentinels))
         running_values = np.cumsum(values, dtype=float) if np.ptp(values) else np.empty(0)
@@ -82,7 +83,7 @@ class RRSampler:
         return _Drawer(sampler, self.strata)
 
     def pilot(self, sets: int) -> RRSets:
-        """A few sets of their own, to learn how large one is."""
+        """Draw a few sets apart from the main pool, to learn how large one is."""
         pool = self.empty_tally()
         replace(self, key=self.key ^ 1, strata=sets, contenders=NOBODY).runner().run(0, 1, pool)
         return pool
@@ -101,6 +102,7 @@ class _Drawer:
         self._members = np.empty_like(self._sizes)
 
     def run(self, first: int, last: int, pool: RRSets) -> None:
+        """Draw the blocks of sets numbered from `first` up to `last`, and add them to the pool."""
         number, end = first * self._strata, last * self._strata
         pool.drawn += end - number
         while number < end:
@@ -114,12 +116,12 @@ class _Drawer:
 
 
 class MaxCoverage(SpreadOracle):
-    """Scores seeds by the sets of a pool that they meet. It is true only of those who were contenders in all of it."""
+    """Scores seeds by how many sets of a pool they meet. That is true only of nodes that were contenders throughout."""
 
     is_submodular = True
 
     def __init__(self, pool: RRSets, total_value: int, seeds: Ids = NOBODY) -> None:
-        """The `seeds` are members that count as chosen from the start."""
+        """Index the pool's sets by their members. The `seeds` count as chosen from the start."""
         self._seeds = seeds
         pool.members[:] = [np.concatenate(pool.members)]  # so that the pool and this share one copy
         self.per_score = Fraction(total_value, pool.drawn)

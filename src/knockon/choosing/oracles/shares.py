@@ -43,10 +43,10 @@ class Shares(ABC):
 
     @abstractmethod
     def _values(self, seeds: Ids, options: Ids) -> Array:
-        """Return what `look` does, but in value."""
+        """Return the table that `look` does, but with the value reached in place of each share."""
 
     def look(self, seeds: Ids, options: Ids) -> Array:
-        """Return a row for the seeds, and then one for each option beside them.
+        """Return a table of the shares reached: a row for the seeds alone, then one for the seeds plus each option.
 
         There is a column for each group's share, and a last one for the whole network's.
         """
@@ -55,7 +55,10 @@ class Shares(ABC):
 
 
 def shares_for(problem: Problem, groups: Ids, typical: Ids, tries: int, effort: Effort) -> Shares:
-    """Return the best way to find shares, on as many runs as allow that many `tries` of a choice like the `typical`."""
+    """Return the best way to estimate each group's share under this model.
+
+    Its sample is small enough for the effort to score `tries` choices like the `typical` one.
+    """
     model, nodes = problem.model, len(problem.graph)
     if model.offers_reverse_samples and (groups.max() + 2) * nodes <= _MOST_CELLS:
         return _CoveredShares(problem, groups, effort)
@@ -63,6 +66,7 @@ def shares_for(problem: Problem, groups: Ids, typical: Ids, tries: int, effort: 
     run_work = model.run_work(problem.believers_for(reach)) + groups.max() + 2
 
     def runs_at(work: float) -> int:
+        """Return how many runs are affordable if each try takes this much work in each run."""
         return int(np.clip(effort.work / tries / work, _FEWEST_RUNS, _MOST_RUNS)) if problem.is_random else 1
 
     cells = nodes * max(model.deadline or 1, 1)
@@ -74,7 +78,7 @@ def shares_for(problem: Problem, groups: Ids, typical: Ids, tries: int, effort: 
 
 
 class _CoveredShares(Shares):
-    """It keeps a pool of reverse-reachable sets for each group, so that a small one is known as well as a large."""
+    """Finds shares from a pool of reverse-reachable sets for each group, so a small one is known as well as a large."""
 
     def __init__(self, problem: Problem, groups: Ids, effort: Effort) -> None:
         super().__init__(problem, groups, effort)
@@ -109,7 +113,7 @@ class _CoveredShares(Shares):
 
 
 class _UpdatedShares(Shares):
-    """It keeps the cascades of some runs under thresholds up to date, so a change costs only what it unsettles."""
+    """Finds shares by keeping some threshold cascades up to date, so that a change costs only what it unsettles."""
 
     def __init__(self, problem: Problem, groups: Ids, runs: int, change_work: float, effort: Effort) -> None:
         super().__init__(problem, groups, effort)
@@ -130,7 +134,7 @@ class _UpdatedShares(Shares):
 
 
 class _ReplayedShares(Shares):
-    """It makes the same runs again for every choice, which any model can. Once time is up, an option reaches nobody."""
+    """Finds shares under any model, by repeating the same runs. Once time is up, an option reaches nobody."""
 
     def __init__(self, problem: Problem, groups: Ids, runs: int, run_work: float, effort: Effort) -> None:
         super().__init__(problem, groups, effort)
@@ -148,7 +152,7 @@ class _ReplayedShares(Shares):
 
 
 def _change_to(scorers: Sequence[Scorer], chosen: Ids, seeds: Ids, effort: Effort) -> None:
-    """Make scorers in which some nodes are `chosen` have these seeds instead."""
+    """Toggle nodes in each scorer, so that its choice goes from `chosen` to `seeds`."""
     for scorer in scorers:
         for node in np.setxor1d(chosen, seeds).tolist():
             scorer.toggle(node)

@@ -19,7 +19,7 @@ MOST_LAYERED_NODES = 250_000_000  # nodes times rounds, at 8 bytes each for ever
 
 
 class ThresholdOracle(Sample):
-    """It holds the thresholds of some runs. A change costs the edges of those it unsettles, in each run and round.
+    """An oracle on the thresholds of some runs. A change costs the edges of those it unsettles, in each run and round.
 
     Random seeds need a model without a deadline. One that is blocked is not drawn again.
     """

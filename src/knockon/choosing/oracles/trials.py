@@ -38,7 +38,10 @@ class Replayer:
         self._runner = problem.runner(key)
 
     def values(self, nodes: Ids, runs: range, groups: Ids = NOBODY, group_count: int = 1) -> Int64s:
-        """For one choice, in which -1 stands for nobody; or for its part in each group, given each node's."""
+        """Return the value that one choice reaches, with a column for each run. A node of -1 stands for nobody.
+
+        There is one row, or one for each group if `groups` gives each node's group.
+        """
         problem, count = self._problem, len(self._distinct(nodes, runs))
         values = np.zeros((group_count, count), np.int64)
         self._runner.score(
@@ -54,7 +57,10 @@ class Replayer:
         return np.broadcast_to(values, (group_count, len(runs)))
 
     def prefix_values(self, order: Ids, runs: range, lengths: Int64s) -> Int64s:
-        """For the first so many of an order, for each of the `lengths`. It costs about one choice's runs."""
+        """Return what each prefix of an order reaches: a row for each of the `lengths`, a column for each run.
+
+        Under most models this costs about as much as the runs of one choice.
+        """
         lengths = np.minimum(lengths, order.shape[-1])
         if not self._can_go_along(order, runs, len(lengths)):
             return np.concatenate([self.values(order[..., :length], runs) for length in lengths.tolist()])
@@ -64,7 +70,7 @@ class Replayer:
         return np.broadcast_to(np.transpose(columns), (len(lengths), len(runs)))
 
     def _distinct(self, nodes: Ids, runs: range) -> range:
-        """The runs that can differ."""
+        """Return the runs that must be made: only the first, if they would all come out the same."""
         return runs[:1] if not self._problem.is_random and nodes.ndim == 1 else runs
 
     def _can_go_along(self, order: Ids, runs: range, prefixes: int) -> bool:
@@ -80,7 +86,7 @@ class Replayer:
         return bool(prefixes * believers > max(len(problem.graph), _WORLD_OVERHEAD))
 
     def _along(self, order: Ids, run: int) -> Int64s:
-        """The value of every prefix in one run."""
+        """Return the value that every prefix of the order reaches in one run, starting with the empty one."""
         problem, values = self._problem, np.empty(len(order) + 1, np.int64)
         if problem.model.offers_worlds:
             self._prefixes.score(order, problem.action is BLOCKING, run, values)
@@ -102,15 +108,20 @@ Contestant: TypeAlias = Callable[[Replayer, range], Int64s]  # gives the values 
 
 
 def one_choice(nodes: Ids) -> Contestant:
+    """Return a contestant that scores this one choice."""
     return lambda replayer, runs: replayer.values(nodes, runs)
 
 
 def prefixes(order: Ids, lengths: Int64s) -> Contestant:
+    """Return a contestant that scores the prefixes of an order that have these lengths."""
     return lambda replayer, runs: replayer.prefix_values(order, runs, lengths)
 
 
 class Trials:
-    """The `moments` of what all the contestants' choices reach. There is always a first run, even if time is up."""
+    """Scores contestants on the same runs, and keeps the mean and spread of each choice's reach in `moments`.
+
+    There is always a first run, even if time is up.
+    """
 
     def __init__(self, problem: Problem, contestants: Sequence[Contestant], key: int, effort: Effort) -> None:
         self._contestants = list(contestants)
@@ -132,14 +143,14 @@ class Trials:
         self.moments = self.moments.take(places)
 
     def run_until(self, runs: int) -> None:
-        """Go on to this many runs, or to fewer if time is up."""
+        """Make further runs until there are this many in all, or until time is up."""
         longest = min(_STEP_WORK / self._problem.model.run_work(), _STEP_OUTCOMES // max(len(self.moments.means), 1))
         while self.runs < runs and not self._effort.is_out_of_time:
             step = min(runs - self.runs, longest, _STEP_GROWTH * self.runs, self._runs_in_time())
             self._step(range(self.runs, self.runs + max(int(step), 1)))
 
     def run_regardless(self, runs: int) -> None:
-        """Go on to this many runs even if time is up."""
+        """Make further runs until there are this many in all, even if time is up."""
         if runs > self.runs:
             more = range(self.runs, runs)
             self.moments += Moments.of(
@@ -147,14 +158,17 @@ class Trials:
             )
 
     def _runs_in_time(self) -> float:
-        """Half of those that the time left should allow."""
+        """Return half the number of runs that should fit in the time left, or infinity if that is not known."""
         effort = self._effort
         if effort.seconds is None or not self._seconds_per_run:
             return math.inf
         return effort.seconds * effort.left / self._seconds_per_run / 2
 
     def _step(self, runs: range) -> None:
-        """A step that is cut short counts for no choice."""
+        """Score all contestants on these runs, in threads, and add that to the moments.
+
+        A step cut short is discarded.
+        """
         effort, start = self._effort, time.monotonic()
         length = math.ceil(len(runs) / effort.jobs)
 
@@ -171,6 +185,7 @@ class Trials:
         self._seconds_per_run = (time.monotonic() - start) / len(runs)
 
     def _replayed(self, contestant: Contestant, runs: range) -> Int64s:
+        """Return a contestant's values in these runs, using a replayer that no other thread is using."""
         with self._lock:  # so that what the replayers share is built once
             replayer = self._idle.pop() if self._idle else Replayer(self._problem, self._key)
         values = contestant(replayer, runs)

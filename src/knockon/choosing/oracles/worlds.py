@@ -47,6 +47,7 @@ class WorldSampling:
         return problem.believers_for(weights.mean()) >= self.large_component
 
     def sample(self, problem: Problem, effort: Effort) -> "WorldSample":
+        """Draw one world to learn its size, and then as many more as the effort and memory allow."""
         job = _WorldSets(problem, effort.key)
         pool = job.empty_tally()
         job.run(0, 1, pool)
@@ -73,7 +74,10 @@ class WorldSample(MaxCoverage, Sample):
         return self._tuning.sample(self.problem, effort)
 
     def bound(self, chosen: Ids, effort: Effort) -> float:
-        """A bound that holds with the hubs as free seeds holds without them, and they cut OPIM's sets short."""
+        """Return a value that no choice can beat, with high confidence, from a small pool of reverse-reachable sets.
+
+        The hubs are made free seeds, which cuts those sets short. A bound that holds with them holds without them.
+        """
         graph = self.problem.graph
         with_hubs = replace(self.problem, seeds=np.union1d(self.problem.seeds, graph.top(math.isqrt(len(graph)))))
         sets = Opim(most_steps=self._tuning.bounding_steps).sample(with_hubs, effort)
@@ -93,6 +97,7 @@ class _WorldSets:
 
     @cached_property
     def worlds(self) -> Worlds:
+        """The kernel that draws worlds, and lists the seeds and affordable candidates that reach each component."""
         problem = self.problem
         affordable = problem.by_degree[problem.costs[problem.by_degree] <= problem.budget]
         return problem.model.worlds(Setting(self.key), np.append(problem.seeds, affordable), problem.values)
@@ -104,6 +109,7 @@ class _WorldSets:
         return replace(self)  # a copy has `worlds` of its own
 
     def run(self, first: int, last: int, pool: RRSets) -> None:
+        """Draw the worlds numbered from `first` up to `last`, and add their weighted sets to the pool."""
         sets, members = np.empty((2, _MEMBERS_PER_NODE * len(self.problem.graph)), np.int32)
         for number in range(first, last):
             self.worlds.start(number)

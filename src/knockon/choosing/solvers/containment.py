@@ -75,7 +75,10 @@ class Containment:
         return problem.filled_up(blockers)
 
     def _ring(self, problem: Problem, needs: Int64s, one: RingTry, effort: Effort) -> Ids:
-        """Return the ring of the least region that the annealing met, if each node has these needs."""
+        """Anneal a region around the seeds, and return the ring of blockers around the least valuable one that was met.
+
+        `needs` is the support that each node is taken to need.
+        """
         # One who cannot be blocked costs more than the budget, and so must join the region.
         pricing = Pricing.of(problem, len(problem.graph), effort)
         budget = pricing.budget * one.budgets

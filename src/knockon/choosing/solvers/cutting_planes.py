@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class CuttingPlanes:
-    """It is the one solver whose main result is its bound. The cuts are in bounds/cuts.py.
+    """Raises the bound by solving a program and adding the cuts that its answer breaks. They are in bounds/cuts.py.
 
     Guarantee: a true bound, and the optimum if it finishes. Cost: a linear or an integer program in each round.
     """
@@ -47,6 +47,10 @@ class CuttingPlanes:
         return effort.run([partial(self._prove, problem, start)])[0]
 
     def _prove(self, problem: Problem, best: Solution, effort: Effort) -> Solution:
+        """Add cuts and solve again until the bound meets the best solution or the effort ends.
+
+        Returns that solution.
+        """
         from knockon.choosing.bounds.program import Program  # HiGHS takes a while to load
 
         program = Program(problem.costs, problem.candidates, int(best.value), effort)
@@ -76,7 +80,10 @@ class CuttingPlanes:
     def _broken_cuts(
         self, amounts: Array, known: list[Cut], forts: Forts, solver: PieceSolver, size_price: float, effort: Effort
     ) -> list[Cut]:
-        """The most broken for their size come first, and those that overlap them much are left out."""
+        """Find cuts that these fractional seed `amounts` violate.
+
+        The most violated for their size come first, and those that overlap them much are left out.
+        """
         most_work = self.round_share * effort.work
         found = forts.find(amounts, self.tolerance, size_price, min(self.fort_work, most_work), effort)
         if known:
@@ -93,21 +100,27 @@ class CuttingPlanes:
 
 
 def _as_rows(cuts: list[Cut]) -> Cover:
+    """Convert cuts to the rows of a covering problem, in which each member supplies 1."""
     members = np.concatenate([NOBODY, *(cut.members for cut in cuts)])
     lengths, needs = np.array([(len(cut.members), cut.seeds) for cut in cuts]).reshape(-1, 2).T
     return Cover.of(lengths, members, np.ones(len(members)), needs)
 
 
 def _seeds_in(amounts: Array) -> Array:
+    """Return the nodes whose fractional amount of a seed rounds to 1."""
     return np.flatnonzero(amounts > 0.5).astype(np.int32)
 
 
 def _stuck(problem: Problem, program: "Program") -> list[Cut]:
-    """Those whom whole seeds leave in doubt are a fort, if a large one."""
+    """Return a cut that asks for a seed among those whom the program's seeds fail to convince.
+
+    Those nodes are a fort, if a large one. The list is empty if there are none, or if seeds are still fractional.
+    """
     doubters = np.flatnonzero(problem.residual.after(_seeds_in(program.amounts)).deficits > 0)
     return [Cut(doubters.astype(np.int32), 1)] if program.is_integer and len(doubters) else []
 
 
 def _offered(problem: Problem, best: Solution, amounts: Array) -> Solution:
+    """Round the amounts to seeds, and return those if they meet the target for less than `best`, and else `best`."""
     seeds = _seeds_in(amounts)
     return problem.with_cheapest(best, [seeds]) if problem.oracle.reach_of(seeds) >= problem.target else best

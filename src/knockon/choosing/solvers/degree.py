@@ -21,7 +21,7 @@ class EnoughByDegree:
     """
 
     def supports(self, problem: Problem) -> bool:
-        """Where gains never rise, greedy choice is as quick and far better."""
+        """Accept a target, unless gains never rise: greedy choice is then as quick and far better."""
         return problem.has_target and problem.can_be_scored and not problem.oracle.is_submodular
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
@@ -39,7 +39,7 @@ class TopDegrees:
     """
 
     def supports(self, problem: Problem) -> bool:
-        """Where gains never rise, greedy choice is as quick and far better."""
+        """Accept a budget, unless gains never rise: greedy choice is then as quick and far better."""
         return not problem.has_target and problem.can_be_scored and not problem.oracle.is_submodular
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
@@ -47,7 +47,10 @@ class TopDegrees:
 
 
 def enough_by_degree(problem: Problem, target: float) -> Ids:
-    """Those who must be seeds anyway come first, since they may spare others."""
+    """Return seeds that meet the target, taken by falling degree.
+
+    Those who must be seeds anyway come first, since they may spare others.
+    """
     return _enough_of(problem, problem.followed_by_others(sure_seeds(problem, target)), target)
 
 
@@ -57,7 +60,7 @@ def _enough_of(problem: Problem, order: Ids, target: float) -> Ids:
 
 
 def top_degrees(problem: Problem) -> list[Ids]:
-    """The highest degrees for their cost and, where costs differ, the highest outright."""
+    """Return a choice of the highest degrees for their cost and, if costs differ, one of the highest outright."""
     orders = [problem.by_degree]
     if not problem.has_unit_costs:
         degrees = problem.graph.outgoing.lengths[problem.candidates]
@@ -71,7 +74,7 @@ def adaptive_degrees(problem: Problem) -> Ids:
 
 
 def adaptive_order(problem: Problem, count: int) -> Ids:
-    """Return the first so many candidates in the order of adaptive degree."""
+    """Return `count` candidates, each with the highest degree for its cost once edges to earlier ones are ignored."""
     favour = np.zeros(len(problem.graph))
     favour[problem.candidates] = problem.per_cost(np.ones(len(problem.candidates)), problem.candidates)
     order = np.empty(min(count, len(problem.candidates)), np.int32)
@@ -80,7 +83,10 @@ def adaptive_order(problem: Problem, count: int) -> Ids:
 
 
 def plain_choices(problem: Problem) -> list[Ids]:
-    """The highest degrees; and, under a fixed rule, the earliest believers as blockers or seeds that do not overlap."""
+    """Return some simple choices for the budget, by degree and by adaptive degree.
+
+    A fixed rule adds one more: seeds that skip whoever believes already, or the earliest believers as blockers.
+    """
     choices = [*top_degrees(problem), adaptive_degrees(problem)]
     if not problem.has_fixed_rule:
         return choices

@@ -55,7 +55,7 @@ class Exchange:
         return replace(start, nodes=best, value=sample.reach_of(best))
 
     def _chain(self, sample: MarginSample, blocked: Ids, steps: float, effort: Effort) -> Ids:
-        """Make about that many steps, and keep each exchange that does better on its own sample."""
+        """Try about `steps` exchanges, keep each that is no worse on a fresh sample, and return the blockers."""
         problem, rng = sample.problem, np.random.default_rng(effort.next_key())
         look_work = min(effort.work / steps / self.looks_per_step, self.most_look_work)
         before, idle_steps = sample.look(blocked, effort), 0.0
@@ -85,7 +85,7 @@ class Exchange:
 
 
 def _best_of(sample: MarginSample, contenders: list[Ids], effort: Effort) -> tuple[Ids, float]:
-    """Return the best on a fresh sample, and the share by which the reach of the worst is above its own."""
+    """Return the contender with the lowest reach on a fresh sample, and the share by which the worst exceeds it."""
     reaches = sample.verdict(contenders, effort).reaches
     best = int(np.argmin(reaches))
     return contenders[best], max(reaches) / reaches[best] - 1 if reaches[best] else 0

@@ -18,7 +18,7 @@ MOST_WORK = 60_000_000  # under half a second, even if each choice took a whole 
 
 @dataclass(frozen=True)
 class ForcedChoice:
-    """Where there is nothing to decide: the seeds that are there meet the target, or all that is affordable fits.
+    """Answers a problem with nothing to decide: the seeds already meet the target, or all affordable nodes fit.
 
     Guarantee: optimal, as long as a further node never does harm. Cost: a cascade, or some runs for the bound.
     """
@@ -84,12 +84,13 @@ class CheaperSets:
 
 
 def _can_try_all(problem: Problem, budget: int) -> bool:
+    """Tell whether every choice within this budget can be scored in no more than MOST_WORK."""
     passes = (problem.model.deadline or 1) if problem.has_fixed_rule else 1
     return problem.choices_within(budget) <= MOST_WORK / max(passes * problem.graph.size, 1)
 
 
 def _best_within(problem: Problem, budget: int) -> tuple[Ids, int]:
-    """The best choice for this budget, and the value that it reaches."""
+    """Try every choice within this budget, and return the best with the value that it reaches."""
     pool = problem.by_degree[np.argsort(problem.costs[problem.by_degree], kind="stable")]
     best = np.empty(len(pool), np.int32)
     size, score = try_all(problem.oracle.scorer(NOBODY), pool, problem.costs[pool], budget, best)

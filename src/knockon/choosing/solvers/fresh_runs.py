@@ -32,9 +32,13 @@ _WASTE = 0.01  # of the cost, and of all the value, that the margin may add
 
 
 def enough_on_fresh_runs(problem: Problem, seeds: Ids, sample: SpreadOracle, effort: Effort) -> Ids:
-    """These seeds, with as many more or fewer as surely meet the target. They have not seen the `sample`."""
+    """Return these seeds, with as many more or fewer as surely meet the target on fresh runs.
+
+    Further seeds are picked on the `sample`, which must be independent of the one that chose these.
+    """
 
     def extended(effort: Effort) -> Ids:
+        """Return the seeds followed by greedy additions, which go somewhat beyond the target on the sample."""
         aim = problem.target + max(problem.target - sample.reach_of(seeds), 0) + _OVERSHOOT * problem.total_value
         selection = Selection(replace(problem, objective=Cheapest(target=aim)).scored_by(sample), seeds, effort)
         selection.add_best()
@@ -49,7 +53,7 @@ def enough_on_fresh_runs(problem: Problem, seeds: Ids, sample: SpreadOracle, eff
 
 
 def likely_floors(problem: Problem, moments: Moments, lowest: Array | float) -> Array:
-    """What the means are at least, once there will be no more runs.
+    """Return a likely lower limit for each mean reach, for when there will be no more runs.
 
     What is set aside for die-outs that no run showed is limited here, or few runs would cost many seeds. Runs that are
     all alike are believed, or no seeds short of everyone could meet a target of 100%.
@@ -80,7 +84,10 @@ def _lengths_to_try(problem: Problem, order: Ids, effort: Effort) -> tuple[Int64
 
 
 def _enough_of(problem: Problem, order: Ids, effort: Effort) -> int | None:
-    """Return how many of an order surely meet the target, or None. The runs double until the margin costs little."""
+    """Return the length of the shortest prefix of an order that surely meets the target, or None if none does.
+
+    The runs double until the margin of safety costs little.
+    """
     lengths, cascades = _lengths_to_try(problem, order, effort)
     costs = np.append(0, np.cumsum(problem.costs[order]))[lengths]
     own_values = np.append(0, np.cumsum(problem.values[order]))[lengths] + problem.seeds_value

@@ -25,7 +25,10 @@ class LazyGreedy:
     batch_share: float = 0.12  # of the effort, where nodes are added in batches; more of those gain little
 
     def supports(self, problem: Problem) -> bool:
-        """Seeds that reach everyone in the end gain little until the last, so their gains are a poor guide."""
+        """Accept a problem that can be scored, unless everyone must be reached with no deadline.
+
+        Such seeds gain little until the last, so their gains are a poor guide.
+        """
         is_its_kind = problem.can_be_scored and problem.is_random == self.is_for_samples
         return is_its_kind and not problem.must_reach_all_in_the_end
 

@@ -45,7 +45,9 @@ class WidestFirst:
 
 @dataclass(frozen=True)
 class Maximin:
-    """Tries every choice if there are few. Else it bisects for the level, and then replaces a few seeds at a time.
+    """Raises the worst-off group's share. It tries every choice if there are few.
+
+    Otherwise it bisects for a level that all groups can attain, and then replaces a few seeds at a time.
 
     Guarantee: no worse than the start on its sample; optimal if it tries every choice and nothing is left to chance.
     Cost: for each seed that it adds, a look at as many options as the effort allows.
@@ -92,10 +94,10 @@ class _Merit(NamedTuple):
 
 
 class _Search:
-    """The `best` choice so far, with its `merit`."""
+    """A search for the fairest seeds, which keeps the `best` choice so far and its `merit`."""
 
     def __init__(self, problem: Problem, start: Ids, trials: int, effort: Effort) -> None:
-        """With as many runs as allow that many `trials` of a choice."""
+        """Begin at `start`, on a sample small enough for the effort to score that many `tries` of a choice."""
         assert isinstance(problem.objective, FairestReach)
         groups = problem.objective.groups
         self._problem = problem
@@ -108,7 +110,10 @@ class _Search:
         self._look(start, NOBODY)
 
     def try_all(self, seeds: Ids, options: Ids) -> None:
-        """Smaller choices too, since under some models a further seed does harm."""
+        """Score every affordable way to add options to the seeds, and keep the fairest.
+
+        Choices that leave some budget unspent count too, since under some models a further seed does harm.
+        """
         if len(options := self._affordable(seeds, options)) and not self._effort.is_out_of_time:
             self._look(seeds, options)
             for at in range(len(options) - 1):
@@ -131,7 +136,10 @@ class _Search:
             parts *= np.clip(shares.mean() / shares, 1 / 2, 2) ** _SHIFTING
 
     def improve(self, tuning: Maximin, size: int) -> None:
-        """If a look cannot take all the options, it takes the best connected of each group."""
+        """Look for fairer choices of about `size` seeds: by bisecting for a level, then by replacing a few at a time.
+
+        If the effort cannot weigh all the options, it weighs the best connected of each group.
+        """
         effort, pool = self._effort, self._problem.followed_by_others(self.best)
         options = effort.work * effort.left / (tuning.looks_per_seed * max(size, 1)) / self.option_work
         width = len(pool) if options >= len(pool) else max(1, int(options / (self._columns - 1)))
@@ -152,7 +160,7 @@ class _Search:
             idle_tries = 0 if self.merit > before else idle_tries + 1
 
     def _fill(self, seeds: Ids, pool: Ids, width: int, level: float, per_cost: bool) -> None:
-        """Add whoever brings the groups nearest to the level or, among equals, reaches most."""
+        """Add seeds that bring the groups' shares nearest to the level or, among equals, that reach most."""
         while not self._effort.is_over and len(options := self._affordable(seeds, np.setdiff1d(pool, seeds, True))):
             options = self._first_of_each_group(options, width)
             shares = self._look(seeds, options)
@@ -162,7 +170,7 @@ class _Search:
             seeds = np.append(seeds, options[at])
 
     def _look(self, seeds: Ids, options: Ids) -> Array:
-        """Their shares. The fairest of these choices is kept if it is the best so far."""
+        """Return the groups' shares for the seeds alone and with each option, and keep any that sets a record."""
         shares = self._shares.look(seeds, options)
         self._effort.report(min(self._effort.used, 1))
         at = np.lexsort([shares[:, -1], shares[:, :-1].min(axis=1)])[-1]
@@ -176,5 +184,6 @@ class _Search:
         return np.compress(self._problem.costs[options] <= self._problem.budget - self._problem.cost_of(seeds), options)
 
     def _first_of_each_group(self, nodes: Ids, count: int) -> Ids:
+        """Return the first `count` of these nodes from each group."""
         rows = NodeLists.of(nodes, self._rows[nodes], self._columns)
         return np.compress(rows.places < count, rows.nodes)

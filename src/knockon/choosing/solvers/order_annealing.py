@@ -54,7 +54,7 @@ class Cooling:
     longest_pause: float = 0.03  # unless those take more than this share
 
     def run(self, orders: "Orders", start: Ids, effort: Effort) -> Ids:
-        """The smallest target set that a pruning left."""
+        """Anneal an order that begins from these seeds, and return the smallest target set that a pruning left."""
         mover = orders.mover(effort)
         places = orders.places_for(start)
         deficits = np.zeros(len(places), np.int64)
@@ -78,24 +78,28 @@ class Cooling:
         return start if best is None else best
 
     def costs(self, orders: "Orders", progress: float) -> Array:
-        """Of falling 0, 1, 2 and so on neighbours short, up to that of a whole seed."""
+        """Return the cost, in seeds, of a node that falls 0, 1, 2 and so on neighbours short, up to a whole seed."""
         first_slope = self._first_slope(orders)
         slope = first_slope * min(self.slope_growth, 1 / first_slope) ** min(progress, 1)
         costs: Array = np.minimum(1, slope * np.arange(math.ceil(1 / slope) + 1))
         return costs
 
     def odds(self, orders: "Orders", progress: float) -> Array:
-        """The Boltzmann odds of those costs."""
+        """Return exp(-cost / temperature) for each of the `costs`, at this share of the way through the cooling."""
         first_temperature = self.heat * self._first_slope(orders) ** self.heat_power
         temperature = first_temperature / self.temperature_fall ** min(progress, 1)
         odds: Array = np.exp(-self.costs(orders, progress) / max(temperature, self.lowest_temperature))
         return odds
 
     def _first_slope(self, orders: "Orders") -> float:
+        """Return what each missing neighbour costs at the start, as a share of a seed."""
         return min(self.steepest_first_slope, self.stiffness / orders.mean_degree)
 
     def _end_of_pruning(self, used: float) -> float:
-        """One in mid-course stops short of `end`, so that a last step and a last pruning still follow."""
+        """Return the share of the effort at which a pruning must stop, if it begins with this share `used`.
+
+        One in mid-course stops short of `end`, so that a last step and a last pruning still follow.
+        """
         if used >= self.end:
             return 1.0
         return min(used + self.longest_pruning, self.end - self.longest_pruning / 5)
@@ -156,7 +160,7 @@ class OrderAnnealing:
         return best
 
     def _in_turn(self, ranked: list[Cooling], batch: int) -> Iterator[Cooling]:
-        """The favourites for the first batch; then the others, and so round and round."""
+        """Return the coolings in an endless order: the favourites for the first batch, and then all in rotation."""
         favourites, others = ranked[: self.favourites], ranked[self.favourites :]
         return chain(islice(cycle(favourites), batch), cycle(others + favourites))
 
@@ -176,11 +180,12 @@ class Orders:
 
     @staticmethod
     def work_of_sweep(graph: Graph) -> int:
+        """Return the work that it takes to move every node once."""
         links = graph.arc_count * (2 if graph.directed else 1)
         return _LINK_WORK * (links + _NODE_LINKS * len(graph)) + _SWEEP_CALLS * CALL_WORK
 
     def shortfalls(self, deficits: Int64s, most: int) -> Int64s:
-        """How many neighbours short each node falls, up to `most`."""
+        """Convert each node's missing support to a number of missing neighbours, capped at `most`."""
         neighbours = np.multiply(deficits, self._per_weight, out=np.zeros(len(deficits)), where=deficits > 0)
         return np.minimum(np.ceil(neighbours), most).astype(np.int64)
 
@@ -188,11 +193,11 @@ class Orders:
         return Mover(self._links, self._needs, self._per_weight, effort.stop.flag)
 
     def places_for(self, seeds: Ids) -> Ids:
-        """An order that gives this target set, or a part of it."""
+        """Return each node's place in an order whose seeds are this target set, or a part of it."""
         return spread_out(self.order_of_believing(seeds))
 
     def order_of_believing(self, seeds: Ids) -> Int64s:
-        """Each node's place, from 1; 0 if it never believes."""
+        """Return each node's place in the order in which these seeds convince them, from 1, or 0 if they never do."""
         closure, stamps = self.problem.oracle.scorer(seeds), np.empty(len(self._needs), np.int64)
         assert isinstance(closure, Closure)
         closure.copy_stamps(stamps)
@@ -200,7 +205,7 @@ class Orders:
 
 
 def spread_out(keys: Array) -> Ids:
-    """Places in the order of these keys, at even steps. Moves crowd the places, so this is done often."""
+    """Return evenly spaced places in the order of these keys. Moves crowd the places, so this is done often."""
     places = np.empty(len(keys), np.int32)
     places[np.argsort(keys, kind="stable")] = (np.arange(len(keys)) + 0.5) * (PLACES / max(len(keys), 1))
     return places

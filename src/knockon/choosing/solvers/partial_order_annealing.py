@@ -24,7 +24,10 @@ from knockon.networks.graph import NOBODY
 
 @dataclass(frozen=True)
 class Try:
-    """For a budget, the first aim is `boldness` times what it would buy at the price that the starting seeds pay."""
+    """The tuning of one annealing.
+
+    Under a budget, its first aim is `boldness` times what the budget would reach at the starting seeds' rate.
+    """
 
     cooling: Cooling
     boldness: float
@@ -35,7 +38,9 @@ _WARM = Cooling(stiffness=2.2, heat=0.2)
 
 @dataclass(frozen=True)
 class PartialOrderAnnealing:
-    """Exploring starts from an order of everyone, of which the dearest part leaves. Refining starts from the best.
+    """Anneals in rounds that first explore and then refine.
+
+    Exploring starts from an order of everyone, of which the dearest part leaves. Refining starts from the best.
 
     Guarantee: none beyond the start. Cost: as OrderAnnealing.
     """
@@ -80,6 +85,7 @@ class PartialOrderAnnealing:
         return best
 
     def _run(self, orders: Orders, seeds: Ids, one: Try, effort: Effort) -> Selection:
+        """Anneal the order in which these seeds convince nodes, and fit its seeds to the budget or target."""
         problem = orders.problem
         nodes, has_budget = len(problem.graph), not problem.has_target
         values = problem.values * (nodes / problem.total_value)  # so that the mean is 1
@@ -105,16 +111,19 @@ class PartialOrderAnnealing:
         return _fitted(problem, (deficits > 0) & is_in, effort)
 
     def _steered(self, spent: float) -> float:
+        """Return the factor by which to change the aimed reach, if this share of the budget is `spent`."""
         return 1 + float(np.clip(self.steering * (1 - spent), -self.most_steering, self.most_steering))
 
 
 def _places(keys: Array, is_in: Array) -> Ids:
+    """Return evenly spaced places, in the order of the keys, for the nodes that are in. The others get OUT."""
     places = np.full(len(keys), OUT, np.int32)
     places[is_in] = spread_out(keys[is_in])
     return places
 
 
 def _fitted(problem: Problem, is_seed: Array, effort: Effort) -> Selection:
+    """Select the marked seeds, then drop and add some until they just fit the budget or meet the target."""
     seeds = problem.by_degree[is_seed[problem.by_degree]][::-1].copy()
     selection = Selection(problem, seeds, effort)
     selection.drop_needless(seeds, until=(1 + effort.used) / 2)

@@ -96,7 +96,7 @@ class PartitionAnnealing:
         return problem.improved(best, sample.grown(best.nodes, effort.part(effort.left)))
 
     def _cool_regions(self, whole: "_Region", effort: Effort) -> Ids:
-        """Cool one random region after another, and keep what improves on it."""
+        """Anneal one random region after another until the effort ends, and return the improved blockers."""
         rng, is_blocked = np.random.default_rng(effort.next_key()), whole.is_blocked.copy()
         while not effort.is_over and is_blocked.any():
             size = len(is_blocked) * math.exp(rng.uniform(*np.log(self.region_shares)))
@@ -157,7 +157,10 @@ class _Region:
 
 
 def _neighbouring_clusters(graph: Graph, is_blocked: Array, size: float, rng: np.random.Generator) -> Ids:
-    """Grow a region from a random blocker to about this size, by the clusters that share the most blockers with it."""
+    """Return the nodes of a region of about this size, grown from a random blocker.
+
+    It grows by the clusters that share the most blockers with it, and holds the blockers that border on no others.
+    """
     lists = graph.outgoing
     cluster_of = graph.within(-is_blocked.astype(np.int32)).component_labels()
     sizes = np.bincount(cluster_of, minlength=len(graph))

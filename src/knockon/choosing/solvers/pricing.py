@@ -20,7 +20,12 @@ class Pricing:
 
     @classmethod
     def of(cls, problem: Problem, price: float, effort: Effort) -> "Pricing":
-        """A node that is no candidate costs infinity. The unit is a power of two, so that sums of costs stay exact."""
+        """Scale a problem's costs and budget to a unit near the median cost.
+
+        A node that is no candidate costs infinity.
+
+        The unit is a power of two, so that sums of costs stay exact.
+        """
         own_costs = problem.costs[problem.candidates]
         typical = float(np.median(own_costs[own_costs > 0])) if own_costs.any() else 1
         unit = 2 ** np.floor(np.log2(typical))

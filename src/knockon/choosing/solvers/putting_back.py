@@ -17,7 +17,9 @@ from knockon.networks.models.probability import under_luck
 
 @dataclass(frozen=True)
 class PuttingBack:
-    """Clusters know nothing of directions, deadlines or thresholds, so it tries several stand-ins and keeps the best.
+    """Blocks every candidate, and releases the least harmful until the budget is kept.
+
+    Clusters know nothing of directions, deadlines or thresholds, so it tries several stand-ins and keeps the best.
 
     Guarantee: none. Cost: about ten passes over the worlds for each try.
     """
@@ -38,7 +40,7 @@ class PuttingBack:
         return problem.with_best(start, effort.run(tasks), effort)
 
     def _try(self, problem: Problem, chances: Array, effort: Effort) -> Ids:
-        """Put back on worlds in which the edges have these chances."""
+        """Return the blockers left after releasing the least harmful, if the edges are live with these chances."""
         if effort.is_out_of_time:
             return problem.fitted(problem.by_degree)
         edges = UndirectedEdges.of(problem.graph, chances)

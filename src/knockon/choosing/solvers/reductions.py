@@ -32,6 +32,7 @@ class Core:
 
     @classmethod
     def of(cls, problem: Problem) -> "Core":
+        """Settle the nodes that must be seeds or need never be, and return the problem on the others."""
         graph, needed = problem.graph, problem.residual.open_needs()
         is_open, seeds = np.ones(len(graph), bool), np.empty(len(graph), np.int32)
         count = Peeler(graph.links, needed, is_open.view(np.uint8), seeds).reduce()
@@ -39,12 +40,13 @@ class Core:
 
     @classmethod
     def _among(cls, graph: Graph, needed: Int64s, is_open: Array, sure: Ids) -> "Core":
+        """Return the core on the open nodes, in which all must be reached, beside the `sure` seeds."""
         members = np.flatnonzero(is_open).astype(np.int32)
         model = ThresholdModel(graph.induced(is_open), None, Needed(needed[members]))
         return cls(Problem.plain(model, Cheapest(target=len(members))), members, sure)
 
     def without_small_components(self, most_work: int, effort: Effort) -> "Core":
-        """Solve those that take no more than `most_work` each, from the smallest up."""
+        """Solve small components exactly, within `most_work` each, and return the core that is left."""
         graph, needed = self.problem.graph, self.problem.residual.open_needs()
         is_open, is_seed = np.ones(len(graph), bool), np.zeros(len(graph), np.uint8)
         components = Components.of(graph)
@@ -65,7 +67,7 @@ class Core:
 
 @dataclass(frozen=True)
 class Kernelization:
-    """Leaves only the core to the search.
+    """Settles the easy nodes and small components, and runs the portfolio on the core that is left.
 
     Guarantee: what holds for the core holds for the whole. Cost: linear, and a limited search of each small component.
     """
@@ -91,7 +93,9 @@ class Kernelization:
 
 @dataclass(frozen=True)
 class AmongBelievers:
-    """Only a node that would believe is worth blocking. A number of blockers is then made up with others.
+    """Runs the portfolio with only those candidates who would believe, since no others are worth blocking.
+
+    If the budget is a number of blockers, any that are left over are then made up with others.
 
     Guarantee: what holds among those holds among all. Cost: one cascade.
     """

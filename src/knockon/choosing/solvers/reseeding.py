@@ -32,7 +32,7 @@ class Passes:
         self._greedy = Greedy(problem.graph.links, problem.graph.neighbours_per_weight)
 
     def completed(self, seeds: Ids, own_weight: float, luck: Array | float = 1) -> Ids | None:
-        """The seeds that greedy choice adds to these so that everyone believes; None if time ran out first."""
+        """Return the seeds that greedy choice adds to these so that everyone believes, or None if time ran out."""
         graph, effort, greedy = self.problem.graph, self.effort, self._greedy
         greedy.start(self.residual.after(seeds).deficits, own_weight, self.favour * luck)
         added, count = np.empty(len(graph), np.int32), 0
@@ -45,7 +45,10 @@ class Passes:
         return added[:count]
 
     def reordered(self, seeds: Ids, passes: int) -> Ids:
-        """In each pass, a seed that believes by its turn is dropped, and the others are sorted by their credit."""
+        """Return the seeds after that many passes, each of which drops the needless and sorts the rest by their credit.
+
+        A seed is needless if those before it have convinced it already.
+        """
         for _ in range(passes):
             gains = self.residual.gains(seeds)
             self.credit[seeds] += gains * self.favour[seeds]
@@ -58,7 +61,7 @@ class Passes:
 
 
 def peeled(problem: Problem) -> Ids:
-    """A target set, in about the time of a few cascades."""
+    """Return seeds that reach everyone, found by peeling nodes off the graph in about the time of a few cascades."""
     graph = problem.graph
     seeds = np.empty(len(graph), np.int32)
     peeler = Peeler(graph.links, problem.residual.open_needs(), np.ones(len(graph), np.uint8), seeds)
@@ -67,7 +70,9 @@ def peeled(problem: Problem) -> Ids:
 
 @dataclass(frozen=True)
 class GreedyStarts:
-    """Peeling, which suits sparse networks and grids, and several greedy sets. Each is then reordered.
+    """Makes several first sets that reach everyone, reorders each, and keeps the cheapest.
+
+    Most are greedy. One comes from peeling, which suits sparse networks and grids.
 
     Guarantee: everyone is reached. Cost: a few passes for each set, and one for each reordering.
     """
@@ -132,6 +137,10 @@ class Reseeding:
         return best
 
     def _search(self, problem: Problem, start: Solution, is_fresh: bool, effort: Effort) -> Ids:
+        """Drop and replace seeds until the effort ends, and return the cheapest set that was met.
+
+        It begins from `start` or, if `is_fresh`, from a new greedy set.
+        """
         rng = np.random.default_rng(effort.next_key())
         passes = Passes(problem, effort)
         luck = rng.lognormal(0, self.noise, len(problem.graph))
@@ -150,7 +159,7 @@ class Reseeding:
         return seeds
 
     def _ruined(self, seeds: Ids, rng: np.random.Generator) -> Ids:
-        """The later a seed stands, the likelier it is dropped."""
+        """Return the seeds with a random few dropped. The later a seed stands, the likelier it is to go."""
         share = np.exp(rng.uniform(*np.log(self.dropped_shares)))
         count = min(len(seeds), 1 + rng.poisson(share * len(seeds) + 1))
         return np.delete(seeds, (len(seeds) * np.sqrt(rng.random(count))).astype(np.int64))

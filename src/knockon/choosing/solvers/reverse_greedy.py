@@ -32,7 +32,10 @@ class Pruning:
 
 
 def pruned(problem: Problem, seeds: Ids, effort: Effort, until: float = 1.0) -> Ids:
-    """It ends once every seed was tested, or once that share of the effort is used."""
+    """Return the seeds without those that the target does not need, testing the lowest degrees first.
+
+    It ends once every seed was tested, or once the share `until` of the effort is used.
+    """
     seeds = problem.by_falling_degree(seeds[::-1])[::-1].copy()
     selection = Selection(problem, seeds, effort)
     selection.drop_needless(seeds, until)
@@ -72,5 +75,6 @@ class Trimming:
         return trimmed.offered_to(start)
 
     def _is_far_above(self, full: Problem, budget: int) -> bool:
+        """Tell whether even the cheapest quick solution of the `full` problem costs many times the budget."""
         quick_sets = [enough_by_degree(full, full.target), *([peeled(full)] if full.is_target_set else [])]
         return min(map(full.cost_of, quick_sets)) > self.most_excess * budget

@@ -26,7 +26,9 @@ _BATCH_WORK = 10  # for each node and each member of a row, to reduce and replay
 
 @dataclass(frozen=True)
 class RowWeighting:
-    """If the rows are too long to hold them all, it takes a batch, and then those of whom its seeds leave out.
+    """Finds seeds that meet the rows of a covering problem, and a bound on their cost.
+
+    If the rows are too long to hold them all, it takes a batch, and then the rows of the nodes still unreached.
 
     Guarantee: a true bound, and the optimum if the program finishes. Cost: for each swap, the rows of the two nodes.
     """
@@ -63,7 +65,7 @@ class RowWeighting:
         return best
 
     def _solve(self, problem: Problem, core: CoverCore, effort: Effort) -> tuple[Ids, int]:
-        """The cheapest cover of the core that was found, and a bound."""
+        """Return the cheapest cover of the core that was found, and a lower bound on the cost of any."""
         if not len(core.nodes):
             return NOBODY, 0
         assert isinstance(problem.objective, Cheapest)
@@ -74,11 +76,13 @@ class RowWeighting:
             return int(core.costs[nodes].sum())
 
         def relax(effort: Effort) -> Ids:
+            """Set the bound from the linear relaxation. It finds no nodes."""
             nonlocal bound
             bound = linear_bound(core, effort)
             return NOBODY
 
         def prove(effort: Effort) -> Ids:
+            """Raise the bound by the integer program. Return its nodes if they are a cover, and else `first`."""
             nonlocal bound
             least, nodes = integer_bound(core, first, effort)
             bound = max(bound, least)
@@ -105,13 +109,17 @@ class RowWeighting:
         return min(effort.run(tasks, effort.left, sizes), key=cost), bound
 
     def _mended(self, problem: Problem, seeds: Ids, effort: Effort) -> Ids:
-        """With whoever it takes for the missing rows, and without the free seeds that are needless."""
+        """Add seeds until everyone is reached, since rows may have been missing, and drop the needless ones."""
         order = problem.followed_by_others(seeds)
         seeds = order[: problem.oracle.scorer(NOBODY).fill(order, problem.oracle.score_for(problem.target))]
         return pruned(problem, seeds, Effort(self.building_share * effort.work, stop=effort.stop))
 
 
 def _search(core: CoverCore, start: Ids, goal: int, proved: Event, effort: Effort) -> Ids:
+    """Return the cheapest cover that the local search finds from `start`.
+
+    It stops once one costs at most the `goal`, the effort ends, or another thread has `proved` its own the best.
+    """
     cover, is_best = core.cover, np.zeros(len(core.nodes), np.uint8)
     weighter = Weighter(cover.rows, cover.columns(len(core.nodes)), cover.needs, core.costs, is_best, effort.next_key())
     weighter.begin(start)

@@ -18,7 +18,7 @@ from knockon.networks.graph import NOBODY
 
 @dataclass(frozen=True)
 class RuinAndRecreate:
-    """Steps are accepted as in simulated annealing.
+    """Drops a few chosen nodes and refills greedily, again and again. Steps are accepted as in simulated annealing.
 
     Guarantee: none beyond the start. Cost: in each step, a cascade for each rival and each node that is added.
     """
@@ -35,8 +35,9 @@ class RuinAndRecreate:
     step_work: int = 15 * CALL_WORK  # what a step spends in NumPy, beside its calls to the scorer
 
     def supports(self, problem: Problem) -> bool:
-        """It gains nothing on greedy choice where gains never rise, or where a step costs a pass over a sample.
+        """Accept any problem that can be scored, except where the method is of no use.
 
+        It gains nothing on greedy choice where gains never rise, or where a step costs a pass over a sample.
         Under a fixed rule with equal costs its steps, which are mostly Python, are too slow to be of use.
         """
         if not problem.can_be_scored or problem.oracle.is_submodular or problem.is_target_set:
@@ -54,6 +55,7 @@ class RuinAndRecreate:
         return max(found, key=lambda one: problem.objective.sign * one.value)
 
     def _search(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
+        """Rebuild parts of the choice until the effort ends, undoing bad steps, and return the best met."""
         rng = np.random.default_rng(effort.next_key())
         empty = Selection(problem, NOBODY, effort)
         baseline, pool = empty.merit, self._most_promising_first(empty)
@@ -72,12 +74,17 @@ class RuinAndRecreate:
         return best
 
     def _most_promising_first(self, empty: Selection) -> Ids:
+        """Sort the candidates by what each gains alone for its cost.
+
+        Those that there was no time to weigh come last.
+        """
         pool = empty.problem.by_degree
         gains = empty.changes(pool, until=self.ranking_share)
         weighed, others = pool[: len(gains)], pool[len(gains) :]
         return np.append(weighed[np.argsort(-empty.problem.per_cost(gains, weighed), kind="stable")], others)
 
     def _rebuild(self, selection: Selection, rivals: Ids, rng: np.random.Generator) -> None:
+        """Make one step: drop a few random nodes, and refill from them and the rivals by a noisy greedy choice."""
         problem = selection.problem
         order = rng.permutation(selection.nodes)
         dropped = rng.integers(1, self.most_dropped + 1)
@@ -104,5 +111,6 @@ class RuinAndRecreate:
 
 
 def _become(selection: Selection, nodes: Ids) -> None:
+    """Toggle nodes until the selection holds exactly these."""
     for node in np.setxor1d(selection.nodes, nodes, assume_unique=True).tolist():
         selection.toggle(node)

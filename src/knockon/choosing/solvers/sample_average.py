@@ -55,6 +55,7 @@ class SampleAverageApproximation:
         return replace(best, bound=bound)
 
     def _judged(self, problem: Problem, sample: Sample, finalists: list[Ids], effort: Effort) -> Solution:
+        """Return the best of the finalists, by the sample's own verdict if it has one, and else by fresh runs."""
         verdict = sample.verdict(finalists, effort) or self._on_fresh_runs(problem, finalists, effort)
         best = problem.unsolved()
         for nodes, reach in zip(finalists, verdict.reaches, strict=True):
@@ -62,6 +63,7 @@ class SampleAverageApproximation:
         return replace(best, floor=verdict.floor)
 
     def _on_fresh_runs(self, problem: Problem, finalists: list[Ids], effort: Effort) -> Verdict:
+        """Estimate each finalist's reach on the same fresh runs. If too few runs can be made, the first one wins."""
         trials = Trials(problem, list(map(one_choice, finalists)), effort.next_key(), effort)
         trials.run_until(FEW_RUNS * (self.pilot_factor if problem.random_seeds else 1))
         believers = problem.believers_for(trials.moments.means.mean())

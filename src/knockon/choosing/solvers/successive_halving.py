@@ -19,7 +19,9 @@ from knockon.networks.simulation.intervals import FEW_RUNS, Moments
 
 @dataclass(frozen=True)
 class SuccessiveHalving:
-    """A run is reckoned as a whole pass over the network. It seldom is one, so a race may plan for more work.
+    """Races all the choices in heats, and drops the worse ones after each.
+
+    A run is reckoned as a whole pass over the network. It seldom is one, so a race may plan for more work.
 
     Guarantee: the best choice, with a chance that grows with the runs. Cost: log2(choices) heats of equal work.
     """
@@ -72,6 +74,7 @@ class SuccessiveHalving:
         )
 
     def _choice_count(self, problem: Problem) -> float:
+        """Return an upper limit on the choices that would race. It stops counting once they are far too many."""
         candidates, too_many = len(problem.candidates), self.most_choices.bit_length()
         if problem.has_target:
             return 1 << min(candidates, too_many)
@@ -81,7 +84,7 @@ class SuccessiveHalving:
         return sum(math.comb(candidates, size) for size in range(largest + 1))
 
     def _heat_runs(self, problem: Problem, effort: Effort, choices: float, left: float) -> int:
-        """The runs for each choice that is `left`, where every heat gets the same work."""
+        """Return how many runs each of the `left` choices gets in a heat, if all heats of the race get equal work."""
         work = effort.work * self.work_factor
         if effort.seconds is None:
             work = max(work, self.least_work * effort.multiple)
@@ -89,17 +92,17 @@ class SuccessiveHalving:
         return max(1, int(heat_work / left / problem.model.run_work()))
 
     def _doubts(self, moments: Moments) -> Array:
-        """How far off each mean might be."""
+        """Return how far off each mean might be, which is infinite while the runs are few."""
         return np.full(len(moments.means), math.inf) if moments.runs < FEW_RUNS else self.errors * moments.errors
 
     def _leaders(self, problem: Problem, moments: Moments) -> Array:
-        """The better half from the best down, without those that are surely behind."""
+        """Return the indexes of the better half of the choices, best first, without those that are surely behind."""
         scores, doubts = problem.objective.sign * moments.means, self._doubts(moments)
         order = np.argsort(-scores, kind="stable")[: (len(scores) + 1) // 2]
         return np.compress((scores + doubts)[order] >= (scores - doubts)[order[0]], order)
 
     def _near_target(self, problem: Problem, choices: list[Ids], moments: Moments) -> Array:
-        """From the cheapest up, those that may reach the target, as far as the first that surely does."""
+        """Return the indexes of choices that may reach the target, cheapest first, up to one that surely does."""
         order = np.lexsort((-moments.means, np.array(list(map(problem.cost_of, choices)))))
         order = order[(moments.means + self._doubts(moments))[order] >= problem.target]
         sure = first_true(moments.lows(0, self.errors)[order] >= problem.target)
@@ -107,7 +110,7 @@ class SuccessiveHalving:
 
 
 def _choices(problem: Problem, budget: int, only_full: bool) -> Iterator[Ids]:
-    """Every choice within the budget or, if `only_full`, those beside which no other candidate would fit."""
+    """Yield every choice within the budget or, if `only_full`, those beside which no other candidate would fit."""
     pool = problem.by_degree.tolist()
     costs = problem.costs[problem.by_degree].tolist()
     cost_from = np.append(np.cumsum(costs[::-1])[::-1], 0).tolist()
