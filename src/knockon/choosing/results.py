@@ -115,9 +115,8 @@ class _Choice(Facade[ChoiceRecord], NetworkResult):
         if record.fairness is not None:
             details.append(_fairness_in_words(record, record.fairness))
         if missed := record.missed_targets:
-            details.append(
-                "which misses the target" + (f" in {counted(missed, 'group')}" if plan.groups.were_given else "")
-            )
+            where = f" in {counted(missed, 'group')}" if plan.groups.were_given else ""
+            details.append(f"which misses the target{where}")
         return with_model(f"{', '.join(details)}; {_verdict(record)}", record.plan.model)
 
     def _group_column(self) -> dict[str, ResultColumn]:

@@ -207,9 +207,8 @@ class Selection:
         if self._goal is not None:
             picks_left = len(self) + 1.0  # unknown, so as many again
         else:
-            picks_left = min(
-                abs(self.room) / max(float(self.problem.costs[options].mean()), 1), len(self.problem.candidates)
-            )
+            mean_cost = max(float(self.problem.costs[options].mean()), 1)
+            picks_left = min(abs(self.room) / mean_cost, len(self.problem.candidates))
         looks_left = (1 - self.effort.used) / 2 / look if look > 0 else math.inf
         return max(1, math.ceil(picks_left / max(looks_left, 1)))
 
@@ -232,7 +231,8 @@ class Selection:
             self._charge()
             if not self._is_chosen[node] and not self.are_worth_adding(options[at], change):
                 continue
-            entry = -change / max(self.problem.costs.item(node), FREE_COST) if moves.per_cost else -change, at
+            merit = change / max(self.problem.costs.item(node), FREE_COST) if moves.per_cost else change
+            entry = -merit, at
             if queue and entry > queue[0]:
                 heapq.heappush(queue, entry)
             else:

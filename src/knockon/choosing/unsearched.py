@@ -72,8 +72,8 @@ def _enough_in_groups(whole: Problem, groups: Groups, targets: list[float]) -> l
         values = whole.values[order.nodes]
         return order.where(order.running_totals(values) - values < lacking[order.numbers]).split()
     scorer = oracle_for(whole, Effort()).scorer(NOBODY)
-    rows = zip(order.split(), lacking.tolist(), strict=True)
-    return [nodes[: scorer.fill(nodes, scorer.score + more)] for nodes, more in rows]
+    lists = zip(order.split(), lacking.tolist(), strict=True)
+    return [nodes[: scorer.fill(nodes, scorer.score + more)] for nodes, more in lists]
 
 
 def _sure_reaches(whole: Problem, groups: Groups, chosen: Ids) -> list[float]:

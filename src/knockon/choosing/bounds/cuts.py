@@ -76,11 +76,9 @@ class Forts:
 
 def highest_fort(problem: Problem, is_taken: Array) -> list[Cut]:
     """Return a list of the largest fort of the highest level among the nodes not taken, or an empty list."""
-    for level, wanted in deque(
-        _wanted_by_level(problem.graph, np.where(is_taken, 0, problem.residual.open_needs())), maxlen=1
-    ):
-        return [Cut(np.flatnonzero(wanted).astype(np.int32), level)]
-    return []
+    needs = np.where(is_taken, 0, problem.residual.open_needs())
+    last_level = deque(_wanted_by_level(problem.graph, needs), maxlen=1)
+    return [Cut(np.flatnonzero(wanted).astype(np.int32), level) for level, wanted in last_level]
 
 
 def _wanted_by_level(graph: Graph, needs: Int64s) -> Iterator[tuple[int, Int64s]]:

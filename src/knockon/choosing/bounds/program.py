@@ -99,9 +99,8 @@ class Program:
             return 0
         if effort.seconds is not None:
             # The clock of a linear program goes on from one solve to the next.
-            highs.setOptionValue(
-                "time_limit", max(effort.seconds * effort.left, 0) + (0 if self.is_integer else highs.getRunTime())
-            )
+            on_the_clock = 0 if self.is_integer else highs.getRunTime()
+            highs.setOptionValue("time_limit", max(effort.seconds * effort.left, 0) + on_the_clock)
         # HiGHS can go for seconds without a look at its limits. Its scheduler belongs to a thread, so a new thread also
         # keeps it apart from any use that the caller makes of highspy.
         if unless_overdue(highs.run, lambda: effort.is_out_of_time) in (None, highspy.HighsStatus.kError):

@@ -84,9 +84,8 @@ class MarginSample(Sample):
         problem = self.problem
         for done in count():
             look = self.look(blocked, effort)
-            looks_left = (
-                1 if effort.is_out_of_time else max(effort.work * effort.left / look.work, _FEWEST_BATCHES - done, 1)
-            )
+            affordable_looks = effort.work * effort.left / look.work
+            looks_left = 1 if effort.is_out_of_time else max(affordable_looks, _FEWEST_BATCHES - done, 1)
             room = problem.budget - problem.cost_of(blocked)
             added = best_to_add(problem, blocked, look.changes, room, room / looks_left)
             blocked = np.append(blocked, added)
@@ -133,10 +132,9 @@ def _neighbours_last(problem: Problem, order: Ids, wanted: float) -> Ids:
     places = np.full(len(problem.graph), len(order))
     places[first] = np.arange(len(first))
     lengths = lists.offsets[first + 1] - lists.offsets[first]
-    own_places, other_places = (
-        places[first].repeat(lengths),
-        places[lists.neighbours[spans(lists.offsets[first], lengths)]],
-    )
+    neighbours = lists.neighbours[spans(lists.offsets[first], lengths)]
+    own_places = places[first].repeat(lengths)
+    other_places = places[neighbours]
     later_places = np.maximum(own_places, other_places)
     is_put_off = np.zeros(len(first), bool)
     is_put_off[later_places[later_places < len(first)]] = True

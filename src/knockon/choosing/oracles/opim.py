@@ -44,6 +44,7 @@ class Opim:
     block_steps: int = 4_000_000  # a block has one set for each node, unless that would take more than this
     first_steps: int = 100_000  # for the first look at the pool
     most_growth: int = 12  # from one look to the next; by the clock the pool only doubles
+    least_growth: float = 1.2  # a smaller step would not repay the look after it
     last_growth: int = 6  # a pool that needs no more than this is known well enough to skip another look
     second_share: float = 0.25  # of the first pool's sets
     bounded_prefixes: int = 6  # of the seeds; each gives a bound, and the best is kept
@@ -108,7 +109,7 @@ class Opim:
             self.most_steps / thoroughness / pool.steps,
             most_sets / pool.drawn,
         )
-        return growth if growth > 1.2 else 1  # a last small step would not repay the look after it
+        return growth if growth > self.least_growth else 1
 
     def _narrowed(self, problem: Problem, sampler: RRSampler, pool: RRSets, selection: Selection) -> RRSampler:
         """Return a sampler that tracks only the nodes that might yet gain as much as the weakest selected seed.

@@ -28,14 +28,14 @@ _MEMBERS_PER_NODE = 32  # in one world at most, which bounds memory; the lowest 
 class WorldSampling:
     """Draws all the live edges of some runs. It suits large components, where single sets are slow to draw.
 
-    Guarantee: none beyond its bound, which OPIM's sets give. Cost: about linear in the network, for each world.
+    Guarantee: none beyond its bound, from a pool of single sets. Cost: about linear in the network, for each world.
     """
 
-    large_component: int = 20  # nodes in that of the average candidate
+    large_component: int = 20  # nodes in the component of the average candidate
     usual_work: int = 150_000_000  # nodes and edges in all the worlds,
     usual_worlds: tuple[int, int] = (256, 1024)  # but at least and at most this many
     most_members: int = 12_000_000  # that are stored, at about 15 bytes each
-    bounding_steps: int = 200_000  # members of OPIM's sets
+    bounding_steps: int = 200_000  # members of the reverse-reachable sets that give the bound
 
     def suits(self, problem: Problem) -> bool:
         """Tell whether a pilot world has large components."""

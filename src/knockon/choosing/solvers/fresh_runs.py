@@ -1,7 +1,7 @@
 """Meeting a target under a random model.
 
-Seeds look better on the sample that they were chosen on than they are. So they are put in a row with further good
-ones, and fresh runs, which had no say in that row, decide how many of it are needed.
+Seeds look better on the sample that they were chosen on than they are. So they are put in an order with further good
+ones, and fresh runs, which had no say in that order, decide how many of it are needed.
 """
 
 import math
@@ -24,8 +24,8 @@ _FEWEST_RUNS = 256  # however slight the effort
 _GRACE_WORK = 20_000_000  # that those may take even when time is up; without them, every seed must count alone
 _WORK_FACTOR = 4  # a run is reckoned as a whole pass over the network, and seldom is one
 _EXTENDING_SHARE = 0.25  # of the effort
-_OVERSHOOT = 0.03  # of all the value: how far beyond the target the row goes, beside what the seeds fell short by
-_MOST_LENGTHS = 1000  # of a row that are tried
+_OVERSHOOT = 0.03  # of all the value: how far beyond the target the order goes, beside what the seeds fell short by
+_MOST_LENGTHS = 1000  # of an order that are tried
 _LOCATING_RUNS = 60  # that find about the right length, where each length takes runs of its own
 _NEARBY_FACTORS = (0.8, 0.92, 0.97, 0.99, 1, 1.01, 1.02, 1.04, 1.07, 1.12, 1.25, 1.6)  # of that, which are then tried
 _WASTE = 0.01  # of the cost, and of all the value, that the margin may add
@@ -44,9 +44,9 @@ def enough_on_fresh_runs(problem: Problem, seeds: Ids, sample: SpreadOracle, eff
         selection.add_best()
         return selection.nodes
 
-    (row,) = effort.run([extended], _EXTENDING_SHARE)
-    everyone = problem.followed_by_others(row)
-    for order in (row, everyone):
+    (good_seeds,) = effort.run([extended], _EXTENDING_SHARE)
+    everyone = problem.followed_by_others(good_seeds)
+    for order in (good_seeds, everyone):
         if (length := _enough_of(problem, order, effort)) is not None:
             return order[:length]
     return everyone

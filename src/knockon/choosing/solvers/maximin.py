@@ -68,8 +68,8 @@ class Maximin:
         size, count = problem.most_within(problem.budget), len(problem.candidates)
         sizes = range(min(size, self.most_choices.bit_length()) + 1)  # enough to tell that there are too many
         choices = sum(math.comb(count, some) for some in sizes)
-        trials = min(choices, self.looks_per_seed * size * count + 1)
-        search = _Search(problem, start.nodes, trials, effort)
+        tries = min(choices, self.looks_per_seed * size * count + 1)
+        search = _Search(problem, start.nodes, tries, effort)
         tries_all = choices <= self.most_choices and choices * search.option_work <= max(MOST_WORK, effort.work)
         if tries_all:
             search.try_all(NOBODY, problem.by_degree)
@@ -96,15 +96,15 @@ class _Merit(NamedTuple):
 class _Search:
     """A search for the fairest seeds, which keeps the `best` choice so far and its `merit`."""
 
-    def __init__(self, problem: Problem, start: Ids, trials: int, effort: Effort) -> None:
+    def __init__(self, problem: Problem, start: Ids, tries: int, effort: Effort) -> None:
         """Begin at `start`, on a sample small enough for the effort to score that many `tries` of a choice."""
         assert isinstance(problem.objective, FairestReach)
         groups = problem.objective.groups
         self._problem = problem
         self._effort = effort
-        self._rows = groups + 1  # those in no group come first
+        self._bins = groups + 1  # those in no group come first
         self._columns = int(groups.max()) + 2  # of the shares: each group's, and the whole network's
-        self._shares = shares_for(problem, groups, start, trials, effort)
+        self._shares = shares_for(problem, groups, start, tries, effort)
         self.option_work = self._shares.option_work
         self.best, self.merit = start, _Merit(-1, 0, 0)
         self._look(start, NOBODY)
@@ -122,9 +122,8 @@ class _Search:
     def share_out(self, order: Ids, tries: int) -> None:
         """Give each group a part of the budget for its first nodes in an order, and shift that to the worse off."""
         problem = self._problem
-        lists = NodeLists.of(
-            order[self._rows[order] > 0], self._rows[order][self._rows[order] > 0] - 1, self._columns - 1
-        )
+        grouped = order[self._bins[order] > 0]
+        lists = NodeLists.of(grouped, self._bins[grouped] - 1, self._columns - 1)
         costs = problem.costs[lists.nodes]
         costs_so_far = lists.running_totals(costs) - costs / 2
         parts = np.maximum(lists.lengths, 1).astype(float)
@@ -185,5 +184,5 @@ class _Search:
 
     def _first_of_each_group(self, nodes: Ids, count: int) -> Ids:
         """Return the first `count` of these nodes from each group."""
-        rows = NodeLists.of(nodes, self._rows[nodes], self._columns)
-        return np.compress(rows.places < count, rows.nodes)
+        lists = NodeLists.of(nodes, self._bins[nodes], self._columns)
+        return np.compress(lists.places < count, lists.nodes)

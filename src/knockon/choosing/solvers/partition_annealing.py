@@ -58,10 +58,8 @@ class PartitionAnnealing:
     swollen_share: float = 0.6  # of a cooling, by the end of which the aim is the budget
     trial_share: float = 0.2  # of the default effort,
     long_share: float = 0.45  # and again for the long coolings
-    region_shares: tuple[float, float] = (
-        0.04,
-        0.5,
-    )  # of the nodes, between which a region's size is drawn on a log scale
+    # A region's size is drawn on a log scale, between these shares of the nodes.
+    region_shares: tuple[float, float] = (0.04, 0.5)
     region_passes: int = 3000  # over a region, in its cooling
     rounds: int = 6  # of regions, after each of which all tasks go on from the best
     fewest_steps: int = 50  # temperatures in one cooling

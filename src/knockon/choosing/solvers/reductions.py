@@ -108,7 +108,6 @@ class AmongBelievers:
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         believes = problem.fixed_model.spread(problem.seeds).rounds[problem.candidates] > 0
-        best = self.solve(
-            replace(problem, candidates=problem.candidates[believes], scoring=None, is_reduced=True), effort
-        )
+        among_believers = replace(problem, candidates=problem.candidates[believes], scoring=None, is_reduced=True)
+        best = self.solve(among_believers, effort)
         return replace(best, nodes=problem.filled_up(best.nodes)) if problem.has_unit_costs else best

@@ -63,7 +63,7 @@ class RuinAndRecreate:
         selection = Selection(problem, start.nodes, effort)
         temperature = self.heat * abs(selection.merit - baseline) / len(selection)
         best = start
-        while not effort.is_over and len(selection) and best.value != best.bound and not problem.is_settled(best):
+        while not effort.is_over and len(selection) and not problem.is_settled(best):
             nodes, before = selection.nodes, selection.merit
             rivals = pool[(len(pool) * rng.random(self.rivals) ** self.skew).astype(np.int64)]
             self._rebuild(selection, np.unique(rivals), rng)

@@ -51,15 +51,13 @@ class SuccessiveHalving:
         entrants = len(choices)
         heats = math.ceil(math.log2(entrants + 1))
         for heat in range(heats):
-            trials.run_until(
-                min(trials.runs + self._heat_runs(problem, effort, entrants, len(choices)), self.most_runs)
-            )
+            heat_runs = self._heat_runs(problem, effort, entrants, len(choices))
+            trials.run_until(min(trials.runs + heat_runs, self.most_runs))
             effort.report((heat + 1) / heats)
-            kept = (
-                self._near_target(problem, choices, trials.moments)
-                if is_for_target
-                else self._leaders(problem, trials.moments)
-            )
+            if is_for_target:
+                kept = self._near_target(problem, choices, trials.moments)
+            else:
+                kept = self._leaders(problem, trials.moments)
             trials.keep(kept)
             choices = [choices[at] for at in kept]
             if len(choices) <= 1 or effort.is_out_of_time:
@@ -69,9 +67,9 @@ class SuccessiveHalving:
         if not is_for_target:
             return replace(start, nodes=choices[0], value=float(trials.moments.means[0]), floor=None)
         enough = first_true(likely_floors(problem, trials.moments, 0) >= problem.target)
-        return (
-            start if enough is None else replace(start, nodes=choices[enough], value=problem.cost_of(choices[enough]))
-        )
+        if enough is None:
+            return start
+        return replace(start, nodes=choices[enough], value=problem.cost_of(choices[enough]))
 
     def _choice_count(self, problem: Problem) -> float:
         """Return an upper limit on the choices that would race. It stops counting once they are far too many."""
