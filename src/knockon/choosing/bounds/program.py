@@ -21,10 +21,13 @@ _HEURISTICS = ("rins", "rens", "root_reduced_cost", "feasibility_jump")
 
 
 class Program:
-    """`amounts` is how much of a seed each node is in the last solution."""
+    """A HiGHS model of the cheapest seeds. `amounts` is how much of a seed each node is in the last solution."""
 
     def __init__(self, costs: Int64s, candidates: Ids, cheapest: int, effort: Effort) -> None:
-        """No node counts as dearer than the `cheapest` known solution, since no better one could hold it."""
+        """Make a program with a variable for each node, and no rows yet.
+
+        No node counts as dearer than the `cheapest` known solution, since no better one could hold it.
+        """
         nodes = len(costs)
         self.amounts: Array = np.zeros(nodes)
         self.is_integer = False
@@ -49,6 +52,7 @@ class Program:
         return _INTEGER_WORK * self._highs.getNumNz()
 
     def add(self, cover: Cover) -> None:
+        """Add a cover's rows as constraints, scaled down to numbers that HiGHS handles well."""
         cover = cover.coarse(_LARGEST_NEED)
         least, most = cover.needs.astype(float), np.full(len(cover), math.inf)
         starts, amounts = cover.rows.offsets[:-1].astype(np.int32), cover.rows.weights.astype(float)
@@ -56,6 +60,7 @@ class Program:
         self._covers = [Cover.joined([*self._covers, cover])]
 
     def make_integer(self) -> None:
+        """Require every node to be a whole seed or none from now on."""
         nodes = len(self._costs)
         self._highs.changeColsIntegrality(nodes, np.arange(nodes, dtype=np.int32), np.ones(nodes, np.uint8))
         if self._effort.seconds is None:
@@ -63,7 +68,10 @@ class Program:
         self.is_integer = True
 
     def solve_outright(self, start: Ids | None = None) -> int:
-        """As one integer program, for as long as the effort lasts. Finding good seeds is left to the caller."""
+        """Solve as one integer program for as long as the effort lasts, and return a lower bound on the cost.
+
+        HiGHS's heuristics are off, since finding good seeds is left to the caller.
+        """
         highs, effort = self._highs, self._effort
         look_work = _LOOK_WORK * highs.getNumNz()
 
@@ -82,15 +90,17 @@ class Program:
         return self.solve()
 
     def solve(self) -> int:
-        """A cost that no set of seeds that meets the rows is below. It is true even if time ran out."""
+        """Solve the program, update `amounts`, and return a lower bound on the cost.
+
+        It is true even if time ran out.
+        """
         highs, effort = self._highs, self._effort
         if effort.is_out_of_time:
             return 0
         if effort.seconds is not None:
             # The clock of a linear program goes on from one solve to the next.
-            highs.setOptionValue(
-                "time_limit", max(effort.seconds * effort.left, 0) + (0 if self.is_integer else highs.getRunTime())
-            )
+            on_the_clock = 0 if self.is_integer else highs.getRunTime()
+            highs.setOptionValue("time_limit", max(effort.seconds * effort.left, 0) + on_the_clock)
         # HiGHS can go for seconds without a look at its limits. Its scheduler belongs to a thread, so a new thread also
         # keeps it apart from any use that the caller makes of highspy.
         if unless_overdue(highs.run, lambda: effort.is_out_of_time) in (None, highspy.HighsStatus.kError):

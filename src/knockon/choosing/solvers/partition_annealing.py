@@ -58,10 +58,8 @@ class PartitionAnnealing:
     swollen_share: float = 0.6  # of a cooling, by the end of which the aim is the budget
     trial_share: float = 0.2  # of the default effort,
     long_share: float = 0.45  # and again for the long coolings
-    region_shares: tuple[float, float] = (
-        0.04,
-        0.5,
-    )  # of the nodes, between which a region's size is drawn on a log scale
+    # A region's size is drawn on a log scale, between these shares of the nodes.
+    region_shares: tuple[float, float] = (0.04, 0.5)
     region_passes: int = 3000  # over a region, in its cooling
     rounds: int = 6  # of regions, after each of which all tasks go on from the best
     fewest_steps: int = 50  # temperatures in one cooling
@@ -96,7 +94,7 @@ class PartitionAnnealing:
         return problem.improved(best, sample.grown(best.nodes, effort.part(effort.left)))
 
     def _cool_regions(self, whole: "_Region", effort: Effort) -> Ids:
-        """Cool one random region after another, and keep what improves on it."""
+        """Anneal one random region after another until the effort ends, and return the improved blockers."""
         rng, is_blocked = np.random.default_rng(effort.next_key()), whole.is_blocked.copy()
         while not effort.is_over and is_blocked.any():
             size = len(is_blocked) * math.exp(rng.uniform(*np.log(self.region_shares)))
@@ -157,7 +155,10 @@ class _Region:
 
 
 def _neighbouring_clusters(graph: Graph, is_blocked: Array, size: float, rng: np.random.Generator) -> Ids:
-    """Grow a region from a random blocker to about this size, by the clusters that share the most blockers with it."""
+    """Return the nodes of a region of about this size, grown from a random blocker.
+
+    It grows by the clusters that share the most blockers with it, and holds the blockers that border on no others.
+    """
     lists = graph.outgoing
     cluster_of = graph.within(-is_blocked.astype(np.int32)).component_labels()
     sizes = np.bincount(cluster_of, minlength=len(graph))
