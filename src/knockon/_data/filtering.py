@@ -19,8 +19,7 @@ from knockon._data.equality import Cells, as_typed
 from knockon._data.frame import Frame
 from knockon._data.missing import NO_VALUE, is_among
 from knockon._data.times.column import TimeColumn
-from knockon._data.times.comparing import compared
-from knockon._data.times.numbers import may_be_date
+from knockon._data.times.comparing import compared, may_mean_date
 from knockon._data.times.reading import shown_format
 from knockon._support.messages import listed, option, shown
 from knockon.errors import InputError
@@ -30,7 +29,6 @@ Conditions: TypeAlias = Mapping[str, object] | Mapping[int, object] | Mapping[Co
 
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _SIGN = re.compile(r"!=|<=|>=|[<>=]")
-_MONTH_WITH_SLASH = re.compile(r"\d\d?/(19|20)\d\d|(19|20)\d\d/\d\d?")
 _MOST_COMPARED = 5000  # values searched for a near miss, which is slow
 _MOST_NEAR = 5
 _MOST_SHOWN = 40
@@ -150,22 +148,17 @@ def _ordered(frame: Frame, condition: RowCondition) -> Array:
     index = frame.index(condition.column)
     holds = _ORDERINGS[condition.sign]
     (value,) = condition.values
-    if (limit := exact(value)) is not None and not _is_date_in_digits(value):
+    is_kept = ~is_among(frame.column(index), NO_VALUE)
+    filled = TimeColumn.of(frame, index).take(np.flatnonzero(is_kept))
+    if (limit := exact(value)) is not None and not may_mean_date(value, filled, condition.date_format):
         numbers, is_filled = frame.numbers(index, f"cell to compare with {value}")
         meets = cache(lambda digits, power: holds(digits * Fraction(10) ** power, limit))
         are_met = np.fromiter(map(meets, numbers.digits.tolist(), numbers.exponents.tolist()), bool)
         return np.where(is_filled, are_met, False)
     if not re.search(r"\d", value):
         raise InputError(f"{option('where', str(condition))} needs a number, or a date such as 2024-01-31")
-    is_kept = ~is_among(frame.column(index), NO_VALUE)
-    filled = TimeColumn.of(frame, index).take(np.flatnonzero(is_kept))
     is_kept[is_kept] = holds(compared(filled, value, condition.date_format), 0)
     return is_kept
-
-
-def _is_date_in_digits(number: str) -> bool:
-    """Tell whether a value that passes for a number could be a date, as 15012024 and 11/2023 could."""
-    return may_be_date(number) or bool(_MONTH_WITH_SLASH.fullmatch(number))
 
 
 def _nearest_first(present: list[str], value: str) -> str:

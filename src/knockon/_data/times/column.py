@@ -53,6 +53,11 @@ class TimeColumn:
             written = pc.cast(whole_floats(self.cells), pa.string()).fill_null("")
         return pc.utf8_trim_whitespace(written)
 
+    @property
+    def first_text(self) -> str:
+        text: str = replace(self, cells=self.cells[:1]).texts[0].as_py()
+        return text
+
     def error(self, row: int, problem: str) -> InputError:
         """Make an error about the time in one row."""
         if self.blame is not None:

@@ -5,13 +5,23 @@ import re
 import numpy as np
 
 from knockon._data.arrays import Array
+from knockon._data.times.calendars import fits
 from knockon._data.times.column import TimeColumn
-from knockon._data.times.numbers import AS_NUMBERS, is_number
+from knockon._data.times.numbers import AS_NUMBERS, is_number, may_be_date
 from knockon._data.times.reading import read_one, read_times
 from knockon._data.times.values import in_one_tick
 from knockon._support.messages import option
 
 _CLOCK = re.compile(r"\d:\d\d|\dT\d")
+_MONTH_WITH_SLASH = re.compile(r"\d\d?/(19|20)\d\d|(19|20)\d\d/\d\d?")  # which would pass for a fraction
+
+
+def may_mean_date(number: str, column: TimeColumn, date_format: str | None) -> bool:
+    """Tell whether a typed number such as 15012024 should be compared with this column as a time."""
+    if date_format == AS_NUMBERS or not len(column):
+        return False
+    is_in_format = date_format is not None and fits(column.first_text, date_format)
+    return is_in_format or may_be_date(number) or bool(_MONTH_WITH_SLASH.fullmatch(number))
 
 
 def compared(column: TimeColumn, value: str, date_format: str | None) -> Array:

@@ -55,8 +55,8 @@ def is_number(value: object) -> bool:
 
 
 def may_be_date(number: str) -> bool:
-    """Tell whether a number such as 15012024 or 2023.11 could be a date that sorts in another way."""
-    return bool(_fitting([number], _SORTING_OTHERWISE))
+    """Tell whether a number such as 15012024, 20240115 or 2023.11 could be a date."""
+    return bool(_fitting([number], _SORTING_OTHERWISE) or _COMPACT_DATE.fullmatch(number))
 
 
 def read_numbers(column: TimeColumn) -> Times:
@@ -79,7 +79,7 @@ def read_numbers(column: TimeColumn) -> Times:
 
 def numbers_or_dates(column: TimeColumn, *, only_order: bool) -> Times:
     """Read a column whose first cell is a number. It is an error if dates fit as well, and would change the answer."""
-    first = whole_ids(replace(column, cells=column.cells[:1]).texts)[0].as_py()
+    first = whole_ids(pa.array([column.first_text]))[0].as_py()
     all_patterns = _SORTING_OTHERWISE, _IN_SIX_DIGITS, _SORTING_ALIKE
     if not any(_fitting([first], patterns, needs_sign=False) for patterns in all_patterns):
         numbers = read_numbers(column)

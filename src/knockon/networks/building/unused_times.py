@@ -18,7 +18,9 @@ from knockon.networks.timing.timeline import is_whole_days
 
 # Ids and row numbers may look just like times, and are passed over like them, but without a word.
 _ID = re.compile(r"(\b|_)(?i:id)$|[a-z]I[dD]$|^(" + "|".join(ROW_NUMBER_NAMES) + ")$")
-_END = re.compile(r"t?(end|ended|ends|finish|finished|stop|stopped|until|terminus|fin|ende)(time|date)?")
+_END = re.compile(
+    r"t?(end|ended|ends|finish|finished|stop|stopped|until|terminus|discharged?|checkout|exit|fin|ende)(time|date)?"
+)
 _LAST_WORDS = {"in": "out", "on": "off", "from": "to", "first": "last", "onset": "offset", "1": "2", "0": "1"}
 _LENGTH = re.compile(r"(contact|call)?(duration|dur|lasted|duración|duracion|dauer)")
 _BARE_LENGTHS = ("seconds", "secs", "minutes", "mins", "hours")
@@ -37,7 +39,10 @@ def report_unused_times(heading: Heading, unused: Sequence[int]) -> None:
 
 
 def ask_about_unused_times(heading: Heading, timing: Timing, unused: Sequence[int]) -> None:
-    """Raise an error if an unused column is plainly the contacts' time of day, date, end or length."""
+    """Raise an error if an unused column is plainly the contacts' time of day, date, end or length.
+
+    Another column of times gets a notice.
+    """
     named = [heading.index(name) for name in timing.time if isinstance(name, ColumnName)]
     if not named:
         return
@@ -46,12 +51,17 @@ def ask_about_unused_times(heading: Heading, timing: Timing, unused: Sequence[in
     others = [column for column in candidates if column not in spans]
     if len(named) == 1:
         _ask_about_other_half(heading, named[0], others, timing.step)
-    if spans and timing.end is None and timing.duration is None:
+    if timing.end is not None or timing.duration is not None:
+        return
+    if spans:
         column, keyword = next(iter(spans.items()))
         what = "when each contact ends" if keyword == "end" else "how long each contact lasts"
         use, ignore = option(keyword, heading.argument(column)), option("duration", 0)
         advice = f"pass {use}, or {heading.in_call(ignore)} to take each as an instant"
         raise InputError(f"column {heading.quoted([column])} seems to say {what}; {advice}", heading.file)
+    if times := [column for column in others if heading.holds_times(column) and not _holds_clocks(heading, column)]:
+        advice = f"pass {heading.in_call(option('end', heading.argument(times[0])))} if each contact lasts until then"
+        notify(f"column {heading.quoted(times[:1])} seems to hold times, which are not used; {advice}", heading.file)
 
 
 def _ask_about_other_half(heading: Heading, time: int, others: Sequence[int], step: object) -> None:
