@@ -84,7 +84,6 @@ def test_each_under_sir_against_every_toss(seed, kind):
 def test_a_fixed_rule_along_contacts_is_exact(seed):
     network = Case(2 * seed, timed=True).network
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("knockon.networks.models.threshold.notify", lambda _: None)
         exact = [spread(network, [node], threshold=0.3).reached for node in NODES]
         assert columns(network, threshold=0.3).tolist() == [exact] * 3
 

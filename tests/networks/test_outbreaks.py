@@ -29,7 +29,7 @@ MIDNIGHT = datetime(2024, 1, 1)
 def lasting(spells, directed=False, weight=None, **keywords):
     """A network of (a, b, first round, last round), in rounds of an hour."""
     pairs = [spell[:2] for spell in spells]
-    times = [MIDNIGHT + timedelta(hours=spell[2] - 1) for spell in spells]
+    times = [MIDNIGHT] * len(spells)
     keywords |= {"time": times, "step": "1h", "start": MIDNIGHT, "directed": directed, "weight": weight}
     labelled = labelled_graph(Network.from_edges(pairs, nodes=NODES, **keywords))
     sources, targets, firsts, lasts = (np.array(column) for column in zip(*spells, strict=True))
@@ -165,8 +165,8 @@ def test_the_search_minds_a_latent_period_only_under_a_deadline():
     edges = [("deep", "a"), *(("a", leaf) for leaf in "bc"), ("deep", "d"), *(("d", leaf) for leaf in "ef")]
     network = Network.from_edges(edges + [("wide", leaf) for leaf in "xyz"], directed=True)
     keywords = {"model": "sir", "probability": 1, "rounds": 2}
-    assert list(choose_seeds(network, budget=1, rng=1, **keywords).nodes) == ["deep"]
-    assert list(choose_seeds(network, budget=1, rng=1, latent=1, **keywords).nodes) == ["wide"]
+    assert list(choose_seeds(network, budget=1, rng=1, **keywords).seeds) == ["deep"]
+    assert list(choose_seeds(network, budget=1, rng=1, latent=1, **keywords).seeds) == ["wide"]
     assert simplest(make_model(labelled_graph(network), keywords | {"latent": 1, "rounds": None})).is_one_enough
 
 
@@ -262,6 +262,22 @@ def test_of_two_tellers_in_one_round_each_is_the_source_as_often():
         [("a", "c"), ("b", "c")], ["a", "b"], model="independent", probability=1, runs=RUNS, rng=1
     ).events()
     assert events.to_dict()["source"].count("a") / RUNS == pytest.approx(0.5, abs=CLOSE)
+
+
+def test_the_groups_add_up_to_the_mean_of_very_many_runs():
+    result = simulate([(1, 2), (2, 3)], [1], runs=150_000, rng=1)
+    assert sum(result.by_group(["a", "b", "b"]).to_dict()["mean"]) == pytest.approx(result.mean, rel=1e-9)
+
+
+def test_the_events_of_one_run_feed_walk(command, saved):
+    sir = ["--model", "sir", "--probability", 1, "--latent", 1, "--seeds", "a", "--runs", 1]
+    chain = saved("a b\nb c\n", "chain.txt")
+    assert command("simulate", chain, *sir, "--by-run").rows[1] == ["1", "3", "3", "3", "4"]
+    events = command("simulate", chain, *sir, "--events").out
+    assert events == "run,node,round,source\n1,a,0,\n1,b,1,a\n1,c,3,b\n"
+    walked = command("walk", saved(events, "events.csv"), "--count", "--subtree")
+    assert walked.rows[1:] == [["a", "3"], ["b", "2"], ["c", "1"]]
+    assert "note" not in walked.err
 
 
 def test_an_outbreak_is_drawn_as_its_infectious_over_days():

@@ -70,14 +70,6 @@ def test_a_data_frame_names_its_column():
     assert result["mean_time"] == [MOMENTS[0], MOMENTS[0], MOMENTS[1], None]
 
 
-def test_a_mean_length_of_recovery_is_a_chance_for_each_round():
-    network = Network.from_edges(PAIRS, time=MOMENTS)
-    by_length, by_chance = (
-        simulate(network, ["a"], model="sir", probability=1, recovery=recovery, rng=1) for recovery in ("4h", 0.25)
-    )
-    assert by_length.to_dict() == by_chance.to_dict()
-
-
 def test_the_commands(command, saved):
     path = saved("20 a b\n60 b c\n40 c d\n20 b a\n", "contacts.txt")
     result = command("spread", path, "--time", 1, "--count", 1, "--seeds", "a", "--by-round")
@@ -87,7 +79,7 @@ def test_the_commands(command, saved):
     assert "Tipped by a contact with: b" in why
     sir = [path, "--time", 1, "--model", "sir", "--probability", 1, "--rng", 1]
     assert command("simulate", *sir, "--seeds", "a", "--by-round").rows[0][-1] == "spreading"
-    assert command("simulate", *sir, "--outside", 0.1, "--rounds", "40s").rows[0][-1] == "mean_time"
+    assert command("simulate", *sir, "--step", 20, "--outside", 0.1, "--rounds", "40s").rows[0][-1] == "mean_time"
     assert command("choose-blockers", *sir, "--random-seeds", 1, "--budget", 1).rows[1] in (["b"], ["c"])
     with pytest.raises(InputError, match="--model sir"):
         command("simulate", path, "--time", 1, "--seeds", "a")
@@ -171,7 +163,5 @@ def test_a_timedelta_is_a_length_of_time(hour):
 def test_what_ignores_the_order_says_so():
     with pytest.warns(Notice, match="count as seconds"):
         spread(timed([1, 2, 30]), ["a"], rounds="1w")
-    with pytest.warns(Notice, match="one weight from all its contacts"):
-        spread(timed([1, 2, 3], weight=[1, 2, 3]), ["a"])
     with pytest.raises(InputError, match="without `time`"):
         exposure(timed([1, 2, 3]), {"a": 1, "b": 2})

@@ -24,6 +24,8 @@ PARENT_NAMES = ("parent", "parentid", "nextdown", "downstream", "parenttaxid", "
 ParentRows: TypeAlias = Rows | Frame | Iterable[Node]
 EdgeRows: TypeAlias = Rows | Frame | NetworkXGraph
 
+_EVENT_COLUMNS = ("run", "node", "round", "source")  # as simulate lists who told whom
+
 
 class Tree(Facade[LabelledForest]):
     """A rooted tree or forest, with the other columns of its table.
@@ -146,6 +148,8 @@ def _two_columns(
     `missing` holds further words for no parent. It is None for a table of edges, whose columns are not tested against
     each other.
     """
+    if node is None and parent is None and tuple(frame.names) == _EVENT_COLUMNS:
+        return _EVENT_COLUMNS.index("node"), _EVENT_COLUMNS.index("source")
     first, second, by_name = column_pair(frame.names, (node, parent), (NODE_NAMES, PARENT_NAMES), frame.origin.source)
     is_guess = frame.has_header and not by_name and len(frame.names) > 2
     advice = f"{option('node')} and {option('parent')} choose"

@@ -120,7 +120,11 @@ class SimulationRecord:
             return reduce(add, map(moments_from, range(0, runs, step)))
 
         moments = by_group(Experiment(self.model, self.setting, self.rng), min(self.runs, _MOST_GROUPED_RUNS))
-        return moments.means, *self._limits(moments, by_group, worth, groups)
+        lows, highs = self._limits(moments, by_group, worth, groups)
+        if moments.runs == self.runs:
+            return moments.means, lows, highs
+        means = np.bincount(groups, self.chances * worth, count)  # of all the runs, as in every other table
+        return means, np.minimum(lows, means), np.maximum(highs, means)
 
     def _limits(
         self, moments: Moments, measure: Callable[["Experiment", int], Moments], values: Int64s, groups: Ids

@@ -158,7 +158,7 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
 
         Notes
         -----
-        It is over the first 100,000 runs, which are run again.
+        The mean is over all runs, and the interval is from the first 100,000, which are run again.
 
         Examples
         --------
