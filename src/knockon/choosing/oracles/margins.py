@@ -31,7 +31,7 @@ class Look(NamedTuple):
 
 
 class MarginSample(Sample):
-    """A change costs as much as a look at all nodes, so nodes are added and released in batches.
+    """A sample on which one change costs as much as weighing all nodes, so blockers come and go in batches.
 
     Its size is given by the `work` that it takes to find one reach.
     """
@@ -63,7 +63,7 @@ class MarginSample(Sample):
         return self.scorer(blocked)
 
     def look(self, blocked: Ids, effort: Effort) -> Look:
-        """Find the reach and every candidate's margin, and charge that to the effort."""
+        """Find the reach with these nodes blocked, and what toggling each candidate would change. The effort pays."""
         scorer, candidates = self.scorer_with_margins(blocked), self.problem.candidates
         own_changes = np.zeros(len(candidates), np.int64)
         scorer.changes(candidates, own_changes, UNLIMITED, effort.stop.flag)
@@ -77,13 +77,15 @@ class MarginSample(Sample):
         return self.grown(NOBODY, effort)
 
     def grown(self, blocked: Ids, effort: Effort) -> Ids:
-        """Spend the budget on the nodes that save most for their cost, in as many batches as the effort allows."""
+        """Return the blockers with the rest of the budget spent on the nodes that save most for their cost.
+
+        They are added in as many batches as the effort allows.
+        """
         problem = self.problem
         for done in count():
             look = self.look(blocked, effort)
-            looks_left = (
-                1 if effort.is_out_of_time else max(effort.work * effort.left / look.work, _FEWEST_BATCHES - done, 1)
-            )
+            affordable_looks = effort.work * effort.left / look.work
+            looks_left = 1 if effort.is_out_of_time else max(affordable_looks, _FEWEST_BATCHES - done, 1)
             room = problem.budget - problem.cost_of(blocked)
             added = best_to_add(problem, blocked, look.changes, room, room / looks_left)
             blocked = np.append(blocked, added)
@@ -105,6 +107,7 @@ class MarginSample(Sample):
 
 
 def _reaches(sample: MarginSample, choices: list[Ids], effort: Effort) -> list[float]:
+    """Return each choice's reach on the sample. They are scored in threads."""
     return effort.run([partial(sample.charged_reach_of, nodes) for nodes in choices])
 
 
@@ -129,10 +132,9 @@ def _neighbours_last(problem: Problem, order: Ids, wanted: float) -> Ids:
     places = np.full(len(problem.graph), len(order))
     places[first] = np.arange(len(first))
     lengths = lists.offsets[first + 1] - lists.offsets[first]
-    own_places, other_places = (
-        places[first].repeat(lengths),
-        places[lists.neighbours[spans(lists.offsets[first], lengths)]],
-    )
+    neighbours = lists.neighbours[spans(lists.offsets[first], lengths)]
+    own_places = places[first].repeat(lengths)
+    other_places = places[neighbours]
     later_places = np.maximum(own_places, other_places)
     is_put_off = np.zeros(len(first), bool)
     is_put_off[later_places[later_places < len(first)]] = True

@@ -1,7 +1,7 @@
 """Meeting a target under a random model.
 
-Seeds look better on the sample that they were chosen on than they are. So they are put in a row with further good
-ones, and fresh runs, which had no say in that row, decide how many of it are needed.
+Seeds look better on the sample that they were chosen on than they are. So they are put in an order with further good
+ones, and fresh runs, which had no say in that order, decide how many of it are needed.
 """
 
 import math
@@ -24,32 +24,36 @@ _FEWEST_RUNS = 256  # however slight the effort
 _GRACE_WORK = 20_000_000  # that those may take even when time is up; without them, every seed must count alone
 _WORK_FACTOR = 4  # a run is reckoned as a whole pass over the network, and seldom is one
 _EXTENDING_SHARE = 0.25  # of the effort
-_OVERSHOOT = 0.03  # of all the value: how far beyond the target the row goes, beside what the seeds fell short by
-_MOST_LENGTHS = 1000  # of a row that are tried
+_OVERSHOOT = 0.03  # of all the value: how far beyond the target the order goes, beside what the seeds fell short by
+_MOST_LENGTHS = 1000  # of an order that are tried
 _LOCATING_RUNS = 60  # that find about the right length, where each length takes runs of its own
 _NEARBY_FACTORS = (0.8, 0.92, 0.97, 0.99, 1, 1.01, 1.02, 1.04, 1.07, 1.12, 1.25, 1.6)  # of that, which are then tried
 _WASTE = 0.01  # of the cost, and of all the value, that the margin may add
 
 
 def enough_on_fresh_runs(problem: Problem, seeds: Ids, sample: SpreadOracle, effort: Effort) -> Ids:
-    """These seeds, with as many more or fewer as surely meet the target. They have not seen the `sample`."""
+    """Return these seeds, with as many more or fewer as surely meet the target on fresh runs.
+
+    Further seeds are picked on the `sample`, which must be independent of the one that chose these.
+    """
 
     def extended(effort: Effort) -> Ids:
+        """Return the seeds followed by greedy additions, which go somewhat beyond the target on the sample."""
         aim = problem.target + max(problem.target - sample.reach_of(seeds), 0) + _OVERSHOOT * problem.total_value
         selection = Selection(replace(problem, objective=Cheapest(target=aim)).scored_by(sample), seeds, effort)
         selection.add_best()
         return selection.nodes
 
-    (row,) = effort.run([extended], _EXTENDING_SHARE)
-    everyone = problem.followed_by_others(row)
-    for order in (row, everyone):
+    (good_seeds,) = effort.run([extended], _EXTENDING_SHARE)
+    everyone = problem.followed_by_others(good_seeds)
+    for order in (good_seeds, everyone):
         if (length := _enough_of(problem, order, effort)) is not None:
             return order[:length]
     return everyone
 
 
 def likely_floors(problem: Problem, moments: Moments, lowest: Array | float) -> Array:
-    """What the means are at least, once there will be no more runs.
+    """Return a likely lower limit for each mean reach, for when there will be no more runs.
 
     What is set aside for die-outs that no run showed is limited here, or few runs would cost many seeds. Runs that are
     all alike are believed, or no seeds short of everyone could meet a target of 100%.
@@ -80,7 +84,10 @@ def _lengths_to_try(problem: Problem, order: Ids, effort: Effort) -> tuple[Int64
 
 
 def _enough_of(problem: Problem, order: Ids, effort: Effort) -> int | None:
-    """Return how many of an order surely meet the target, or None. The runs double until the margin costs little."""
+    """Return the length of the shortest prefix of an order that surely meets the target, or None if none does.
+
+    The runs double until the margin of safety costs little.
+    """
     lengths, cascades = _lengths_to_try(problem, order, effort)
     costs = np.append(0, np.cumsum(problem.costs[order]))[lengths]
     own_values = np.append(0, np.cumsum(problem.values[order]))[lengths] + problem.seeds_value
