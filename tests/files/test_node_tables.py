@@ -114,7 +114,7 @@ def test_every_result_on_a_network_can_be_written(command, arguments, attribute,
 )
 def test_the_timeline_of_gexf(command, saved, time_format, first, second, never):
     people = saved(f"node,when\na,{first}\nb,{second}\nc,\n", "people.csv")
-    command("exposure", saved("a b\nb c\n"), "--nodes", people, "--adopted", "when", "-o", "out.gexf")
+    command("exposure", saved("a b\nb c\n"), "--nodes", people, "--adopted", "when", "--never", "", "-o", "out.gexf")
     graph = ElementTree.parse("out.gexf").find("{*}graph")
     assert graph.attrib == {"defaultedgetype": "undirected", "mode": "dynamic", "timeformat": time_format}
     assert [node.get("start") for node in graph.find("{*}nodes")] == [first, second, never]

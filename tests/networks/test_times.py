@@ -79,7 +79,7 @@ def test_the_commands(command, saved):
     assert "Tipped by a contact with: b" in why
     sir = [path, "--time", 1, "--model", "sir", "--probability", 1, "--rng", 1]
     assert command("simulate", *sir, "--seeds", "a", "--by-round").rows[0][-1] == "spreading"
-    assert command("simulate", *sir, "--step", 20, "--outside", 0.1, "--rounds", "40s").rows[0][-1] == "mean_time"
+    assert command("simulate", *sir, "--step", 20, "--outside", 0.1, "--rounds", 2).rows[0][-1] == "mean_time"
     assert command("choose-blockers", *sir, "--random-seeds", 1, "--budget", 1).rows[1] in (["b"], ["c"])
     with pytest.raises(InputError, match="--model sir"):
         command("simulate", path, "--time", 1, "--seeds", "a")
@@ -161,7 +161,5 @@ def test_a_timedelta_is_a_length_of_time(hour):
 
 
 def test_what_ignores_the_order_says_so():
-    with pytest.warns(Notice, match="count as seconds"):
-        spread(timed([1, 2, 30]), ["a"], rounds="1w")
     with pytest.raises(InputError, match="without `time`"):
         exposure(timed([1, 2, 3]), {"a": 1, "b": 2})

@@ -149,7 +149,7 @@ class Timeline:
         start, step = self.start / times.tick, self.step / times.tick
         finer = math.lcm(start.denominator, step.denominator)
         largest = max(int(times.ticks.max(initial=0)), -int(times.ticks.min(initial=0)), math.ceil(abs(start) + step))
-        if largest * max(finer, times.tick) >= MOST_TICKS:
+        if largest * max(finer, math.ceil(times.tick)) >= MOST_TICKS:
             raise InputError(f"the times, {option('start')} and {option('step')} have too many digits; round them")
         rounds = times.ticks * finer
         rounds -= int((start - step) * finer) + earlier_by
