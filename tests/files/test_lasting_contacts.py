@@ -152,3 +152,11 @@ def test_arrivals_are_read_as_other_times_are():
 def test_rows_that_are_left_out_still_show_that_the_day_comes_first(saved):
     path = saved("source,target,when\na,x,28/06/2021\na,b,01/07/2021\nb,c,03/07/2021\n")
     assert rounds(read_network(path, time="when", where=["when>=2021-07-01"]), rounds="3d") == {"a": 0, "b": 1, "c": 2}
+
+
+def test_a_date_beside_a_clock_is_asked_about(saved):
+    path = saved("source,target,day,at\na,b,2,09:00\nb,c,1,10:00\n")
+    with pytest.raises(InputError, match=r"pass time=\['day', 'at'\], or date_format='%H:%M'"):
+        read_network(path, time="at")
+    assert "".join(rounds(read_network(path, time=["day", "at"]))) == "ab"
+    assert "".join(rounds(read_network(path, time="at", date_format="%H:%M"))) == "abc"

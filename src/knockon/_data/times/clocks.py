@@ -23,7 +23,7 @@ _AROUND_A_CLOCK = (
 )
 _BARE_HOUR = r"(^| )(\d\d?) ?((?i:[ap]\.?m\b))"  # as in 3 PM
 _ZONE_IN_BRACKETS = r"(\d) ?(\([A-Za-z ]+\)|\[[\w/]+\])$"  # JavaScript and Java add the name to the offset
-_ELAPSED = r"^(?:(?P<days>\d{1,4})(?: days?,?)? )?(?P<hours>\d{1,5}):(?P<minutes>[0-5]\d)" + _SECONDS + "$"
+_ELAPSED = r"^(?:(?P<days>\d{1,5})(?: days?,?)? )?(?P<hours>\d{1,5}):(?P<minutes>[0-5]\d)" + _SECONDS + "$"
 _WITH_UNIT = re.compile(rf"(\d{{1,19}}(?:\.\d{{1,9}})?) *({'|'.join(UNIT_OF_WORD)})")
 _UNIVERSAL = ("Z", "UTC", "GMT")
 # Hours ahead of UTC. They are needed only where a column mixes names, as one does that runs into summer time.
@@ -91,6 +91,13 @@ def read_lengths(texts: pa.ChunkedArray, blame: Blame) -> Int64s | None:
     whole = sum(_whole(_part(parts, name)) * int(unit / NANOSECOND) for name, unit in units.items())
     nanoseconds: Int64s = whole + _within_minute(parts)
     return nanoseconds
+
+
+def clock_format(clock: str) -> str:
+    """Return the format in which a time of day is written, for a message."""
+    seconds = ":%S" if clock.count(":") > 1 else ""
+    fraction = ".%f" if "." in clock else ""
+    return f"%I:%M{seconds}{fraction} %p" if clock.upper().endswith("M") else f"%H:%M{seconds}{fraction}"
 
 
 def require_zones_on_all_or_none(has_zone: Array, blame: Blame) -> None:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from knockon._data.arrays import Array, first_true
 from knockon._data.columns import ColumnName, cell
 from knockon._data.missing import NO_VALUE, as_word, is_among
+from knockon._data.times.clocks import clock_format
 from knockon._data.times.column import TimeColumn
 from knockon._data.times.numbers import is_number
 from knockon._data.times.reading import looks_like_time, read_amounts, read_dates_with_clocks, read_times, shown_format
@@ -153,16 +154,9 @@ def _refuse_midnight(clocks: Times, column: TimeColumn) -> None:
     falls = gaps < 0
     is_of_one_day = clocks.ticks.max() < day and looks_like_time(column.texts[0].as_py())
     if is_of_one_day and falls.any() and (gaps[falls] < -day // 2).all():
-        one_day = option("date_format", _clock_format(column.texts[0].as_py()))
+        one_day = option("date_format", clock_format(column.texts[0].as_py()))
         advice = f"name a column of dates with a further {option('time')}, or pass {one_day} if all are on one day"
         raise column.error(int(falls.argmax()) + 1, f"seems to be on the next day; {advice}")
-
-
-def _clock_format(clock: str) -> str:
-    """Return the format in which a time of day is written, for a message."""
-    seconds = ":%S" if clock.count(":") > 1 else ""
-    fraction = ".%f" if "." in clock else ""
-    return f"%I:%M{seconds}{fraction} %p" if clock.upper().endswith("M") else f"%H:%M{seconds}{fraction}"
 
 
 def _with_ends(starts: Times, column: TimeColumn, date_format: str | None) -> ContactTimes:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from knockon._data.columns import ROW_NUMBER_NAMES, ColumnName
 from knockon._data.decimals import exact
 from knockon._data.missing import NO_VALUE
+from knockon._data.times.clocks import clock_format
 from knockon._data.times.numbers import is_number
 from knockon._data.times.reading import looks_like_time
 from knockon._data.times.units import words_of
@@ -50,7 +51,7 @@ def ask_about_unused_times(heading: Heading, timing: Timing, unused: Sequence[in
     spans = {column: keyword for column in candidates if (keyword := _span_keyword(heading, named[-1], column))}
     others = [column for column in candidates if column not in spans]
     if len(named) == 1:
-        _ask_about_other_half(heading, named[0], others, timing.step)
+        _ask_about_other_half(heading, named[0], others, timing)
     if timing.end is not None or timing.duration is not None:
         return
     if spans:
@@ -64,14 +65,16 @@ def ask_about_unused_times(heading: Heading, timing: Timing, unused: Sequence[in
         notify(f"column {heading.quoted(times[:1])} seems to hold times, which are not used; {advice}", heading.file)
 
 
-def _ask_about_other_half(heading: Heading, time: int, others: Sequence[int], step: object) -> None:
+def _ask_about_other_half(heading: Heading, time: int, others: Sequence[int], timing: Timing) -> None:
     """Raise an error if the times are dates beside an unused time of day, or the other way round."""
     for column in others:
-        if _holds_days(heading, time) and _holds_clocks(heading, column) and not is_whole_days(step):
+        if _holds_days(heading, time) and _holds_clocks(heading, column) and not is_whole_days(timing.step):
             advice = f"pass {_both(heading, time, column)}, or {option('step', '1d')} to go by the dates alone"
             raise InputError(f"column {heading.quoted([column])} seems to hold the time of day; {advice}", heading.file)
-        if _holds_clocks(heading, time) and _holds_days(heading, column) and len(set(_filled(heading, column))) > 1:
-            advice = f"pass {_both(heading, column, time)}"
+        has_several_days = _holds_days(heading, column) and len(set(_filled(heading, column))) > 1
+        if _holds_clocks(heading, time) and has_several_days and timing.date_format is None:
+            one_day = option("date_format", clock_format(_filled(heading, time)[0]))
+            advice = f"pass {_both(heading, column, time)}, or {one_day} if all contacts are on one day"
             raise InputError(f"column {heading.quoted([column])} seems to hold the date; {advice}", heading.file)
 
 
@@ -132,5 +135,5 @@ def _holds_days(heading: Heading, column: int) -> bool:
     """Tell whether a column holds dates without a time of day, or numbers under a heading such as day."""
     cells = [_MIDNIGHT.sub("", text) for text in _filled(heading, column)]
     if all(map(is_number, cells)):
-        return bool({"date", "day"}.intersection(words_of(heading.names[column])))
+        return bool(cells) and bool({"date", "day"}.intersection(words_of(heading.names[column])))
     return all(looks_like_time(text) and ":" not in text for text in cells)
