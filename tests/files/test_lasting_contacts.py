@@ -160,3 +160,11 @@ def test_a_date_beside_a_clock_is_asked_about(saved):
         read_network(path, time="at")
     assert "".join(rounds(read_network(path, time=["day", "at"]))) == "ab"
     assert "".join(rounds(read_network(path, time="at", date_format="%H:%M"))) == "abc"
+
+
+@pytest.mark.parametrize(
+    ("length", "cause"), [("", "is missing"), ("-5", "'?-5'? is no length"), ("about 5", "'about 5' is no length")]
+)
+def test_a_bad_duration_gives_its_line(saved, length, cause):
+    with pytest.raises(InputError, match=f"line 3: the duration {cause}"):
+        read_network(saved(f"source,target,t,duration\na,b,1,2\nb,c,2,{length}\n"), time="t", duration="duration")

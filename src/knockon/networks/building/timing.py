@@ -18,7 +18,7 @@ from knockon._data.times.numbers import is_number
 from knockon._data.times.reading import looks_like_time, read_amounts, read_dates_with_clocks, read_times, shown_format
 from knockon._data.times.units import DAY, SECOND, named_unit
 from knockon._data.times.values import Kind, Moment, Times, in_one_tick
-from knockon._support.messages import counted, option
+from knockon._support.messages import counted, option, shown
 from knockon.errors import InputError
 
 TimeSource: TypeAlias = ColumnName | Iterable[Moment]  # a column, or in Python a value for each row
@@ -109,11 +109,12 @@ class TimeCells:
         is_skipped = np.zeros(len(self.columns[0]), bool)
         for column in self.columns:
             is_skipped |= _is_marked(column, marks) & makes_edge
-        for column in self.columns:
+        nouns = [*["time"] * len(self.timing.time), "duration" if self.timing.end is None else "end"]
+        for noun, column in zip(nouns, self.columns, strict=False):
             if (row := first_true(is_among(column.cells, _NO_TIME) & makes_edge & ~is_skipped)) is not None:
                 mark = cell(column.cells, row)
                 advice = f"{option('missing', mark if isinstance(mark, str) else '')} leaves such contacts out"
-                raise column.origin.error(row, f"the time is missing; {advice}")
+                raise column.origin.error(row, f"the {noun} is missing; {advice}")
         if is_skipped.any():
             self.columns[0].origin.notify(f"left out {counted(int(is_skipped.sum()), 'contact')} without a time")
         return is_skipped
@@ -181,11 +182,16 @@ def _with_ends(starts: Times, column: TimeColumn, date_format: str | None) -> Co
 
 def _with_durations(starts: Times, column: TimeColumn, unit: Fraction | None) -> ContactTimes:
     """Read how long the contacts last, and add that to their starts."""
-    lengths = read_amounts(column)
+
+    def no_length(row: int, _: str = "") -> InputError:
+        cause = f"the duration {shown(cell(column.cells, row))} is no length of time like the others, or is below 0"
+        return column.origin.error(row, f"{cause}; write them all like 90, like 90min or like 1:30:00")
+
+    lengths = read_amounts(replace(column, blame=no_length))
     if lengths.are_dates:
         raise column.error(0, f"is a date and no length; name column {column.name!r} with {option('end')}")
     if (row := first_true(lengths.ticks < 0)) is not None:
-        raise column.error(row, "is a negative length")
+        raise no_length(row)
     scale = _scale(starts, lengths.unit or unit, column)
     starts, lengths = in_one_tick(starts, replace(lengths, tick=lengths.tick * scale))
     return ContactTimes(starts, replace(starts, ticks=starts.ticks + lengths.ticks, are_months=False))
