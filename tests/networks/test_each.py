@@ -83,9 +83,8 @@ def test_each_under_sir_against_every_toss(seed, kind):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_fixed_rule_along_contacts_is_exact(seed):
     network = Case(2 * seed, timed=True).network
-    with pytest.MonkeyPatch.context() as patch:
-        exact = [spread(network, [node], threshold=0.3).reached for node in NODES]
-        assert columns(network, threshold=0.3).tolist() == [exact] * 3
+    exact = [spread(network, [node], threshold=0.3).reached for node in NODES]
+    assert columns(network, threshold=0.3).tolist() == [exact] * 3
 
 
 @pytest.mark.parametrize("directed", [False, True])

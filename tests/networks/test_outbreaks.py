@@ -161,6 +161,13 @@ def test_contacts_of_a_trillion_rounds_are_not_stepped_through():
     assert spread(network, [0], count=1).rounds.tolist() == [0, 1, 1, 10**12]
 
 
+def test_seeds_are_not_chosen_as_if_a_long_contact_kept_an_infection_alive():
+    network = lasting([(0, 1, 1, 1000), (1, 0, 1, 1000), (1, 2, 1000, 1000), (1, 3, 1000, 1000)], directed=True)
+    keywords = {"model": "sir", "probability": 1, "recovery": 0.5}
+    assert not make_model(labelled_graph(network), keywords).offers_reverse_samples
+    assert set(choose_seeds(network, budget=3, rng=1, **keywords).seeds) > {2, 3}
+
+
 def test_the_search_minds_a_latent_period_only_under_a_deadline():
     edges = [("deep", "a"), *(("a", leaf) for leaf in "bc"), ("deep", "d"), *(("d", leaf) for leaf in "ef")]
     network = Network.from_edges(edges + [("wide", leaf) for leaf in "xyz"], directed=True)

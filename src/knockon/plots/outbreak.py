@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from knockon._data.arrays import Array, Int64s
+from knockon._data.times.units import DAY, HOUR, MINUTE, SECOND
 from knockon.networks.graph import Graph
 from knockon.networks.simulation.experiment import BAND, SimulationRecord
 from knockon.networks.simulation.histories import spreader_curves
@@ -12,7 +13,7 @@ from knockon.plots.style import GREY, RED, Title, name_axis
 _MOST_POINTS = 600  # of a curve; more would not show
 _HEADROOM = 0.3  # above the data, as a share of their height, for the legend
 _BAND_OPACITY = 0.2
-_SECONDS = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
+_UNITS = {"days": DAY, "hours": HOUR, "minutes": MINUTE, "seconds": SECOND}
 _FEWEST_UNITS = 2  # on the axis of time; a shorter span gets a smaller unit
 
 
@@ -57,5 +58,5 @@ def _time_since_start(graph: Graph, rounds: Int64s) -> tuple[Array, str]:
     if timeline.unit is None:
         return rounds * float(timeline.step), "time since the start"
     seconds = rounds * float(timeline.step * timeline.unit)
-    unit = next((unit for unit, length in _SECONDS.items() if seconds[-1] >= _FEWEST_UNITS * length), "seconds")
-    return seconds / _SECONDS[unit], f"{unit} since the start"
+    unit = next((unit for unit, length in _UNITS.items() if float(seconds[-1]) >= _FEWEST_UNITS * length), "seconds")
+    return seconds / float(_UNITS[unit]), f"{unit} since the start"

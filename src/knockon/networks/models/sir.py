@@ -13,6 +13,7 @@ import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s, edge_sources
 from knockon._data.decimals import exact
+from knockon._data.times.units import UNITS
 from knockon._kernels.diffusion.reverse import ReverseSampler
 from knockon._kernels.diffusion.sir import SirReverseSampler, SirRuns
 from knockon._kernels.diffusion.timed_reverse import TimedSirReverseSampler
@@ -36,7 +37,6 @@ from knockon.networks.timing.timeline import duration, unit_advice
 
 _LONGEST_RUN = 10**12  # rounds; a sum of them over millions of runs still fits 64 bits
 _WIDEST_RATIO = 1e100  # between a length of time and a round; a float holds it and its inverse with ease
-_SECONDS = {"d": 86_400, "h": 3600, "min": 60, "s": 1}
 _BELIEVER_WORK = 10  # its place in the heap takes as long as this many edges of a threshold cascade,
 _DRAW_WORK = 4  # and each draw as long as this many
 
@@ -82,7 +82,6 @@ class SirModel(Model):
 
     parameters = ("probability", "recovery", "latent", "outside")
     follows_times = True
-    offers_reverse_samples = True
     is_simple_contagion = True
 
     @classmethod
@@ -137,6 +136,19 @@ class SirModel(Model):
     @property
     def is_outbreak(self) -> bool:
         return bool(self.recovery or self.latent)
+
+    @cached_property
+    def offers_reverse_samples(self) -> bool:
+        """A reverse set may use a node at two times, so contacts that outlast an infection make it far too large.
+
+        Two people would pass the infection to and fro for as long as they are together.
+        """
+        contacts = self.graph.contacts
+        if contacts is None or not contacts.is_lasting:
+            return True
+        lengths = (contacts.last_rounds - contacts.rounds + 1).astype(float)
+        length_around_a_try = np.average(lengths, weights=lengths)
+        return bool(length_around_a_try * self.recovery <= 1)
 
     @property
     def offers_worlds(self) -> bool:
@@ -300,5 +312,5 @@ def _length_in_words(given: object) -> str:
         return ""
     if isinstance(given, str):
         return given.strip()
-    unit = next((unit for unit, length in _SECONDS.items() if seconds % length == 0), "s")
-    return f"{float(seconds / _SECONDS[unit]):g}{unit}"
+    unit = next((unit for unit in reversed(UNITS) if seconds % UNITS[unit] == 0), "s")
+    return f"{float(seconds / UNITS[unit]):g}{unit}"
