@@ -16,7 +16,7 @@ from knockon.errors import notify
 from knockon.networks.graph import Graph
 from knockon.networks.node_columns import NodeColumn
 
-_RESULT_COLUMNS = ("by", "node", "rank", "gain", "total", "strategy", "budget", "mean", "low", "high")
+_RESULT_COLUMNS = ("by", "fair", "node", "rank", "gain", "total", "strategy", "budget", "mean", "low", "high")
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,9 @@ class Groups:
 
     @cached_property
     def _everyone(self) -> NodeLists:
-        return self.rows(np.arange(len(self.of_node), dtype=np.int32))
+        return self.lists(np.arange(len(self.of_node), dtype=np.int32))
 
-    def rows(self, nodes: Ids) -> NodeLists:
+    def lists(self, nodes: Ids) -> NodeLists:
         """Sort these nodes into a list for each group, keeping their order. Nodes in no group are left out."""
         nodes = nodes[self.of_node[nodes] != BLANK]
         return NodeLists.of(nodes, self.of_node[nodes], len(self))

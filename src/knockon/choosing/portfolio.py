@@ -53,6 +53,7 @@ class Stage:
     weight: float = 0
     share: float = 0
     is_final: bool = False
+    is_extra: bool = False  # its work comes on top of a fixed effort, since only on a huge network is there much of it
 
     @property
     def name(self) -> str:
@@ -97,6 +98,8 @@ def solve(problem: Problem, effort: Effort, hint: Ids = NOBODY) -> Solution:
     while stages and not (best.exists and (problem.is_settled(best) or effort.is_out_of_time)):
         stage, *stages = stages
         part = effort.part(effort.left * _share_of_the_rest(stage, stages))
+        if stage.is_extra:
+            part.whole = None
         found = stage.solver(problem, best, part)
         _report(stage, part, problem.objective.sign, best, found)
         was_replaced = problem.is_random and best.exists and found.nodes is not best.nodes
@@ -110,9 +113,11 @@ def solve(problem: Problem, effort: Effort, hint: Ids = NOBODY) -> Solution:
 
 def _share_of_the_rest(stage: Stage, later: list[Stage]) -> float:
     """Return the share of the remaining effort that a stage may take, given the stages still to come."""
+    if stage.is_final:
+        return 1
     if stage.weight:
         return stage.weight / (stage.weight + sum(other.weight for other in later))
-    return 1 if stage.is_final else stage.share
+    return stage.share
 
 
 def _report(stage: Stage, part: Effort, sign: int, before: Solution, after: Solution) -> None:
@@ -140,9 +145,9 @@ PORTFOLIO = [
     Stage(Bounding(SureBelievers())),
     Stage(EveryChoice()),
     Stage(CheaperSets()),
-    Stage(GreedyStarts(), share=0.4),
-    Stage(Bounding(DisjointForts()), share=0.035),
-    Stage(RowWeighting(), is_final=True),
+    Stage(GreedyStarts(), share=0.5, is_extra=True),
+    Stage(Bounding(DisjointForts()), weight=7),
+    Stage(RowWeighting(), weight=150, is_final=True),
     Stage(PuttingBack(), share=0.12),
     Stage(Containment(), weight=25),
     Stage(Trimming(solve), weight=28),

@@ -45,7 +45,7 @@ def ranked(record: ChoiceRecord, effort: Effort) -> Ranked:
     problem = replace(
         plan.whole_problem(objective), candidates=np.sort(record.nodes), costs=np.ones_like(plan.costs.whole)
     )
-    order = groups.rows(greedy_order(problem, effort.part(_ORDERING_SHARE)))
+    order = groups.lists(greedy_order(problem, effort.part(_ORDERING_SHARE)))
 
     def changes_then_totals(replayer: Replayer, runs: range) -> Int64s:
         """Return a row for each node's change in reach, then one for its group's total. Columns are runs."""

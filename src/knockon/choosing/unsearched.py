@@ -47,7 +47,7 @@ def at_once_in_groups(whole: Problem, groups: Groups, problems: Sequence[Problem
     if not (whole.is_random or is_easy):
         return None
     if not whole.has_target:
-        order = groups.rows(whole.by_degree)
+        order = groups.lists(whole.by_degree)
         is_worth_it = whole.objective.are_worth_adding(np.zeros(len(order.nodes)), whole.costs[order.nodes])
         chosen = order.where(order.fitting(whole.costs, max(problem.budget for problem in problems)) & is_worth_it)
         reaches = _sure_reaches(whole, groups, chosen.nodes)
@@ -67,7 +67,7 @@ def _enough_in_groups(whole: Problem, groups: Groups, targets: list[float]) -> l
     No edge joins two groups, so one cascade serves them all: each adds to the score what it still lacks.
     """
     lacking = np.subtract(targets, _sure_reaches(whole, groups, NOBODY))
-    order = groups.rows(whole.followed_by_others(sure_seeds(whole, sum(targets))))
+    order = groups.lists(whole.followed_by_others(sure_seeds(whole, sum(targets))))
     if whole.is_random:
         values = whole.values[order.nodes]
         return order.where(order.running_totals(values) - values < lacking[order.numbers]).split()

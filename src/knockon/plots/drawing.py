@@ -140,6 +140,6 @@ def _seeds_by_group(choice: ChoiceRecord, names: Labels, title: Title) -> Pictur
     """Make a bar chart of the reach in each group, with the group's chosen seeds named beside its bar."""
     groups, labels = choice.plan.groups, choice.plan.network.labels
     columns = names.array.tolist(), list(map(len, groups.members)), groups.totals(choice.replay.chances)
-    seeds = groups.rows(choice.nodes).split()
+    seeds = groups.lists(choice.nodes).split()
     remarks = [joined([label(labels[seed]) for seed in own[:_MOST_LISTED]], len(own)) for own in seeds]
     return checks.groups_picture(groups.name, columns, title.noting("each bar has its seeds beside it"), remarks)

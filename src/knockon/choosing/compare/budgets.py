@@ -38,7 +38,7 @@ def compared_budgets(plan: Plan, problems: list[Problem], own: Ids = NOBODY) -> 
 def _most_for_own_list(plan: Plan, own: Ids) -> int:
     """Return the most of the budget that the user's list can spend in one group. It may hold non-candidates."""
     assert plan.budget is not None
-    rows = plan.groups.rows(own)
+    rows = plan.groups.lists(own)
     spent = rows.running_totals(plan.costs.whole[rows.nodes])
     return min(int(plan.budget / plan.costs.unit), int(spent.max(initial=0)))
 

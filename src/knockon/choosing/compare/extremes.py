@@ -6,7 +6,7 @@ strategy, then by budget, then by group.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +15,7 @@ from knockon._data.arrays import Array, Ids, Int64s
 from knockon._parallel.streams import random_key
 from knockon.choosing.compare.scoring import Scoring
 from knockon.choosing.effort import Effort
-from knockon.choosing.oracles.trials import Contestant, Trials
+from knockon.choosing.oracles.trials import Contestant, moments_under
 from knockon.choosing.problem import FREE_COST, Problem
 from knockon.networks.graph import NOBODY
 from knockon.networks.models.base import Model, Setting
@@ -71,12 +71,8 @@ class Outcomes:
 
     def rerun(self, model: Model, luck: float, runs: int) -> Moments | None:
         """Try the contestants under another model, or return None if there is no time for all those runs."""
-        if self.effort.is_out_of_time:
-            return None
         key = random_key(self.effort.key, _PROBING_STREAM)
-        probes = Trials(replace(self.problem, model=model), self.contestants, key, self.effort)
-        probes.run_until(runs)
-        return probes.moments if probes.runs == runs else None
+        return moments_under(self.problem, self.contestants, key, self.effort, model, luck, runs)
 
     def probed_lows(self, sure: Array) -> Array:
         """Return how low bad luck may bring each outcome, of which some value is `sure`."""

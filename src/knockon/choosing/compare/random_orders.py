@@ -27,8 +27,8 @@ class RandomOrders:
 
     def __init__(self, groups: Groups, problem: Problem) -> None:
         self._graph = problem.graph
-        self._candidates = groups.rows(problem.candidates)
-        self._askable = groups.rows(np.flatnonzero(problem.graph.in_degrees).astype(np.int32))
+        self._candidates = groups.lists(problem.candidates)
+        self._askable = groups.lists(np.flatnonzero(problem.graph.in_degrees).astype(np.int32))
         self._is_candidate = np.zeros(len(problem.graph), bool)
         self._is_candidate[problem.candidates] = True
         self.widths = _order_lengths(groups, problem)
@@ -103,7 +103,7 @@ class RandomOrders:
 def _order_lengths(groups: Groups, problem: Problem) -> Array:
     """Return how long an order must be in each group to use up the budget."""
     by_cost = np.argsort(problem.costs[problem.candidates])
-    cheapest_first = groups.rows(problem.candidates[by_cost])
+    cheapest_first = groups.lists(problem.candidates[by_cost])
     spent = cheapest_first.running_totals(problem.costs[cheapest_first.nodes])
     most_affordable = cheapest_first.where(spent <= problem.budget).lengths
     if problem.has_unit_costs:

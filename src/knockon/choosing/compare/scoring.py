@@ -47,7 +47,7 @@ class Scoring:
 
     def choices(self, nodes: Ids, budgets: Int64s) -> list[Ids]:
         """Go down an order for each budget, and take in each group every node that the budget still allows."""
-        order = self.groups.rows(nodes)
+        order = self.groups.lists(nodes)
         return [order.nodes[order.fitting(self.problem.costs, budget)] for budget in budgets.tolist()]
 
     def nobody(self, budgets: Int64s) -> Contestant:
@@ -56,7 +56,7 @@ class Scoring:
 
     def ordered(self, nodes: Ids, budgets: Int64s) -> Contestant:
         """Make the contestant that follows the same order in every run."""
-        order = self.groups.rows(nodes)
+        order = self.groups.lists(nodes)
         has_unit_costs = (self.problem.costs[order.nodes] == 1).all()
         if has_unit_costs:
             order = order.where(order.places < budgets[-1])

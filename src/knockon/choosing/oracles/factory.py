@@ -26,6 +26,7 @@ _PILOT_CASES = 300  # random ones, in the runs that show how long one takes,
 _PILOT_WORK = 30_000_000  # unless those could take more than this
 _SHORTLIST = 80  # candidates that such a look must cover, beside two for each pick; more runs gain more than others
 _FEWEST_RUNS = 8
+_FEWEST_REMADE_RUNS = 4  # the same where each change makes the runs again
 _MOST_RUNS = 30_000
 _MOST_CELLS = 12_000_000  # nodes in all runs and rounds together, which bounds memory
 _MOST_BITS = 800_000_000  # the same where a node takes one bit in a run
@@ -81,11 +82,12 @@ def _monte_carlo_runs(problem: Problem, effort: Effort) -> int:
     reaches = Replayer(problem, effort.next_key()).values(typical, range(_pilot_runs(problem))).ravel()
     believers = np.array(list(map(problem.believers_for, reaches.tolist())))
     run_works = np.array(list(map(problem.model.run_work, believers))) + len(typical)
-    # A blocker is weighed only in the runs in which it believes.
-    options = believers if problem.action is BLOCKING else np.full(len(believers), len(problem.candidates))
-    options = options * min(1, (_SHORTLIST + 2 * len(typical)) / max(options.max(), 1))
+    options = np.full(len(believers), float(len(problem.candidates)))
+    if problem.action is BLOCKING:  # a blocker is weighed only where it believes, and the most promising come first
+        options = believers * min(1, (_SHORTLIST + 2 * len(typical)) / max(believers.max(), 1))
     search_work = max(_LOOKS * (options * run_works).mean(), max(_PASSES, 2 * len(typical)) * run_works.mean(), 1)
-    return min(_runs(effort.work / search_work), max(_MOST_BITS // max(len(problem.graph), 1), 1))
+    runs = int(np.clip(effort.work / search_work, _FEWEST_REMADE_RUNS, _MOST_RUNS))
+    return min(runs, max(_MOST_BITS // max(len(problem.graph), 1), 1))
 
 
 def _pilot_runs(problem: Problem) -> int:

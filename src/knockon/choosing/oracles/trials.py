@@ -4,6 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TypeAlias
 
@@ -18,6 +19,7 @@ from knockon.choosing.effort import Effort
 from knockon.choosing.oracles.threshold import ThresholdOracle
 from knockon.choosing.problem import Problem
 from knockon.networks.graph import NOBODY
+from knockon.networks.models.base import Model
 from knockon.networks.simulation.intervals import Moments
 
 _STEP_WORK = 30_000_000  # the most for one choice between looks at the clock, even if each run took a whole pass
@@ -191,3 +193,14 @@ class Trials:
         values = contestant(replayer, runs)
         self._idle.append(replayer)
         return values
+
+
+def moments_under(
+    problem: Problem, contestants: Sequence[Contestant], key: int, effort: Effort, model: Model, luck: float, runs: int
+) -> Moments | None:
+    """Make some runs of the contestants under a model with other `luck`, as a probe. Return None if time runs out."""
+    if effort.is_out_of_time:
+        return None
+    trials = Trials(replace(problem, model=model), contestants, key, effort)
+    trials.run_until(runs)
+    return trials.moments if trials.runs == runs else None

@@ -81,7 +81,7 @@ class Containment:
         """
         # One who cannot be blocked costs more than the budget, and so must join the region.
         pricing = Pricing.of(problem, len(problem.graph), effort)
-        budget = pricing.budget * one.budgets
+        budget = min(pricing.budget * one.budgets, float(pricing.costs[problem.candidates].sum()))
         pricing = replace(pricing, budget=budget, costs=np.minimum(pricing.costs, budget + 1))
         values = problem.values * (len(problem.graph) / max(problem.total_value, 1))
         is_in_ring = np.zeros(len(values), np.uint8)

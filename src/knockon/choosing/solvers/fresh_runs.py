@@ -6,6 +6,7 @@ ones, and fresh runs, which had no say in that order, decide how many of it are 
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,10 +14,12 @@ from knockon._data.arrays import Array, Ids, Int64s, first_true
 from knockon._parallel.streams import random_key
 from knockon.choosing.effort import Effort
 from knockon.choosing.objective import Cheapest
-from knockon.choosing.oracles.trials import Replayer, Trials, prefixes
+from knockon.choosing.oracles.trials import Replayer, Trials, moments_under, prefixes
 from knockon.choosing.problem import Problem
 from knockon.choosing.selection import Selection
+from knockon.choosing.solvers.degree import adaptive_order
 from knockon.choosing.spread_oracle import SpreadOracle
+from knockon.networks.simulation.extremes import plausible_lows
 from knockon.networks.simulation.intervals import FEW_RUNS, Z_SURE, Moments
 
 MOST_RUNS = 10_000
@@ -45,6 +48,16 @@ def enough_on_fresh_runs(problem: Problem, seeds: Ids, sample: SpreadOracle, eff
         return selection.nodes
 
     (good_seeds,) = effort.run([extended], _EXTENDING_SHARE)
+    enough = _enough_from(problem, good_seeds, effort)
+    if problem.is_monotone:
+        return enough
+    # Seeds that stop early can shield others, which a sample of reverse sets does not see.
+    by_degree = _enough_from(problem, adaptive_order(problem, min(2 * len(enough), len(problem.candidates))), effort)
+    return min(enough, by_degree, key=problem.cost_of)
+
+
+def _enough_from(problem: Problem, good_seeds: Ids, effort: Effort) -> Ids:
+    """Return as many of these seeds as surely meet the target, followed by other candidates if they are too few."""
     everyone = problem.followed_by_others(good_seeds)
     for order in (good_seeds, everyone):
         if (length := _enough_of(problem, order, effort)) is not None:
@@ -94,18 +107,25 @@ def _enough_of(problem: Problem, order: Ids, effort: Effort) -> int | None:
     run_work = cascades * problem.model.run_work(None if cascades == 1 else problem.believers_for(problem.target))
     work = (_WORK_FACTOR if cascades == 1 else 1 / 2) * effort.work
     most_runs = min(MOST_RUNS, max(_FEWEST_RUNS, math.ceil(work / run_work)))
-    trials = Trials(problem, [prefixes(order, lengths)], random_key(effort.key, len(order)), effort)
+    contestants, key = [prefixes(order, lengths)], random_key(effort.key, len(order))
+    trials = Trials(problem, contestants, key, effort)
     trials.run_regardless(min(_FEWEST_RUNS, int(_GRACE_WORK / run_work)))
+    lowest, has_probed = own_values, False
     while trials.runs < most_runs and not effort.is_out_of_time:
         trials.run_until(min(max(2 * trials.runs, FEW_RUNS), most_runs))
         means = trials.moments.means
         if means[-1] + Z_SURE * trials.moments.errors[-1] < problem.target:
             return None
         bare = first_true(means >= problem.target)
-        sure = first_true(trials.moments.lows(own_values, Z_SURE) >= problem.target)
+        if cascades == 1 and not has_probed and trials.runs >= _FEWEST_RUNS:
+            # To allow for all the seeds dying out at once could take ten times the runs.
+            rerun = partial(moments_under, problem, contestants, key, effort)
+            lowest, has_probed = plausible_lows(problem.model, trials.moments, own_values, rerun), True
+        lowest = np.minimum(lowest, trials.moments.smallest)
+        sure = first_true(trials.moments.lows(lowest, Z_SURE) >= problem.target)
         if sure is None or bare is None:
             continue
         if costs[sure] <= (1 + _WASTE) * costs[bare] and means[sure] <= means[bare] + _WASTE * problem.total_value:
             return int(lengths[sure])
-    likely = first_true(likely_floors(problem, trials.moments, own_values) >= problem.target)
+    likely = first_true(likely_floors(problem, trials.moments, lowest) >= problem.target)
     return None if likely is None else int(lengths[likely])

@@ -58,7 +58,7 @@ class Maximin:
     levels: int = 4  # of the bisection; the replacing goes on to finer ones
     most_replaced: int = 4  # at a time, since groups may gain only if several seeds move together
     raises: tuple[float, ...] = (1, 1.02, 1.1, 1.5)  # of the level above the least share; 1 looks for a wider reach
-    patience_per_seed: int = 20  # tries in a row at replacing that may gain nothing
+    patience_per_seed: int = 15  # tries in a row at replacing that may gain nothing
     looks_per_seed: int = 6  # that the effort should allow
 
     def supports(self, problem: Problem) -> bool:
@@ -151,7 +151,7 @@ class _Search:
                 high = level
         random = np.random.default_rng(effort.next_key())
         idle_tries = 0
-        while idle_tries < tuning.patience_per_seed * size * effort.scale and not effort.is_over:
+        while idle_tries < tuning.patience_per_seed * len(self.best) * effort.scale and not effort.is_over:
             before = self.merit
             kept = random.permutation(self.best)[random.integers(tuning.most_replaced) + 1 :]
             level = (self.merit.least_share or high) * random.choice(tuning.raises)

@@ -65,9 +65,10 @@ class PartialOrderAnnealing:
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         if effort.work < self.fewest_sweeps * Orders.work_of_sweep(problem.graph):
             return start
-        passes = Passes(problem, Effort())
+        passes = Passes(problem, Effort(seconds=effort.seconds, stop=effort.stop))
         full = passes.completed(NOBODY, own_weight=0)
-        assert full is not None
+        if full is None:
+            return start
         full = passes.reordered(full, self.passes)
         orders = Orders(problem)
 

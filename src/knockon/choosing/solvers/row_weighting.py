@@ -106,7 +106,10 @@ class RowWeighting:
             # It comes first, so that its seeds win a tie with those of a search that it cut short.
             searches = max(len(tasks) - 1, 1)
             tasks, sizes = [prove, *tasks[:searches]], [weight, *sizes[:searches]]
-        return min(effort.run(tasks, effort.left, sizes), key=cost), bound
+        found = effort.run(tasks, effort.left, sizes)
+        if proved.is_set():  # how far the searches got by then depends on timing, which must not reach later batches
+            effort.spend(max(effort.work - effort.spent, 0))
+        return min(found, key=cost), bound
 
     def _mended(self, problem: Problem, seeds: Ids, effort: Effort) -> Ids:
         """Add seeds until everyone is reached, since rows may have been missing, and drop the needless ones."""

@@ -32,6 +32,7 @@ class RuinAndRecreate:
     heat: float = 0.1  # the first temperature, as a share of a chosen node's mean gain or cost; it falls to 0
     ranking_share: float = 0.1  # of the allowance, for putting the candidates in order of what they gain alone
     tasks: int = 2  # side by side, on a sample
+    sample_share: float = 0.35  # of its effort, for a budget on a sample, where more would mostly fit the sample's luck
     step_work: int = 15 * CALL_WORK  # what a step spends in NumPy, beside its calls to the scorer
 
     def supports(self, problem: Problem) -> bool:
@@ -51,7 +52,7 @@ class RuinAndRecreate:
         task = partial(self._search, problem, start)
         # Under a fixed rule, a step is mostly Python. Threads would then only fight for the interpreter.
         tasks = effort.task_count(self.tasks) if problem.is_random else 1
-        found = effort.run([task] * tasks)
+        found = effort.run([task] * tasks, self.sample_share if problem.is_random and not problem.has_target else 1)
         return max(found, key=lambda one: problem.objective.sign * one.value)
 
     def _search(self, problem: Problem, start: Solution, effort: Effort) -> Solution:

@@ -14,7 +14,7 @@ from knockon.choosing.oracles.factory import oracle_for
 from knockon.choosing.oracles.sample import Sample, Verdict
 from knockon.choosing.oracles.trials import Trials, one_choice
 from knockon.choosing.problem import Problem, Solution, Solve
-from knockon.choosing.solvers.degree import top_degrees
+from knockon.choosing.solvers.degree import adaptive_degrees, top_degrees
 from knockon.choosing.solvers.fresh_runs import MOST_RUNS, enough_on_fresh_runs
 from knockon.networks.simulation.intervals import FEW_RUNS
 
@@ -50,6 +50,8 @@ class SampleAverageApproximation:
             return problem.bounded(best, min(bound, best.value))
         hints = [problem.filled_up(start.nodes)] if len(start.nodes) else []
         finalists = [nodes, *found.earlier, *top_degrees(problem), *hints]
+        if not problem.model.is_monotone:  # its sample may then mislead
+            finalists.append(adaptive_degrees(problem))
         distinct = {np.sort(one).tobytes(): one for one in finalists}
         best = self._judged(problem, sample, list(distinct.values()), effort)
         return replace(best, bound=bound)
