@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks.ablation import without
-from knockon import Network, choose_blockers, simulate, spread
+from knockon import InputError, Network, choose_blockers, simulate, spread
 
 pytestmark = pytest.mark.filterwarnings("ignore:the reach is the same:knockon.Notice")
 HUBS = Network.from_networkx(nx.powerlaw_cluster_graph(1000, 2, 0.5, seed=1))
@@ -89,3 +89,14 @@ def test_the_search_does_worse_without_each_solver(solvers, network, options):
 def test_one_rng_gives_the_same_blockers_on_any_threads(options):
     one, two = (choose_blockers(RING, budget=8, effort=0.05, rng=1, jobs=jobs, **options) for jobs in (1, 2))
     assert list(one) == list(two)
+
+
+@pytest.mark.parametrize("graph", [nx.empty_graph(4), nx.Graph([(0, 1), (2, 3), (4, 5), (6, 7)])])
+def test_the_search_ends_when_a_blocker_has_no_free_neighbour(graph):
+    chosen = choose_blockers(graph, budget=len(graph) - 2, random_seeds=1, count=1, rng=1, effort=0.1)
+    assert connected_pairs(graph, set(chosen)) == 0
+
+
+def test_a_budget_that_leaves_no_first_case_is_named_as_the_cause():
+    with pytest.raises(InputError, match="`budget` could block 3 of the 3 nodes"):
+        choose_blockers(nx.path_graph(3), budget=5, random_seeds=1, count=1)

@@ -217,7 +217,11 @@ def _with_random_seeds(plan: Plan, given: object) -> Plan:
         raise InputError(f"{option('random_seeds')} are drawn from the whole network; leave out {option('by')}")
     assert plan.budget is not None
     most_blockers = plan.whole_problem(LowestReach()).most_within(min(int(plan.budget / plan.costs.unit), UNLIMITED))
-    count = random_seed_count(given, len(plan.model.graph), most_blockers)
+    nodes = len(plan.model.graph)
+    count = random_seed_count(given, nodes, blocked=0)
+    if count > nodes - most_blockers:
+        cause = f"the {option('budget')} could block {most_blockers:,} of the {counted(nodes, 'node')}"
+        raise InputError(f"{cause}, which leaves too few for {option('random_seeds', given)}; lower one of them")
     return replace(plan, values=plan.values.coarse(), random_seeds=count)
 
 

@@ -99,8 +99,10 @@ class PartitionAnnealing:
         while not effort.is_over and is_blocked.any():
             size = len(is_blocked) * math.exp(rng.uniform(*np.log(self.region_shares)))
             members = _neighbouring_clusters(whole.graph, is_blocked, size, rng)
-            region = replace(whole, is_blocked=is_blocked).among(members)
             effort.spend(_REGION_PASSES * whole.graph.size + _REGION_CALLS * CALL_WORK)
+            if not len(members):  # the blocker that it was to grow from has no free neighbour
+                continue
+            region = replace(whole, is_blocked=is_blocked).among(members)
             schedule = self.schedules[rng.integers(len(self.schedules))]
             blocked = self._cool(region, schedule, effort.part(self.region_passes * region.graph.size / effort.work))
             is_blocked[members] = False
