@@ -28,7 +28,8 @@ Most options of a command are keywords of its function, so `--more-than` is `mor
 | `--top K` | `seeds=network.top(k)` |
 | `--seeds-file`, `--blocked-file`, `--already`, `--thresholds`, `--arrivals`, `--marks` | The nodes or values \
 themselves, and not a file's name. The weights of arrivals or marks are `weights=` |
-| `--by-round`, `--by-group`, `--by-run`, `--events`, `--sizes`, `--ranked`, `--why` | Methods of the result, such as `cascade.by_round()` |
+| `--by-round`, `--by-group`, `--by-run`, `--events`, `--sizes`, `--ranked`, `--why` | Methods of the \
+result, such as `cascade.by_round()` |
 | `solve --explain`, `solve --why` | `explain` |
 | `--plot`, `-o` | `plot(result)`, and `to_arrow()` or `to_networkx()` of the result |
 

@@ -35,7 +35,10 @@ class Objective(ABC):
 
     @abstractmethod
     def plain_bound(self, least_reach: int, most_reach: int) -> float:
-        """Return a value that no choice can beat, and that takes no search to find."""
+        """Return a value that no choice can beat, and that takes no search to find.
+
+        `least_reach` is the value of the given seeds alone, and `most_reach` that of all nodes together.
+        """
 
     @abstractmethod
     def superlative(self, has_costs: bool) -> str:

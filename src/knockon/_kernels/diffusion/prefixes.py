@@ -71,6 +71,11 @@ class Prefixes:
         return not self.is_blocked[node]
 
     def _flood(self, node: i32) -> None:
+        """Spread from a believer along this run's live edges, breadth first, and add the new believers to `value`.
+
+        `rounds_left` is 0 for a node that has not heard, and else one more than the rounds that it has left to spread.
+        An edge uses up `step` rounds, which is 1 under a deadline and 0 without one.
+        """
         head: i64 = 0
         tail: i64 = 1
         self.queue[0] = node

@@ -42,7 +42,11 @@ class Greedy(Metered):
         self.tournament = WinnerTree(nodes)
 
     def start(self, deficits: I64s, own_weight: cython.double, favour: ConstDoubles) -> None:
-        """Begin a new choice of seeds, which will lower these deficits. Any earlier choice must have run to its end."""
+        """Begin a new choice of seeds, which will lower these deficits. Any earlier choice must have run to its end.
+
+        `own_weight` is how much a node's own deficit counts in its score. `favour` multiplies each score, and is 0 for
+        a node that may not be chosen.
+        """
         self.deficits = deficits
         self.own_weight = own_weight
         self.favour = favour

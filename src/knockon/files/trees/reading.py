@@ -95,6 +95,7 @@ def read_arrivals(
     """Read a file that lists nodes of a tree, perhaps with weights.
 
     The nodes come from the column `at` and the weights from `weight`, or else from columns with the usual names.
+    `main` holds the options of the tree's own file, of which only the decimal mark and the encoding apply here.
     """
     # The heading of the tree's own nodes is the likeliest, unless it is just a column's number.
     heading = record_of(tree).node_column

@@ -118,9 +118,10 @@ def _is_survey(rival: CandidateEdges, guessed: CandidateEdges, is_numbered: bool
 def _follows_stamps(heading: Heading, first: int, ends: Ends, guessed: CandidateEdges, rival: CandidateEdges) -> bool:
     """Tell whether the `first` column is more likely a time or a row id than the source of weighted edges.
 
-    If it is, the columns `ends` that follow it hold the edges.
+    `guessed` describes the network with `first` as its source. `ends` are the columns that follow it, which would hold
+    the edges instead, and `rival` describes their network.
     """
-    if rival.numbers is None:
+    if rival.numbers is None:  # not every label is a whole number
         return rival.is_beyond_chance
     if not guessed.repeats and heading.trial(first, ends[-1]).repeats >= _TELLING_REPEATS:
         return False  # a source's targets differ, while its weights repeat freely
