@@ -7,7 +7,7 @@ CHECKED := KNOCKON_CHECKED=1 PYTHONPATH=$(CURDIR)/build/checked/lib
 FUZZ_SECONDS ?= 60
 # These are slow, and reach no line of a kernel that the others leave out: they run other programs, draw, or repeat runs.
 UNCHECKED := tests/cli tests/practice $(patsubst %,tests/test_%.py,docs explanations interface plots spanish) \
-	$(patsubst %,tests/networks/test_%.py,cluster comparing fitting intervals large_cascades planning solvers)
+	$(patsubst %,tests/networks/test_%.py,cluster comparing fitting intervals large_cascades planning scoreboard solvers time_limits)
 
 .PHONY: install demo test build-checked test-checked wheel test-wheel test-lowest test-newest lint bench reference pictures \
 	fuzz fuzz-files clean

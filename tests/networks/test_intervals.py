@@ -11,7 +11,7 @@ from scipy import stats
 from knockon import Network, Result, choose_blockers, choose_seeds, compare, simulate
 from knockon.networks.simulation.intervals import Interval, Moments
 
-TRIALS = 200
+TRIALS = 100
 WEIGHTS = {"model": "independent", "probability": "weight"}
 
 

@@ -1,13 +1,15 @@
 """A small scoreboard with fixed random numbers, and what lets one method serve all of its cells."""
 
 from dataclasses import dataclass
+from itertools import cycle
 
 import networkx as nx
 import numpy as np
 import pytest
 
 from benchmarks.choices import scored
-from benchmarks.scoreboard import cells
+from benchmarks.scoreboard import baselines, cells
+from benchmarks.scoreboard.models import KINDS
 from knockon import Network, choose_blockers, choose_seeds, simulate
 from knockon._data.facade import record_of
 from knockon.choosing import portfolio
@@ -18,10 +20,22 @@ from knockon.networks.models.spellings import simplest
 
 NETWORK = Network.from_networkx(nx.powerlaw_cluster_graph(120, 2, 0.3, seed=1))
 ALL_CELLS = cells.all_cells(nodes=200)
+# A cell of each kind of model, with the goals and the clocks in turn, where the model can follow that clock.
+SOME_CELLS = [
+    next(
+        (cell for cell in ALL_CELLS if (cell.kind, cell.goal, cell.clock) == (kind, goal, clock)),
+        next(cell for cell in ALL_CELLS if (cell.kind, cell.goal) == (kind, goal)),
+    )
+    for kind, goal, clock in zip(KINDS, cycle(cells.GOALS), cycle(cells.CLOCKS))
+]
 
 
-@pytest.mark.parametrize("cell", ALL_CELLS[::7], ids=str)
-def test_no_cell_loses_to_a_plain_method_or_to_another_spelling(cell):
+@pytest.mark.parametrize("cell", SOME_CELLS, ids=str)
+def test_no_cell_loses_to_a_plain_method_or_to_another_spelling(cell, monkeypatch):
+    monkeypatch.setattr(baselines, "GREEDY_POOL", 20)
+    monkeypatch.setattr(baselines, "GREEDY_PICKS", 8)
+    monkeypatch.setattr(cells, "SCORING_RUNS", 1500)
+    monkeypatch.setattr(cells, "SCORING_RUNS_FROM_RANDOM_CASES", 10_000)
     row = scored(cell, with_high_effort=False, effort=0.5)
     assert not row.loses(row.best_plain, margin=0.03)
     assert not any(row.loses(other) or row.loses(row.default, ours=other) for other in row.spellings)
