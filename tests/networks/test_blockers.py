@@ -100,3 +100,10 @@ def test_the_search_ends_when_a_blocker_has_no_free_neighbour(graph):
 def test_a_budget_that_leaves_no_first_case_is_named_as_the_cause():
     with pytest.raises(InputError, match="`budget` could block 3 of the 3 nodes"):
         choose_blockers(nx.path_graph(3), budget=5, random_seeds=1, count=1)
+
+
+def test_a_run_starts_from_the_same_case_whoever_else_is_blocked():
+    graph = nx.gnm_random_graph(5000, 2500, seed=1)
+    loners = list(nx.isolates(graph))[:10]
+    options = {"random_seeds": 1, "count": 1, "runs": 20, "rng": 1}
+    assert simulate(graph, blocked=loners, **options).mean == simulate(graph, **options).mean

@@ -34,11 +34,10 @@ class Links(Protocol):
 
 
 class Setting(Protocol):
-    """How each run starts: from `seeds`, and from `random_seeds` more of the `eligible`. All of them are distinct."""
+    """How each run starts: from `seeds`, and from `random_seeds` more. They are distinct, and none is `blocked`."""
 
     seeds: Final[NDArray[Any]]
     blocked: Final[NDArray[Any]]
-    eligible: Final[ConstI32s]
     random_seeds: Final[int]
     key: Final[int]
 

@@ -5,7 +5,6 @@ cdef class Runs:
     cdef I32s believers
     cdef I32s rounds
     cdef U8s is_open
-    cdef ConstI32s eligible
     cdef i64 fixed_seeds
     cdef i64 random_seeds
     cdef i64 seeds

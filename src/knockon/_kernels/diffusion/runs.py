@@ -25,7 +25,6 @@ class Runs:
         self.believers = buffers.int32s(nodes + 1)
         self.rounds = buffers.int32s(nodes + 1)
         self.is_open: U8s = bytearray(b"\1") * nodes
-        self.eligible = setting.eligible
         self.deadline = NO_DEADLINE if deadline is None else min(deadline, NO_DEADLINE)
         self.key = setting.key
         self.seeds = 0
@@ -132,12 +131,16 @@ class Runs:
         self.seeds += 1
 
     def _numbered_run(self, number: i64) -> i64:
-        """Draw its random seeds and run its cascade. Afterwards, only the fixed seeds are seeds."""
+        """Draw its random seeds and run its cascade. Afterwards, only the fixed seeds are seeds.
+
+        A seed is drawn from all nodes, and drawn again if it is not open. So a run starts from the same nodes whoever
+        else is blocked, and two sets of blockers are compared on the same outbreaks.
+        """
         key: u64 = draw(self.key, number)
         all_seeds: i64 = self.seeds + self.random_seeds
         draws: u64 = 0
         while self.seeds < all_seeds:
-            node = self.eligible[below(draw(~key, draws), len(self.eligible))]
+            node: i32 = below(draw(~key, draws), len(self.is_open))
             draws += 1
             if self.is_open[node]:
                 self.add_seed(node)
