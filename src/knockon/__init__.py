@@ -27,7 +27,7 @@ if TYPE_CHECKING:  # to a type checker, `as` marks a name as public
     from knockon.networks.network import Network as Network
     from knockon.networks.observed.exposure import Exposure as Exposure
     from knockon.networks.observed.exposure import exposure as exposure
-    from knockon.networks.observed.fitting import Fit as Fit
+    from knockon.networks.observed.fitted import Fit as Fit
     from knockon.networks.observed.fitting import fit as fit
     from knockon.networks.simulation.simulate import Simulation as Simulation
     from knockon.networks.simulation.simulate import simulate as simulate
@@ -53,7 +53,8 @@ else:
         "choosing.compare.comparison": ["Comparison"],
         "choosing.results": ["Blockers", "SeedSet"],
         "networks.observed.exposure": ["Exposure", "exposure"],
-        "networks.observed.fitting": ["Fit", "fit"],
+        "networks.observed.fitted": ["Fit"],
+        "networks.observed.fitting": ["fit"],
         "networks.network": ["Network"],
         "networks.simulation.simulate": ["Simulation", "simulate"],
         "plots.api": ["plot"],

@@ -1,6 +1,6 @@
 # Hashing and random numbers, with the functions that shape their distributions.
 
-from libc.math cimport exp, log
+from libc.math cimport exp, expm1, log, log1p
 from libc.stdint cimport int64_t, uint64_t
 
 

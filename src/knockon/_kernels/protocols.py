@@ -42,6 +42,15 @@ class Setting(Protocol):
     key: Final[int]
 
 
+class Cascades(Protocol):
+    """Cascade c has the adopters nodes[starts[c]:starts[c + 1]], by ascending `periods` up to `last`."""
+
+    starts: Final[ConstI64s]
+    nodes: Final[ConstI32s]
+    periods: Final[ConstI32s]
+    last: Final[int]
+
+
 class LiveEdgeLists(Protocol):
     """Lists whose edges are live by chance. networks/models/independent.py explains the arrays."""
 

@@ -78,10 +78,8 @@ by_round = partial(option, "--by-round", is_flag=True)
 
 by_group = option("--by-group", metavar="COL", help="Print the reach in each group of this column about the nodes.")
 
-adoptions = stacked(
-    option("--adopted", metavar="COL", required=True, help="The column that says when each node adopted."),
-    option("--never", metavar="TEXT", multiple=True, help="A time that means never, as an empty cell does."),
-)
+adopted = partial(option, "--adopted", metavar="COL", help="The column that says when each node adopted.")
+never = option("--never", metavar="TEXT", multiple=True, help="A time that means never, as an empty cell does.")
 
 rule = stacked(
     option(

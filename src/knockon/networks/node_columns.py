@@ -169,7 +169,7 @@ def keyed_column(labels: Labels, keys: Column, frame: Frame, keyword: str) -> No
 
     Keys that are not in the network are skipped with a notice, and a repeated key is an error.
     """
-    nodes, rows = _known(labels, keys, keyword, frame.origin)
+    nodes, rows = known_keys(labels, keys, keyword, frame.origin)
     if (row := first_repeat(nodes)) is not None:
         cause = f"in {option(keyword)}, node {labels[nodes[row]]!r} has a second value; keep one"
         raise frame.origin.error(int(rows[row]), cause)
@@ -185,7 +185,7 @@ def marked_nodes(network: LabelledGraph, given: Any, keyword: str) -> Ids:
         if is_integer(picked) and len(picked) == len(network.labels) > len(set(to_list(picked))):
             cause = f"{option(keyword)} holds as many numbers as there are nodes, with repeats, so they may be scores"
             raise InputError(f"{cause}; list each node once, or give a yes or no for each")
-        return np.unique(_known(network.labels, picked, keyword)[0])
+        return np.unique(known_keys(network.labels, picked, keyword)[0])
     return np.flatnonzero(node_column(network, given, keyword).flags()).astype(np.int32)
 
 
@@ -216,7 +216,7 @@ def _words(cells: Column) -> Array:
     return np.array([as_word(value) for value in to_list(cells)], str)
 
 
-def _known(labels: Labels, keys: Column, keyword: str, origin: Origin = UNNUMBERED) -> tuple[Ids, Array]:
+def known_keys(labels: Labels, keys: Column, keyword: str, origin: Origin = UNNUMBERED) -> tuple[Ids, Array]:
     """Return the ids of the keys that are in the network, and their positions among the keys.
 
     The others get a notice, since a table of people often lists some outsiders. It is an error if no key is known.

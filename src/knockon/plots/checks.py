@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from knockon._data.facade import record_of
-from knockon.networks.observed.fitting import Fit, FitRecord
+from knockon.networks.observed.fitted import Fit, FitRecord
 from knockon.plots.charts import draw_band
 from knockon.plots.style import BLUE, FONT_SIZE, GREY, INK, PALE_BLUE, Picture, Title, label, name_axis
 
@@ -22,9 +22,8 @@ def draw_fit(fit: Fit, ax: Axes) -> None:
     """Draw a fitted model beside the data, in two charts: adopters over time, and the chance of adopting."""
     record = record_of(fit)
     ax.set_axis_off()
-    rates = f"outside {record.outside.estimate:.3g} and probability {record.probability.estimate:.3g}"
     test = "" if np.isnan(record.p_value) else f"; shuffle test p = {record.p_value:.2g}"
-    Title("Observed adoption beside the fitted model", f"SIR with {rates}{test}").add_to(ax)
+    Title("Observed adoption beside the fitted model", f"SIR with {record.rates_in_words}{test}").add_to(ax)
     _draw_fitted_curve(fit, ax.inset_axes((0, 0, 0.46, 1)))
     _draw_fitted_chances(record, ax.inset_axes((0.56, 0, 0.44, 1)))
 
@@ -39,17 +38,20 @@ def _draw_fitted_curve(fit: Fit, ax: Axes) -> None:
     if periods.last_fitted < periods.last:
         ax.axvline(times[periods.last_fitted], color=GREY, linestyle="--", label="forecast from here")
     name_axis(ax.xaxis, "time", whole=isinstance(times[0], int))
-    ax.set(ylabel=f"adopters so far, of {len(record.graph):,}", ylim=0)
-    ax.legend(loc="upper left")
+    cascades = len(record.cascades)
+    among = f"of {len(record.graph):,}" if cascades == 1 else f"in {cascades:,} cascades"
+    ax.set(ylabel=f"adopters so far, {among}", ylim=0)
+    ax.legend(loc="best")
 
 
 def _draw_fitted_chances(record: FitRecord, ax: Axes) -> None:
     """Chart the observed and the fitted chance of adopting, by the number of neighbours who had adopted."""
-    table = record.table
-    areas = np.maximum(_LARGEST_AREA * table.at_risk / table.at_risk.max(), _LEAST_AREA)
+    neighbours = record.table.neighbours
+    at_risk, adopted = record.table.at_risk[neighbours], record.table.adopted[neighbours]
+    areas = np.maximum(_LARGEST_AREA * at_risk / at_risk.max(), _LEAST_AREA)
     observed = "observed; the area counts periods at risk"
-    ax.scatter(table.neighbours, table.adopted / table.at_risk, areas, INK, label=observed, lw=0, zorder=3)
-    ax.plot(table.neighbours, record.fitted_chances, color=BLUE, label="model")
+    ax.scatter(neighbours, adopted / at_risk, areas, INK, label=observed, lw=0, zorder=3)
+    ax.plot(neighbours, record.fitted_chances, color=BLUE, label="model")
     name_axis(ax.xaxis, "neighbours who had adopted")
     ax.set_ylim(0, 1.2 * ax.get_ylim()[1])  # room for the legend
     ax.set_yticks([tick for tick in MaxNLocator(6).tick_values(*ax.get_ylim())[:-1] if tick <= 1])

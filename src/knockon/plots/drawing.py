@@ -30,7 +30,7 @@ from knockon.networks.cascade import Cascade
 from knockon.networks.export import network_of
 from knockon.networks.models.threshold import CascadeRecord
 from knockon.networks.observed.exposure import Exposure
-from knockon.networks.observed.fitting import Fit
+from knockon.networks.observed.fitted import Fit
 from knockon.networks.simulation.simulate import Simulation
 from knockon.plots import charts, checks, comparisons, outbreak, studies, titles
 from knockon.plots.animation import write_gif

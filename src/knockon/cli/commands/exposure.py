@@ -14,7 +14,8 @@ from knockon.cli.sections import NetworkCommand
 
 @click.command(cls=NetworkCommand)
 @click.argument("network")
-@options.adoptions
+@options.adopted(required=True)
+@options.never
 @options.network_output
 @options.reading
 def exposure(network: str, output: OutputOptions, reading: NetworkOptions, **keywords: Any) -> None:

@@ -19,7 +19,7 @@ from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.network import NetworkLike, labelled_graph
 from knockon.networks.node_columns import ByNode
-from knockon.networks.observed.adoption_times import observed_adoptions
+from knockon.networks.observed.adoption_times import check_untimed, observed_adoptions
 
 _JUST_BELOW = 1 - 4 * np.finfo(float).eps  # by more than the rounding of a quotient of two rounded numbers
 
@@ -150,6 +150,7 @@ def exposure(network: NetworkLike, adopted: ByNode, *, never: Nodes = (), date_f
     [0.0, 0.5, 0.0]
     """
     labelled = labelled_graph(network)
+    check_untimed(labelled)
     adoptions = observed_adoptions(labelled, adopted, never, date_format, only_order=True)
     support = labelled.graph.earlier_support(adoptions.by_node(adoptions.times.ranks()))
     return Exposure(ExposureRecord(labelled, adoptions.shown(), support, adoptions.unlisted))

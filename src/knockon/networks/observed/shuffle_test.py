@@ -1,48 +1,53 @@
 """Whether adoptions follow the network more closely than the same times would, dealt out among the same adopters.
 
-Anagnostopoulos, Kumar and Mahdian, "Influence and correlation in social networks", KDD 2008. The first period's
-adopters keep their time, since the model takes them as given.
+Anagnostopoulos, Kumar and Mahdian, "Influence and correlation in social networks", KDD 2008. How closely they follow it
+is measured by the maximised likelihood. The first adopters keep their time, since the model takes them as given.
 """
 
 import math
-from functools import partial
+from collections.abc import Callable
 
-import numpy as np
-
-from knockon._data.arrays import Int64s
-from knockon._parallel.stopping import Stop
-from knockon._parallel.threads import in_threads
-from knockon._support.progress import progress
+from knockon._parallel.numbered import in_order
+from knockon._parallel.streams import random_key
 from knockon.networks.graph import Graph
-from knockon.networks.observed.likelihood import RiskTable
+from knockon.networks.observed.cascades import Cascades
+from knockon.networks.observed.likelihood import WithoutRecovery
+from knockon.networks.observed.maximising import margin, maximum
+from knockon.networks.observed.risk import RiskTable, RiskTabulator, edges_from_adopters
 
-_TIE = 1e-9  # the share by which equal scores may differ, as sums of floats
+_ENOUGH_AS_CLOSE = 20  # shuffles, which give the p-value to about a fifth (Besag and Clifford, 1991)
+_FEWEST_UNBEATEN = 199  # shuffles; were the p-value above 5%, all would fall short less than once in 20,000 times
+_CHEAP_EDGES = 200_000  # where a shuffle takes no more, a smaller p-value is worth all the shuffles that were asked for
+_TIE = 10  # margins of the search for a maximum
 
 
-def shuffle_test(graph: Graph, periods: Int64s, last: int, shuffles: int, rng: int, jobs: int) -> float:
+def shuffle_test(graph: Graph, cascades: Cascades, table: RiskTable, shuffles: int, rng: int, jobs: int) -> float:
     """Return the p-value: about the share of shuffles in which the times follow the network as closely as they did.
 
-    `periods` holds the period in which each node adopted, or -1 if it had not by period `last`. Without shuffles, the
-    result is NaN.
+    It stops before that many `shuffles` once the verdict is settled. Without shuffles, the result is NaN.
     """
     if not shuffles:
         return math.nan
-    observed = RiskTable.of(graph, periods, last).score
-    later = np.flatnonzero(periods > 0)
-    are_as_close: list[bool] = []
-    stop = Stop()
+    observed, key = WithoutRecovery(table), random_key(rng)
+    best = maximum(observed, observed.guess)
+    as_high = best.value - _TIE * margin(observed, best)
+    edges = edges_from_adopters(graph, cascades)
+    enough_unbeaten = max(_FEWEST_UNBEATEN, shuffles * _CHEAP_EDGES // edges)
 
-    def shuffle(numbers: range) -> None:
-        """Deal out the times afresh once for each number, and record whether they score as high as the true ones."""
-        shuffled = periods.copy()
-        for number in numbers:
-            if stop.is_set():
-                return
-            shuffled[later] = np.random.default_rng([rng, number]).permutation(periods[later])
-            score = RiskTable.of(graph, shuffled, last).score
-            are_as_close.append(score >= observed - _TIE * (1 + abs(observed)))
+    def shuffler() -> Callable[[int], bool]:
+        tabulator = RiskTabulator(graph)
 
-    tasks = [partial(shuffle, range(thread, shuffles, jobs)) for thread in range(jobs)]
-    with progress("Shuffling", shuffles) as report:
-        in_threads(tasks, jobs, stop, lambda: report(len(are_as_close)))
-    return (1 + sum(are_as_close)) / (1 + shuffles)
+        def is_as_close(number: int) -> bool:
+            shuffled = WithoutRecovery(tabulator.table(cascades.shuffled(random_key(key, number))))
+            return maximum(shuffled, shuffled.guess).value >= as_high
+
+        return is_as_close
+
+    as_close = made = 0
+    for made, is_as_close in enumerate(in_order(shuffler, shuffles, jobs, edges, "Shuffling"), 1):
+        as_close += is_as_close
+        if as_close == _ENOUGH_AS_CLOSE:
+            return as_close / made
+        if made >= enough_unbeaten and not as_close:
+            break
+    return (1 + as_close) / (1 + made)
