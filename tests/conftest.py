@@ -1,12 +1,14 @@
 import contextvars
 import csv
 import io
+import math
 import os
 import re
 import shutil
 import subprocess
 import sys
 import warnings
+from dataclasses import replace
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from types import SimpleNamespace
@@ -82,6 +84,26 @@ def command(capfd, tmp_path, monkeypatch):
 
     monkeypatch.chdir(tmp_path)
     return invoke
+
+
+@pytest.fixture(params=["single runs", "tossing words", "counting words"])
+def kernel(request, monkeypatch):
+    """Overrule the pilot, and run the test on each kind of kernel that a model may have. Gives whether it is words."""
+    from knockon.networks.models import independent
+    from knockon.networks.simulation import each, experiment
+
+    def overruled(model, setting, *_):
+        has_words = math.isfinite(model.least_sharing)
+        return replace(setting, by_words=has_words and by_words)
+
+    def overruled_for_each(model, setting, _):
+        return replace(setting, by_words=by_words) if model.offers_worlds else overruled(model, setting)
+
+    by_words = request.param != "single runs"
+    monkeypatch.setattr(experiment, "piloted", overruled)
+    monkeypatch.setattr(each, "piloted_for_each", overruled_for_each)
+    monkeypatch.setattr(independent, "_COUNTED_DEGREE", 0 if request.param == "counting words" else math.inf)
+    return by_words
 
 
 @pytest.fixture

@@ -10,6 +10,8 @@ from knockon.practice.inputs import KnockoutCase, KnockoutInput, RumorInput, Slo
 from knockon.practice.shapes import generated
 
 # For tests on random lists of edges.
+# For a test that takes the fixture `kernel`, of a model that has just one kind of words.
+EITHER_KERNEL = pytest.mark.parametrize("kernel", ["single runs", "counting words"], indirect=True)
 REPEATS_ARE_MEANT = pytest.mark.filterwarnings(
     r"ignore:(merged \d+ repeated edge|dropped \d+ self-loop):knockon.Notice"
 )

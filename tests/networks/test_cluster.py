@@ -74,6 +74,9 @@ def cluster(tmp_path_factory):
         {"seeds": range(9), "model": "independent", "rounds": 3},
         {"random_seeds": "1%", "count": "normal(2,1)"},
         {"seeds": range(9), "model": "sir", "probability": 0.02, "recovery": 0.3},
+        {"seeds": range(9), "model": "independent", "probability": 0.6},
+        {"seeds": range(9), "model": "sir", "probability": 0.3, "recovery": 0.3, "latent": 2},
+        {"seeds": range(9), "threshold": "normal(0.2,0.1)"},
         {"network": CONTACTS, "random_seeds": 4, "model": "sir", "probability": 0.5, "recovery": 0.01},
         {"network": CONTACTS, "random_seeds": 9, "count": "normal(1,1)"},
     ],
@@ -85,6 +88,8 @@ def test_a_cluster_gives_the_result_of_one_thread(cluster, model):
     )
     assert (there.to_dict(), there.sizes().to_dict()) == (here.to_dict(), here.sizes().to_dict())
     assert there.by_round().to_dict() == here.by_round().to_dict()
+    groups = [node % 3 for node in range(len(here.nodes))]
+    assert there.by_group(groups).to_dict() == here.by_group(groups).to_dict()
 
 
 @pytest.mark.parametrize("model", [{"model": "independent", "probability": 0.2}, {"model": "linear"}, {"rounds": 2}])

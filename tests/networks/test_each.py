@@ -15,7 +15,7 @@ from knockon._data.facade import record_of
 from knockon._parallel import threads
 from knockon.networks.models.base import Setting
 from knockon.networks.models.registry import make_model
-from tests.inputs import REPEATS_ARE_MEANT, arcs_of
+from tests.inputs import EITHER_KERNEL, REPEATS_ARE_MEANT, arcs_of
 from tests.networks.test_sir import NODES, Case, chances, stepped
 from tests.oracles import by_live_edges, by_needs, coin_worlds, round_by_round, shares, threshold_worlds
 
@@ -50,7 +50,8 @@ def cascades(name, arcs):
 
 @pytest.mark.parametrize("name", MODELS)
 @pytest.mark.parametrize("seed", range(8))
-def test_each_against_every_world(seed, name):
+@EITHER_KERNEL
+def test_each_against_every_world(seed, name, kernel):
     rng, directed = random.Random(seed), seed % 2
     blocked, rounds = [4] * (seed % 3 == 0), [None, None, None, 1, None, None, 2, None][seed]
     edges = [(*rng.sample(NODES, 2), Fraction(rng.choice([1, 2, 4]), 4)) for _ in range(9 if directed else 5)]
@@ -67,7 +68,8 @@ def test_each_against_every_world(seed, name):
 
 @pytest.mark.parametrize("kind", ["timed", "deadline", "endless"])
 @pytest.mark.parametrize("seed", range(6))
-def test_each_under_sir_against_every_toss(seed, kind):
+@EITHER_KERNEL
+def test_each_under_sir_against_every_toss(seed, kind, kernel):
     case, blocked = Case(seed, timed=kind == "timed"), [4] * (seed % 3 == 0)
     tries, rates, keywords = case.tries, case.rates, case.keywords
     if kind == "endless":  # after 20 rounds, nobody is left spreading

@@ -126,5 +126,5 @@ def test_a_target_is_met_and_ranked(name, monkeypatch):
     chosen, again = (choose_seeds(NETWORKS[name], reach="85%", rng=1, effort=0.1, jobs=j, **CHANCE) for j in (1, 3))
     assert list(chosen) == list(again)
     assert chosen.bound <= chosen.cost
-    assert 510 <= simulate(NETWORKS[name], chosen, rng=2, **CHANCE).mean <= 520
+    assert 510 <= simulate(NETWORKS[name], chosen, runs=20_000, rng=2, **CHANCE).mean <= 520
     assert chosen.ranked().to_dict()["gain"][0] > 300

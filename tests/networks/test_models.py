@@ -14,7 +14,7 @@ from knockon._parallel import threads
 from knockon.networks.distributions import as_distribution
 from knockon.networks.models import independent
 from tests.conftest import ROOT
-from tests.inputs import REPEATS_ARE_MEANT, arcs_of
+from tests.inputs import EITHER_KERNEL, REPEATS_ARE_MEANT, arcs_of
 from tests.oracles import by_live_edges, by_needs, coin_worlds, round_by_round, shares, threshold_worlds
 
 pytestmark = REPEATS_ARE_MEANT
@@ -53,7 +53,7 @@ def check(network, blocked, outcomes, deadline, **model):
 @pytest.mark.filterwarnings("ignore:each node's weights were scaled:knockon.Notice")
 @pytest.mark.parametrize("probability", [None, 0.4, 1, "weight"])
 @pytest.mark.parametrize(("seed", "deadline"), [(0, None), (1, None), (2, 1), (3, 2), (5, 0)])
-def test_independent_cascade(seed, deadline, probability):
+def test_independent_cascade(seed, deadline, probability, kernel):
     network, blocked = tiny(seed, weighted=probability in (None, "weight"))
     arcs = arcs_of(network)
     chances = {None: shares(arcs), "weight": arcs}.get(probability, dict.fromkeys(arcs, probability))
@@ -61,9 +61,10 @@ def test_independent_cascade(seed, deadline, probability):
     check(network, blocked, outcomes, deadline, model="independent", probability=probability)
 
 
+@pytest.mark.parametrize("kernel", ["single runs"], indirect=True)
 @pytest.mark.parametrize("skipping", [False, True])
 @pytest.mark.parametrize("leaves", [8, 9, 64, 65, 150])
-def test_each_edge_of_a_long_list_is_live_by_its_own_chance(leaves, skipping, monkeypatch):
+def test_each_edge_of_a_long_list_is_live_by_its_own_chance(leaves, skipping, monkeypatch, kernel):
     monkeypatch.setattr(independent, "_EDGES_PER_SKIP", 0 if skipping else 1000)
     chances = np.resize([0.001, 0.3, 0, 1 / 128, 1, 0.02, 0.999, 0.5, 0.1], leaves)
     edges = [(0, leaf, chance) for leaf, chance in enumerate(chances, 1)]
@@ -74,6 +75,18 @@ def test_each_edge_of_a_long_list_is_live_by_its_own_chance(leaves, skipping, mo
     assert (abs(result.probabilities[1:-1] - chances) <= 4.5 * np.sqrt(variances / RUNS)).all()
     sizes, runs = result.sizes().to_dict().values()
     assert np.cov(sizes, fweights=runs) == pytest.approx(variances.sum(), rel=0.03)  # so the edges are independent
+
+
+@pytest.mark.parametrize("kernel", ["single runs"], indirect=True)
+@pytest.mark.parametrize("skipping", [False, True])
+@pytest.mark.parametrize("chance", [0, 0.003, 0.3, 1])
+def test_a_long_list_with_one_chance_gives_a_binomial_number(chance, skipping, monkeypatch, kernel):
+    monkeypatch.setattr(independent, "_EDGES_PER_SKIP", 0 if skipping else 1000)
+    result = simulate(nx.star_graph(70), [0], model="independent", probability=chance, runs=RUNS, rng=1)
+    variance = chance * (1 - chance)
+    assert (abs(result.probabilities[1:] - chance) <= 4.5 * np.sqrt(variance / RUNS)).all()
+    sizes, runs = result.sizes().to_dict().values()
+    assert np.cov(sizes, fweights=runs) == pytest.approx(70 * variance, rel=0.04)
 
 
 @pytest.mark.filterwarnings("ignore:each node's weights were scaled:knockon.Notice")
@@ -99,7 +112,8 @@ def test_linear_threshold(seed, deadline, probability):
     ],
 )
 @pytest.mark.parametrize(("seed", "deadline"), [(0, None), (1, 1), (2, 2), (3, None)])
-def test_drawn_thresholds(seed, deadline, rule, chance_up_to):
+@EITHER_KERNEL
+def test_drawn_thresholds(seed, deadline, rule, chance_up_to, kernel):
     network, blocked = tiny(seed, weighted=seed > 1)
     arcs = arcs_of(network)
     worlds = threshold_worlds(NODES, arcs, chance_up_to)

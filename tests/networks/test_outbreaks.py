@@ -18,6 +18,7 @@ from knockon.networks.models.registry import make_model
 from knockon.networks.models.spellings import simplest
 from knockon.networks.network import labelled_graph
 from knockon.networks.timing.contacts import Contacts
+from tests.inputs import EITHER_KERNEL
 
 NODES = range(4)
 ROUNDS = 6
@@ -108,7 +109,8 @@ COURSES += [(kind, *course) for kind in ("brief", "lasting") for course in IN_HO
 
 @pytest.mark.parametrize(("kind", "course", "moves"), COURSES)
 @pytest.mark.parametrize("seed", range(3))
-def test_runs_and_reverse_sets_agree_with_enumeration(kind, course, moves, seed):
+@EITHER_KERNEL
+def test_runs_and_reverse_sets_agree_with_enumeration(kind, course, moves, seed, kernel):
     network, keywords, tries = made_up(kind, seed)
     exact = [enumerated(tries, node, moves) for node in NODES]
     result = simulate(network, [0], runs=RUNS, rng=seed, **keywords, **course)
@@ -230,7 +232,7 @@ def timed_karate():
         (True, {"count": "uniform(0,2)"}),
     ],
 )
-def test_all_tables_of_one_result_agree(is_timed, keywords):
+def test_all_tables_of_one_result_agree(is_timed, keywords, kernel):
     graph = nx.karate_club_graph()
     network = timed_karate() if is_timed else Network.from_edges(list(graph.edges))
     result = simulate(network, random_seeds=2, blocked=[5], runs=300, rng=3, jobs=2, **keywords)
@@ -257,14 +259,16 @@ def test_all_tables_of_one_result_agree(is_timed, keywords):
 
 
 @pytest.mark.parametrize("rng", range(5))
-def test_the_peak_of_a_run_is_that_of_its_spreaders(rng):
+@EITHER_KERNEL
+def test_the_peak_of_a_run_is_that_of_its_spreaders(rng, kernel):
     keywords = {"model": "sir", "probability": 0.3, "recovery": 0.2, "latent": 2}
-    result = simulate(timed_karate(), [0, 33], runs=1, rng=rng, **keywords)
+    network = timed_karate() if rng % 2 else list(nx.karate_club_graph().edges)
+    result = simulate(network, [0, 33], runs=1, rng=rng, **keywords)
     spreading, run = result.by_round().to_dict()["spreading"], result.by_run().to_dict()
     assert (run["peak"], run["peak_round"]) == ([max(spreading)], [spreading.index(max(spreading))])
 
 
-def test_of_two_tellers_in_one_round_each_is_the_source_as_often():
+def test_of_two_tellers_in_one_round_each_is_the_source_as_often(kernel):
     events = simulate(
         [("a", "c"), ("b", "c")], ["a", "b"], model="independent", probability=1, runs=RUNS, rng=1
     ).events()

@@ -13,6 +13,7 @@ from knockon._data.facade import record_of
 from knockon._parallel import threads
 from knockon.networks.models.registry import make_model
 from knockon.networks.simulation.experiment import Experiment
+from knockon.networks.simulation.series import Series
 from tests.conftest import ROOT
 from tests.inputs import REPEATS_ARE_MEANT, arcs_of
 from tests.oracles import round_by_round, threshold_model
@@ -124,10 +125,11 @@ def test_large_and_small_cascades_are_drawn_alike():
     experiment = Experiment.of(
         make_model(record_of(network), {"model": "linear"}), 1, np.array([0, 9], np.int32), np.int32([4])
     )
-    together, apart = experiment.empty_tally(), experiment.empty_tally()
-    experiment.runner().run(0, 300, together)
+    series = Series(experiment.model, experiment.setting, range(300))
+    together, apart = series.empty_tally(), series.empty_tally()
+    series.runner().run(0, 300, together)
     for run in range(300):
-        experiment.runner().run(run, run + 1, apart)
+        series.runner().run(run, run + 1, apart)
     assert together.sizes[:20].sum() > 10
     assert together.sizes[60:].sum() > 10
     np.testing.assert_equal(vars(together), vars(apart))

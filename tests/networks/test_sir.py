@@ -11,6 +11,7 @@ import pytest
 
 from knockon import InputError, Network, choose_blockers, choose_seeds, compare, simulate, spread
 from knockon._parallel import threads
+from tests.inputs import EITHER_KERNEL
 
 pytestmark = pytest.mark.filterwarnings("ignore:(the reach is the same|the weights were not used):knockon.Notice")
 NODES = range(5)
@@ -74,7 +75,8 @@ class Case:
 
 @pytest.mark.parametrize("timed", [False, True])
 @pytest.mark.parametrize("seed", range(14))
-def test_sir_against_every_toss(seed, timed):
+@EITHER_KERNEL
+def test_sir_against_every_toss(seed, timed, kernel):
     case = Case(seed, timed)
     blocked = [4] * (seed % 3 == 0)
     history = stepped(case.tries, [0], blocked, **case.rates)

@@ -36,6 +36,13 @@ cdef extern from *:
     void _store_word "knockon_store_word"(uint8_t* address, uint64_t word) noexcept nogil
 
 
+# The C compiler knows these, as it does no constant of a module, and so can unroll loops and spare divisions.
+cdef enum:
+    NIBBLE_BITS = 4
+    BYTE_BITS = 8
+    WORD_BITS = 64
+
+
 # Eight bytes as one little-endian word, given the address of the last: that is the index that a
 # bounds-checked build must check.
 cdef inline uint64_t load_word(const uint8_t* last) noexcept nogil:

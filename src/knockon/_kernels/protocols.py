@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Final, Protocol
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from cython.cimports.knockon._kernels._c import ConstDoubles, ConstI32s, ConstI64s, ConstU8s, I64s
+    from cython.cimports.knockon._kernels._c import ConstDoubles, ConstI32s, ConstI64s, ConstU8s, I32s, I64s, U64s
 
 
 class CSR(Protocol):
@@ -76,6 +76,16 @@ class Tries(Contacts, Protocol):
 
     hazards: Final[ConstDoubles]
     peaks: Final[ConstDoubles]
+    are_contacts_dense: Final[bool]
+
+
+class Sweep(Protocol):
+    """All the contacts in the order of their `rounds`. `contacts` gives the place of each in its source's list."""
+
+    contacts: Final[ConstI32s]
+    sources: Final[ConstI32s]
+    targets: Final[ConstI32s]
+    rounds: Final[ConstI64s]
 
 
 class Rates(Protocol):
@@ -108,12 +118,21 @@ class Draws(Protocol):
     strict: Final[bool]
 
 
+class Traces(Protocol):
+    """curves[t × runs + r] counts the new believers of run r in period t, for as many periods as it has room for."""
+
+    curves: Final[I32s]
+    runs: Final[int]
+
+
 class Tally(Protocol):
     reached: Final[I64s]
     round_sums: Final[I64s]
     sizes: Final[I64s]
     new_sums: Final[I64s]
     stop_sums: Final[I64s]
+    outcomes: Final[U64s]
+    traces: Final[Traces]
 
 
 class Sizes(Protocol):

@@ -53,6 +53,7 @@ def replayed(experiment: Experiment, effort: Effort, precision: Precision = USUA
     def is_over() -> bool:
         return effort.is_out_of_time and time.monotonic() > grace_ends
 
+    experiment = experiment.piloted(runs or precision.ample_runs, is_urgent=effort.seconds is not None)
     record = experiment.run(runs or _FIRST_RUNS, effort.jobs, is_over=is_over)
     while runs is None and not is_over() and (more := _runs_for(record, precision) - record.runs) > 0:
         record.tally.add(experiment.run(more, effort.jobs, is_over=is_over, first_run=record.runs).tally)

@@ -3,6 +3,7 @@ cimport cython
 from knockon._kernels._c cimport ConstI32s, ConstI64s, I32s, I64s, i32, i64
 from knockon._kernels.diffusion.independent cimport LiveEdgeSampler
 from knockon._kernels.diffusion.runs cimport Runs
+from knockon._kernels.diffusion.words cimport Words
 
 
 cdef class EachSeed:
@@ -11,6 +12,12 @@ cdef class EachSeed:
     cdef i64 number  # of the run that `run` started last
 
     cdef i64 reach(self, i64 at) except -1 nogil
+
+
+@cython.final
+cdef class EachByWords(EachSeed):
+    cdef Words words
+    cdef i64 first_in_word  # the first of the seeds whose sizes the words hold; -1 for none
 
 
 cdef class Worlds(EachSeed):

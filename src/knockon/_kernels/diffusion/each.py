@@ -1,10 +1,12 @@
-"""What each node reaches as the only seed. Without a deadline, all can share a world: the live edges of one run."""
+"""What each node reaches as the only seed. All the seeds share the luck of a run, such as its world of live edges."""
 
 import cython
-from cython.cimports.knockon._kernels._c import ConstI32s, ConstI64s, I32s, I64s, i32, i64, u64
+from cython.cimports.knockon._kernels._bits import WORD_BITS
+from cython.cimports.knockon._kernels._c import ConstI32s, ConstI64s, I32s, I64s, i32, i64
 from cython.cimports.knockon._kernels._random import draw
 from cython.cimports.knockon._kernels.diffusion.independent import LiveEdgeSampler
 from cython.cimports.knockon._kernels.diffusion.runs import LiveEdgeRuns, Runs
+from cython.cimports.knockon._kernels.diffusion.words import Words
 
 from knockon._kernels import buffers
 from knockon._kernels.graph.components import label_components
@@ -46,6 +48,28 @@ class EachSeed:
         return self.runs.run_with(self.seeds, at, at + 1, False, self.number)
 
 
+class EachByWords(EachSeed):
+    """Gives 64 seeds the lanes of a word."""
+
+    def __init__(self, words: Words, seeds: ConstI32s) -> None:
+        super().__init__(words.runs, seeds)
+        self.words = words
+        self.first_in_word = -1
+
+    def start(self, number: i64) -> None:
+        self.first_in_word = -1
+
+    def reach(self, at: i64) -> i64:
+        first: i64 = at - at % WORD_BITS
+        if first != self.first_in_word:
+            self.first_in_word = first
+            self.words.begin_each(self.seeds, first, min(first + WORD_BITS, len(self.seeds)), self.number)
+            while self.words.front_count:
+                self.words.count_front()
+                self.words.advance()
+        return self.words.sizes[at - first]
+
+
 class Worlds(EachSeed):
     """Searches go between strong components, and stop at a hub whose reach is known (Ohsaka and others, AAAI 2014).
 
@@ -64,13 +88,7 @@ class Worlds(EachSeed):
         self.searches = 0
 
     def start(self, number: i64) -> None:
-        runs: LiveEdgeRuns = cython.cast(LiveEdgeRuns, self.runs)
-        key: u64 = draw(runs.key, number)
-        with cython.nogil:
-            for node in range(len(self.values)):
-                self.offsets[node + 1] = self.offsets[node]
-                if runs.is_open[node]:
-                    self.offsets[node + 1] = runs.append_live(node, key, self.targets, self.offsets[node])
+        cython.cast(LiveEdgeRuns, self.runs).list_world(number, self.offsets, self.targets)
         StrongComponents(self.offsets, self.targets).fill(self.components)
         with cython.nogil:
             self.weigh()

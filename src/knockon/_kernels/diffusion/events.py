@@ -2,7 +2,7 @@
 
 import cython
 from cython.cimports.knockon._kernels._c import I64s, i32, i64, u64
-from cython.cimports.knockon._kernels.diffusion.agenda import Agenda
+from cython.cimports.knockon._kernels.diffusion.calendar import Calendar
 from cython.cimports.knockon._kernels.diffusion.runs import LiveEdgeRuns
 
 from knockon._kernels import buffers
@@ -19,7 +19,7 @@ class EventRuns(LiveEdgeRuns):
     def __init__(self, nodes: int, most_events: int, setting: Setting, periods: Periods) -> None:
         super().__init__(nodes, setting, None)
         self.since = buffers.int64s(nodes + 1)
-        self.agenda = Agenda(most_events)
+        self.agenda = Calendar(most_events)
         self.horizon = periods.horizon
         self.stride = periods.stride
         self.last_period = periods.count - 1
@@ -30,8 +30,7 @@ class EventRuns(LiveEdgeRuns):
         for at in range(tail):
             self.since[at] = 0
             self.speak(self.believers[at], 0, key)
-        while self.agenda.size:
-            self.agenda.take()
+        while self.agenda.take():
             due, news = self.agenda.due, self.agenda.item
             node: i32 = news - (news >> 32 << 32)
             if self.is_open[node] and self.convinces(node, news >> 32, key):

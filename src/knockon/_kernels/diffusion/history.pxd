@@ -4,7 +4,6 @@ from knockon._kernels._c cimport ConstI32s, ConstI64s, I32s, I64s, i32, i64, u64
 from knockon._kernels.diffusion.agenda cimport Agenda
 from knockon._kernels.diffusion.events cimport EventRuns
 from knockon._kernels.diffusion.runs cimport LiveEdgeRuns, Runs
-from knockon._kernels.diffusion.sir cimport SirRuns
 
 
 @cython.final
@@ -12,7 +11,7 @@ cdef class History:
     cdef Runs runs
     cdef LiveEdgeRuns live_runs  # these three are `runs` again, or None if it is of another kind
     cdef EventRuns event_runs
-    cdef SirRuns sir_runs
+    cdef I64s span  # of one believer, as `find_span` gives it
     cdef ConstI64s offsets
     cdef ConstI32s targets
     cdef ConstI64s weights

@@ -9,7 +9,6 @@ from cython.cimports.knockon._kernels._random import draw
 from cython.cimports.knockon._kernels.diffusion.agenda import Agenda
 from cython.cimports.knockon._kernels.diffusion.events import EventRuns
 from cython.cimports.knockon._kernels.diffusion.runs import LiveEdgeRuns, Runs
-from cython.cimports.knockon._kernels.diffusion.sir import SirRuns
 
 from knockon._kernels import buffers
 from knockon._kernels.protocols import CSR
@@ -29,7 +28,7 @@ class History:
         self.runs = runs
         self.live_runs = runs if isinstance(runs, LiveEdgeRuns) else None
         self.event_runs = runs if isinstance(runs, EventRuns) else None
-        self.sir_runs = runs if isinstance(runs, SirRuns) else None
+        self.span = buffers.int64s(2)
         self.offsets = outgoing.offsets
         self.targets = outgoing.neighbours
         self.weights = outgoing.weights
@@ -124,15 +123,9 @@ class History:
         """List each round in which a believer starts to spread with 1, and each in which it stops with -1."""
         self.changes.size = 0
         for at in range(size):
-            since = self._round(at)
-            if self.sir_runs is None:
-                self.changes.add(since, 1)
-                self.changes.add(since + 1, -1)
-                continue
-            self.sir_runs.course.follow(self.key, self.runs.believers[at], since == 0)
-            if since + self.sir_runs.course.wait <= self.sir_runs.horizon:
-                self.changes.add(since + self.sir_runs.course.wait, 1)
-                self.changes.add(since + self.sir_runs.course.end, -1)
+            if self.runs.find_span(self.runs.believers[at], self._round(at), self.key, self.span):
+                self.changes.add(self.span[0], 1)
+                self.changes.add(self.span[1], -1)
 
     def _take_changes(self, last_round: i64) -> i64:
         """Take the changes up to this round off the list, and return their sum."""

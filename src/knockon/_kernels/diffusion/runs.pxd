@@ -1,4 +1,4 @@
-from knockon._kernels._c cimport ConstI32s, I32s, I64s, U8s, i32, i64, u64
+from knockon._kernels._c cimport ConstI32s, I32s, I64s, U8s, U64s, i32, i64, u64
 
 
 cdef class Runs:
@@ -17,7 +17,12 @@ cdef class Runs:
     cdef int add_rounds(self, i64 size, u64 key, I64s round_sums, I64s stop_sums) except -1 nogil
     cdef i64 run_with(self, ConstI32s chosen, i64 start, i64 end, bint blocking, i64 number) except -1 nogil
     cdef inline int add_seed(self, i32 node) except -1 nogil
-    cdef inline i64 _numbered_run(self, i64 number) except -1 nogil
+    cdef u64 open_run(self, ConstI32s chosen, i64 start, i64 end, bint blocking, i64 number) except? 0 nogil
+    cdef int close_run(self, ConstI32s chosen, i64 start, i64 end) except -1 nogil
+    cdef bint find_span(self, i32 node, i64 since, u64 key, I64s span) except -1 nogil
+    cdef i64 period(self, i64 since) except -1 nogil
+    cdef inline int _count_by_period(self, i64 size, I64s new_sums, I32s curves, i64 number, i64 traced) except -1 nogil
+    cdef inline int _keep_outcome(self, i64 size, i64 number, U64s outcomes) except -1 nogil
 
 
 cdef class LiveEdgeRuns(Runs):

@@ -1,13 +1,15 @@
 """The base of every model's kernel: it starts each run and tallies it."""
 
 import cython
-from cython.cimports.knockon._kernels._c import ConstI32s, ConstI64s, I32s, I64s, U8s, i32, i64, u64
+from cython.cimports.knockon._kernels._bits import WORD_BITS
+from cython.cimports.knockon._kernels._c import ConstI32s, ConstI64s, I32s, I64s, U8s, U64s, i32, i64, u64
 from cython.cimports.knockon._kernels._random import below, draw
 
 from knockon._kernels import buffers
 from knockon._kernels.protocols import Setting, Tally
 
 NO_DEADLINE = 2**31 - 1
+LANES = WORD_BITS  # runs for which one word has a bit
 
 
 class Runs:
@@ -67,13 +69,18 @@ class Runs:
         sizes: I64s = tally.sizes
         new_sums: I64s = tally.new_sums
         stop_sums: I64s = tally.stop_sums
+        curves: I32s = tally.traces.curves
+        traced: i64 = tally.traces.runs
+        outcomes: U64s = tally.outcomes
+        no_choice: I32s = buffers.int32s(0)
         with cython.nogil:
             for number in range(first, last):
-                size = self._numbered_run(number)
+                size = self.run_with(no_choice, 0, 0, False, number)
                 sizes[size] += 1
                 for at in range(size):
                     reached[self.believers[at]] += 1
-                    new_sums[self.rounds[at]] += 1
+                self._keep_outcome(size, number, outcomes)
+                self._count_by_period(size, new_sums, curves, number, traced)
                 self.add_rounds(size, draw(self.key, number), round_sums, stop_sums)
 
     def add_rounds(self, size: i64, key: u64, round_sums: I64s, stop_sums: I64s) -> None:
@@ -81,11 +88,14 @@ class Runs:
         for at in range(size):
             round_sums[self.believers[at]] += self.rounds[at]
 
-    def trace(self, number: i64, out: I32s) -> None:
-        """Count the new believers of this run in out[round]."""
-        with cython.nogil:
-            for at in range(self._numbered_run(number)):
-                out[self.rounds[at]] += 1
+    def period(self, since: i64) -> i64:
+        """Return the period in which a tally counts this round."""
+        return since
+
+    def find_span(self, node: i32, since: i64, key: u64, span: I64s) -> cython.bint:
+        """Put in `span` the round before a believer's first tries and that of its last. Tell whether it starts."""
+        span[0], span[1] = since, since + 1
+        return True
 
     def score(
         self,
@@ -113,29 +123,21 @@ class Runs:
 
     def run_with(self, chosen: ConstI32s, start: i64, end: i64, blocking: cython.bint, number: i64) -> i64:
         """One run with chosen[start:end] as further seeds or as blockers. Returns how many `believers` it left."""
+        size = self.cascade(self.open_run(chosen, start, end, blocking, number))
+        self.close_run(chosen, start, end)
+        return size
+
+    def open_run(self, chosen: ConstI32s, start: i64, end: i64, blocking: cython.bint, number: i64) -> u64:
+        """Seed or block the chosen nodes, draw the run's random seeds, and return its key.
+
+        A seed is drawn from all nodes, and drawn again if it is not open. So a run starts from the same nodes whoever
+        else is blocked, and two sets of blockers are compared on the same outbreaks.
+        """
         for at in range(start, end):
             if chosen[at] >= 0 and blocking:
                 self.is_open[chosen[at]] = False
             elif chosen[at] >= 0:
                 self.add_seed(chosen[at])
-        size = self._numbered_run(number)
-        for at in range(start, end):
-            if chosen[at] >= 0:
-                self.is_open[chosen[at]] = True
-        return size
-
-    def add_seed(self, node: i32) -> None:
-        self.is_open[node] = False
-        self.believers[self.seeds] = node
-        self.rounds[self.seeds] = 0
-        self.seeds += 1
-
-    def _numbered_run(self, number: i64) -> i64:
-        """Draw its random seeds and run its cascade. Afterwards, only the fixed seeds are seeds.
-
-        A seed is drawn from all nodes, and drawn again if it is not open. So a run starts from the same nodes whoever
-        else is blocked, and two sets of blockers are compared on the same outbreaks.
-        """
         key: u64 = draw(self.key, number)
         all_seeds: i64 = self.seeds + self.random_seeds
         draws: u64 = 0
@@ -144,11 +146,45 @@ class Runs:
             draws += 1
             if self.is_open[node]:
                 self.add_seed(node)
-        size = self.cascade(key)
+        return key
+
+    def close_run(self, chosen: ConstI32s, start: i64, end: i64) -> None:
+        """Undo `open_run`, so that only the fixed seeds are seeds."""
         while self.seeds > self.fixed_seeds:
             self.seeds -= 1
             self.is_open[self.believers[self.seeds]] = True
-        return size
+        for at in range(start, end):
+            if chosen[at] >= 0:
+                self.is_open[chosen[at]] = True
+
+    def add_seed(self, node: i32) -> None:
+        self.is_open[node] = False
+        self.believers[self.seeds] = node
+        self.rounds[self.seeds] = 0
+        self.seeds += 1
+
+    def _keep_outcome(self, size: i64, number: i64, outcomes: U64s) -> None:
+        """Set the run's bit for each of its believers, if the outcomes have room for it."""
+        row: i64 = number // WORD_BITS * len(self.is_open)
+        bit: u64 = 1
+        if number // WORD_BITS < len(outcomes) // max(len(self.is_open), 1):
+            for at in range(size):
+                outcomes[row + self.believers[at]] |= bit << number % WORD_BITS
+
+    def _count_by_period(self, size: i64, new_sums: I64s, curves: I32s, number: i64, traced: i64) -> None:
+        """Add a run's believers to `new_sums`, and to the curves if it is one of the `traced` runs.
+
+        Those of one period mostly stand together.
+        """
+        start: i64 = 0
+        while start < size:
+            period, end = self.rounds[start], start + 1
+            while end < size and self.rounds[end] == period:
+                end += 1
+            new_sums[period] += end - start
+            if number < traced and period * traced < len(curves):
+                curves[period * traced + number] += end - start
+            start = end
 
 
 class LiveEdgeRuns(Runs):
@@ -168,6 +204,14 @@ class LiveEdgeRuns(Runs):
         for at in range(count):
             dues[at] = since + 1
         return count
+
+    def list_world(self, number: i64, offsets: I64s, targets: I32s) -> None:
+        """List the live edges of every open node in this run, as in a CSR."""
+        with cython.nogil:
+            for node in range(len(self.is_open)):
+                offsets[node + 1] = offsets[node]
+                if self.is_open[node]:
+                    offsets[node + 1] = self.append_live(node, draw(self.key, number), targets, offsets[node])
 
     def list_outside_news(self, key: u64, hearers: I32s, dues: I64s) -> i64:
         """List who would come to believe without any teller, and in which round; return their number."""

@@ -6,6 +6,7 @@ from knockon._kernels.diffusion.reverse cimport ReverseSampler
 
 
 cdef double exponential(u64 key, u64 counter) noexcept nogil
+cdef bint may_succeed(u64 key, u64 counter, double hazard, i64 tries) noexcept nogil
 cdef i64 failures(u64 key, u64 counter, double hazard, i64 tries) noexcept nogil
 cdef double duration(u64 key, i32 node, double recovery) noexcept nogil
 
@@ -33,10 +34,16 @@ cdef class SirRuns(EventRuns):
     cdef ConstDoubles peaks
     cdef Course course
     cdef double outside
-    cdef I64s earliest  # for each node, the first round for which it has news; 0 for none
+    cdef bint are_contacts_dense
+    cdef I64s leads  # for each node, the rounds from its earliest news up to the horizon; 0 for none
+    cdef i64 lead_mask  # all ones while a node speaks, and 0 while all of its news is wanted
     cdef I32s hearers  # the news that was last listed
     cdef I64s dues
 
+    cdef int add_stop(self, i64 since, I64s stop_sums) except -1 nogil
+    cdef inline i64 _last_useful_round(self, i32 node) except -2 nogil
+    cdef i64 _try_each_edge(self, i32 node, i64 onset, i64 rounds, u64 key, I32s hearers, I64s dues) except -1 nogil
+    cdef i64 _try_each_contact(self, i32 node, i64 onset, i64 stop, u64 key, I32s hearers, I64s dues) except -1 nogil
     cdef inline i64 _try_edges(self, i32 node, i64 onset, i64 rounds, u64 key, I32s hearers, I64s dues) except -1 nogil
     cdef inline i64 _try_contacts(self, i32 node, i64 onset, i64 stop, u64 key, I32s hearers, I64s dues) except -1 nogil
     cdef i64 _try_lasting_contacts(self, i32 node, i64 onset, i64 stop, u64 key, I32s hearers, I64s dues) except -1 nogil

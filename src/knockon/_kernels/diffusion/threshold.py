@@ -1,7 +1,7 @@
 """Many runs of the threshold model. Unlike in cascade.py, a run costs only the edges that leave its believers."""
 
 import cython
-from cython.cimports.knockon._kernels._c import I64s, i32, i64, prefetch, u64
+from cython.cimports.knockon._kernels._c import I64s, U64s, i32, i64, prefetch, u64
 from cython.cimports.knockon._kernels._random import below, draw
 from cython.cimports.knockon._kernels.diffusion.runs import Runs
 
@@ -19,16 +19,23 @@ class Thresholds:
         self.quantiles = thresholds.quantiles
         self.scales = thresholds.scales
         self.fixed = thresholds.fixed
-        self.strict = thresholds.strict
+        self.tie_factor = 1 + _TIE if thresholds.strict else 1 - _TIE
 
     def need(self, node: i64, key: u64) -> i64:
         """The least whole amount that meets a node's threshold, from 1 up."""
-        amount: cython.double = self.quantiles[below(draw(key, node), len(self.quantiles))] * self.scales[node]
-        if self.fixed[node]:
-            return self.fixed[node]
-        if not amount > 0:
-            return 1
-        amount *= 1 + _TIE if self.strict else 1 - _TIE
+        return self.fixed[node] or self._whole(self._amount(node, key))
+
+    def fill_by_key(self, node: i64, keys: U64s, first: i64, end: i64, out: I64s) -> None:
+        """Put a node's need under each of keys[first:end] in the same place of `out`."""
+        fixed: i64 = self.fixed[node]
+        for at in range(first, end):
+            out[at] = fixed or self._whole(self._amount(node, keys[at]))
+
+    def _amount(self, node: i64, key: u64) -> cython.double:
+        return self.quantiles[below(draw(key, node), len(self.quantiles))] * self.scales[node]
+
+    def _whole(self, amount: cython.double) -> i64:
+        amount = amount * self.tie_factor if amount > 0 else 0
         return 1 + cython.cast(i64, amount) if amount < _UNATTAINABLE else _UNATTAINABLE
 
 

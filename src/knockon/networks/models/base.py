@@ -14,6 +14,7 @@ from knockon._kernels.diffusion.each import Worlds
 from knockon._kernels.diffusion.reverse import ReverseSampler
 from knockon._kernels.diffusion.runs import Runs
 from knockon._kernels.diffusion.scripted import ScriptedRuns
+from knockon._kernels.diffusion.words import Words
 from knockon._support.messages import counted
 from knockon.networks.graph import NOBODY, Graph
 from knockon.networks.labelled import LabelledGraph
@@ -27,7 +28,7 @@ _PYTHON_EDGE_WORK = 30  # and each edge as long as this many
 class Setting:
     """How each run starts: from `seeds`, and from `random_seeds` more, drawn from the `eligible` nodes.
 
-    `key` stands for all the random numbers.
+    `key` stands for all the random numbers. Runs that are made `by_words` may use others than single runs do.
     """
 
     key: int
@@ -35,6 +36,7 @@ class Setting:
     blocked: Ids = field(default_factory=lambda: NOBODY)
     random_seeds: int = 0
     eligible: Ids = field(default_factory=lambda: NOBODY)
+    by_words: bool = False
 
     @classmethod
     def of(cls, key: int, nodes: int, seeds: Ids, blocked: Ids = NOBODY, random_seeds: int = 0) -> "Setting":
@@ -78,6 +80,23 @@ class Model(ABC):
     @abstractmethod
     def runner(self, setting: Setting) -> Runs:
         """A kernel for one thread."""
+
+    @property
+    def least_sharing(self) -> float:
+        """How many runs must share each look at an edge, on average, for its `word_runner` to be the quicker kernel.
+
+        It is infinite if the model has none.
+        """
+        return math.inf
+
+    def word_runner(self, setting: Setting) -> Words:
+        """Return a kernel for one thread, which makes 64 runs at once."""
+        raise NotImplementedError
+
+    def runner_of_many(self, setting: Setting) -> Runs | Words:
+        """Return the kernel that the setting asks for, if the model has it."""
+        has_words = setting.by_words and math.isfinite(self.least_sharing)
+        return self.word_runner(setting) if has_words else self.runner(setting)
 
     # What a model offers a search. One that offers nothing is planned for by Monte Carlo.
 

@@ -4,7 +4,9 @@ Granovetter, "Threshold models of collective behavior", AJS 1978; Watts, "A simp
 networks", PNAS 2002.
 """
 
+import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,6 +14,7 @@ import numpy as np
 from knockon._data.arrays import Array, Ids, Int64s
 from knockon._kernels.diffusion.runs import Runs
 from knockon._kernels.diffusion.threshold import ThresholdRuns
+from knockon._kernels.diffusion.threshold_words import ThresholdWords
 from knockon._kernels.diffusion.timed_threshold import TimedThresholdRuns
 from knockon.networks.graph import Graph
 from knockon.networks.models.base import Model, Setting
@@ -19,6 +22,9 @@ from knockon.networks.models.timed_weights import chances_by_weight
 from knockon.networks.rule import Drawn, Rule
 
 _NEWS_WORK = 6  # to put one piece of news through the heap takes as long as this many edges
+_MOST_DIGITS = 30_000_000  # of all the nodes' counters; each is a word in every thread
+_LEAST_SHARING = 2.0  # a word takes as long over an edge as this many single runs do,
+_SHARING_PER_DIGIT = 0.1  # and this much longer for each digit of the longest counter
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,24 @@ def timed_runner(model: Model, draws: Draws, setting: Setting) -> TimedThreshold
     return TimedThresholdRuns(
         graph.contacts, graph.contact_amounts, graph.repeats_add_up, draws, setting, model.periods
     )
+
+
+def threshold_sharing(graph: Graph) -> float:
+    """Return the `least_sharing` of thresholds. A word changes a counter digit by digit."""
+    digits = _counter_digits(graph)
+    if graph.contacts is not None or len(graph) * digits > _MOST_DIGITS:
+        return math.inf
+    return _LEAST_SHARING + digits * _SHARING_PER_DIGIT
+
+
+def threshold_words(model: Model, draws: Draws, setting: Setting) -> ThresholdWords:
+    graph = model.graph
+    runs = ThresholdRuns(graph.outgoing, draws, setting, model.deadline)
+    return ThresholdWords(runs, graph.incoming, graph.totals.astype(np.int64, copy=False), _counter_digits(graph))
+
+
+def _counter_digits(graph: Graph) -> int:
+    return int(graph.totals.max(initial=1)).bit_length()
 
 
 @dataclass(frozen=True)
@@ -89,6 +113,13 @@ class DrawnThresholdModel(Model):
         if self.graph.contacts is not None:
             return timed_runner(self, self.draws, setting)
         return ThresholdRuns(self.graph.outgoing, self.draws, setting, self.deadline)
+
+    @cached_property
+    def least_sharing(self) -> float:
+        return threshold_sharing(self.graph)
+
+    def word_runner(self, setting: Setting) -> ThresholdWords:
+        return threshold_words(self, self.draws, setting)
 
     def needs(self, runs: range, key: int) -> Int64s:
         needs = np.empty(len(runs) * len(self.graph), np.int64)

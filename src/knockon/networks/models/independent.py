@@ -13,14 +13,19 @@ import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s, spans
 from knockon._kernels.diffusion.each import UndirectedWorlds, Worlds
-from knockon._kernels.diffusion.independent import SHORT_LIST, IndependentReverseSampler, IndependentRuns
+from knockon._kernels.diffusion.edge_words import CoinWords
+from knockon._kernels.diffusion.independent import GRAINS, SHORT_LIST, IndependentReverseSampler, IndependentRuns
 from knockon._kernels.diffusion.runs import Runs
+from knockon._kernels.diffusion.sir_words import SirWords
+from knockon._kernels.diffusion.words import Words
 from knockon.networks.graph import CSR
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import Model, Setting
 from knockon.networks.models.probability import (
     AS_THEY_STAND,
+    SURE_HAZARD,
     Probability,
+    Rates,
     as_hazards,
     check_weights,
     checked_probability,
@@ -30,8 +35,12 @@ from knockon.networks.models.probability import (
 )
 
 _EDGES_PER_SKIP = 80  # one skip takes about as long as sieving this many edges
-_GRAINS = 128  # the sieve draws one of this many numbers for each edge
 _SPARE_MESHES = 7  # the sieve reads eight at a time
+_COUNTED_DEGREE = 25  # on average; see `_counts_tries`
+# These take as long as one run does to sieve so many edges.
+_LIVE_EDGE_WORK = 12.0  # a live edge in one run
+_TOSSED_EDGE_WORK = 13.0  # an edge in a word that tosses coins for it
+_COUNTED_EDGE_WORK = 4.5  # and in one that counts it
 
 
 @dataclass(frozen=True)
@@ -40,8 +49,10 @@ class LiveEdgeLists:
 
     In a short list, a coin with the edge's chance is tossed for each edge.
     A longer one is sieved first. An edge passes with the chance (mesh + 1) / 128, which is its own chance rounded up.
-    Only then is its coin tossed, and `chances` holds what makes up for that rounding.
+    Only then is its coin tossed, which makes up for that rounding.
     A long list of tiny chances `is_skipped` through, and its `running_hazards` add up -log(1 - chance).
+
+    Where all the edges have one chance, the arrays by edge describe a single edge, and so cost nothing to make.
     """
 
     offsets: Int64s
@@ -53,28 +64,29 @@ class LiveEdgeLists:
 
     @classmethod
     def of(cls, lists: CSR, chances: Array) -> "LiveEdgeLists":
-        expected_skips = 1 + np.bincount(lists.owners, chances, minlength=len(lists.lengths))
-        is_long = lists.lengths > SHORT_LIST
-        is_skipped = is_long & (lists.lengths > _EDGES_PER_SKIP * expected_skips)
-        grains = chances * _GRAINS
-        meshes = np.minimum(grains.astype(np.uint8), _GRAINS - 1)
-        meshes[np.repeat(~is_long, lists.lengths)] = _GRAINS - 1  # no sieve, so nothing to make up for
-        coins = np.divide(grains, meshes + 1, out=grains)
-
-        lengths = lists.lengths[is_skipped]
-        skipped = spans(lists.offsets[:-1][is_skipped], lengths)
-        totals = np.append(0, np.cumsum(as_hazards(chances[skipped])))
-        running_hazards = np.zeros(len(chances))
-        running_hazards[skipped] = totals[1:] - np.repeat(totals[np.cumsum(lengths) - lengths], lengths)
-        coins[skipped] = 1
-        meshes = np.pad(meshes, (0, _SPARE_MESHES))
-        return cls(lists.offsets, lists.neighbours, coins, meshes, running_hazards, is_skipped.view(np.uint8))
+        """Prepare lists with a chance for each edge, or with just one for all."""
+        is_uniform = len(chances) == 1
+        live = lists.lengths * chances if is_uniform else np.bincount(lists.owners, chances, len(lists.lengths))
+        is_skipped = lists.lengths > np.maximum(SHORT_LIST, _EDGES_PER_SKIP * (1 + live))
+        meshes = np.minimum((chances * GRAINS).astype(np.uint8), GRAINS - 1)
+        meshes = np.pad(meshes, (0, _SPARE_MESHES), "edge" if is_uniform else "constant")
+        running_hazards = as_hazards(chances) if is_uniform else _running_hazards(lists, chances, is_skipped)
+        return cls(lists.offsets, lists.neighbours, chances, meshes, running_hazards, is_skipped.view(np.uint8))
 
     @classmethod
     def of_one_list(cls, chances: Array) -> "LiveEdgeLists":
         """Make a single list whose entries are the numbers from 0, for drawing all the edges of a world at once."""
         numbers = np.arange(len(chances), dtype=np.int32)
         return cls.of(CSR(np.array([0, len(chances)]), numbers, np.empty(0, np.int64)), chances)
+
+
+def _running_hazards(lists: CSR, chances: Array, is_skipped: Array) -> Array:
+    lengths = lists.lengths[is_skipped]
+    skipped = spans(lists.offsets[:-1][is_skipped], lengths)
+    totals = np.append(0, np.cumsum(as_hazards(chances[skipped])))
+    running_hazards = np.zeros(len(chances))
+    running_hazards[skipped] = totals[1:] - np.repeat(totals[np.cumsum(lengths) - lengths], lengths)
+    return running_hazards
 
 
 @dataclass(frozen=True)
@@ -113,10 +125,30 @@ class IndependentModel(Model):
 
     def edge_chances(self) -> Array:
         lists = self.graph.sorted_outgoing
-        return self._chances(lists, lists.neighbours)
+        return np.broadcast_to(self._chances(lists), len(lists.neighbours)).copy()
 
     def runner(self, setting: Setting) -> IndependentRuns:
         return IndependentRuns(self._forward, setting, self.deadline)
+
+    @cached_property
+    def least_sharing(self) -> float:
+        """The fewer edges are live, the quicker single runs are."""
+        chances = self._forward.chances
+        word_work = _COUNTED_EDGE_WORK if self._counts_tries else _TOSSED_EDGE_WORK
+        return word_work / (1 + _LIVE_EDGE_WORK * float(chances.sum()) / max(len(chances), 1))
+
+    @property
+    def _counts_tries(self) -> bool:
+        """Whether a node gets so many tries of one chance that its words had better count them than toss for each."""
+        return len(self._forward.chances) == 1 and self.graph.arc_count > _COUNTED_DEGREE * len(self.graph)
+
+    def word_runner(self, setting: Setting) -> Words:
+        graph, chances = self.graph, self._forward.chances
+        if not self._counts_tries:
+            return CoinWords(Runs(len(graph), setting, self.deadline), graph.sorted_outgoing, chances)
+        runs = Runs(len(graph), setting, None)
+        one_try = Rates(onset=0, recovery=SURE_HAZARD, outside=0)
+        return SirWords(runs, graph.outgoing, graph.incoming, as_hazards(chances).item(), one_try, self.periods.horizon)
 
     def reverse_sampler(self) -> IndependentReverseSampler:
         return IndependentReverseSampler(self._backward, int(self.graph.incoming.lengths.max(initial=0)))
@@ -135,19 +167,19 @@ class IndependentModel(Model):
     @kept_between_calls
     def _forward(self) -> LiveEdgeLists:
         lists = self.graph.sorted_outgoing
-        return LiveEdgeLists.of(lists, self._chances(lists, lists.neighbours))
+        return LiveEdgeLists.of(lists, self._chances(lists))
 
     @cached_property
     def _backward(self) -> LiveEdgeLists:
         lists = self.graph.incoming
-        return LiveEdgeLists.of(lists, self._chances(lists, lists.owners))
+        return LiveEdgeLists.of(lists, self._chances(lists, are_incoming=True))
 
-    def _chances(self, lists: CSR, targets: Ids) -> Array:
-        return under_luck(self._stated_chances(lists, targets), self.luck)
-
-    def _stated_chances(self, lists: CSR, targets: Ids) -> Array:
-        if self.probability is None:
-            return (lists.weights if len(lists.weights) else 1) / np.maximum(self.graph.totals, 1.0).take(targets)
+    def _chances(self, lists: CSR, are_incoming: bool = False) -> Array:
+        """Return each edge's chance, or just one if all have the same."""
+        if self.probability is not None and self.probability != AS_THEY_STAND:
+            return under_luck(np.array([self.probability], float), self.luck)
+        targets = lists.owners if are_incoming else lists.neighbours
         if self.probability == AS_THEY_STAND:
-            return self.graph.typed_weights(lists.weights, targets)
-        return np.full(len(targets), self.probability)
+            return under_luck(self.graph.typed_weights(lists.weights, targets), self.luck)
+        shares = (lists.weights if len(lists.weights) else 1) / np.maximum(self.graph.totals, 1.0).take(targets)
+        return under_luck(shares, self.luck)

@@ -1,6 +1,7 @@
 """The parameter `probability`, which the models of live edges share."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -14,12 +15,23 @@ from knockon.networks.graph import Graph
 from knockon.networks.labelled import LabelledGraph, report_weightless_edges
 
 AS_THEY_STAND: Literal["weight"] = "weight"
-_SURE_HAZARD = 40.0  # above any exponential draw from 53 bits, so a try of this hazard always succeeds
+SURE_HAZARD = 40.0  # above any exponential draw from 53 bits, so a try of this hazard always succeeds
 _ROUNDING = 1e-3  # weights that total 1 within this are not changed by scaling
 
 # One chance for every edge, or AS_THEY_STAND for its weight, or None for its share of its target's weight.
 Probability: TypeAlias = float | Literal["weight"] | None
 Lists = TypeVar("Lists")
+
+
+@dataclass(frozen=True)
+class Rates:
+    """The hazards in each round that the kernels take. _kernels/protocols.py explains them."""
+
+    onset: float
+    recovery: float
+    outside: float
+    is_onset_continuous: bool = False
+    is_recovery_continuous: bool = False
 
 
 def wants_weights(keywords: Mapping[str, Any]) -> bool:
@@ -91,7 +103,7 @@ def under_luck(chances: Array | float, luck: float) -> Array:
 def as_hazards(chances: Array) -> Array:
     """-log(1 - chance), which adds up over tries."""
     with np.errstate(divide="ignore"):
-        hazards: Array = np.minimum(-np.log1p(-chances), _SURE_HAZARD)
+        hazards: Array = np.minimum(-np.log1p(-chances), SURE_HAZARD)
     return hazards
 
 

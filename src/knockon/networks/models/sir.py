@@ -4,6 +4,7 @@ Kermack and McKendrick, 1927. The parameters are those of NDlib's SIR and SEIR, 
 Bass (1969).
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,9 +15,12 @@ import numpy as np
 from knockon._data.arrays import Array, Ids, Int64s, edge_sources
 from knockon._data.decimals import exact
 from knockon._data.times.units import UNITS
+from knockon._kernels.diffusion.contact_words import ContactWords
 from knockon._kernels.diffusion.reverse import ReverseSampler
 from knockon._kernels.diffusion.sir import SirReverseSampler, SirRuns
+from knockon._kernels.diffusion.sir_words import SirWords
 from knockon._kernels.diffusion.timed_reverse import TimedSirReverseSampler
+from knockon._kernels.diffusion.words import Words
 from knockon._support.messages import option, shown
 from knockon.errors import InputError
 from knockon.networks.graph import CSR, Graph
@@ -24,6 +28,7 @@ from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import MOST_PERIODS, Model, Periods, Setting
 from knockon.networks.models.probability import (
     AS_THEY_STAND,
+    Rates,
     as_hazards,
     chance,
     check_weights,
@@ -39,6 +44,11 @@ _LONGEST_RUN = 10**12  # rounds; a sum of them over millions of runs still fits 
 _WIDEST_RATIO = 1e100  # between a length of time and a round; a float holds it and its inverse with ease
 _BELIEVER_WORK = 10  # its place in the heap takes as long as this many edges of a threshold cascade,
 _DRAW_WORK = 4  # and each draw as long as this many
+_DENSE_HAZARD = 0.05  # of a contact; from here, a look at each is quicker than a logarithm for each success
+_MOST_SWEPT_NODES = 250_000  # each takes a kilobyte in every thread
+_LONGEST_WAIT = 1000  # rounds, on average
+_ROUND_SHARING = 0.7  # to count a neighbour takes a word less time than an edge takes one run
+_SWEEP_SHARING = 8.0  # single runs look at a believer's contacts only while it spreads, and a sweep at all of them
 
 
 @dataclass(frozen=True)
@@ -52,16 +62,12 @@ class Tries:
     hazards: Array
     peaks: Array
 
-
-@dataclass(frozen=True)
-class Rates:
-    """The hazards in each round that the kernels take. _kernels/protocols.py explains them."""
-
-    onset: float
-    recovery: float
-    outside: float
-    is_onset_continuous: bool
-    is_recovery_continuous: bool
+    @cached_property
+    def are_contacts_dense(self) -> bool:
+        """Whether these are contacts that do not last, of which too many succeed for skipping to gain anything."""
+        if not len(self.rounds) or len(self.last_rounds):
+            return False
+        return bool(np.average(self.peaks, weights=np.diff(self.offsets)) >= _DENSE_HAZARD)
 
 
 @dataclass(frozen=True)
@@ -199,6 +205,27 @@ class SirModel(Model):
     def runner(self, setting: Setting) -> SirRuns:
         return SirRuns(self._forward, self._rates, setting, self.periods)
 
+    @property
+    def least_sharing(self) -> float:
+        if self.graph.contacts is None:
+            return _ROUND_SHARING if self._can_go_by_rounds else math.inf
+        can_sweep = self._forward.are_contacts_dense and not self.outside and len(self.graph) <= _MOST_SWEPT_NODES
+        return _SWEEP_SHARING if can_sweep else math.inf
+
+    @property
+    def _can_go_by_rounds(self) -> bool:
+        """Whether all tries have one chance, and no wait is so long that going through every round could take ages."""
+        if self.probability == AS_THEY_STAND or not len(self.graph):
+            return False
+        hazards = self._forward.peaks[0], self._rates.onset, self._rates.recovery
+        return self.periods.horizon <= _LONGEST_WAIT or not any(0 < hazard < 1 / _LONGEST_WAIT for hazard in hazards)
+
+    def word_runner(self, setting: Setting) -> Words:
+        if self.graph.contacts is None:
+            lists, hazard = (self.graph.outgoing, self.graph.incoming), self._forward.peaks[0]
+            return SirWords(self.runner(setting), *lists, hazard, self._rates, self.periods.horizon)
+        return ContactWords(self.runner(setting), self.graph.contacts.sweep)
+
     def reverse_sampler(self) -> ReverseSampler:
         if self.offers_worlds:
             longest_list = int(self.graph.incoming.lengths.max(initial=0))
@@ -266,7 +293,7 @@ class SirModel(Model):
         no_rounds = np.empty(0, np.int64)
         rounds, last_rounds = (no_rounds, no_rounds) if isinstance(lists, CSR) else (lists.rounds, lists.last_rounds)
         if self.probability != AS_THEY_STAND:
-            peaks = as_hazards(np.full(len(self.graph), under_luck(self.probability, self.luck)))
+            peaks = np.full(len(self.graph), as_hazards(under_luck(self.probability, self.luck)))
             return Tries(lists.offsets, lists.neighbours, rounds, last_rounds, np.empty(0), peaks)
         hazards = as_hazards(under_luck(_weights(self.graph, lists, targets), self.luck))
         peaks = np.zeros(len(self.graph))

@@ -16,11 +16,19 @@ from knockon._data.results import ResultColumn
 from knockon._kernels.diffusion import cascade
 from knockon._kernels.diffusion.runs import Runs
 from knockon._kernels.diffusion.threshold import ThresholdRuns
+from knockon._kernels.diffusion.words import Words
 from knockon._support.messages import counted
 from knockon.networks.graph import NOBODY, Graph
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import MOST_PERIODS, Model, Setting
-from knockon.networks.models.drawn import DrawnThresholdModel, Draws, timed_runner, timed_work_factor
+from knockon.networks.models.drawn import (
+    DrawnThresholdModel,
+    Draws,
+    threshold_sharing,
+    threshold_words,
+    timed_runner,
+    timed_work_factor,
+)
 from knockon.networks.models.timed_weights import chances_by_weight
 from knockon.networks.rule import Drawn, Needed
 from knockon.networks.rule_arguments import as_rule
@@ -58,6 +66,13 @@ class ThresholdModel(Model):
         if self.graph.contacts is not None:
             return timed_runner(self, self._as_draws(), setting)
         return ThresholdRuns(self.graph.outgoing, self._as_draws(), setting, self.deadline)
+
+    @cached_property
+    def least_sharing(self) -> float:
+        return threshold_sharing(self.graph)
+
+    def word_runner(self, setting: Setting) -> Words:
+        return threshold_words(self, self._as_draws(), setting)
 
     def needs(self, runs: range, key: int) -> Int64s:
         return np.tile(self.needed.capped(np.int64), len(runs))

@@ -1,22 +1,31 @@
 """Each node's reach as the only seed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s
 from knockon._data.results import ResultColumn, interval_columns
-from knockon._kernels.diffusion.each import EachSeed
+from knockon._kernels.diffusion.each import EachByWords, EachSeed
+from knockon._kernels.diffusion.each_within import EachWithin
+from knockon._kernels.diffusion.runs import LiveEdgeRuns
 from knockon._parallel.batches import tally_in_threads
 from knockon._support.arguments import whole_number
 from knockon._support.messages import counted, option
 from knockon.errors import InputError
 from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
-from knockon.networks.models.base import Model, with_model
+from knockon.networks.models.base import Model, Setting, with_model
+from knockon.networks.models.spellings import as_simple_contagion, simplest
 from knockon.networks.simulation.experiment import Experiment, tally_of
 from knockon.networks.simulation.extremes import ceilings, highs_from_anywhere, plausible_lows
 from knockon.networks.simulation.intervals import Moments, interval_name
+from knockon.networks.simulation.pilot import piloted_for_each
+
+_PROBES_PER_RUN = 0.25  # the most that are made for the intervals,
+_AMPLE_WORK = 2e7  # unless more fit in this many edges, which take some hundredths of a second
+_SEED_WORK = 50  # to start a cascade takes as long as this many edges
+_USUAL_SHARING = 8  # how many seeds share a look at an edge, where each reaches everyone
 
 
 @dataclass(frozen=True)
@@ -43,17 +52,37 @@ class _Sizes:
 
 @dataclass(frozen=True)
 class _Job:
-    experiment: Experiment
+    model: Model
+    setting: Setting
     seeds: Ids
+
+    @classmethod
+    def of(cls, model: Model, setting: Setting, seeds: Ids) -> "_Job":
+        """Take the spelling of the model, and the kernel, that serve many seeds best."""
+        model = simplest(model)
+        model = as_simple_contagion(model) or model
+        job = cls(model, setting, seeds)
+        return job if job.is_one_pass else cls(model, piloted_for_each(model, setting, seeds), seeds)
+
+    @property
+    def is_one_pass(self) -> bool:
+        """Whether one pass over a run's live edges serves all the seeds."""
+        return self.model.offers_worlds and self.model.deadline is None
 
     def empty_tally(self) -> _Sizes:
         sums, squares, largest = np.zeros((3, len(self.seeds)), np.int64)
-        return _Sizes(sums, squares, np.full_like(sums, len(self.experiment.model.graph)), largest)
+        return _Sizes(sums, squares, np.full_like(sums, len(self.model.graph)), largest)
 
     def runner(self) -> EachSeed:
-        model, setting = self.experiment.model, self.experiment.setting
-        if model.offers_worlds and model.deadline is None:
+        model, setting = self.model, self.setting
+        if self.is_one_pass:
             return model.worlds(setting, self.seeds, np.ones(len(model.graph), np.int64))
+        if model.offers_worlds and setting.by_words:
+            runs = model.runner(setting)
+            assert isinstance(runs, LiveEdgeRuns)
+            return EachWithin(runs, self.seeds, model.graph.arc_count)
+        if setting.by_words:
+            return EachByWords(model.word_runner(setting), self.seeds)
         return EachSeed(model.runner(setting), self.seeds)
 
 
@@ -68,10 +97,12 @@ class OwnReaches(NetworkResult):
         self._runs = whole_number(runs, "runs", 1, most_runs) if model.is_random else 1
         self._labelled = network
         self._experiment = experiment
-        job = _Job(experiment, seeds)
+        job = _Job.of(model, experiment.setting, seeds)
         sizes = tally_of(job, self._runs * len(seeds), jobs, cluster)
         self._table = np.full((3, len(model.graph)), np.nan)
-        self._table[:, seeds] = _estimates(job, sizes, self._runs, jobs) if model.is_random else sizes.sums
+        self._table[:, seeds] = (
+            _estimates(experiment, seeds, sizes, self._runs, jobs) if model.is_random else sizes.sums
+        )
 
     def summary(self) -> str:
         model, means = self._experiment.model, self._table[0]
@@ -87,14 +118,23 @@ class OwnReaches(NetworkResult):
         return self._labelled
 
 
-def _estimates(job: _Job, sizes: _Sizes, runs: int, jobs: int) -> tuple[Array, Array, Array]:
-    """Return each seed's mean, and the ends of its interval."""
-    model, setting, seeds = job.experiment.model, job.experiment.setting, job.seeds
+def _estimates(experiment: Experiment, seeds: Ids, sizes: _Sizes, runs: int, jobs: int) -> tuple[Array, Array, Array]:
+    """Return each seed's mean, and the ends of its interval. Where probes would take too long, it stays wider."""
+    model, setting = experiment.model, experiment.setting
+    run_work = model.run_work(sizes.sums.sum(dtype=float) / runs) + _SEED_WORK * len(seeds)
+    most_run_work = model.run_work() * len(seeds) / _USUAL_SHARING
+    work_left = max(_PROBES_PER_RUN * runs * run_work, _AMPLE_WORK)
 
-    def rerun(other_model: Model, luck: float, runs: int) -> Moments:
-        other_job = _Job(replace(job.experiment, model=other_model), seeds)
-        other_sizes = tally_in_threads(other_job, runs * len(seeds), jobs, lambda _: None)
-        return other_sizes.moments(runs, other_sizes.smallest)
+    def rerun(other_model: Model, luck: float, probes: int) -> Moments | None:
+        nonlocal work_left
+        job = _Job.of(other_model, setting, seeds)
+        may_be_larger = luck >= 1 and not model.is_certain
+        work = 0 if job.is_one_pass else probes * (most_run_work if may_be_larger else run_work)
+        if work > work_left:
+            return None
+        work_left -= work
+        other_sizes = tally_in_threads(job, probes * len(seeds), jobs, lambda _: None)
+        return other_sizes.moments(probes, other_sizes.smallest)
 
     skewed_down, skewed_up = sizes.moments(runs, sizes.smallest), sizes.moments(runs, sizes.largest)
     lowest = plausible_lows(model, skewed_down, 1, rerun)

@@ -1,19 +1,19 @@
-"""A model with its setting: the job that threads or a cluster's workers repeat."""
+"""A model with its setting, and the record of its runs."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial, reduce
-from operator import add, length_hint
+from operator import add
 
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s
 from knockon._data.results import Estimates, ResultColumn
-from knockon._kernels.diffusion.runs import Runs
-from knockon._parallel.batches import Job, Runner, Total, never, tally_in_threads
-from knockon._parallel.stopping import Stop
+from knockon._kernels.diffusion.runs import LANES
+from knockon._kernels.diffusion.words import score_outcomes
+from knockon._parallel.batches import Job, Total, never, tally_in_threads
 from knockon._parallel.streams import random_key
-from knockon._parallel.threads import in_threads
 from knockon._support.messages import counted, option
 from knockon._support.progress import progress
 from knockon.errors import InputError
@@ -21,15 +21,19 @@ from knockon.networks.graph import NOBODY
 from knockon.networks.models.base import Model, Setting
 from knockon.networks.simulation.extremes import ceilings, highs_beyond, plausible_lows
 from knockon.networks.simulation.intervals import Z_95, Interval, Moments, rough_means
-from knockon.networks.simulation.tally import Tally
+from knockon.networks.simulation.pilot import piloted
+from knockon.networks.simulation.series import Series
+from knockon.networks.simulation.tally import Tally, Traces
 
 BAND = (0.05, 0.95)  # the quantiles around a mean adoption curve
 _LUCKY_SEEDS = 3  # that more of the random seeds fall on the highest degrees is too rare to matter
-_MOST_GROUPED_RUNS = 100_000  # these are run again on one thread
+_MOST_GROUPED_RUNS = 100_000  # these may have to be run again, on one thread
 _MOST_GROUPED_CELLS = 1_000_000  # groups times runs at once, which bounds memory
 MOST_TRACED_RUNS = 10_000
 _MOST_TRACED_ROUNDS = 20_000_000  # of all those runs together, which bounds memory,
 _FEWEST_TRACED_RUNS = 20  # unless that would leave too few for the quantiles
+_MOST_KEPT_ROUNDS = 4_000_000  # of all the runs that are traced before anybody asks: 16 MB, if they last so long
+_MOST_KEPT_WORDS = 2_000_000  # of outcomes, which take 16 MB in each thread
 
 
 @dataclass(frozen=True)
@@ -98,7 +102,8 @@ class SimulationRecord:
         """The interval for the mean number of believers."""
 
         def believers(experiment: Experiment, runs: int) -> Moments:
-            return tally_in_threads(experiment, runs, self.jobs, lambda _: None).moments
+            series = Series(experiment.model, experiment.setting, range(runs))
+            return tally_in_threads(series, series.steps, self.jobs, lambda _: None).moments
 
         ones = np.ones(len(self.model.graph), np.int64)
         lows, highs = self._limits(self.tally.moments, believers, ones, np.zeros(len(ones), np.int32))
@@ -107,19 +112,24 @@ class SimulationRecord:
     def group_means(self, groups: Ids, count: int, values: Int64s | None = None) -> tuple[Array, Array, Array]:
         """Return each group's mean number of believers, or their mean value, and the ends of an interval for it."""
         worth = np.ones(len(groups), np.int64) if values is None else values
-        step = max(1, _MOST_GROUPED_CELLS // count)
+        step = LANES * max(1, _MOST_GROUPED_CELLS // count // LANES)
 
-        def by_group(experiment: Experiment, runs: int) -> Moments:
-            runner = experiment.model.runner(experiment.setting)
-
+        def moments_by(score: Callable[[int, Int64s, int], None], runs: int) -> Moments:
             def moments_from(first: int) -> Moments:
                 reached = np.zeros((count, min(step, runs - first)), np.int64)
-                runner.score(NOBODY, 0, False, worth, groups, first, reached.ravel(), reached.shape[1])
+                score(first, reached.ravel(), reached.shape[1])
                 return Moments.of(reached)
 
             return reduce(add, map(moments_from, range(0, runs, step)))
 
-        moments = by_group(Experiment(self.model, self.setting, self.rng), min(self.runs, _MOST_GROUPED_RUNS))
+        def by_group(experiment: Experiment, runs: int) -> Moments:
+            runner = experiment.model.runner_of_many(experiment.setting)
+            return moments_by(partial(runner.score, NOBODY, 0, False, worth, groups), runs)
+
+        if len(self.tally.outcomes):
+            moments = moments_by(partial(score_outcomes, self.tally.outcomes, worth, groups), self.runs)
+        else:
+            moments = by_group(Experiment(self.model, self.setting, self.rng), min(self.runs, _MOST_GROUPED_RUNS))
         lows, highs = self._limits(moments, by_group, worth, groups)
         if moments.runs == self.runs:
             return moments.means, lows, highs
@@ -151,19 +161,13 @@ class SimulationRecord:
     def band(self) -> Int64s:
         """A row for each quantile of BAND, with the number of believers by each round."""
         rounds = len(self.adoption_curve()[0])
-        runs = min(self.tally.runs, MOST_TRACED_RUNS, max(_FEWEST_TRACED_RUNS, _MOST_TRACED_ROUNDS // rounds))
-        new_believers, stop = np.zeros((runs, rounds), np.int32), Stop()
-        waiting = iter(range(runs))  # each run has a row of its own, so any thread may take it
-
-        def trace(runner: Runs) -> None:
-            while not stop.is_set() and (number := next(waiting, None)) is not None:
-                runner.trace(number, new_believers[number])
-
-        tasks = [partial(trace, self.model.runner(self.setting)) for _ in range(self.jobs)]
-        with progress("Tracing", runs) as report:
-            in_threads(tasks, self.jobs, stop, lambda: report(runs - length_hint(waiting)))
-        totals = np.cumsum(new_believers, axis=1, out=new_believers)
-        return np.quantile(totals, BAND, axis=0, method="inverted_cdf", overwrite_input=True).astype(np.int64)
+        traces = self.tally.traces
+        if len(traces.by_period) < rounds:
+            runs = min(self.runs, MOST_TRACED_RUNS, max(_FEWEST_TRACED_RUNS, _MOST_TRACED_ROUNDS // rounds))
+            series = Series(self.model, self.setting, range(runs), Traces.empty(runs, rounds))
+            traces = tally_of(series, series.steps, self.jobs, None).traces
+        totals = np.cumsum(traces.by_period[:rounds], axis=0, dtype=np.int32)
+        return np.quantile(totals, BAND, axis=1, method="inverted_cdf", overwrite_input=True).astype(np.int64)
 
     def _suspects(self) -> Ids:
         """Those who heard the rumour or could be seeds, but were never reached or, under a deadline, not at once."""
@@ -194,26 +198,37 @@ class Experiment:
     def of(cls, model: Model, rng: int, seeds: Ids, blocked: Ids = NOBODY, random_seeds: int = 0) -> "Experiment":
         return cls(model, Setting.of(random_key(rng), len(model.graph), seeds, blocked, random_seeds), rng)
 
-    def empty_tally(self) -> Tally:
-        return Tally.empty(len(self.model.graph), self.model.periods.count, self.model.counts_spreaders)
-
-    def runner(self) -> Runner[Tally]:
-        return self.model.runner(self.setting)
+    def piloted(self, runs: int, is_urgent: bool = False) -> "Experiment":
+        """Return this experiment with the kernel that makes so many runs sooner."""
+        return replace(self, setting=piloted(self.model, self.setting, runs, is_urgent))
 
     def run(
         self, runs: int, jobs: int, cluster: object = None, is_over: Callable[[], bool] = never, first_run: int = 0
     ) -> SimulationRecord:
-        tally = tally_of(self, runs, jobs, cluster, is_over, first_run)
+        series = Series(self.model, self.setting, range(first_run, first_run + runs))
+        return self._record(series, jobs, cluster, is_over)
+
+    def run_in_detail(self, runs: int, jobs: int, cluster: object) -> SimulationRecord:
+        """Also keep what `band` and `group_means` need of each run, as far as that is cheap."""
+        series = Series(self.model, self.setting, range(runs))
+        if cluster is None:
+            traced = min(runs, MOST_TRACED_RUNS)
+            traces = Traces.empty(traced, min(self.model.periods.count, _MOST_KEPT_ROUNDS // traced))
+            words = math.ceil(runs / LANES)
+            is_room = runs <= _MOST_GROUPED_RUNS and words * len(self.model.graph) <= _MOST_KEPT_WORDS
+            series = replace(series, traces=traces, kept_words=words if is_room else 0)
+        return self._record(series, jobs, cluster, never)
+
+    def _record(self, series: Series, jobs: int, cluster: object, is_over: Callable[[], bool]) -> SimulationRecord:
+        tally = tally_of(series, series.steps, jobs, cluster, is_over)
         return SimulationRecord(tally, self.rng, self.model, self.setting, jobs)
 
 
-def tally_of(
-    job: Job[Total], runs: int, jobs: int, cluster: object, is_over: Callable[[], bool] = never, first_run: int = 0
-) -> Total:
-    """On a cluster if one is given. The last two arguments are for threads, as in `tally_in_threads`."""
+def tally_of(job: Job[Total], runs: int, jobs: int, cluster: object, is_over: Callable[[], bool] = never) -> Total:
+    """Carry out a job on a cluster if one is given. Only threads heed `is_over`."""
     with progress("Simulating", runs) as report:
         if cluster is None:
-            return tally_in_threads(job, runs, jobs, report, is_over, first_run)
+            return tally_in_threads(job, runs, jobs, report, is_over)
         from knockon._parallel.cluster import tally_on_cluster
 
         return tally_on_cluster(job, runs, cluster, report)

@@ -13,6 +13,7 @@ from operator import add
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s
+from knockon._kernels.diffusion.runs import LANES
 from knockon.networks.models.base import Model, Setting
 from knockon.networks.simulation.intervals import Z_95, Moments
 
@@ -142,7 +143,7 @@ class _Probes:
         self._values = values
         self._groups = groups
         self._count = count
-        self._runner = model.runner(replace(setting, key=setting.key ^ 1))
+        self._runner = model.runner_of_many(replace(setting, key=setting.key ^ 1))
 
     def try_all(
         self, suspects: Ids, believers: float, runs: int, least_width: int = 1
@@ -155,6 +156,8 @@ class _Probes:
         rows = self._rows(suspects, believers, runs, least_width)
         work_left = _MOST_OVERRUN * max(len(rows) * model.run_work(believers), _PROBING_WORK)
         step = max(1, int(_PROBING_WORK / model.run_work()))
+        if self._setting.by_words:
+            step = LANES * math.ceil(step / LANES)
         batches, totals = [], []
         for first in range(0, len(rows), step):
             outcomes = self._outcomes(rows[first : first + step], first)

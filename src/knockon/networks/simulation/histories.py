@@ -1,5 +1,6 @@
 """A simulation's runs one by one: their sizes and peaks, who told whom, and the curves of their spreaders."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from operator import length_hint
@@ -7,12 +8,16 @@ from operator import length_hint
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s
+from knockon._kernels.diffusion.edge_words import EdgeWords
 from knockon._kernels.diffusion.history import History
+from knockon._kernels.diffusion.lanes import LaneRuns
+from knockon._kernels.diffusion.runs import LANES, Runs
 from knockon._parallel.stopping import Stop
 from knockon._parallel.threads import in_threads
 from knockon._support.messages import option
 from knockon._support.progress import progress
 from knockon.errors import InputError
+from knockon.networks.models.base import Model, Setting
 from knockon.networks.simulation.experiment import MOST_TRACED_RUNS, SimulationRecord
 
 _MOST_ROWS = 100_000_000  # of a table, which then takes about 4 GB
@@ -77,14 +82,24 @@ def _check_rows(rows: int, what: str) -> None:
         raise InputError(f"{cause}; give fewer {option('runs')}")
 
 
+def _single_runs(model: Model, setting: Setting) -> Runs:
+    """Return a kernel that gives the setting's runs one by one. Words along contacts make the same as single runs."""
+    kernel = model.runner_of_many(setting)
+    if isinstance(kernel, EdgeWords):
+        return LaneRuns(kernel, setting)
+    return kernel if isinstance(kernel, Runs) else model.runner(setting)
+
+
 def _replay(record: SimulationRecord, runs: int, fill: Callable[[History, range], None]) -> None:
     """Call `fill` on batches of the first runs, in threads. Each run has rows of its own, so any thread may take it."""
     model, stop = record.model, Stop()
     step = max(1, int(_BATCH_WORK / max(model.run_work(record.reached), 1)))
+    if record.setting.by_words:
+        step = LANES * math.ceil(step / LANES)
     waiting = iter(range(0, runs, step))
 
     def work() -> None:
-        history = History(model.runner(record.setting), model.graph.outgoing, model.graph.size)
+        history = History(_single_runs(model, record.setting), model.graph.outgoing, model.graph.size)
         while not stop.is_set() and (first := next(waiting, None)) is not None:
             fill(history, range(first, min(first + step, runs)))
 

@@ -100,8 +100,8 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
     def by_round(self) -> Result:
         """A table of each round, the mean number of believers by then, and the 5% and 95% quantiles of that number.
 
-        The mean is over all runs, and the quantiles are over the first 10,000, which are run again. If the longest
-        has over 2,000 rounds, they are over fewer. Under "sir", `spreading` is the mean number who have started to
+        The mean is over all runs, and the quantiles are over the first 10,000. If the longest has over 2,000 rounds,
+        they may be over fewer. Under "sir", `spreading` is the mean number who have started to
         spread and have not stopped.
 
         Examples
@@ -158,7 +158,8 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
 
         Notes
         -----
-        The mean is over all runs, and the interval is from the first 100,000, which are run again.
+        The mean is over all runs, and the interval is from the first 100,000. Those are run again if they were made
+        on a cluster, or if the runs times the nodes are above about 100,000,000.
 
         Examples
         --------
@@ -281,4 +282,4 @@ def simulate(
         )
         raise InputError(f"fixed seeds under a fixed rule leave nothing to chance: {advice}")
     experiment = Experiment.of(model, rng, seed_ids, blocked_ids, drawn)
-    return Simulation(experiment.run(runs, jobs, cluster), labelled)
+    return Simulation(experiment.piloted(runs).run_in_detail(runs, jobs, cluster), labelled)

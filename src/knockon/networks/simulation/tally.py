@@ -22,12 +22,34 @@ class Peaks:
 
 
 @dataclass(frozen=True)
+class Traces:
+    """The new believers of each of the first `runs` in each of the first periods.
+
+    Each run has places of its own in the `curves`, so all the threads write to the same traces.
+    """
+
+    runs: int
+    curves: Array
+
+    @classmethod
+    def empty(cls, runs: int = 0, periods: int = 0) -> "Traces":
+        return cls(runs, np.zeros(periods * runs, np.int32))
+
+    @property
+    def by_period(self) -> Array:
+        """A row for each period, and a column for each run."""
+        return self.curves.reshape(-1, max(self.runs, 1))
+
+
+@dataclass(frozen=True)
 class Tally:
     """`reached` counts the runs that reached each node, and `round_sums` adds up its rounds in those.
 
     sizes[k] counts the runs that ended with k believers, new_sums[t] adds up their new believers in period t, and
     stop_sums[t] those who stopped spreading. One who must wait first is added when infected, and taken off at its
     onset.
+
+    `outcomes` says whom the first runs reached: bit r of outcomes[w × nodes + v] is set if run 64w + r reached node v.
     """
 
     reached: Int64s
@@ -35,12 +57,15 @@ class Tally:
     sizes: Int64s
     new_sums: Int64s
     stop_sums: Int64s
+    outcomes: Array
+    traces: Traces
 
     @classmethod
-    def empty(cls, nodes: int, periods: int, has_stops: bool) -> "Tally":
+    def empty(cls, nodes: int, periods: int, has_stops: bool, kept_words: int, traces: Traces) -> "Tally":
         reached, round_sums = np.zeros((2, nodes), np.int64)
         sizes, new_sums = np.zeros(nodes + 1, np.int64), np.zeros(periods, np.int64)
-        return cls(reached, round_sums, sizes, new_sums, np.zeros(periods if has_stops else 0, np.int64))
+        stop_sums = np.zeros(periods if has_stops else 0, np.int64)
+        return cls(reached, round_sums, sizes, new_sums, stop_sums, np.zeros(kept_words * nodes, np.uint64), traces)
 
     def add(self, other: "Tally") -> None:
         self.reached[:] += other.reached
@@ -48,6 +73,7 @@ class Tally:
         self.sizes[:] += other.sizes
         self.new_sums[:] += other.new_sums
         self.stop_sums[:] += other.stop_sums
+        self.outcomes[:] |= other.outcomes
 
     @property
     def runs(self) -> int:

@@ -11,6 +11,16 @@ from knockon.networks.timing.timeline import Timeline
 
 
 @dataclass(frozen=True, eq=False)
+class Sweep:
+    """All the contacts in the order of their `rounds`. `contacts` gives the place of each in the nodes' lists."""
+
+    contacts: Ids
+    sources: Ids
+    targets: Ids
+    rounds: Int64s
+
+
+@dataclass(frozen=True, eq=False)
 class Contacts:
     """The timed contacts of each node, in the order of time.
 
@@ -67,6 +77,11 @@ class Contacts:
     @cached_property
     def last_round(self) -> int:
         return int(self.ending_rounds.max(initial=0))
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        order = np.argsort(self.rounds, kind="stable").astype(np.int32)
+        return Sweep(order, edge_sources(self.offsets)[order], self.neighbours[order], self.rounds[order])
 
     def reversed(self) -> "Contacts":
         """Return the same contacts, listed at the node that is told."""

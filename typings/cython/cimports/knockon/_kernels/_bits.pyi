@@ -1,4 +1,7 @@
 EACH_BYTE: int
+NIBBLE_BITS: int
+BYTE_BITS: int
+WORD_BITS: int
 
 def trailing_zeros(word: int, /) -> int: ...
 def load_word(last: object, /) -> int: ...

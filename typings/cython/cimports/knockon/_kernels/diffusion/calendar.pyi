@@ -1,0 +1,1 @@
+from knockon._kernels.diffusion.calendar import Calendar as Calendar

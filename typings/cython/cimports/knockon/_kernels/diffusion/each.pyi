@@ -1,0 +1,1 @@
+from knockon._kernels.diffusion.each import EachSeed as EachSeed

@@ -1,0 +1,1 @@
+from knockon._kernels.diffusion.edge_words import EdgeWords as EdgeWords

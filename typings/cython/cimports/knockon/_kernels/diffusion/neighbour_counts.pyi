@@ -1,0 +1,1 @@
+from knockon._kernels.diffusion.neighbour_counts import NeighbourCounts as NeighbourCounts
