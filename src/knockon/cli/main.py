@@ -11,6 +11,18 @@ from knockon.contest.problems import PROBLEM_NAMES
 from knockon.errors import InputError
 
 
+class _WithoutPandas:
+    """A finder of modules under which a process runs as if pandas were not installed.
+
+    No command uses pandas, but pyarrow imports it to make its first array, which doubles the time of a small command.
+    None in `sys.modules` would not do, since pyarrow's compiled code takes that for the module.
+    """
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("the knockon command runs without pandas", name=name)
+
+
 def main() -> int:
     """Run the command in `sys.argv` and return its exit status."""
     steady_outputs()
@@ -34,6 +46,7 @@ def main() -> int:
 
 def run_and_exit() -> None:
     """End the process with the status of `main`, without waiting for any solver that a search had to leave running."""
+    sys.meta_path.insert(0, _WithoutPandas())  # not in `main`, which may run in a process that needs pandas
     status = main()
     overdue = sys.modules.get("knockon._parallel.overdue")  # most commands never load it
     if overdue is not None and overdue.is_any_left_running():
