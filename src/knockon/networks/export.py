@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from knockon._data.arrays import Array
 from knockon._data.columns import ROW_NUMBER_NAMES, to_list
 from knockon._data.results import Result, ResultColumn, as_list
+from knockon.networks.graph import Graph
 from knockon.networks.labelled import LabelledGraph, NodeTable
 from knockon.networks.typed_cells import typed_cells
 
@@ -30,22 +32,20 @@ class NetworkResult(Result):
         import networkx
 
         network = self._network()
-        graph, lists = network.graph, network.graph.outgoing
         nodes = network.labels.array
-        made = networkx.DiGraph() if graph.directed else networkx.Graph()
-        columns = _node_attributes(network) | {name: as_list(column) for name, column in self._attributes().items()}
+        made = networkx.DiGraph() if network.graph.directed else networkx.Graph()
+        columns = exported_columns(self)
         made.add_nodes_from(
             (node, {name: cells[at] for name, cells in columns.items() if cells[at] is not None})
             for at, node in enumerate(nodes.tolist())
         )
 
-        edges = np.flatnonzero(graph.directed | (lists.owners < lists.neighbours))
-        sources, targets = nodes[lists.owners[edges]].tolist(), nodes[lists.neighbours[edges]].tolist()
-        if graph.weighted:
-            weights = graph.typed_weights(lists.weights[edges], lists.neighbours[edges]).tolist()
-            made.add_weighted_edges_from(zip(sources, targets, weights, strict=True))
+        sources, targets, weights = listed_edges(network.graph)
+        ends = nodes[sources].tolist(), nodes[targets].tolist()
+        if weights is None:
+            made.add_edges_from(zip(*ends, strict=True))
         else:
-            made.add_edges_from(zip(sources, targets, strict=True))
+            made.add_weighted_edges_from(zip(*ends, weights.tolist(), strict=True))
         return made
 
 
@@ -56,6 +56,21 @@ def network_of(result: NetworkResult) -> LabelledGraph:
 def own_attributes(result: NetworkResult) -> list[str]:
     """Name the node attributes in `to_networkx` that come from the result, and not from the network."""
     return list(result._attributes())  # noqa: SLF001
+
+
+def exported_columns(result: NetworkResult) -> dict[str, list[Any]]:
+    """Collect the network's node attributes and the result's columns, which win where a name is the same."""
+    own = {name: as_list(column) for name, column in result._attributes().items()}  # noqa: SLF001
+    return _node_attributes(network_of(result)) | own
+
+
+def listed_edges(graph: Graph) -> tuple[Array, Array, Array | None]:
+    """Return the sources, the targets and any weights of the edges. An undirected edge is listed once."""
+    lists = graph.outgoing
+    edges = np.flatnonzero(graph.directed | (lists.owners < lists.neighbours))
+    targets = lists.neighbours[edges]
+    weights = graph.typed_weights(lists.weights[edges], targets) if graph.weighted else None
+    return lists.owners[edges], targets, weights
 
 
 def _node_attributes(network: LabelledGraph) -> dict[str, list[Any]]:
