@@ -10,6 +10,8 @@ from matplotlib.text import Text
 from PIL import Image, ImageSequence
 
 import knockon
+from knockon.plots import animation
+from knockon.plots.animation import write_gif
 from knockon.plots.drawing import save_plot
 from knockon.plots.network import NetworkPicture
 from tests import inputs, oracles
@@ -234,6 +236,30 @@ def test_a_long_cascade_plays_in_fewer_frames(command, saved, tmp_path, headings
         colourful = [(np.ptp(frame.convert("RGB"), axis=2) > 30).sum() for frame in ImageSequence.Iterator(gif)]
     assert len(set(colourful)) == 4
     assert colourful == sorted(colourful)
+
+
+@pytest.mark.parametrize("nodes", [6, 200])  # with all the names, and with only the seed's
+def test_each_frame_is_the_whole_picture_of_its_round(command, saved, tmp_path, monkeypatch, nodes):
+    redrawn = []
+
+    def redraw_and_write(figure, picture, stream):
+        write_gif(figure, picture, stream)
+        for number, heading in animation._shown_rounds(picture):
+            picture.show_round(number, heading)
+            for artist in figure.findobj():
+                artist.set_animated(False)
+            figure.canvas.draw()
+            redrawn.append(np.array(figure.canvas.buffer_rgba(), int)[..., :3])
+
+    monkeypatch.setattr("knockon.plots.drawing.write_gif", redraw_and_write)
+    tree = saved("".join(f"{node // 3} {node + 1}\n" for node in range(nodes - 1)))
+    command("spread", tree, "--directed", "--seeds", "0", "--plot", "tree.gif")
+    with Image.open(tmp_path / "tree.gif") as gif:
+        frames = [np.array(frame.convert("RGB"), int) for frame in ImageSequence.Iterator(gif)]
+    assert len(frames) > 2
+    for frame, whole in zip(frames, redrawn, strict=True):
+        assert np.abs(frame - whole).max() < 64  # a GIF has only 256 colours
+        assert frame[-1, 0].tolist() == [255, 255, 255]
 
 
 @pytest.mark.parametrize("name", ["rumor", "rumores"])

@@ -1,12 +1,12 @@
 """A cascade, round by round."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import IO
+from collections.abc import Iterator
+from typing import IO, Any
 
 import numpy as np
-from matplotlib.animation import PillowWriter
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image, ImageChops
 
 from knockon._language import tr
 from knockon.networks.models.threshold import CascadeRecord
@@ -14,8 +14,8 @@ from knockon.plots.network import NetworkPicture
 
 _DOTS_PER_INCH = 110  # enough for a screen
 _MOST_FRAMES = 30
-_FRAMES_PER_SECOND = 2
-_LAST_FRAMES = 4  # the end stays this many more, before the loop starts again
+_FRAME_MILLISECONDS = 500
+_LAST_MILLISECONDS = 2500  # the end stays longer, before the loop starts again
 
 
 def write_gif(figure: Figure, picture: NetworkPicture, stream: IO[bytes]) -> None:
@@ -23,21 +23,52 @@ def write_gif(figure: Figure, picture: NetworkPicture, stream: IO[bytes]) -> Non
 
     If there are many such rounds, evenly spaced ones are shown.
     """
+    first, *rest = _in_one_palette(list(_frames(figure, picture)))
+    durations = [_FRAME_MILLISECONDS] * len(rest) + [_LAST_MILLISECONDS]
+    first.save(stream, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+
+
+def _frames(figure: Figure, picture: NetworkPicture) -> Iterator[Image.Image]:
+    """Yield the frames in full colour. The edges are drawn once, and each frame is drawn over a copy of them."""
+    figure.set_layout_engine("none")  # so that nothing moves between frames
+    figure.set_dpi(_DOTS_PER_INCH)
+    canvas: Any = FigureCanvasAgg(figure)  # its methods have no annotations
+    for artist in picture.foreground():
+        artist.set_animated(True)  # which leaves it out of the background
+    canvas.draw()
+    background = canvas.copy_from_bbox(figure.bbox)
+
+    for number, heading in _shown_rounds(picture):
+        picture.show_round(number, heading)
+        canvas.restore_region(background)
+        for artist in picture.foreground():
+            figure.draw_artist(artist)
+        yield Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+
+
+def _shown_rounds(picture: NetworkPicture) -> Iterator[tuple[int, str]]:
+    """Yield the number and the heading of each round that gets a frame."""
     cascade = picture.replay
     assert isinstance(cascade, CascadeRecord)
     believed = cascade.rounds[cascade.rounds >= 0]
     rounds = np.union1d(0, believed)
     rounds = rounds[np.linspace(0, len(rounds) - 1, min(len(rounds), _MOST_FRAMES)).round().astype(int)]
-    figure.set_layout_engine("none")  # so that nothing moves between frames
-    writer = PillowWriter(_FRAMES_PER_SECOND)
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "cascade.gif")  # the writer takes no stream
-        with writer.saving(figure, path, _DOTS_PER_INCH):
-            for number in rounds.tolist():
-                time = cascade.graph.time_in_words(number) if number else ""
-                counts = (believed <= number).sum(), len(cascade.graph)
-                picture.show_round(number, tr("Round {:,}{}: {:,} of {:,} believe", number, time, *counts))
-                writer.grab_frame()
-            for _ in range(_LAST_FRAMES):
-                writer.grab_frame()
-        stream.write(path.read_bytes())
+    for number in rounds.tolist():
+        time = cascade.graph.time_in_words(number) if number else ""
+        counts = (believed <= number).sum(), len(cascade.graph)
+        yield number, tr("Round {:,}{}: {:,} of {:,} believe", number, time, *counts)
+
+
+def _in_one_palette(frames: list[Image.Image]) -> Iterator[Image.Image]:
+    """Yield the frames in the palette of the last, which has every round's colour. What stays cannot then flicker.
+
+    Pillow matches colours to a given palette only roughly, and would turn white to grey. So a pixel that is as in the
+    last frame is copied from that.
+    """
+    last = frames[-1].quantize()
+    for frame in frames:
+        matched = frame.quantize(palette=last, dither=Image.Dither.NONE)
+        gaps = ImageChops.difference(frame, frames[-1]).convert("L")
+        is_as_last = gaps.point(lambda gap: 255 * (gap == 0), "1")
+        matched.paste(last, mask=is_as_last)
+        yield matched

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
@@ -37,6 +38,7 @@ _ASPECT = 1.25  # of a panel, wide to high
 _AMPLE_ROOM = 5  # a figure of our own has this many times the area of all the boxes
 _LEAST_ROOM = 3  # and on axes with less than this, the nodes shrink
 _SHRINKING = 0.85  # the factor by which nodes shrink each time that their boxes cannot be parted
+_EDGE_LAYER = 1  # the zorder of the edges and their arrows, which is below all else
 _LUMINANCE = (0.3, 0.6, 0.1, 0)  # of red, green, blue and opacity
 _DARK = 0.55  # a colour of less luminance needs white text
 _CENTRED: dict[str, Any] = {"ha": "center", "va": "center_baseline", "zorder": 4}
@@ -79,14 +81,22 @@ class NetworkPicture:
         self._size = np.array(style.points_of(ax)) * (share, 1)
         self._places, self._across = self._place_all() if self._names_all else self._place_marked()
         self._axes = [ax.inset_axes((at * share, 0, share, 1)) for at in range(len(self._panels))]
+        self._states: list[Artist] = []  # all that shows who believes
         for at, shades in enumerate(self._shades):
             self._draw_panel(at, ~np.isnan(shades))
 
     def show_round(self, number: int, heading: str) -> None:
         """Turn a drawn cascade back to how it stood after that round."""
         self._heading.set_text(heading)
-        self._axes[0].clear()
-        self._draw_panel(0, self._shades[0] <= number)
+        while self._states:
+            self._states.pop().remove()
+        self._draw_states(0, self._shades[0] <= number)
+
+    def foreground(self) -> list[Artist]:
+        """List what `show_round` changes and what lies over that, from the bottom up. The edges are not among it."""
+        ax = self._axes[0]
+        over_edges = [artist for artist in (*ax.collections, *ax.lines, *ax.texts) if artist.zorder > _EDGE_LAYER]
+        return [*sorted(over_edges, key=Artist.get_zorder), self._heading]
 
     def _kinds(self, at: int, believes: Array) -> Iterator[tuple[str, Array, str, str]]:
         """Yield the name, mask, marker and colour of the seeds, the blocked and the unreached nodes in panel `at`.
@@ -141,16 +151,22 @@ class NetworkPicture:
         ax.set_title(self._panels[at].title, loc="center", weight="normal", size=FONT_SIZE + 2, pad=0)
         ax.set(xlim=(0, self._size[0]), ylim=(0, self._size[1]))
         self._draw_edges(ax)
+        group_names = [self._name_group(ax, name, members) for name, members in self._scene.groups.items()]
+        self._draw_states(at, believes)
+        if not self._names_all and len(self._panels[at].chosen) <= _MOST_LABELS:
+            marked = self._places[self._is_seed[at] | self._is_blocked[at]]
+            self._name_chosen(ax, self._panels[at], marks=np.vstack([marked, *group_names]))
+
+    def _draw_states(self, at: int, believes: Array) -> None:
+        """Draw the part of panel `at` that depends on who believes: the nodes, and their names if all have one."""
+        ax = self._axes[at]
         for _, members, marker, colour in reversed(list(self._kinds(at, believes))):
             self._draw_nodes(ax, members, marker, colour)
         is_marked = self._is_seed[at] | self._is_blocked[at]
         self._draw_nodes(ax, believes & ~is_marked, _CIRCLE, self._colours[at][believes & ~is_marked])
-        group_names = [self._name_group(ax, name, members) for name, members in self._scene.groups.items()]
         if self._names_all:
             has_dark_colour = self._colours[at] @ _LUMINANCE < _DARK
             self._name_all(ax, is_dark=is_marked | (believes & has_dark_colour))
-        elif len(self._panels[at].chosen) <= _MOST_LABELS:
-            self._name_chosen(ax, self._panels[at], marks=np.vstack([self._places[is_marked], *group_names]))
 
     def _draw_edges(self, ax: Axes) -> None:
         """Draw the edges, more faintly the more there are, and with arrows in a small directed network."""
@@ -158,7 +174,7 @@ class NetworkPicture:
         length = np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1).sum()
         opacity = np.clip(_DARK_EDGES * self._size.prod() / max(length, 1), _FAINTEST, 1)
         width = 0.8 if self._names_all else 0.5
-        ax.add_collection(LineCollection(list(lines), colors=GREY, alpha=opacity, linewidths=width, zorder=1))
+        ax.add_collection(LineCollection(list(lines), colors=GREY, alpha=opacity, linewidths=width, zorder=_EDGE_LAYER))
         if self._names_all and self.replay.model.graph.directed and 0 < len(lines) <= _MOST_ARROWS:
             starts, steps = lines[:, 0], _ARROW_SHARE * (lines[:, 1] - lines[:, 0])
             ax.quiver(*starts.T, *steps.T, units="xy", scale=1, width=width, color=GREY, **_ARROW_HEAD)
@@ -171,13 +187,15 @@ class NetworkPicture:
         area = (across * (_ANGULAR_SCALE if marker in (_SQUARE, _DIAMOND) else 1)) ** 2
         rim = "white" if stands_out else SOFT_INK
         x, y = self._places[members].T
-        ax.scatter(x, y, area, colour, marker=marker, edgecolors=rim, linewidths=across / 20, zorder=2 + is_mark)
+        dots = ax.scatter(x, y, area, colour, marker=marker, edgecolors=rim, linewidths=across / 20, zorder=2 + is_mark)
+        self._states.append(dots)
 
     def _name_all(self, ax: Axes, is_dark: Array) -> None:
         """Write each node's name inside it if all the names fit, and else below it."""
         scale = self._across / _NODE
         for name, (x, y), dark in zip(self._scene.names, self._places, is_dark, strict=True):
             text = ax.text(x, y, name, size=FONT_SIZE * scale, **_CENTRED)
+            self._states.append(text)
             if self._names_fit_inside:
                 text.set_color("white" if dark else INK)
             else:
