@@ -8,7 +8,7 @@ import igraph
 import networkx as nx
 import pytest
 
-from knockon import InputError, read_network
+from knockon import InputError, read_network, spread
 from knockon.files.io import source, text
 from tests.files.notices import allowing
 from tests.inputs import arcs_of, both_ways
@@ -300,6 +300,20 @@ def test_refusals(saved, content, options, line, cause):
 )
 def test_notices(saved, noticed, content, options, notice):
     assert notice in noticed(read_network, saved(content), **options)[1]
+
+
+def test_weights_stay_with_their_edges_where_others_have_none(saved, noticed):
+    weights = {"b": None, "c": 2, "d": None, "e": 3, "f": 4, "g": None}
+    nodes = "".join(f'<node id="{node}"/>' for node in "gfedcba")
+    edges = "".join(
+        f'<edge source="a" target="{node}"' + (f' weight="{weight}"/>' if weight else "/>")
+        for node, weight in weights.items()
+    )
+    path = saved(f"<gexf><graph><edges>{edges}</edges><nodes>{nodes}</nodes></graph></gexf>")
+    network, notices = noticed(lambda: read_network(path, weight=True))
+    assert "3 edges without 'weight'" in notices
+    graph = spread(network, ["a"]).to_networkx()
+    assert {node: graph["a"][node]["weight"] for node in weights} == {node: w or 1 for node, w in weights.items()}
 
 
 def test_deep_nesting_is_no_trouble(saved):

@@ -1,9 +1,10 @@
 """A graph as GML, GraphML, GEXF and node-link JSON declare one: nodes by id, and edges with attributes."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from functools import partial
-from itertools import chain, filterfalse
+from itertools import count, filterfalse
 from numbers import Real
 from typing import Any
 
@@ -40,12 +41,13 @@ class DeclaredGraph:
         self._composer = Composer(source)
         self.attributes = DeclaredAttributes(source, partial(_cell, decoded, self._composer))
         self._names: dict[str, str | None] = {}  # by id, in the order of declaration
-        self._sources: list[str] = []
-        self._targets: list[str] = []
+        self._mentioned: dict[str, int] = defaultdict(count().__next__)  # ids, numbered as edges first mention them
+        self._sources = array("i")  # by those numbers, since a string for each end would take 15 times the memory
+        self._targets = array("i")
         self._one_way: list[bool | None] = []
-        self._lines: list[int] = []
+        self._lines = array("q")
         self._defaults: dict[str, str | None] = {}  # of every attribute that an edge has or may have
-        self._values: dict[str, dict[int, str]] = defaultdict(dict)  # by attribute and edge
+        self._values: dict[str, list[str | None]] = defaultdict(list)  # by attribute and edge
         self._wanted = _weight_names(request)
 
     @property
@@ -71,8 +73,8 @@ class DeclaredGraph:
         """
         if not source or not target:
             raise InputError(f"this edge has no {'target' if source else 'source'}", self._source, line)
-        self._sources.append(source)
-        self._targets.append(target)
+        self._sources.append(self._mentioned[source])
+        self._targets.append(self._mentioned[target])
         self._one_way.append(one_way)
         self._lines.append(line)
         return len(self._lines) - 1
@@ -83,7 +85,12 @@ class DeclaredGraph:
         return attribute.casefold() in self._wanted
 
     def set_value(self, edge: int, attribute: str, value: str) -> None:
-        if self._values[attribute].setdefault(edge, value) != value:
+        values = self._values[attribute]
+        if edge == len(values):  # as is usual
+            values.append(value)
+        elif self._value_of_each_edge(attribute)[edge] in (None, value):
+            values[edge] = value
+        else:
             cause = f"this edge has several values of {attribute!r}, and times are not used; keep one"
             raise InputError(cause, self._source, self._lines[edge])
 
@@ -101,9 +108,8 @@ class DeclaredGraph:
         """
         origin = Origin(self._source, [np.array(self._lines, np.int64)])
         numbers = self._numbered_nodes()
-        sources, targets = (
-            np.fromiter(map(numbers.__getitem__, ends), np.int32, len(ends)) for ends in (self._sources, self._targets)
-        )
+        renumbered = np.fromiter(map(numbers.__getitem__, self._mentioned), np.int32, len(self._mentioned))
+        sources, targets = renumbered[np.asarray(self._sources)], renumbered[np.asarray(self._targets)]
         labels = Labels(pa.array([self._composer.composed(id) for id in numbers], pa.string()))
         if len(set(labels.array)) < len(labels):
             raise origin.error(None, "two ids differ only in how their accents are typed; spell them alike")
@@ -122,15 +128,20 @@ class DeclaredGraph:
         name = weight_attribute(self._defaults, self._request.weight, origin)
         if not name:
             return None
-        values = [value and as_double(value) for value in map(self._values[name].get, range(len(self._lines)))]
+        values = [value and as_double(value) for value in self._value_of_each_edge(name)]
         default = self._defaults[name]
         column = filled_weights(values, default and as_double(default), name, origin)
         return parse_decimals(column, "weight", origin)
 
+    def _value_of_each_edge(self, attribute: str) -> list[str | None]:
+        """Return the list of an attribute's values, after adding None for the latest edges if they lack one."""
+        values = self._values[attribute]
+        values += [None] * (len(self._lines) - len(values))
+        return values
+
     def _numbered_nodes(self) -> dict[str, int]:
         """Number the nodes by id: the declared ones in their order, and then any that only an edge mentions."""
-        mentioned = chain.from_iterable(zip(self._sources, self._targets, strict=True))
-        undeclared = list(dict.fromkeys(filterfalse(self._names.__contains__, mentioned)))
+        undeclared = list(filterfalse(self._names.__contains__, self._mentioned))
         if undeclared:
             added = counted(len(undeclared), "node")
             notify(f"added {added} that only edges mention, such as {undeclared[0]!r}", self._source)

@@ -97,6 +97,7 @@ class XmlReader(ABC):
             self._parser.Parse(b"", True)
         except expat.ExpatError as error:
             raise self.error(f"the XML is broken: {expat.ErrorString(error.code)}") from None
+        del self._parser  # its handlers refer to this reader, which would then keep its memory until a collection
 
     def take_text(self, taker: Callable[[str, str], object], name: str) -> None:
         """Hand this name and the current element's text to `taker`, once the element ends."""
