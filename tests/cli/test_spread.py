@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
@@ -93,6 +94,14 @@ def test_awkward_labels_come_back_as_they_were(command, saved, tmp_path, extensi
     command("spread", network, "--seeds-file", f"out.{extension}", "-o", "again.json")
     records = json.loads((tmp_path / "again.json").read_text(encoding="utf-8"))
     assert {record["node"]: record["round"] for record in records} == dict.fromkeys([*AWKWARD, "hub"], 0)
+
+
+def test_json_has_a_record_on_each_line_across_batches(tmp_path, monkeypatch):
+    monkeypatch.setattr(writer, "_BATCH_ROWS", 2)
+    records = [{'a "b"\n': text, "share": share} for text, share in [("x\ny", 0.5), (None, 1.0), ("}, {é", None)]]
+    writer.write_table(pa.Table.from_pylist(records), tmp_path / "out.json")
+    lines = ",\n".join(json.dumps(record, ensure_ascii=False) for record in records)
+    assert (tmp_path / "out.json").read_text(encoding="utf-8") == f"[\n{lines}\n]\n"
 
 
 def test_formulas_are_guarded_but_numbers_are_not(command, saved):

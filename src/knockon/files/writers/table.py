@@ -5,7 +5,7 @@ import os
 import secrets
 import shutil
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -153,13 +153,26 @@ def _write_json(table: pa.Table, stream: IO[bytes]) -> None:
     if not len(table):
         stream.write(b"[]\n")
         return
-    encoder = json.JSONEncoder(ensure_ascii=False, default=_as_json_text)
-    before_record = b"[\n"
-    for batch in table.to_batches(_BATCH_ROWS):
-        for record in batch.to_pylist():
-            stream.write(before_record + encoder.encode(record).encode())
-            before_record = b",\n"
+    keys = _json_texts(table.column_names)
+    before_batch = "[\n"
+    for batch in filter(len, _batches(table)):
+        columns = [
+            [f"{key}: {text}" for text in _json_texts(column.to_pylist())]
+            for key, column in zip(keys, batch.columns, strict=True)
+        ]
+        records = ["{" + ", ".join(members) + "}" for members in zip(*columns, strict=True)]
+        stream.write((before_batch + ",\n".join(records)).encode())
+        before_batch = ",\n"
     stream.write(b"\n]\n")
+
+
+def _json_texts(values: Sequence[object]) -> list[str]:
+    """Encode one or more single values in one call, which is several times faster than a call for each.
+
+    A line end can part them, since JSON escapes any that is inside a text.
+    """
+    listed = json.dumps(values, ensure_ascii=False, separators=("\n", ":"), default=_as_json_text)
+    return listed[1:-1].split("\n")
 
 
 def _as_json_text(value: object) -> str:
