@@ -23,7 +23,7 @@ DENSE = Network.from_networkx(nx.gnm_random_graph(150, 3000, seed=1))
 SPARSE = Network.from_networkx(nx.barabasi_albert_graph(700, 2, seed=1))
 MODELS = [
     {"model": "independent", "probability": 0.05},
-    {"model": "independent"},
+    {"model": "independent", "probability": 0.2, "rounds": 2},
     {"model": "sir", "probability": 0.02, "recovery": 0.3, "latent": 2},
     {"model": "sir", "probability": 0.01, "outside": 0.01, "rounds": 6},
     {"threshold": "normal(0.2,0.1)"},

@@ -56,7 +56,8 @@ class LiveEdgeLists(Protocol):
 
     offsets: Final[ConstI64s]
     neighbours: Final[ConstI32s]
-    chances: Final[ConstDoubles]
+    is_uniform: Final[bool]
+    coins: Final[ConstDoubles]
     meshes: Final[ConstU8s]
     running_hazards: Final[ConstDoubles]
     is_skipped: Final[ConstU8s]

@@ -92,7 +92,11 @@ class Problem:
 
     def runner(self, key: int) -> Runs:
         """Return a kernel for numbered runs in which nothing is chosen yet."""
-        return self.model.runner(Setting.of(key, len(self.graph), self.seeds, random_seeds=self.random_seeds))
+        return self.model.runner(self.setting(key))
+
+    def setting(self, key: int, chosen: Ids = NOBODY) -> Setting:
+        """Return how each run starts once these nodes are chosen."""
+        return Setting.of(key, len(self.graph), *self.action.applied(self.seeds, chosen), self.random_seeds)
 
     @property
     def graph(self) -> Graph:

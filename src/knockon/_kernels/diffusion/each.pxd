@@ -1,6 +1,6 @@
 cimport cython
 
-from knockon._kernels._c cimport ConstI32s, ConstI64s, I32s, I64s, i32, i64
+from knockon._kernels._c cimport ConstI32s, ConstI64s, I32s, I64s, i32, i64, u64
 from knockon._kernels.diffusion.independent cimport LiveEdgeSampler
 from knockon._kernels.diffusion.runs cimport Runs
 from knockon._kernels.diffusion.words cimport Words
@@ -45,3 +45,6 @@ cdef class UndirectedWorlds(Worlds):
     cdef LiveEdgeSampler sampler
     cdef ConstI32s ends  # of each edge, by its number
     cdef ConstI32s others
+    cdef u64 digits  # of the chance of every edge, if they are tossed by words; or else 0
+
+    cdef inline i64 _toss_by_words(self, u64 key) except -1 nogil

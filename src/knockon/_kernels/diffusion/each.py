@@ -1,9 +1,10 @@
 """What each node reaches as the only seed. All the seeds share the luck of a run, such as its world of live edges."""
 
 import cython
-from cython.cimports.knockon._kernels._bits import WORD_BITS
-from cython.cimports.knockon._kernels._c import ConstI32s, ConstI64s, I32s, I64s, i32, i64
+from cython.cimports.knockon._kernels._bits import WORD_BITS, trailing_zeros
+from cython.cimports.knockon._kernels._c import ConstI32s, ConstI64s, I32s, I64s, i32, i64, u64
 from cython.cimports.knockon._kernels._random import draw
+from cython.cimports.knockon._kernels.diffusion.coins import chance_digits, toss
 from cython.cimports.knockon._kernels.diffusion.independent import LiveEdgeSampler
 from cython.cimports.knockon._kernels.diffusion.runs import LiveEdgeRuns, Runs
 from cython.cimports.knockon._kernels.diffusion.words import Words
@@ -12,6 +13,8 @@ from knockon._kernels import buffers
 from knockon._kernels.graph.components import label_components
 from knockon._kernels.graph.reach import StrongComponents
 from knockon._kernels.protocols import LiveEdgeLists, Sizes
+
+_LEAST_TOSSED_CHANCE = 0.02  # below this, to skip from one live edge to the next is quicker than words of coins
 
 
 class EachSeed:
@@ -180,13 +183,31 @@ class UndirectedWorlds(Worlds):
         self.sampler = LiveEdgeSampler(coins, len(coins.neighbours))
         self.ends, self.others = ends, others
         self.hub_weights = self.weights
+        is_by_words = coins.is_uniform and coins.coins[0] >= _LEAST_TOSSED_CHANCE
+        self.digits = chance_digits(coins.coins[0]) if is_by_words else 0
 
     def start(self, number: i64) -> None:
         with cython.nogil:
-            live: i64 = self.sampler.append_live(0, draw(self.runs.key, number), self.targets, 0)
+            key: u64 = draw(self.runs.key, number)
+            live: i64 = self._toss_by_words(key) if self.digits else self.sampler.append_live(0, key, self.targets, 0)
         label_components(self.ends, self.others, self.targets[:live], self.components)
         with cython.nogil:
             self.weigh()
 
     def reach(self, at: i64) -> i64:
         return self.weights[self.components[self.seeds[at]]]
+
+    def _toss_by_words(self, key: u64) -> i64:
+        """List the live edges in `targets`, with a lane for each of 64 at a time, and return their number."""
+        count: i64 = 0
+        all_lanes: u64 = 0
+        all_lanes = ~all_lanes
+        for first in range(0, len(self.ends), 64):
+            live: u64 = toss(
+                key, first // WORD_BITS, self.digits, all_lanes >> max(first + WORD_BITS - len(self.ends), 0)
+            )
+            while live:
+                self.targets[count] = first + trailing_zeros(live)
+                count += 1
+                live &= live - 1
+        return count

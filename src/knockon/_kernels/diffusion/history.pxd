@@ -1,7 +1,7 @@
 cimport cython
 
 from knockon._kernels._c cimport ConstI32s, ConstI64s, I32s, I64s, i32, i64, u64
-from knockon._kernels.diffusion.agenda cimport Agenda
+from knockon._kernels.diffusion.calendar cimport Calendar
 from knockon._kernels.diffusion.events cimport EventRuns
 from knockon._kernels.diffusion.runs cimport LiveEdgeRuns, Runs
 
@@ -18,7 +18,8 @@ cdef class History:
     cdef ConstI32s no_choice
     cdef I32s hearers  # the news that was last listed
     cdef I64s dues
-    cdef Agenda changes  # in the number of spreaders; it also sorts believers by round
+    cdef Calendar changes  # in the number of spreaders; it also sorts believers by round
+    cdef bint has_change  # whether the one that was taken last is still to be counted
     cdef I64s row_of  # for each believer, one more than its row of events; 0 for other nodes
     cdef I64s tellers  # for each believer, how many pieces of news came in its round
     cdef u64 key  # of the run that was last replayed

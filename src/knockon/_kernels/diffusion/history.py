@@ -6,7 +6,7 @@ A run depends only on its number, so it is run again here, and the runs that fil
 import cython
 from cython.cimports.knockon._kernels._c import ConstI64s, I32s, I64s, i32, i64, u64
 from cython.cimports.knockon._kernels._random import draw
-from cython.cimports.knockon._kernels.diffusion.agenda import Agenda
+from cython.cimports.knockon._kernels.diffusion.calendar import Calendar
 from cython.cimports.knockon._kernels.diffusion.events import EventRuns
 from cython.cimports.knockon._kernels.diffusion.runs import LiveEdgeRuns, Runs
 
@@ -35,10 +35,11 @@ class History:
         self.no_choice = buffers.int32s(0)
         self.hearers = buffers.int32s(most_news + 1)
         self.dues = buffers.int64s(most_news + 1)
-        self.changes = Agenda(2 * nodes)
+        self.changes = Calendar(2 * nodes)
         self.row_of = buffers.int64s(nodes)
         self.tellers = buffers.int64s(nodes)
         self.key = 0
+        self.has_change = False
 
     def sum_up(self, first: i64, last: i64, reached: I64s, last_rounds: I64s, peaks: I64s, peak_rounds: I64s) -> None:
         """Fill in the entries first..last - 1, which start at 0, for the runs with those numbers."""
@@ -50,8 +51,8 @@ class History:
                     last_rounds[number] = max(last_rounds[number], self._round(at))
                 self._list_changes(size)
                 spreading: i64 = 0
-                while self.changes.size:
-                    due = self.changes.dues[1]
+                while self.has_change:
+                    due = self.changes.due
                     spreading += self._take_changes(due)
                     if spreading > peaks[number]:
                         peaks[number], peak_rounds[number] = spreading, due
@@ -65,6 +66,8 @@ class History:
             for at in range(len(rounds)):
                 spreading += self._take_changes(rounds[at])
                 out[at] = spreading
+            while self.has_change:
+                self._take_changes(self.changes.due)
         return size
 
     def list_events(self, first: i64, last: i64, starts: ConstI64s, nodes: I32s, rounds: I64s, sources: I32s) -> None:
@@ -75,14 +78,14 @@ class History:
         with cython.nogil:
             for number in range(first, last):
                 size = self._replay(number)
-                self.changes.size = 0
                 for at in range(size):
                     self.changes.add(self._round(at), self.runs.believers[at])
-                for row in range(starts[number], starts[number] + size):
-                    self.changes.take()
+                row: i64 = starts[number]
+                while self.changes.take():
                     nodes[row], rounds[row], sources[row] = self.changes.item, self.changes.due, _NOBODY
                     self.row_of[nodes[row]] = row + 1
                     self.tellers[nodes[row]] = 0
+                    row += 1
                 for row in range(starts[number], starts[number] + size):
                     self._claim_hearers(nodes[row], rounds[row], rounds, sources)
                 for at in range(size):
@@ -121,16 +124,16 @@ class History:
 
     def _list_changes(self, size: i64) -> None:
         """List each round in which a believer starts to spread with 1, and each in which it stops with -1."""
-        self.changes.size = 0
         for at in range(size):
             if self.runs.find_span(self.runs.believers[at], self._round(at), self.key, self.span):
                 self.changes.add(self.span[0], 1)
                 self.changes.add(self.span[1], -1)
+        self.has_change = self.changes.take()
 
     def _take_changes(self, last_round: i64) -> i64:
         """Take the changes up to this round off the list, and return their sum."""
         total: i64 = 0
-        while self.changes.size and self.changes.dues[1] <= last_round:
-            self.changes.take()
+        while self.has_change and self.changes.due <= last_round:
             total += self.changes.item
+            self.has_change = self.changes.take()
         return total

@@ -9,17 +9,19 @@ from knockon._kernels.diffusion.runs cimport LiveEdgeRuns
 cdef class LiveEdgeSampler:
     cdef ConstI64s offsets
     cdef ConstI32s targets
-    cdef ConstDoubles chances
+    cdef ConstDoubles coins
     cdef ConstU8s meshes
     cdef ConstDoubles running_hazards
     cdef ConstU8s is_skipped
     cdef i64 edge_mask  # turns an edge into its place among the chances and meshes
+    cdef i64 sieved  # what is added to an edge that passed the sieve
     cdef I64s gathered  # edges that wait for their coins
 
     cdef inline i32 prefetch_list(self, i32 node) except -1 nogil
     cdef inline i64 append_live(self, i32 node, u64 key, I32s out, i64 tail) except -1 nogil
     cdef inline i64 gather(self, i32 node, u64 key, i64 count) except -1 nogil
     cdef inline i64 toss(self, i64 count, u64 key, I32s out, i64 tail) except -1 nogil
+    cdef inline i64 _toss_evenly(self, i64 count, u64 key, I32s out, i64 tail) except -1 nogil
     cdef i64 _sieve_through(self, i64 first, i64 end, u64 key, i64 count) except -1 nogil
     cdef inline u64 _sieve(self, i64 first, i64 size, u64 key) noexcept nogil
     cdef i64 _skip_evenly(self, i64 edge, i64 end, u64 key, i64 count) except -1 nogil

@@ -14,9 +14,7 @@ from knockon._kernels.protocols import LiveEdgeLists, Setting
 SHORT_LIST = 8  # edges; such a list is never sieved or skipped through
 _SHORT_LIST = cython.declare(i64, SHORT_LIST)
 _LEAD = cython.declare(i64, 16)  # how many steps ahead memory is fetched
-GRAINS = 128  # the sieve draws one of this many numbers for each edge
-_GRAINS = cython.declare(i64, GRAINS)
-_GRAIN_PLACE = cython.declare(i64, 48)  # above an edge's number, `gathered` says how many grains would have passed it
+_WAY_PLACE = cython.declare(i64, 48)  # under one chance, `gathered` says from this bit up how it found an edge
 _EDGE_BITS = cython.declare(i64, (1 << 48) - 1)
 
 
@@ -27,18 +25,19 @@ class LiveEdgeSampler:
         """Lists with that many edges in all may be gathered at a time."""
         self.offsets = coins.offsets
         self.targets = coins.neighbours
-        self.chances = coins.chances
+        self.coins = coins.coins
         self.meshes = coins.meshes
         self.running_hazards = coins.running_hazards
         self.is_skipped = coins.is_skipped
-        self.edge_mask = _EDGE_BITS if len(coins.chances) > 1 else 0
+        self.edge_mask = 0 if coins.is_uniform else _EDGE_BITS
+        self.sieved = _EDGE_BITS + 1 if coins.is_uniform else 0
         self.gathered = buffers.int64s(most_edges + _SHORT_LIST)
 
     def prefetch_list(self, node: i32) -> None:
         first: i64 = self.offsets[node]
         if first < len(self.targets):
             prefetch(cython.address(self.targets[first]))
-            prefetch(cython.address(self.chances[first & self.edge_mask]))
+            prefetch(cython.address(self.coins[first & self.edge_mask]))
 
     def append_live(self, node: i32, key: u64, out: I32s, tail: i64) -> i64:
         """Append the targets of a node's live edges to out[:tail], and return the new length."""
@@ -55,19 +54,31 @@ class LiveEdgeSampler:
                 return self._skip_through(first, end, key, count)
             return self._sieve_through(first, end, key, count)
         for step in range(_SHORT_LIST):  # a loop over the list's own length would end unpredictably
-            self.gathered[count + step] = (_GRAINS << _GRAIN_PLACE) + first + step
+            self.gathered[count + step] = first + step
         return count + end - first
 
     def toss(self, count: i64, key: u64, out: I32s, tail: i64) -> i64:
         """Toss a coin for each of gathered[:count], and append the targets of the live ones to out[:tail]."""
+        if not self.edge_mask:
+            return self._toss_evenly(count, key, out, tail)
+        for at in range(count):
+            if at + _LEAD < count:
+                prefetch(cython.address(self.targets[self.gathered[at + _LEAD]]))
+                prefetch(cython.address(self.coins[self.gathered[at + _LEAD]]))
+            # A coin is unpredictable, so the target is always written and kept only if the edge is live.
+            edge = self.gathered[at]
+            out[tail] = self.targets[edge]
+            tail += uniform(draw(key, edge)) < self.coins[edge]
+        return tail
+
+    def _toss_evenly(self, count: i64, key: u64, out: I32s, tail: i64) -> i64:
+        """Do the same where the coin depends only on the way in which an edge was found."""
         for at in range(count):
             if at + _LEAD < count:
                 prefetch(cython.address(self.targets[self.gathered[at + _LEAD] & _EDGE_BITS]))
-                prefetch(cython.address(self.chances[self.gathered[at + _LEAD] & self.edge_mask]))
-            # A coin is unpredictable, so the target is always written and kept only if the edge is live.
-            edge, grains = self.gathered[at] & _EDGE_BITS, self.gathered[at] >> _GRAIN_PLACE
+            edge, way = self.gathered[at] & _EDGE_BITS, self.gathered[at] >> _WAY_PLACE
             out[tail] = self.targets[edge]
-            tail += uniform(draw(key, edge)) * grains < self.chances[edge & self.edge_mask] * _GRAINS
+            tail += uniform(draw(key, edge)) < self.coins[way]
         return tail
 
     def _sieve_through(self, first: i64, end: i64, key: u64, count: i64) -> i64:
@@ -76,9 +87,7 @@ class LiveEdgeSampler:
             size = min(end - first, 64)
             passing = self._sieve(first, size, key)
             while passing:
-                edge: i64 = first + trailing_zeros(passing)
-                grains: i64 = self.meshes[edge & self.edge_mask] + 1
-                self.gathered[count] = (grains << _GRAIN_PLACE) + edge
+                self.gathered[count] = self.sieved + first + trailing_zeros(passing)
                 count += 1
                 passing &= passing - 1
             first += size
@@ -110,12 +119,13 @@ class LiveEdgeSampler:
 
     def _skip_evenly(self, edge: i64, end: i64, key: u64, count: i64) -> i64:
         """Do the same where every edge has the one hazard."""
+        skipped: i64 = 2 * self.sieved
         while edge < end:
             passed: cython.double = -log(1 - uniform(draw(key, edge)))
             if passed >= self.running_hazards[0] * (end - edge):
                 break
             edge += min(cython.cast(i64, passed / self.running_hazards[0]), end - edge - 1)
-            self.gathered[count] = edge
+            self.gathered[count] = skipped + edge
             count += 1
             edge += 1
         return count

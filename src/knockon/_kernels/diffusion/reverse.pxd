@@ -11,6 +11,7 @@ cdef class ReverseSampler:
     cdef U8s source_lanes
     cdef ConstU8s is_seed
     cdef u64 met_lanes
+    cdef i64 detours  # steps that took about as long as to add a member, and added none
 
     cdef i64 list_sources(self, i64 first, i64 last) except -1 nogil
 

@@ -34,6 +34,7 @@ class ReverseSampler:
         self.source_lanes = buffers.raw(CHUNK * most_sources + 8)  # with room for a spare word
         self.is_seed: ConstU8s = buffers.raw(nodes)
         self.met_lanes = 0
+        self.detours = 0
 
     def list_sources(self, first: i64, last: i64) -> i64:
         """Put where the live edges into these members come from in `sources`, with their lanes; return how many."""
@@ -85,7 +86,8 @@ class SetSampler:
                 lanes = min(last - first, len(self.places))
                 self._plant_roots(first, lanes)
                 size = self._grow(lanes)
-                self.steps += size
+                self.steps += size + self.model.detours
+                self.model.detours = 0
                 self._store(lanes, self._keep_contenders(size, counts), alone, sizes, members)
                 first += lanes
         return first, self.stored, self.used

@@ -20,9 +20,8 @@ cdef class Runs:
     cdef u64 open_run(self, ConstI32s chosen, i64 start, i64 end, bint blocking, i64 number) except? 0 nogil
     cdef int close_run(self, ConstI32s chosen, i64 start, i64 end) except -1 nogil
     cdef bint find_span(self, i32 node, i64 since, u64 key, I64s span) except -1 nogil
+    cdef inline int _count_nodes(self, i64 size, i64 number, I64s reached, U64s outcomes) except -1 nogil
     cdef i64 period(self, i64 since) except -1 nogil
-    cdef inline int _count_by_period(self, i64 size, I64s new_sums, I32s curves, i64 number, i64 traced) except -1 nogil
-    cdef inline int _keep_outcome(self, i64 size, i64 number, U64s outcomes) except -1 nogil
 
 
 cdef class LiveEdgeRuns(Runs):

@@ -72,16 +72,37 @@ class Runs:
         curves: I32s = tally.traces.curves
         traced: i64 = tally.traces.runs
         outcomes: U64s = tally.outcomes
+        traced_periods: i64 = 0
         no_choice: I32s = buffers.int32s(0)
         with cython.nogil:
             for number in range(first, last):
                 size = self.run_with(no_choice, 0, 0, False, number)
                 sizes[size] += 1
+                self._count_nodes(size, number, reached, outcomes)
+                room: i64 = len(curves) if number < traced else 0
                 for at in range(size):
-                    reached[self.believers[at]] += 1
-                self._keep_outcome(size, number, outcomes)
-                self._count_by_period(size, new_sums, curves, number, traced)
+                    place: i64 = self.rounds[at] * traced
+                    if place < room:
+                        curves[place + number] += 1
+                        traced_periods = max(traced_periods, self.rounds[at] + 1)
+                    else:
+                        new_sums[self.rounds[at]] += 1
                 self.add_rounds(size, draw(self.key, number), round_sums, stop_sums)
+            for period in range(traced_periods):  # so that no believer had to be counted twice
+                for number in range(first, min(last, traced)):
+                    new_sums[period] += curves[period * traced + number]
+
+    def _count_nodes(self, size: i64, number: i64, reached: I64s, outcomes: U64s) -> None:
+        """Count a run's believers in `reached`, and set its bit for each in the `outcomes` if they have room for it."""
+        row: i64 = number // WORD_BITS * len(self.is_open)
+        bit: u64 = 1
+        bit <<= number % WORD_BITS
+        is_kept: cython.bint = row < len(outcomes)
+        for at in range(size):
+            node = self.believers[at]
+            reached[node] += 1
+            if is_kept:
+                outcomes[row + node] |= bit
 
     def add_rounds(self, size: i64, key: u64, round_sums: I64s, stop_sums: I64s) -> None:
         """Add each believer's round to its sum. A model in which believers stop spreading also counts those stops."""
@@ -162,29 +183,6 @@ class Runs:
         self.believers[self.seeds] = node
         self.rounds[self.seeds] = 0
         self.seeds += 1
-
-    def _keep_outcome(self, size: i64, number: i64, outcomes: U64s) -> None:
-        """Set the run's bit for each of its believers, if the outcomes have room for it."""
-        row: i64 = number // WORD_BITS * len(self.is_open)
-        bit: u64 = 1
-        if number // WORD_BITS < len(outcomes) // max(len(self.is_open), 1):
-            for at in range(size):
-                outcomes[row + self.believers[at]] |= bit << number % WORD_BITS
-
-    def _count_by_period(self, size: i64, new_sums: I64s, curves: I32s, number: i64, traced: i64) -> None:
-        """Add a run's believers to `new_sums`, and to the curves if it is one of the `traced` runs.
-
-        Those of one period mostly stand together.
-        """
-        start: i64 = 0
-        while start < size:
-            period, end = self.rounds[start], start + 1
-            while end < size and self.rounds[end] == period:
-                end += 1
-            new_sums[period] += end - start
-            if number < traced and period * traced < len(curves):
-                curves[period * traced + number] += end - start
-            start = end
 
 
 class LiveEdgeRuns(Runs):

@@ -224,8 +224,10 @@ class SirRuns(EventRuns):
         edge: i64 = self.offsets[node]
         end: i64 = self.offsets[node + 1]
         count: i64 = 0
+        draws: i64 = 0  # numbered like this, a draw need not wait for the skip before it
         while whole > 0 and edge < end and onset < self.horizon:
-            hazard = exponential(own_key, 1 + edge)
+            draws += 1
+            hazard = exponential(own_key, draws)
             skipped = cython.cast(i64, min(hazard / whole, end))
             edge += skipped
             if edge >= end:
@@ -246,8 +248,10 @@ class SirRuns(EventRuns):
         own_key: u64 = draw(key, node)
         first: i64 = self.offsets[node]
         contact: i64 = self.offsets[node + 1]
+        draws: i64 = 0
         while peak > 0:
-            hazard = exponential(own_key, contact + 1)
+            draws += 1
+            hazard = exponential(own_key, draws)
             skipped = cython.cast(i64, min(hazard / peak, contact))
             contact -= skipped + 1
             if contact < first or self.contact_rounds[contact] <= onset:

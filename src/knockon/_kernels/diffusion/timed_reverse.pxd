@@ -24,6 +24,7 @@ cdef class TimedSirReverseSampler(ReverseSampler):
     cdef I64s successes  # for each lasting contact, how many have gone on the agenda,
     cdef I64s succeeded_in  # and the number of the set in which that was
     cdef i64 sets
+    cdef i64 entries  # that the set at hand has taken from the agenda
 
     cdef i64 _grow_set(self, i32 root, i64 lane, i64 count) except -1 nogil
     cdef inline i64 _first_success(self) except -1 nogil

@@ -21,6 +21,7 @@ from knockon._kernels.protocols import Rates, Tries
 
 # Of one lasting contact in one set. One that succeeds more often than this is seldom what stops an infection.
 _MOST_SUCCESSES = cython.declare(i64, 32)
+_USUAL_ENTRIES = cython.declare(i64, 4)  # of the agenda for each member; where tries often succeed there are far more
 
 
 class TimedSirReverseSampler(ReverseSampler):
@@ -49,12 +50,14 @@ class TimedSirReverseSampler(ReverseSampler):
         self.listed_in = buffers.int64s(nodes)
         self.searched_from = buffers.int64s(nodes)
         self.searched_in = buffers.int64s(nodes)
-        self.sets = 0
+        self.sets = self.entries = 0
 
     def list_sources(self, first: i64, last: i64) -> i64:
         count: i64 = 0
         for at in range(first, last):
+            before, self.entries = count, 0
             count = self._grow_set(self.nodes[at], self.lanes[at], count)
+            self.detours += max(self.entries - _USUAL_ENTRIES * (count - before), 0)
         return count
 
     def _grow_set(self, root: i32, lane: i64, count: i64) -> i64:
@@ -65,6 +68,7 @@ class TimedSirReverseSampler(ReverseSampler):
         self.agenda.add(-self.horizon, root)
         while self.agenda.size:
             self.agenda.take()
+            self.entries += 1
             node: i32 = self.agenda.item - (self.agenda.item >> 32 << 32)
             if self.searched_in[node] != self.sets:
                 self.searched_in[node] = self.sets

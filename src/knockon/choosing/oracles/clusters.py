@@ -47,7 +47,8 @@ class UndirectedEdges:
             np.multiply.at(products, edge_of_arc, arc_chances)
             chances = np.sqrt(products)
         ends, others = np.array(np.divmod(pairs[chances > 0], max(len(graph), 1)), np.int32)
-        return cls(ends, others, chances[chances > 0], LiveEdgeLists.of_one_list(chances[chances > 0]))
+        chances = chances[chances > 0]
+        return cls(ends, others, chances, LiveEdgeLists.of_one_list(len(chances), chances))
 
     def world_work(self, nodes: int) -> float:
         """Return about what it takes to find the clusters of one world."""

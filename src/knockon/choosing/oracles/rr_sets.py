@@ -24,7 +24,8 @@ _BUFFERED_MEMBERS = 1 << 18  # that a kernel writes before Python takes them
 class RRSets:
     """A pool of reverse-reachable sets.
 
-    Of the sets that were `drawn`, some were `met` by a seed and only counted. `steps` counts the members of them all.
+    Of the sets that were `drawn`, some were `met` by a seed and only counted. `steps` counts the members of them all,
+    and any detours that it took to find those.
     For each node, `counts` counts its other sets, and `alone` those in which it is the only contender. The remaining
     sets are stored in batches: their `sizes`, their `members`, and `weights` if one stands for several.
     """

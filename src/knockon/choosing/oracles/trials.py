@@ -12,7 +12,7 @@ import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s
 from knockon._kernels.diffusion.prefixes import Prefixes
-from knockon._kernels.diffusion.runs import LiveEdgeRuns
+from knockon._kernels.diffusion.runs import LANES, LiveEdgeRuns
 from knockon._parallel.threads import in_threads
 from knockon.choosing.action import BLOCKING
 from knockon.choosing.effort import Effort
@@ -21,11 +21,13 @@ from knockon.choosing.problem import Problem
 from knockon.networks.graph import NOBODY
 from knockon.networks.models.base import Model
 from knockon.networks.simulation.intervals import Moments
+from knockon.networks.simulation.pilot import piloted
 
 _STEP_WORK = 30_000_000  # the most for one choice between looks at the clock, even if each run took a whole pass
 _STEP_OUTCOMES = 2_000_000  # that are held at a time
 _WORLD_OVERHEAD = 3000  # Python's part of preparing a world takes as long as this many believers
 _STEP_GROWTH = 3  # a step has at most this many times the runs before it
+_USUAL_RUNS = 256  # of each contestant, which a pilot reckons with
 
 
 class Replayer:
@@ -34,10 +36,10 @@ class Replayer:
     Nodes that differ from run to run come as a row for each run.
     """
 
-    def __init__(self, problem: Problem, key: int) -> None:
+    def __init__(self, problem: Problem, key: int, by_words: bool = False) -> None:
         self._problem = problem
         self._key = key
-        self._runner = problem.runner(key)
+        self._runner = problem.model.runner_of_many(replace(problem.setting(key), by_words=by_words))
 
     def values(self, nodes: Ids, runs: range, groups: Ids = NOBODY, group_count: int = 1) -> Int64s:
         """Return the value that one choice reaches, with a column for each run. A node of -1 stands for nobody.
@@ -102,8 +104,23 @@ class Replayer:
 
     @cached_property
     def _prefixes(self) -> Prefixes:
-        assert isinstance(self._runner, LiveEdgeRuns)
-        return Prefixes(self._runner, self._problem.values)
+        runs = self._problem.runner(self._key)
+        assert isinstance(runs, LiveEdgeRuns)
+        return Prefixes(runs, self._problem.values)
+
+
+def _do_words_pay(problem: Problem, key: int, effort: Effort) -> bool:
+    """Tell whether words would try choices sooner, and on the same luck. Half a choice by degree stands for them all.
+
+    Where `Prefixes` may be used beside them, they would give one choice other luck than the next.
+    """
+    model = problem.model
+    may_go_along = model.offers_worlds and not problem.random_seeds
+    if not problem.is_random or not model.are_words_paired or may_go_along:
+        return False
+    typical = problem.fitted(problem.by_degree)
+    setting = problem.setting(key, typical[: (len(typical) + 1) // 2])
+    return piloted(model, setting, _USUAL_RUNS, is_urgent=effort.seconds is not None).by_words
 
 
 Contestant: TypeAlias = Callable[[Replayer, range], Int64s]  # gives the values of one choice, or of several
@@ -133,6 +150,7 @@ class Trials:
         self._idle: list[Replayer] = []
         self._lock = threading.Lock()
         self._seconds_per_run = 0.0
+        self._by_words = _do_words_pay(problem, key, effort)
         self.moments = Moments.of(np.concatenate([self._replayed(contestant, range(1)) for contestant in contestants]))
 
     @property
@@ -149,7 +167,7 @@ class Trials:
         longest = min(_STEP_WORK / self._problem.model.run_work(), _STEP_OUTCOMES // max(len(self.moments.means), 1))
         while self.runs < runs and not self._effort.is_out_of_time:
             step = min(runs - self.runs, longest, _STEP_GROWTH * self.runs, self._runs_in_time())
-            self._step(range(self.runs, self.runs + max(int(step), 1)))
+            self._step(range(self.runs, min(self._rounded_up(self.runs + max(int(step), 1)), runs)))
 
     def run_regardless(self, runs: int) -> None:
         """Make further runs until there are this many in all, even if time is up."""
@@ -158,6 +176,10 @@ class Trials:
             self.moments += Moments.of(
                 np.concatenate([self._replayed(contestant, more) for contestant in self._contestants])
             )
+
+    def _rounded_up(self, runs: int) -> int:
+        """Round a number of runs up to whole words, if the runs are made by words."""
+        return LANES * math.ceil(runs / LANES) if self._by_words else runs
 
     def _runs_in_time(self) -> float:
         """Return half the number of runs that should fit in the time left, or infinity if that is not known."""
@@ -172,7 +194,7 @@ class Trials:
         A step cut short is discarded.
         """
         effort, start = self._effort, time.monotonic()
-        length = math.ceil(len(runs) / effort.jobs)
+        length = self._rounded_up(math.ceil(len(runs) / effort.jobs))
 
         def try_all(some_runs: range) -> list[Int64s]:
             return [
@@ -189,7 +211,7 @@ class Trials:
     def _replayed(self, contestant: Contestant, runs: range) -> Int64s:
         """Return a contestant's values in these runs, using a replayer that no other thread is using."""
         with self._lock:  # so that what the replayers share is built once
-            replayer = self._idle.pop() if self._idle else Replayer(self._problem, self._key)
+            replayer = self._idle.pop() if self._idle else Replayer(self._problem, self._key, self._by_words)
         values = contestant(replayer, runs)
         self._idle.append(replayer)
         return values

@@ -89,6 +89,11 @@ class Model(ABC):
         """
         return math.inf
 
+    @property
+    def are_words_paired(self) -> bool:
+        """Whether its words give each node and edge the same luck whoever is chosen, as its single runs do."""
+        return True
+
     def word_runner(self, setting: Setting) -> Words:
         """Return a kernel for one thread, which makes 64 runs at once."""
         raise NotImplementedError

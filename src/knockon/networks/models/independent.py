@@ -4,6 +4,7 @@ Kempe, Kleinberg and Tardos, "Maximizing the spread of influence through a socia
 chance is its share of its target's weight, this is their weighted cascade.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,7 +15,7 @@ import numpy as np
 from knockon._data.arrays import Array, Ids, Int64s, spans
 from knockon._kernels.diffusion.each import UndirectedWorlds, Worlds
 from knockon._kernels.diffusion.edge_words import CoinWords
-from knockon._kernels.diffusion.independent import GRAINS, SHORT_LIST, IndependentReverseSampler, IndependentRuns
+from knockon._kernels.diffusion.independent import SHORT_LIST, IndependentReverseSampler, IndependentRuns
 from knockon._kernels.diffusion.runs import Runs
 from knockon._kernels.diffusion.sir_words import SirWords
 from knockon._kernels.diffusion.words import Words
@@ -35,6 +36,7 @@ from knockon.networks.models.probability import (
 )
 
 _EDGES_PER_SKIP = 80  # one skip takes about as long as sieving this many edges
+_GRAINS = 128  # the sieve draws one of this many numbers for each edge
 _SPARE_MESHES = 7  # the sieve reads eight at a time
 _COUNTED_DEGREE = 25  # on average; see `_counts_tries`
 # These take as long as one run does to sieve so many edges.
@@ -49,15 +51,16 @@ class LiveEdgeLists:
 
     In a short list, a coin with the edge's chance is tossed for each edge.
     A longer one is sieved first. An edge passes with the chance (mesh + 1) / 128, which is its own chance rounded up.
-    Only then is its coin tossed, which makes up for that rounding.
+    Only then is its coin tossed, and `coins` holds what makes up for that rounding.
     A long list of tiny chances `is_skipped` through, and its `running_hazards` add up -log(1 - chance).
 
-    Where all the edges have one chance, the arrays by edge describe a single edge, and so cost nothing to make.
+    Where the chance `is_uniform`, no array has an entry for each edge. `coins` then has one for each of the three ways.
     """
 
     offsets: Int64s
     neighbours: Ids
-    chances: Array
+    is_uniform: bool
+    coins: Array
     meshes: Array
     running_hazards: Array
     is_skipped: Array
@@ -68,16 +71,23 @@ class LiveEdgeLists:
         is_uniform = len(chances) == 1
         live = lists.lengths * chances if is_uniform else np.bincount(lists.owners, chances, len(lists.lengths))
         is_skipped = lists.lengths > np.maximum(SHORT_LIST, _EDGES_PER_SKIP * (1 + live))
-        meshes = np.minimum((chances * GRAINS).astype(np.uint8), GRAINS - 1)
+        meshes = np.minimum((chances * _GRAINS).astype(np.uint8), _GRAINS - 1)
+        coins = chances * _GRAINS / (meshes + 1)
+        if is_uniform:
+            coins, running_hazards = np.array([chances[0], coins[0], 1]), as_hazards(chances)
+        else:
+            np.copyto(coins, chances, where=np.repeat(lists.lengths <= SHORT_LIST, lists.lengths))
+            coins[np.repeat(is_skipped, lists.lengths)] = 1
+            running_hazards = _running_hazards(lists, chances, is_skipped)
         meshes = np.pad(meshes, (0, _SPARE_MESHES), "edge" if is_uniform else "constant")
-        running_hazards = as_hazards(chances) if is_uniform else _running_hazards(lists, chances, is_skipped)
-        return cls(lists.offsets, lists.neighbours, chances, meshes, running_hazards, is_skipped.view(np.uint8))
+        marks = is_skipped.view(np.uint8)
+        return cls(lists.offsets, lists.neighbours, is_uniform, coins, meshes, running_hazards, marks)
 
     @classmethod
-    def of_one_list(cls, chances: Array) -> "LiveEdgeLists":
+    def of_one_list(cls, edges: int, chances: Array) -> "LiveEdgeLists":
         """Make a single list whose entries are the numbers from 0, for drawing all the edges of a world at once."""
-        numbers = np.arange(len(chances), dtype=np.int32)
-        return cls.of(CSR(np.array([0, len(chances)]), numbers, np.empty(0, np.int64)), chances)
+        numbers = np.arange(edges, dtype=np.int32)
+        return cls.of(CSR(np.array([0, edges]), numbers, np.empty(0, np.int64)), chances)
 
 
 def _running_hazards(lists: CSR, chances: Array, is_skipped: Array) -> Array:
@@ -132,18 +142,24 @@ class IndependentModel(Model):
 
     @cached_property
     def least_sharing(self) -> float:
-        """The fewer edges are live, the quicker single runs are."""
-        chances = self._forward.chances
+        """The fewer edges are live, the quicker single runs are. Under shares, too few are for runs to share much."""
+        if self.probability is None:
+            return math.inf
+        chances = self._forward_chances
         word_work = _COUNTED_EDGE_WORK if self._counts_tries else _TOSSED_EDGE_WORK
         return word_work / (1 + _LIVE_EDGE_WORK * float(chances.sum()) / max(len(chances), 1))
 
     @property
     def _counts_tries(self) -> bool:
         """Whether a node gets so many tries of one chance that its words had better count them than toss for each."""
-        return len(self._forward.chances) == 1 and self.graph.arc_count > _COUNTED_DEGREE * len(self.graph)
+        return self._forward.is_uniform and self.graph.arc_count > _COUNTED_DEGREE * len(self.graph)
+
+    @property
+    def are_words_paired(self) -> bool:
+        return not self._counts_tries
 
     def word_runner(self, setting: Setting) -> Words:
-        graph, chances = self.graph, self._forward.chances
+        graph, chances = self.graph, self._forward_chances
         if not self._counts_tries:
             return CoinWords(Runs(len(graph), setting, self.deadline), graph.sorted_outgoing, chances)
         runs = Runs(len(graph), setting, None)
@@ -159,7 +175,8 @@ class IndependentModel(Model):
         lists, is_open = self.graph.sorted_outgoing, np.isin(np.arange(len(values)), setting.blocked, invert=True)
         sources, targets = lists.owners, lists.neighbours
         edges = np.flatnonzero((sources < targets) & is_open[sources] & is_open[targets])
-        coins = LiveEdgeLists.of_one_list(self.edge_chances()[edges])
+        chances = self._chances(lists)
+        coins = LiveEdgeLists.of_one_list(len(edges), chances if len(chances) == 1 else chances[edges])
         runs = Runs(len(values), setting, None)
         return UndirectedWorlds(runs, seeds, values, coins, sources[edges], targets[edges])
 
@@ -168,6 +185,11 @@ class IndependentModel(Model):
     def _forward(self) -> LiveEdgeLists:
         lists = self.graph.sorted_outgoing
         return LiveEdgeLists.of(lists, self._chances(lists))
+
+    @cached_property
+    @kept_between_calls
+    def _forward_chances(self) -> Array:
+        return self._chances(self.graph.sorted_outgoing)
 
     @cached_property
     def _backward(self) -> LiveEdgeLists:

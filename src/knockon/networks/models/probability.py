@@ -84,9 +84,10 @@ def kept_between_calls(prepare: Callable[[Any], Lists]) -> Callable[[Any], Lists
     def prepared(model: Any) -> Lists:
         if model.luck != 1:
             return prepare(model)
-        lists = latest.get(model.graph, {}).get(model.probability) or prepare(model)
-        latest[model.graph] = {model.probability: lists}
-        return lists
+        kept = latest.get(model.graph, {})
+        if model.probability not in kept:
+            latest[model.graph] = kept = {model.probability: prepare(model)}
+        return kept[model.probability]
 
     return prepared
 

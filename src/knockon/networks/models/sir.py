@@ -44,10 +44,10 @@ _LONGEST_RUN = 10**12  # rounds; a sum of them over millions of runs still fits 
 _WIDEST_RATIO = 1e100  # between a length of time and a round; a float holds it and its inverse with ease
 _BELIEVER_WORK = 10  # its place in the heap takes as long as this many edges of a threshold cascade,
 _DRAW_WORK = 4  # and each draw as long as this many
-_DENSE_HAZARD = 0.05  # of a contact; from here, a look at each is quicker than a logarithm for each success
+_DENSE_HAZARD = 0.02  # of a contact; from here, a look at each is quicker than a logarithm for each success
 _MOST_SWEPT_NODES = 250_000  # each takes a kilobyte in every thread
 _LONGEST_WAIT = 1000  # rounds, on average
-_ROUND_SHARING = 0.7  # to count a neighbour takes a word less time than an edge takes one run
+_ROUND_SHARING = 0.9  # to count a neighbour takes a word less time than an edge takes one run
 _SWEEP_SHARING = 8.0  # single runs look at a believer's contacts only while it spreads, and a sweep at all of them
 
 
@@ -219,6 +219,10 @@ class SirModel(Model):
             return False
         hazards = self._forward.peaks[0], self._rates.onset, self._rates.recovery
         return self.periods.horizon <= _LONGEST_WAIT or not any(0 < hazard < 1 / _LONGEST_WAIT for hazard in hazards)
+
+    @property
+    def are_words_paired(self) -> bool:
+        return self.graph.contacts is not None
 
     def word_runner(self, setting: Setting) -> Words:
         if self.graph.contacts is None:

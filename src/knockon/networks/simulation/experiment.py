@@ -214,10 +214,18 @@ class Experiment:
         if cluster is None:
             traced = min(runs, MOST_TRACED_RUNS)
             traces = Traces.empty(traced, min(self.model.periods.count, _MOST_KEPT_ROUNDS // traced))
-            words = math.ceil(runs / LANES)
-            is_room = runs <= _MOST_GROUPED_RUNS and words * len(self.model.graph) <= _MOST_KEPT_WORDS
-            series = replace(series, traces=traces, kept_words=words if is_room else 0)
+            series = replace(series, traces=traces, kept_words=self._kept_words(runs))
         return self._record(series, jobs, cluster, never)
+
+    def _kept_words(self, runs: int) -> int:
+        """Return how many words the outcomes of all the runs take, or 0 if they are not to be kept.
+
+        Single runs along live edges are so quick that to keep theirs would slow every call by a twentieth.
+        """
+        model, words = self.model, math.ceil(runs / LANES)
+        is_quick = model.offers_worlds and not model.counts_spreaders and not self.setting.by_words
+        is_room = runs <= _MOST_GROUPED_RUNS and words * len(model.graph) <= _MOST_KEPT_WORDS
+        return words if is_room and not is_quick else 0
 
     def _record(self, series: Series, jobs: int, cluster: object, is_over: Callable[[], bool]) -> SimulationRecord:
         tally = tally_of(series, series.steps, jobs, cluster, is_over)

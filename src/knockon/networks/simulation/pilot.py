@@ -18,7 +18,7 @@ _LEAST_SHARED_REACH = 6  # from which it pays to draw all the live edges of a ru
 _GRACE = 8  # passes over the network that a pilot gets before it must look hopeful, since cascades start slowly
 _SWEEP_GROWTH = 0.7  # the power of the lanes by which a sweep's sharing grows; more lanes make it last a little longer
 _MOST_WORD_WORK = 4e8  # edges: about a second, during which Ctrl-C is not heard
-_MOST_URGENT_WORK = 5e7  # where a time limit must be kept
+_MOST_URGENT_WORK = 2e7  # where a time limit must be kept
 
 
 def piloted(model: Model, setting: Setting, runs: int, is_urgent: bool = False) -> Setting:

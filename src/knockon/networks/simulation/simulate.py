@@ -159,7 +159,7 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
         Notes
         -----
         The mean is over all runs, and the interval is from the first 100,000. Those are run again if they were made
-        on a cluster, or if the runs times the nodes are above about 100,000,000.
+        on a cluster, if the runs times the nodes are above about 100,000,000, or if they were very quick.
 
         Examples
         --------
@@ -253,7 +253,8 @@ def simulate(
 
     Notes
     -----
-    After a linear set-up, a run costs about the edges that leave its believers. Memory does not grow with `runs`.
+    After a linear set-up, a run costs about the edges that leave its believers. Where cascades are large, 64 runs
+    share each look at an edge. Beyond some tens of megabytes, memory does not grow with `runs`.
     With `each` and no deadline, one pass serves all the nodes of a run, except under thresholds or with times.
 
     Examples
