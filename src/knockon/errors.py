@@ -8,7 +8,10 @@ _KEPT_AT_EACH_END = 800
 
 
 class InputError(ValueError):
-    """Input that cannot be answered. `cause` says why; `source` and `line` say where, when known."""
+    """Input that cannot be answered. `cause` says why; `source` and `line` say where, when known.
+
+    If the input could be read in several ways, `readings` holds the keywords that choose each, the likeliest first.
+    """
 
     def __init__(self, cause: str, source: str | None = None, line: int | None = None) -> None:
         cause = _abridged(cause)
@@ -16,6 +19,7 @@ class InputError(ValueError):
         self.cause = cause
         self.source = source
         self.line = line
+        self.readings: list[dict[str, object]] = []
         self._line_words = tr("line {}")  # now, while the language is still that of the cause
 
     def __str__(self) -> str:

@@ -6,6 +6,7 @@ import click
 
 from knockon import __version__
 from knockon._support.messages import names_flags
+from knockon.cli.asking import can_ask, picked_flags
 from knockon.cli.commands.choose import choose_blockers, choose_seeds
 from knockon.cli.commands.compare import compare, compare_blockers
 from knockon.cli.commands.exposure import exposure
@@ -19,6 +20,7 @@ from knockon.cli.commands.walk import walk
 from knockon.cli.language import choose_language
 from knockon.cli.output import reporting
 from knockon.cli.streams import BAD_INPUT, say
+from knockon.errors import InputError
 
 
 @click.group(
@@ -66,6 +68,11 @@ def run(arguments: list[str]) -> int:
     except click.ClickException as error:
         _show_usage_error(error)
         return BAD_INPUT
+    except InputError as error:
+        if not can_ask(error):
+            raise
+        command, *rest = arguments
+        return run([command, *picked_flags(error), *rest])
     return 0
 
 

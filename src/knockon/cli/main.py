@@ -30,6 +30,8 @@ def main() -> int:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()
     except (InputError, ImportError) as error:
+        for line in "\n".join(getattr(error, "__notes__", ())).splitlines():
+            say(line)
         return _fail(str(error))
     except MemoryError:
         return _fail(tr("out of memory: this input needs more than the system allows"))

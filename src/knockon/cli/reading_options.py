@@ -68,6 +68,11 @@ network_options = stacked(
     option(
         "--missing", metavar="TEXT", multiple=True, help="A cell that names nobody or no time, such as NA. Repeatable."
     ),
+    option(
+        "--spelling",
+        type=click.Choice(["nearest", "exact"]),
+        help="In a survey, take a name that is nearly a respondent's for that respondent, or for someone else.",
+    ),
     option("--relation", metavar="NAME", help="Which relation or network of a Pajek file to read."),
     option("--format", metavar="NAME", help="Read the file as this format, such as edges, matrix, adjlist or metis."),
     option("--use-ids", is_flag=True, help="Name nodes by id, where the file also has labels."),

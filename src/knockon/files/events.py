@@ -1,9 +1,9 @@
 """Files of adoptions in many cascades."""
 
 from knockon._data.frame import Frame
+from knockon._guessing.header import Expected
 from knockon.files.io.options import FilePath, TableOptions
 from knockon.files.io.source import open_source
-from knockon.files.tables.header import Expected
 from knockon.files.tables.opening import open_table
 from knockon.networks.observed.events import USUAL_NAMES
 

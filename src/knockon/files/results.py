@@ -3,9 +3,9 @@
 from typing import Unpack
 
 from knockon._data.frame import MatchTable
+from knockon._guessing.header import Expected
 from knockon.files.io.options import FilePath, NamedColumns, TableOptions
 from knockon.files.io.source import open_source
-from knockon.files.tables.header import Expected
 from knockon.files.tables.opening import open_table
 from knockon.rankings.matches import LOSER_NAMES, WINNER_NAMES
 

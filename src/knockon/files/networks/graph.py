@@ -14,6 +14,7 @@ import pyarrow as pa
 from knockon._data.decimals import Decimals, as_double, parse_decimals
 from knockon._data.labels.labels import Labels
 from knockon._data.origin import Origin
+from knockon._guessing.vocabulary import WEIGHT_NAMES
 from knockon._support.messages import counted
 from knockon.errors import InputError, notify
 from knockon.files.io.text import Composer
@@ -23,7 +24,6 @@ from knockon.files.tables.records import WrittenNumber, cell_text
 from knockon.networks.building.attributes import filled_weights, weight_attribute
 from knockon.networks.building.declared import Cell, DeclaredAttributes
 from knockon.networks.building.edges import Edges
-from knockon.networks.building.heading import WEIGHT_NAMES
 
 GRAPH_OPTIONS = ("weight", "use_ids", "decimal")
 

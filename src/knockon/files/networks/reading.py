@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Unpack
+from typing import Literal, Unpack
 
 import pyarrow as pa
 
@@ -13,11 +13,12 @@ from knockon._data.facade import record_of
 from knockon._data.filtering import Conditions
 from knockon._data.labels.lookalikes import report_lookalikes
 from knockon._data.times.values import Moment
-from knockon._support.messages import counted, option
+from knockon._support.messages import counted, option, shown
 from knockon._support.progress import announce, progress
 from knockon.errors import InputError
 from knockon.files.io.options import FilePath, TableOptions
 from knockon.files.io.source import open_source
+from knockon.files.networks.edge_lists.surveys import SPELLINGS, direction_in_words
 from knockon.files.networks.registry import format_of
 from knockon.files.networks.request import Listing, Request
 from knockon.files.nodes.table import with_node_table
@@ -46,6 +47,7 @@ def read_network(
     reverse: bool = False,
     repeats: Repeats = "max",
     missing: str | int | Iterable[str | int] = (),
+    spelling: Literal["nearest", "exact"] | None = None,
     relation: str | int | None = None,
     format: str | None = None,
     use_ids: bool = False,
@@ -86,7 +88,10 @@ def read_network(
         weight counts 1.
     missing
         What a cell may hold to name nobody, such as "NA". An empty cell always does. A contact whose time is such a
-        word is left out.
+        word is left out. Without it, plain codes are found; "" keeps every label as a node.
+    spelling
+        What becomes of a name in a survey that has no row, and is nearly a respondent's. "nearest" takes it for that
+        respondent, and "exact" for someone else. By default it is asked about.
     relation
         The one relation or network to read from a Pajek file.
     format
@@ -124,6 +129,7 @@ def read_network(
         timing=timing,
         where=where or (),
         missing=tuple(map(str, to_list(as_column(missing)))),
+        spelling=spelling,
         relation=None if relation is None else str(relation),
         format=format,
         use_ids=use_ids,
@@ -133,12 +139,16 @@ def read_network(
     if not isinstance(nodes, str | os.PathLike | None):
         raise InputError(f"{option('nodes')} names a file; a table in memory goes to each keyword as a Series")
     check_repeats(repeats)
+    if spelling not in (None, *SPELLINGS):
+        raise InputError(f"{option('spelling')} must be 'nearest' or 'exact', not {shown(spelling)}")
 
     listing = _read(path, request, options)
     with progress("Building the network"):
         report_lookalikes(listing.edges.labels, listing.edges.origin)
         network = build(listing.edges, reverse, repeats, timing=timing)
     announce(f"{listing.edges.origin.source}: read {_contents(network)}, {_how_read(listing, reverse)}")
+    if listing.is_survey:
+        announce(f"{listing.edges.origin.source}: {direction_in_words(listing.edges, reverse)}")
     record = replace(record_of(network), spreaders=listing.spreaders)
     if listing.attributes is not None:
         record = replace(record, read_attributes=partial(listing.attributes, options.get("decimal")))

@@ -63,7 +63,7 @@ def _check_options(chosen: Format, request: Request, source: Source) -> None:
 
     One that would change the network is an error, and one that only settles a guess gets a notice.
     """
-    for name in ("source", "target", "time", "where", "missing", "relation", "weight"):
+    for name in ("source", "target", "time", "where", "missing", "spelling", "relation", "weight"):
         if getattr(request, name) not in (None, (), False) and name not in chosen.options:
             raise InputError(f"{option(name)} does not apply to this file, which is {chosen.title}", source.name)
     source.report_unused([name for name in source.options if name not in ("encoding", *chosen.options)], chosen.title)

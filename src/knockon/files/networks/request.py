@@ -23,6 +23,7 @@ class Request:
     timing: Timing
     where: Conditions
     missing: tuple[str, ...]
+    spelling: str | None
     relation: str | None
     format: str | None
     use_ids: bool
@@ -50,6 +51,7 @@ class Listing:
     spreaders: Labels | None = None
     title: str | None = None  # replaces the format's title, if the content showed a more exact kind
     attributes: Callable[[str | None], NodeTable] | None = None  # reads the nodes' attributes, given a decimal mark
+    is_survey: bool = False
 
 
 @dataclass(frozen=True)

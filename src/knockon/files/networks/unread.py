@@ -2,10 +2,10 @@
 
 import re
 
+from knockon._guessing.cells import is_numeral
 from knockon._support.messages import option
 from knockon.errors import InputError
 from knockon.files.io.source import Source
-from knockon.files.tables.dialect import is_numeral
 
 _SIGNATURES = {
     "LEDA": r"(?:#.*\n|\s)*+LEDA\.GRAPH",

@@ -14,12 +14,12 @@ from knockon._data.frame import Frame
 from knockon._data.labels.labels import Labels, Located
 from knockon._data.missing import is_among, whole_ids
 from knockon._data.origin import Origin
+from knockon._guessing.header import Expected
 from knockon._support.messages import listed
 from knockon.errors import InputError, notify
 from knockon.files.io.options import FilePath, TableOptions
 from knockon.files.io.source import Container, Source, open_source
 from knockon.files.tables.delimited import open_lines
-from knockon.files.tables.header import Expected
 from knockon.files.tables.layout import text_table
 from knockon.files.tables.opening import open_table
 from knockon.files.tables.records import holds_records

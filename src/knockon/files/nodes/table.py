@@ -10,12 +10,12 @@ from knockon._data.arrays import Array
 from knockon._data.columns import Column, ColumnName, blank_rows, name_key, usual_column
 from knockon._data.frame import Frame
 from knockon._data.labels.labels import Labels, first_repeat
+from knockon._guessing.header import Expected
 from knockon._support.messages import counted, listed, option
 from knockon._support.progress import announce
 from knockon.files.io.options import FilePath, NamedColumns, TableOptions
 from knockon.files.io.source import open_source
 from knockon.files.nodes.lists import NODE_NAMES, without_float_marks
-from knockon.files.tables.header import Expected
 from knockon.files.tables.opening import open_table
 from knockon.networks.labelled import LabelledGraph, NodeTable
 

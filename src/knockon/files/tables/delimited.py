@@ -16,13 +16,14 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from knockon._data.arrays import Array
+from knockon._guessing.preview import SAMPLE_ROWS
 from knockon._kernels.parse.text import scan_rows
 from knockon._support.messages import option
 from knockon.errors import InputError
 from knockon.files.io.options import SPACES
 from knockon.files.io.text import count_lines
 from knockon.files.tables.dialect import BLANKS, Dialect, csv, sniff
-from knockon.files.tables.table import SAMPLE_ROWS, RowBatch
+from knockon.files.tables.table import RowBatch
 
 NumberedRow = tuple[int, list[str]]  # a line number and the cells
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from types import ModuleType
 
+from knockon._guessing.cells import is_numeral
 from knockon.files.io.options import SPACES
 from knockon.files.io.text import MAX_LINE
 
@@ -15,10 +16,6 @@ _SNIFFED_LINES = 200
 _SNIFFED_LENGTH = 10_000  # characters of each
 _SPARE_TITLES = 3  # lines without the delimiter that do not count against it
 _PLAIN_COMMENT = re.compile(r" *(?:[#%](?:[ #%=*!-]|$)|// |```)")
-_DATE_OR_CLOCK = re.compile(
-    r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[/.-]\d\d?[/.-]\d{4})([ T]\d\d?:.*)?|\d\d?:\d\d(:[\d.]+)?(\s?[AaPp][Mm])?"
-)
-_NUMERAL = re.compile(r"[-+]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d+)?%?|\d+/\d+|[-+]?(?:nan|inf|infinity)", re.I)
 # A quote inside quotes is doubled, or has a backslash before it as R's write.table has it.
 _WORD = re.compile(r'"((?:[^"]|"")*|(?:\\"|[^"])*)"(?=[ \t]|$)|([^ \t]+)')
 _QUOTED = re.compile(r'(?<![^ \t,;|])"(?:[^"]|"")*+"(?![^ \t,;|])')
@@ -39,14 +36,6 @@ def _own_csv_module() -> ModuleType:
 
 
 csv = _own_csv_module()
-
-
-def is_date_or_clock(cell: str) -> bool:
-    return bool(_DATE_OR_CLOCK.fullmatch(cell))
-
-
-def is_numeral(cell: str) -> bool:
-    return bool(_NUMERAL.fullmatch(cell))
 
 
 @dataclass(frozen=True)

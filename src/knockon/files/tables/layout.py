@@ -13,13 +13,17 @@ import pyarrow.compute as pc
 from knockon._data.arrays import chunks_of, text_buffers
 from knockon._data.columns import is_text
 from knockon._data.notation import Notation
+from knockon._guessing.cells import is_numeral
+from knockon._guessing.header import Evidence, Expected, Start, find_start
+from knockon._guessing.header_signs import reads_like_headings
+from knockon._guessing.preview import SAMPLE_ROWS
+from knockon._guessing.questions import question
 from knockon._support.messages import counted, option
 from knockon.errors import InputError, notify
 from knockon.files.io.options import SPACES, TableOptions
 from knockon.files.tables.delimited import Lines, NumberedRow, open_lines, to_batch
-from knockon.files.tables.dialect import Dialect, is_numeral
-from knockon.files.tables.header import Evidence, Expected, Start, find_start
-from knockon.files.tables.table import SAMPLE_ROWS, RowBatch, Table
+from knockon.files.tables.dialect import Dialect
+from knockon.files.tables.table import RowBatch, Table
 
 _UNIT = re.compile(r"-*|\([^\d,]*\)|\[[^\d,]*\]")
 
@@ -76,7 +80,7 @@ def table_from_rows(
     if rest:
         table.comments = [text for line, text in rest.comments if line <= top_line]
     if start.evidence is not Evidence.PLAIN:
-        table.doubt = _doubt_about(rows[start.first], start)
+        table.doubt = _doubt_about(rows[start.first :], start, name)
     return table
 
 
@@ -98,12 +102,15 @@ def _report_comments_below(top_line: int, lines: Lines) -> None:
         notify(f"skipped {counted(len(inside), 'comment')} among the rows, the first on line {inside[0]}", lines.name)
 
 
-def _doubt_about(top: NumberedRow, start: Start) -> str:
-    """Word the notice that says whether the top row was taken as the header, and how to overrule that."""
-    line, cells = top
-    shown = ", ".join(cells[:3])[:80]
+def _doubt_about(rows: list[NumberedRow], start: Start, source: str) -> str | InputError:
+    """Ask whether the top row is the header, or word the notice that says how it was taken and how to overrule that."""
+    line, cells = rows[0]
+    top = f"line {line} ({', '.join(cells[:3])[:80]})"
+    if start.evidence is Evidence.OPEN:
+        readings = [{"header": True}, {"header": False}]
+        return question(f"{top} may be the header or data", readings, source, [row for _, row in rows[:SAMPLE_ROWS]])
     taken = "the header" if start.is_header else "data"
-    return f"line {line} ({shown}) was taken as {taken}; if it is not, pass {option('header', not start.is_header)}"
+    return f"{top} was taken as {taken}; if it is not, pass {option('header', not start.is_header)}"
 
 
 def _commented_header(lines: Lines, first: NumberedRow, expected: Expected) -> NumberedRow | None:
@@ -118,7 +125,9 @@ def _commented_header(lines: Lines, first: NumberedRow, expected: Expected) -> N
     if not cells:
         return None
     start = find_start([cells, first_cells], expected, None)
-    is_header = start.first == 0 and start.is_header and start.evidence is not Evidence.WEAK
+    is_header = (
+        start.first == 0 and start.is_header and (start.evidence is Evidence.PLAIN or reads_like_headings(cells))
+    )
     return (line, cells) if is_header else None
 
 

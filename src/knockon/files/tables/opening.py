@@ -1,8 +1,8 @@
 """`open_table`, which hands a file to the reader for its kind of table."""
 
+from knockon._guessing.header import Expected
 from knockon.files.io.foreign import refuse_markup
 from knockon.files.io.source import Container, Source
-from knockon.files.tables.header import Expected
 from knockon.files.tables.layout import text_table
 from knockon.files.tables.records import holds_records, open_records
 from knockon.files.tables.table import Table

@@ -9,11 +9,12 @@ import pyarrow.parquet
 from knockon._data.columns import EXACT_FLOATS, as_strings
 from knockon._data.notation import Notation
 from knockon._data.times.units import ARROW_UNITS
+from knockon._guessing.preview import SAMPLE_ROWS
 from knockon.errors import InputError
 from knockon.files.io.foreign import refusing
 from knockon.files.io.source import Source
 from knockon.files.tables.dialect import BLANKS
-from knockon.files.tables.table import SAMPLE_ROWS, RowBatch, Table
+from knockon.files.tables.table import RowBatch, Table
 
 _BATCH_ROWS = 1 << 16
 _ERRORS = (pa.ArrowException, KeyError, UnicodeError)

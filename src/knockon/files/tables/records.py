@@ -8,14 +8,15 @@ from dataclasses import replace
 from typing import Any
 
 from knockon._data.notation import Notation
+from knockon._guessing.header import Expected
+from knockon._guessing.preview import SAMPLE_ROWS
 from knockon.errors import InputError
 from knockon.files.io.source import Source
 from knockon.files.io.text import Composer
 from knockon.files.tables.delimited import to_batch
 from knockon.files.tables.dialect import BLANKS
-from knockon.files.tables.header import Expected
 from knockon.files.tables.layout import table_from_rows
-from knockon.files.tables.table import SAMPLE_ROWS, RowBatch, Table
+from knockon.files.tables.table import RowBatch, Table
 
 _LIST = re.compile(r'\s*\[\s*(?:\{\s*["}]|\[\s*["\d-]|"[^"]*"\s*[,\]]|[\d\s,-]*\]\s*\Z)')
 _ONE_PER_LINE = re.compile(r'\s*\{ *".*\}[ \t]*\n\s*\{ *"')

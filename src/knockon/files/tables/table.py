@@ -14,9 +14,8 @@ from knockon._data.columns import is_text
 from knockon._data.frame import Frame
 from knockon._data.notation import Notation
 from knockon._data.origin import Origin
-from knockon.errors import notify
+from knockon.errors import InputError, notify
 
-SAMPLE_ROWS = 300  # every guess about a table's layout is made on this many rows
 TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.I)
 
 
@@ -49,8 +48,9 @@ class RowBatch:
 class Table:
     """An open table of any format, whose rows can be read once.
 
-    `sample` holds the first rows of data, and `comments` the comment lines above them. `doubt` is a notice about the
-    header, which is given once the table is read. The `nested` columns hold lists or records, spelt out as text.
+    `sample` holds the first rows of data, and `comments` the comment lines above them. `doubt` is a notice or a
+    question about the header, which comes once the table is read. The `nested` columns hold lists or records,
+    spelt out as text.
     """
 
     source: str
@@ -60,7 +60,7 @@ class Table:
     notation: Notation
     _batches: Callable[[Sequence[int]], Iterator[RowBatch]]
     comments: list[str] = field(default_factory=list)
-    doubt: str | None = None
+    doubt: str | InputError | None = None
     nested: Collection[int] = ()
     unit: str = "line"  # what the rows' numbers count
     time_units: Mapping[int, Fraction] = field(
@@ -77,6 +77,8 @@ class Table:
         This can be done only once. To save memory, the first `labels` of them come as integers if all their cells spell
         one.
         """
+        if isinstance(self.doubt, InputError):
+            raise self.doubt
         if self.doubt:
             notify(self.doubt, self.source)
         chunks: list[list[pa.Array]] = [[] for _ in columns]

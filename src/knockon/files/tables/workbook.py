@@ -10,6 +10,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from knockon._data.columns import EXACT_FLOATS
 from knockon._data.notation import Notation
+from knockon._guessing.header import Expected, has_expected_columns
+from knockon._guessing.preview import SAMPLE_ROWS
 from knockon._support.messages import listed, option
 from knockon.errors import InputError, notify
 from knockon.files.io.foreign import refusing
@@ -17,10 +19,9 @@ from knockon.files.io.source import Source
 from knockon.files.io.text import Composer
 from knockon.files.tables.delimited import NumberedRow
 from knockon.files.tables.dialect import BLANKS
-from knockon.files.tables.header import Expected, has_expected_columns
 from knockon.files.tables.layout import table_from_rows
 from knockon.files.tables.sheet_checks import check_sheet, check_workbook
-from knockon.files.tables.table import SAMPLE_ROWS, Table
+from knockon.files.tables.table import Table
 
 _SHOWN_DIGITS = 15  # what a spreadsheet shows, and so what was typed, even after a formula's rounding error
 _NUMBER_TYPES = (int, float, bool)

@@ -7,16 +7,16 @@ from knockon._data.accepted import Nodes
 from knockon._data.columns import ColumnName, name_key
 from knockon._data.facade import record_of
 from knockon._data.labels.lookalikes import report_lookalikes
+from knockon._guessing.header import Expected
+from knockon._guessing.vocabulary import SOURCE_NAMES, TARGET_NAMES
 from knockon._support.messages import option
 from knockon.errors import InputError
 from knockon.files.io.options import FilePath, TableOptions
 from knockon.files.io.source import open_source
 from knockon.files.nodes import lists as node_lists
 from knockon.files.nodes.lists import NodeList, Wanted, read_node_list
-from knockon.files.tables.header import Expected
 from knockon.files.tables.opening import open_table
 from knockon.files.trees.newick import read_newick, read_nexus
-from knockon.networks.building.heading import SOURCE_NAMES, TARGET_NAMES
 from knockon.trees.tree import NODE_NAMES, PARENT_NAMES, Tree
 
 # A bracket opens the tree, and the first line does not close it with more to follow, as "(all),parent" would.

@@ -11,9 +11,9 @@ from knockon._data.accepted import IGraph, NetworkXGraph
 from knockon._data.columns import Column, ColumnName, as_column
 from knockon._data.frame import Frame
 from knockon._data.origin import UNNUMBERED, Origin
+from knockon._guessing.vocabulary import WEIGHT_NAMES
 from knockon._support.messages import counted, listed, option
 from knockon.networks.building.edges import in_call
-from knockon.networks.building.heading import WEIGHT_NAMES
 from knockon.networks.labelled import NodeTable
 
 _PLAIN = (str, Number, date, np.generic)  # these cannot change later, and can be pickled

@@ -14,8 +14,6 @@ from knockon._data.origin import Origin
 from knockon._support.messages import counted, option, phrased
 from knockon.networks.building.timing import ContactTimes, TimeCells
 
-FROM_EDGES = "Network.from_edges"
-
 
 @dataclass(frozen=True)
 class Edges:

@@ -32,16 +32,15 @@ from knockon._data.labels.scores import given_nodes
 from knockon._data.origin import UNNUMBERED, Origin
 from knockon._data.rows import as_frame
 from knockon._data.times.column import TimeColumn
+from knockon._guessing.preview import FROM_EDGES, SAMPLE_ROWS, Preview
+from knockon._guessing.vocabulary import SOURCE_NAMES, TARGET_NAMES
 from knockon._support.messages import counted, described
 from knockon.errors import InputError
 from knockon.networks.building.attributes import filled_weights, weight_attribute
 from knockon.networks.building.columns import Targets, edge_columns
-from knockon.networks.building.edges import FROM_EDGES, Edges, join_ends, rows_with_times
-from knockon.networks.building.heading import SOURCE_NAMES, TARGET_NAMES, Heading
+from knockon.networks.building.edges import Edges, join_ends, rows_with_times
 from knockon.networks.building.matrices import from_matrix
 from knockon.networks.building.timing import TimeCells, TimeSource, Timing
-
-_FIRST_CELLS = 300  # enough to tell which column holds the respondents
 
 
 def is_networkx(graph: object) -> TypeGuard[NetworkXGraph]:
@@ -143,7 +142,7 @@ def _columns(
             ]
             return _first_two_columns(rows), _attribute_weights(attributes, {}, weight, FROM_EDGES), times
     frame = as_frame(rows, "pairs of nodes", are_columns_named=are_columns_named)
-    chosen = edge_columns(_heading(frame), source, target, weight, timing)
+    chosen = edge_columns(_preview(frame), source, target, weight, timing)
     ends = [frame.column(column) for column in chosen.ends]
     weights = None if chosen.weight is None else frame.column(chosen.weight)
     return ends, weights, [TimeColumn.of(frame, column) for column in chosen.times]
@@ -275,14 +274,14 @@ def _attribute_weights(
     return filled_weights([data.get(keys[name]) for data in attributes], defaults.get(name), name, UNNUMBERED)
 
 
-def _heading(frame: Frame) -> Heading:
+def _preview(frame: Frame) -> Preview:
     """Make the preview of a table from which its end columns are chosen."""
 
     def first_cells(column: int) -> list[object]:
-        return to_list(frame.column(column)[:_FIRST_CELLS])
+        return to_list(frame.column(column)[:SAMPLE_ROWS])
 
     is_numbered = frame.names == [str(number + 1) for number in range(len(frame.names))]
-    return Heading(frame.names, frame.has_header and not is_numbered, first_cells)
+    return Preview(frame.names, frame.has_header and not is_numbered, first_cells)
 
 
 def _joined(

@@ -5,48 +5,51 @@ import re
 import numpy as np
 
 from knockon._data.arrays import Ids
+from knockon._guessing.preview import Preview
 from knockon._support.messages import option
 from knockon.networks.building.columns import EdgeColumns
 from knockon.networks.building.edges import Edges
-from knockon.networks.building.heading import Heading
 
 _NO_TIE = re.compile(r"0|false|no", re.I)
 _FEWEST_NON_TIES = 0.1  # a smaller share of zeros is the low end of a scale
 _NEARLY_ALL = 0.9  # of the pairs, since a few may have been left out as missing
 
 
-def check_whole_table(heading: Heading, chosen: EdgeColumns, edges: Edges) -> None:
+def check_whole_table(preview: Preview, chosen: EdgeColumns, edges: Edges) -> None:
     """Refuse a table that turns out to be no list of edges once all its rows are read.
 
     One fault is guessed ends that make no network while two other columns go unused. The other is a row for every pair
     of nodes, whether or not they are tied.
     """
-    may_be_void = chosen.guessed and len(heading.names) > 3 and heading.trial(*chosen.ends).is_void
-    if may_be_void and (len(edges.labels) <= 2 or (edges.sources == edges.targets).all()):
-        raise heading.no_network(chosen.ends, "make one edge at most")
-    if len(heading.names) > len(chosen.ends) == 2:
-        _check_all_pairs(heading, chosen, edges)
+    may_be_void = chosen.guessed and len(preview.names) > 3
+    if may_be_void and len(edges.sources) > 2 and (len(edges.labels) <= 2 or (edges.sources == edges.targets).all()):
+        raise preview.no_network(chosen.ends, "make one edge at most")
+    if len(preview.names) > len(chosen.ends) == 2:
+        _check_all_pairs(preview, chosen, edges)
 
 
-def _check_all_pairs(heading: Heading, chosen: EdgeColumns, edges: Edges) -> None:
+def _check_all_pairs(preview: Preview, chosen: EdgeColumns, edges: Edges) -> None:
     """Catch a table that has a row for every pair of nodes, and a column that says which pairs are really tied.
 
     It is an error if that column is a yes or no, or is mostly 0. Fewer zeros get a notice.
     """
-    ends = zip(heading.labels(chosen.source), heading.labels(chosen.targets[0]), strict=True)
+    ends = zip(preview.profile(chosen.source).labels, preview.profile(chosen.targets[0]).labels, strict=True)
     rows = [row for row, (source, target) in enumerate(ends) if source != target]
-    for column, name in enumerate(heading.names):
-        if column in (*chosen.ends, *chosen.times) or heading.holds_times(column):
+    for column, name in enumerate(preview.names):
+        if column in (*chosen.ends, *chosen.times) or preview.holds_times(column):
             continue
-        labels = heading.labels(column)
+        labels = preview.profile(column).labels
         cells = [labels[row] for row in rows]
         non_ties = list(filter(_NO_TIE.fullmatch, cells))
         if not _FEWEST_NON_TIES * len(cells) < len(non_ties) < len(cells) or not _are_all_pairs(edges):
             continue
-        ties = option("where", f"{name}>0" if non_ties[0] == "0" else f"{name}!={non_ties[0]}")
+        condition = f"{name}>0" if non_ties[0] == "0" else f"{name}!={non_ties[0]}"
+        ties = option("where", condition)
         doubt = f"every pair has a row, even those with {non_ties[0]} in column {name!r}; {ties} keeps only the ties"
         if len(set(cells) - {""}) <= 2 or 2 * len(non_ties) > len(cells):
-            raise edges.origin.error(None, f"{doubt}, and {option('format', 'edges')} keeps all")
+            error = edges.origin.error(None, f"{doubt}, and {option('format', 'edges')} keeps all")
+            error.readings = [{"where": condition}, {"format": "edges"}]
+            raise error
         edges.origin.notify(doubt)
 
 

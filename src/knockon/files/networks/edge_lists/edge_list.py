@@ -8,13 +8,14 @@ import pyarrow.compute as pc
 
 from knockon._data.columns import first_missing
 from knockon._data.filtering import RowCondition
-from knockon._data.labels.candidate_edges import list_separator
 from knockon._data.origin import Origin
-from knockon._support.messages import option, phrased
+from knockon._guessing.preview import Preview
+from knockon._guessing.questions import question
+from knockon._guessing.readings import Reading
+from knockon._support.messages import option
 from knockon.errors import InputError
 from knockon.files.io.options import SPACES
-from knockon.files.networks.edge_lists import directions
-from knockon.files.networks.edge_lists.contacts import time_columns
+from knockon.files.networks.edge_lists import directions, surveys
 from knockon.files.networks.edge_lists.counts import declared_nodes, edge_width
 from knockon.files.networks.edge_lists.ends import identify
 from knockon.files.networks.edge_lists.rows import EdgeRows
@@ -22,7 +23,6 @@ from knockon.files.networks.request import Listing, Request
 from knockon.files.tables.table import Table
 from knockon.networks.building.columns import EdgeColumns, edge_columns
 from knockon.networks.building.edges import join_ends, whole_rows
-from knockon.networks.building.heading import Heading
 from knockon.networks.building.whole_table import check_whole_table
 
 _RELATIONS = {"->", "--", "<->", "=>", "pp", "pd"}  # arrows, and Cytoscape's protein interactions
@@ -34,15 +34,19 @@ def read_edge_list(table: Table, request: Request, header: bool | None) -> Listi
     `header` says whether the first row names the columns, and is None if the user did not say.
     """
     if not request.names_columns and _names_a_relation(table):
-        arguments = phrased(in_python="source=1, target=3", on_command_line="--source 1 --target 3")
-        raise InputError(f"the middle column seems to name a relation; pass {arguments}", table.source)
+        raise question("the middle column seems to name a relation", [{"source": 1, "target": 3}], table.source)
     names = table.names[: edge_width(table)]
-    heading = Heading(names, table.has_header, table.first_cells, table.source, time_columns(table))
+    preview = Preview(names, table.has_header, table.first_cells, table.source)
     where = request.conditions(names)
-    chosen = choose_columns(heading, request, where)
+    if isinstance(table.doubt, InputError):
+        raise table.doubt  # before any question about the columns, whose names depend on the answer
+    chosen = choose_columns(preview, request, where)
     _refuse_lists_of_targets(table, chosen)
     kinds = directions.direction_column(table, (*chosen.ends, chosen.weight, *chosen.times))
-    rows = EdgeRows.read(table, request, chosen, [chosen.weight, kinds])
+    reading = preview.reading(chosen.ends)
+    is_survey = reading.is_survey and not request.time
+    described = range(len(names)) if is_survey and table.has_header else []
+    rows = EdgeRows.read(table, request, chosen, [chosen.weight, kinds, *described])
 
     nodes = None
     if not table.has_header and header is None:
@@ -50,18 +54,21 @@ def read_edge_list(table: Table, request: Request, header: bool | None) -> Listi
     if nodes is not None:
         rows = rows.without_first()
     if request.format is None:
-        rows = _with_lists_split(rows, heading, chosen)
+        rows = _with_lists_split(rows, preview, reading)
     if request.format is None and not request.names_columns and request.weight is None and not request.time:
         _refuse_adjacency_list(table, rows.ends[-1], rows.origin)
-    labels, ids = identify(rows.ends, nodes or (), request.missing, rows.origin)
+    labels, ids = identify(rows.ends, nodes or (), request.missing, rows.origin, is_survey)
+    if is_survey or request.spelling:
+        labels, ids = surveys.with_names_matched(labels, ids, request.spelling, rows.origin)
+    respondents = surveys.respondents_table(table, rows, ids[0], chosen.ends) if described else None
     rows, ids = rows.meeting(where, table, ids)
     rows, ids = rows.with_times(ids)
     weights = None
     if chosen.weight is not None:
         weights = table.notation.plain(_without_dicts(rows.cells[chosen.weight]), chosen.weight, rows.origin)
-    edges = join_ends(labels, ids, weights, rows.origin, times=rows.times)
+    edges = join_ends(labels, ids, weights, rows.origin, times=rows.times, expects_blanks=is_survey)
     if request.format is None and not where and not request.weight:
-        check_whole_table(heading, chosen, edges)
+        check_whole_table(preview, chosen, edges)
 
     if kinds is not None:
         one_way = directions.arrows(rows.cells[kinds], bool(request.directed), rows.origin)
@@ -69,33 +76,33 @@ def read_edge_list(table: Table, request: Request, header: bool | None) -> Listi
     else:
         _report_comment_on_direction(table, request, rows.origin)
         edges = replace(edges, directed=bool(request.directed))
-    return Listing(edges, end_names(heading, chosen))
+    return Listing(edges, end_names(preview, chosen), attributes=respondents, is_survey=is_survey)
 
 
-def choose_columns(heading: Heading, request: Request, where: list[RowCondition]) -> EdgeColumns:
+def choose_columns(preview: Preview, request: Request, where: list[RowCondition]) -> EdgeColumns:
     """Choose the columns of the edges' ends, weights and times.
 
     The guesses leave out those that `where` tests. In a table without a header, the weight "weight" means the column
     after the ends.
     """
-    is_unnamed = isinstance(request.weight, str) and request.weight.casefold() == "weight" and not heading.has_header
-    reserved = [heading.index(condition.column) for condition in where]
+    is_unnamed = isinstance(request.weight, str) and request.weight.casefold() == "weight" and not preview.has_header
+    reserved = [preview.index(condition.column) for condition in where]
     weight = True if is_unnamed else request.weight
-    return edge_columns(heading, request.source, request.target, weight, request.timing, reserved)
+    return edge_columns(preview, request.source, request.target, weight, request.timing, reserved)
 
 
-def end_names(heading: Heading, chosen: EdgeColumns) -> tuple[str, str]:
+def end_names(preview: Preview, chosen: EdgeColumns) -> tuple[str, str]:
     """Name the columns of the sources and of the targets, for the line that says how a file was read."""
     noun = "column" if len(chosen.targets) == 1 else "columns"
-    return f"column {heading.quoted([chosen.source])}", f"{noun} {heading.quoted(chosen.targets)}"
+    return f"column {preview.quoted([chosen.source])}", f"{noun} {preview.quoted(chosen.targets)}"
 
 
-def _with_lists_split(rows: EdgeRows, heading: Heading, chosen: EdgeColumns) -> EdgeRows:
+def _with_lists_split(rows: EdgeRows, preview: Preview, reading: Reading) -> EdgeRows:
     """Give each name its own row if the targets' cells list several, and say so in a notice."""
-    mark = list_separator(*map(heading.labels, chosen.ends)) if len(chosen.ends) == 2 else None
+    mark = reading.separator
     if mark is None:
         return rows
-    split = f"cells of column {heading.quoted(chosen.targets)} name several nodes, and were split at {mark!r}"
+    split = f"cells of column {preview.quoted(reading.ends[1:])} name several nodes, and were split at {mark!r}"
     rows.origin.notify(f"{split}; {option('format', 'edges')} keeps them whole")
     return rows.split(mark)
 

@@ -10,17 +10,19 @@ import pyarrow.compute as pc
 from knockon._data.arrays import Array, Ids, first_true
 from knockon._data.columns import as_column, to_list
 from knockon._data.decimals import exact
-from knockon._data.labels.interning import intern_with_blanks, renamed
+from knockon._data.labels.interning import intern_with_blanks, renamed, without_labels
 from knockon._data.labels.labels import Labels
 from knockon._data.missing import FAILED_LOOKUP, MISSING_WORDS, NAN_WORDS, NO_DATA_CODES, ZERO_DECIMALS, whole_ids
 from knockon._data.origin import Origin
+from knockon._guessing.nobody import find_codes
+from knockon._guessing.questions import Keywords, question
 from knockon._support.messages import listed, option
 from knockon.files.tables.table import TOTAL
 from knockon.networks.building.edges import has_blanks, whole_rows
 
 _NOT_A_NUMBER = (*NAN_WORDS, "NaT")
-# These only get a notice, so the marks that some surveys and statistics programs use are among them.
-_LIKELY_MISSING = (*MISSING_WORDS, FAILED_LOOKUP, *map(str, NO_DATA_CODES), "NaT", ".", "?", "-9", "-99")
+# These say nothing about what kind of labels a column holds.
+_LIKELY_MISSING = (*MISSING_WORDS, FAILED_LOOKUP, *map(str, NO_DATA_CODES), "NaT", ".", "?", "-1", "-9", "-99")
 _WHOLE = rf"^-?\d+($|{ZERO_DECIMALS})"
 _FRACTIONAL = r"^-?\d+[.,]\d+$"
 _NUMPY_WHOLE = r"^\d\.\d{18}e\+0\d$"  # how savetxt writes a number below 10**10
@@ -31,12 +33,16 @@ _SEPARATORS = ",;|\t:"
 
 
 def identify(
-    ends: Sequence[pa.ChunkedArray], nodes: Sequence[int | str], missing: Sequence[str], origin: Origin
+    ends: Sequence[pa.ChunkedArray],
+    nodes: Sequence[int | str],
+    missing: Sequence[str],
+    origin: Origin,
+    is_survey: bool = False,
 ) -> tuple[Labels, list[Ids]]:
     """Turn the columns of edge ends into node ids.
 
     Return the labels, with any further `nodes`, and the columns of ids. A cell that is empty or among the `missing`
-    words gets the id BLANK. Ids such as 12.0 are merged with 12.
+    words gets the id BLANK, and without such words so does a code for nobody. Ids such as 12.0 are merged with 12.
     """
     labels, ids = intern_with_blanks([*ends, as_column(nodes)], as_text=True)
     ids.pop()
@@ -48,7 +54,8 @@ def identify(
     if not labels.are_numbers:
         labels, ids = _without_nan(labels, ids)
         labels, ids = _without_float_spellings(labels, ids, origin)
-    _report_likely_missing(labels, ids, origin)
+    if not missing:
+        labels, ids = _without_codes(labels, ids, is_survey, origin)
     if not labels.are_numbers:
         _refuse_notes(labels, ids, origin)
         _report_text_among_numbers(labels, origin)
@@ -125,17 +132,16 @@ def _in_columns_of_only(is_allowed: Array, ids: list[Ids]) -> Array:
     return found[:-1]
 
 
-def _report_likely_missing(labels: Labels, ids: list[Ids], origin: Origin) -> None:
-    """Give a notice if a label such as NA, which may stand for nobody, was taken as a node."""
-    if labels.are_numbers:
-        # Surveys code "nobody" as 0. It shows as a 0 that is often named, and never answers.
-        is_code = len(ids) > 2 and len(labels) > 0 and labels[0] == "0" and not (ids[0] == 0).any()
-        label = 0 if is_code else None
-    else:
-        label = first_true(_is_among(labels, _LIKELY_MISSING))
-    if label is not None:
-        text = labels[label]
-        origin.notify(f"{text!r} was taken as a node; if it stands for nobody, pass {option('missing', text)}")
+def _without_codes(labels: Labels, ids: list[Ids], is_survey: bool, origin: Origin) -> tuple[Labels, list[Ids]]:
+    """Make the cells blank that plainly hold a code for nobody, and ask about any that may."""
+    codes = find_codes(labels, ids, is_survey)
+    surely, perhaps = ([labels[label] for label in found] for found in (codes.surely, codes.perhaps))
+    if perhaps:
+        readings: list[Keywords] = [{"missing": [*surely, *perhaps]}, {"missing": surely or ""}]
+        raise question(f"{listed(perhaps)} may stand for nobody, or be a node", readings, origin.source)
+    if surely:
+        origin.notify(f"took {listed(surely)} for nobody; {option('missing', '')} keeps every label as a node")
+    return without_labels(labels, np.array(codes.surely, np.int32), ids)
 
 
 def _refuse_notes(labels: Labels, ids: list[Ids], origin: Origin) -> None:

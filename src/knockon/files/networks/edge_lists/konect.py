@@ -14,6 +14,7 @@ from knockon._data.arrays import Array
 from knockon._data.columns import is_integer
 from knockon._data.decimals import parse_decimals, to_floats
 from knockon._data.origin import Origin
+from knockon._guessing.preview import Preview
 from knockon._support.messages import counted, option
 from knockon.errors import InputError
 from knockon.files.io.source import Source
@@ -24,7 +25,6 @@ from knockon.files.networks.numbering import check_declared
 from knockon.files.networks.request import Listing, Request
 from knockon.files.tables.table import Table
 from knockon.networks.building.edges import Edges, join_ends, whole_rows
-from knockon.networks.building.heading import Heading
 
 WIDTH = 4
 _WEIGHT, _TIME = 2, 3  # columns
@@ -49,11 +49,11 @@ def read(table: Table, head: str, request: Request) -> Listing:
     has_weights = any(table.first_cells(_WEIGHT)) and weighting not in ("unweighted", "dynamic")
     if request.weight is None and not has_weights:
         request = replace(request, weight=False)
-    heading = Heading(table.names, table.has_header, table.first_cells, table.source, [_TIME] if has_times else [])
+    preview = Preview(table.names, table.has_header, table.first_cells, table.source, [_TIME] if has_times else [])
     where = request.conditions(table.names)
     if not request.names_columns and not table.has_header:
         request = replace(request, source=1, target=(2,))  # the format fixes them
-    chosen = choose_columns(heading, request, where)
+    chosen = choose_columns(preview, request, where)
     rows = EdgeRows.read(table, request, chosen, [_WEIGHT, _TIME] if is_dynamic else [chosen.weight])
     ends, origin = rows.ends, rows.origin
     if "signed" in weighting and not request.weight and not where:
@@ -76,7 +76,7 @@ def read(table: Table, head: str, request: Request) -> Listing:
         changes = _numbers(rows.cells[_WEIGHT], "change", rows.origin)[whole]
         times = _numbers(rows.cells[_TIME], "time", rows.origin)[whole]
         edges = _at_the_end(edges, changes, times)
-    return Listing(edges, end_names(heading, chosen))
+    return Listing(edges, end_names(preview, chosen))
 
 
 def _kind(head: str) -> tuple[str, str]:

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from knockon._data.arrays import Array, Ids
 from knockon._data.filtering import RowCondition, kept_rows
 from knockon._data.frame import Frame
-from knockon._data.labels.candidate_edges import AROUND_A_NAME
 from knockon._data.origin import Origin
 from knockon._data.times.column import TimeColumn
+from knockon._guessing.lists import AROUND_A_NAME
 from knockon.files.networks.request import Request
 from knockon.files.tables.table import Table
 from knockon.networks.building.columns import EdgeColumns
@@ -67,7 +67,8 @@ class EdgeRows:
 
     def split(self, mark: str) -> "EdgeRows":
         """Split each target cell at `mark`, and return rows with one name each."""
-        lists = pc.split_pattern(self.ends[1].cast(pa.string()), mark)
+        cells = [column.cast(pa.string()) for column in self.ends[1:]]
+        lists = pc.split_pattern(pc.binary_join_element_wise(*cells, mark), mark)
         rows = self.take(np.asarray(pc.list_parent_indices(lists)))
         return replace(rows, ends=[rows.ends[0], pc.utf8_trim(pc.list_flatten(lists), AROUND_A_NAME)])
 

@@ -13,14 +13,15 @@ from knockon._data.decimals import Decimals, exact, parse_decimals
 from knockon._data.labels.labels import Labels
 from knockon._data.missing import NOT_APPLICABLE, as_word
 from knockon._data.origin import Origin
+from knockon._guessing.cells import is_numeral
+from knockon._guessing.preview import SAMPLE_ROWS
+from knockon._guessing.vocabulary import SOURCE_NAMES, WEIGHT_NAMES
 from knockon._support.messages import counted, option
 from knockon.errors import InputError
 from knockon.files.networks.numbering import numbered
 from knockon.files.networks.request import Request
-from knockon.files.tables.dialect import is_numeral
-from knockon.files.tables.table import SAMPLE_ROWS, Table
+from knockon.files.tables.table import Table
 from knockon.networks.building.edges import Edges
-from knockon.networks.building.heading import SOURCE_NAMES, WEIGHT_NAMES
 from knockon.networks.building.matrices import from_matrix
 
 _NO_EDGE = [*NOT_APPLICABLE, "0", "–", "—", "False", "FALSE"]

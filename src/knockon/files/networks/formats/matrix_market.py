@@ -15,13 +15,13 @@ import pyarrow.compute as pc
 from knockon._data.arrays import Ids
 from knockon._data.decimals import parse_decimals
 from knockon._data.origin import Origin
+from knockon._guessing.header import Expected
 from knockon._support.messages import counted
 from knockon.errors import InputError
 from knockon.files.io.options import SPACES
 from knockon.files.io.source import Source
 from knockon.files.networks.numbering import check_declared, node_numbers, numbered
 from knockon.files.networks.request import Format, Listing, Request
-from knockon.files.tables.header import Expected
 from knockon.files.tables.layout import text_table
 from knockon.networks.building.edges import Edges, unused_values
 

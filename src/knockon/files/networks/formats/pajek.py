@@ -15,12 +15,12 @@ import numpy as np
 from knockon._data.columns import as_column
 from knockon._data.decimals import exact, parse_decimals
 from knockon._data.origin import Origin
+from knockon._guessing.cells import is_numeral
 from knockon._support.messages import listed, option, phrased
 from knockon.errors import InputError, notify
 from knockon.files.io.source import Source
 from knockon.files.networks.numbering import check_declared, named, node_numbers, numbered
 from knockon.files.networks.request import Format, Listing, Request
-from knockon.files.tables.dialect import is_numeral
 from knockon.networks.building.edges import Edges, unused_values
 
 _LINK_SECTIONS = ("arcs", "edges", "arcslist", "edgeslist", "matrix")

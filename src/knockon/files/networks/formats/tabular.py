@@ -1,7 +1,8 @@
 """Networks in tables: an edge list, KONECT's kind of one, or an adjacency table."""
 
-from knockon._data.columns import name_key
-from knockon._data.labels.candidate_edges import CandidateEdges
+from knockon._guessing.header import Expected
+from knockon._guessing.tables import heads_edges, heads_survey, holds_edges
+from knockon._guessing.vocabulary import SOURCE_NAMES, TARGET_NAMES, WEIGHT_NAMES
 from knockon._support.messages import option, phrased
 from knockon.errors import InputError
 from knockon.files.io.source import Source
@@ -9,12 +10,10 @@ from knockon.files.networks.edge_lists import konect
 from knockon.files.networks.edge_lists.edge_list import read_edge_list
 from knockon.files.networks.formats.adjacency_table import is_matrix, read_matrix
 from knockon.files.networks.request import Format, Listing, Request
-from knockon.files.tables.header import Expected
 from knockon.files.tables.opening import open_table
 from knockon.files.tables.table import Table
-from knockon.networks.building.heading import SOURCE_NAMES, TARGET_NAMES, TIME_NAMES, USUAL_PAIRS, WEIGHT_NAMES
-from knockon.networks.building.surveys import families, nomination_columns
 
+_EDGE_OPTIONS = ("source", "target", "time", "where", "spelling")
 _TABLE_OPTIONS = ("weight", "missing", "header", "delimiter", "decimal", "sheet")
 
 
@@ -23,7 +22,7 @@ def _read_edges(source: Source, request: Request) -> Listing:
     if konect.recognises(source):
         return konect.read(_open(source, request, konect.WIDTH), source.head, request)
     table = _open(source, request)
-    is_survey = table.has_header and bool(nomination_columns(table.names))
+    is_survey = table.has_header and heads_survey(table.names)
     if request.format is None and not request.names_columns and not is_survey and is_matrix(table):
         if request.where or request.time:
             unfit = option("where" if request.where else "time")
@@ -44,40 +43,16 @@ def _open(source: Source, request: Request, width: int | None = None) -> Table:
     expected = Expected(
         usual=(*SOURCE_NAMES, *TARGET_NAMES, *WEIGHT_NAMES),
         given=[name for name in named if isinstance(name, str)],
-        is_header=_is_header,
-        suits=_holds_edges,
+        is_header=heads_edges,
+        suits=holds_edges,
         width=width,
         advice=f"; if each line lists a node's neighbours, pass {list_formats}",
     )
     return open_table(source, expected)
 
 
-def _is_header(row: list[str]) -> bool:
-    """Tell whether a row looks like the header of a list of edges, a survey or a list of contacts."""
-    keys = [name_key(cell) for cell in row]
-    if tuple(keys[:2]) in USUAL_PAIRS:
-        return True
-    are_words = len(row) > 2 and all(key[:1].isalpha() for key in keys[1:])
-    counts_from_one = any(
-        family[0] > 0 and [keys[column][-1] for column in family[:2]] == ["1", "2"] for family in families(row).values()
-    )
-    return are_words and (keys[0] in TIME_NAMES or counts_from_one or bool(nomination_columns(row)))
-
-
-def _holds_edges(rows: list[list[str]]) -> bool | None:
-    """Tell whether a sheet's first rows hold edges, or return None if they do not show.
-
-    Notes do not, nor does a list of nodes, which has a column without repeats. Other sheets may join people to things.
-    """
-    columns = list(zip(*rows, strict=True))
-    candidate = CandidateEdges(*columns[:2])
-    is_square = len(candidate.sources.intersection(rows[0][1:])) > 1
-    if is_square or candidate.has_like_ends or any(map(_is_header, rows[:2])):
-        return True
-    has_column_without_repeats = any(len(set(cells)) == len(rows) for cells in columns)
-    return False if has_column_without_repeats else None
-
-
 # Neither has a signature: a table is what no other format recognises, and its rows tell which of the two it is.
-EDGE_LIST = Format("a table", lambda source: False, _read_edges, ("source", "target", "time", "where", *_TABLE_OPTIONS))
+EDGE_LIST = Format(
+    "a table", lambda source: False, _read_edges, ("source", "target", "time", "where", "spelling", *_TABLE_OPTIONS)
+)
 ADJACENCY_TABLE = Format("an adjacency table", lambda source: False, _read_matrix, _TABLE_OPTIONS)

@@ -1,26 +1,18 @@
 """Which of a table's first rows are titles, column names and data."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import zip_longest
 
 from knockon._data.columns import name_key
-from knockon._data.missing import NO_VALUE
-from knockon.files.tables.dialect import is_date_or_clock, is_numeral
+from knockon._guessing.cells import is_numeral
+from knockon._guessing.header_signs import SIGNS, TopRow
+from knockon._guessing.scoring import CLEAR_LEAD, score
 
 _MOST_TITLES = 30
 _MOST_UPPER_HEADINGS = 2  # rows above a header that is known only by sight
-_YEAR = re.compile(r"(19|20)\d\d")
-# Words that head columns. They can be labels too, so a header that is known by these alone gets a notice.
-_VOCABULARY = """actor alter ancestor arrival author away boss character child cited citing col column contact count
-    dest destination downstream dst edge ego employee end first follower followed followee friend from gene head home id
-    item label leaf left loser manager member name neighbor neighbour node num number object origin page parent person
-    player protein receiver recipient right round score second seed sender source src start student subject tail target
-    team threshold time to type user v value vertex weight winner"""
-_WORDS = frozenset(_VOCABULARY.split())
+_SURE_POINTS = 7  # for or against a header, from which the user is not told how the first row was taken
 
 
 @dataclass(frozen=True)
@@ -46,11 +38,11 @@ class Expected:
 
 
 class Evidence(Enum):
-    """How sure the guess about a header is. Anything less than PLAIN gets a notice."""
+    """How sure the guess about a header is."""
 
     PLAIN = auto()
-    WORDS = auto()  # the row reads like column names
-    WEAK = auto()
+    LIKELY = auto()  # which gets a notice
+    OPEN = auto()  # which is asked about
 
 
 @dataclass(frozen=True)
@@ -85,7 +77,7 @@ def find_start(rows: Sequence[list[str]], expected: Expected, header: bool | Non
     first = _count_titles(rows, stands_apart)
     if header is not None:
         return Start(first, header)
-    return Start(first, *_judge(rows[first], rows[first + 1 :], expected, stands_apart[first]))
+    return Start(first, *_judge(TopRow(rows[first], rows[first + 1 :], expected.is_header(rows[first]))))
 
 
 def has_expected_columns(rows: Sequence[list[str]], expected: Expected) -> bool:
@@ -148,73 +140,14 @@ def _count_titles(rows: Sequence[list[str]], stands_apart: list[bool]) -> int:
     return next((at for at in range(most) if not (stands_apart[at] and is_title(at))), most)
 
 
-def _judge(row: list[str], body: Sequence[list[str]], expected: Expected, stands_apart: bool) -> tuple[bool, Evidence]:
-    """Decide whether a row without the expected names is the header of `body`. Return that, and how sure it is."""
-    firsts = [cells[0] for cells in body]
-    if not row[0] and len(row) > 2 and all(row[1:]) and all(firsts):
-        return True, Evidence.PLAIN  # the corner of a matrix, or above row numbers
-    if len(row) > 1 and row[: len(body)] == firsts and {*map(len, body)} == {len(row) + 1}:
-        return True, Evidence.PLAIN  # R gives a matrix's corner no cell
-    if row == [str(at) for at in range(len(row))] and body and not any(map(is_numeral, firsts)):
-        return True, Evidence.WEAK  # the names that pandas gives to columns without any
-    if stands_apart and _heads_years(row, body):
-        return True, Evidence.WEAK
-    if any(map(is_numeral, row)) or not stands_apart:
-        return False, Evidence.PLAIN
+def _judge(top: TopRow) -> tuple[bool, Evidence]:
+    """Decide whether a row without the expected names is a header, and how sure that is.
 
-    is_over_numbers = _is_over_numbers(row, body)
-    has_wordy_labels = bool(body) and 2 * sum(map(_is_wordy, body)) >= len(body)
-    is_wordy = _is_wordy(row) and not has_wordy_labels and not _are_serial_labels(row)
-    if (is_wordy and is_over_numbers) or expected.is_header(row):
-        return True, Evidence.PLAIN
-    if is_wordy:
-        return True, Evidence.WORDS
-    is_above_row_names = {*map(len, body)} == {len(row) + 1} and not any(is_numeral(cells[-1]) for cells in body)
-    evidence = Evidence.WEAK if body else Evidence.PLAIN
-    return is_over_numbers or is_above_row_names, evidence
-
-
-def _heads_years(row: list[str], body: Sequence[list[str]]) -> bool:
-    """Tell whether a row heads columns by year: its only numbers are several years, and no cell below them is one."""
-    numeric = [column for column, cell in enumerate(row) if is_numeral(cell)]
-    below = [cells[column] for cells in body for column in numeric if column < len(cells)]
-    are_years = len(numeric) > 1 and numeric[0] > 1 and all(_YEAR.fullmatch(row[column]) for column in numeric)
-    return are_years and bool(below) and not any(map(_YEAR.fullmatch, below))
-
-
-def _is_over_numbers(row: list[str], body: Sequence[list[str]]) -> bool:
-    """Tell whether some cell of the row is a word above a column of nothing but numbers or dates."""
-    return any(
-        name_key(name) not in NO_VALUE and _is_text_over_figures(name, cells)
-        for name, cells in zip(row, zip_longest(*body, fillvalue=""), strict=False)
-    )
-
-
-def _is_text_over_figures(name: str, cells: Sequence[str]) -> bool:
-    """Tell whether the filled cells are all numbers, or are all dates below a name that starts with no digit."""
-    filled = list(filter(None, cells))
-    are_dates = all(map(is_date_or_clock, filled)) and not name[:1].isdigit()
-    return bool(filled) and (are_dates or all(map(is_numeral, filled)))
-
-
-def _is_wordy(row: list[str]) -> bool:
-    """Tell whether at least half of a row's cells read like column names, such as "Person A" or "fromNodeId"."""
-
-    def is_name(cell: str) -> bool:
-        words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", cell)]
-        long_words = [word for word in words if len(word) > 1]
-        if not long_words and cell[-1:].isdigit():
-            long_words = words  # as in V1
-        return bool(long_words) and all(word in _WORDS or word.removesuffix("s") in _WORDS for word in long_words)
-
-    return sum(map(is_name, row)) >= max(2, len(row) / 2) or [cell.lower() for cell in row[:2]] == ["u", "v"]
-
-
-def _are_serial_labels(row: list[str]) -> bool:
-    """Tell whether a row starts with numbered nodes, such as user_17 and user_42, rather than column names.
-
-    Numbered columns count from 0 or 1, as user1 and user2 do.
+    A row for which nothing speaks is data, as most are.
     """
-    serials = [re.fullmatch(r"(\D+)(\d{1,18})", cell) for cell in row[:2]]
-    stems = {serial[1] if serial else None for serial in serials}
-    return len(stems) == 1 and any(serial and int(serial[2]) > len(row) for serial in serials)
+    points = score(top, SIGNS)
+    if abs(points) >= _SURE_POINTS or (points <= 0 and not top.body):
+        return points > 0, Evidence.PLAIN
+    if 0 < points < CLEAR_LEAD:
+        return True, Evidence.OPEN
+    return points > 0, Evidence.LIKELY

@@ -1,0 +1,86 @@
+"""Which columns hold the ends of the edges: the reading that clearly scores best, or else a question."""
+
+from collections.abc import Sequence
+
+from knockon._guessing import signs
+from knockon._guessing.preview import Preview
+from knockon._guessing.readings import Ends, Reading, possible_ends
+from knockon._guessing.scoring import CLEAR_LEAD, score
+from knockon._guessing.vocabulary import SOURCE_NAMES, TARGET_NAMES
+from knockon._support.messages import option
+from knockon.errors import InputError
+
+_MOST_COLUMNS = 24  # that are tried beside those whose headings speak for them
+_MOST_HEADED_COLUMNS = 40
+_LEAST_SCORE = 1  # a table whose best reading has less may be no list of edges at all
+_SURE_SCORE = 8  # and one whose best has this much is one, whatever its other columns hold
+_OFFERED = 3
+_BOXES = 3  # fewer columns of 0 and 1 may be flags of an edge
+
+
+def guess_ends(preview: Preview, free: Sequence[int], source: int | None, targets: Sequence[int]) -> Reading:
+    """Return the reading that clearly beats all others, among the `free` columns and any that the user gave."""
+    ranked = ranked_readings(preview, free, source, targets)
+    points, best = ranked[0]
+    if len(ranked) == 1:
+        return best
+    is_open = source is None and not targets
+    if is_open and points < _SURE_SCORE and _is_two_mode_table(preview):
+        raise preview.no_network(best.ends, "describe one node on each row, as a two-mode table or a roster does")
+    rivals = [(own, rival) for own, rival in ranked[1:] if not _is_same_network(best, rival)]
+    is_clear = not rivals or points - rivals[0][0] >= CLEAR_LEAD
+    if is_clear and (points >= _LEAST_SCORE or not is_open):
+        return best
+    raise _which_ends(preview, [best, *(rival for _, rival in rivals[: _OFFERED - 1])])
+
+
+def ranked_readings(
+    preview: Preview, free: Sequence[int], source: int | None = None, targets: Sequence[int] = ()
+) -> list[tuple[float, Reading]]:
+    """Score every reading, and list them from the best down. If headings declare the ends, there is no other."""
+    keys = {preview.key(column): column for column in reversed(free)}
+    declared = [next((keys[name] for name in names if name in keys), None) for names in (SOURCE_NAMES, TARGET_NAMES)]
+    given = [*targets] if source is None else [source, *targets]
+    headed = [column for column in free[_MOST_COLUMNS:] if preview.is_headed_as_end(column)]
+    columns = sorted({*free[:_MOST_COLUMNS], *headed[:_MOST_HEADED_COLUMNS], *given})
+    if not given and declared[0] is not None and declared[1] is not None:
+        columns = [declared[0], declared[1]]
+    profiles = {column: preview.profile(column) for column in columns}
+    readings = [preview.reading(ends, profiles) for ends in possible_ends(profiles, source, targets)]
+    if not given:
+        readings = list(map(_from_its_source, readings))
+    if len(readings) == 1:
+        return [(_SURE_SCORE, readings[0])]
+    return sorted(((score(reading, signs.SIGNS), reading) for reading in readings), key=lambda scored: -scored[0])
+
+
+def _from_its_source(reading: Reading) -> Reading:
+    """Turn a pair of columns around if their headings say that the second is the source."""
+    first, second = reading.sides
+    has_roles = signs.role_of(first) < 0 < signs.role_of(second) or first.key in TARGET_NAMES
+    is_declared = second.key in SOURCE_NAMES and first.key not in SOURCE_NAMES
+    names_first = first.heads_nominees and not second.heads_nominees
+    is_turned = len(reading.ends) == 2 and (has_roles or is_declared or names_first)
+    return reading.with_ends(reading.ends[::-1]) if is_turned else reading
+
+
+def _is_same_network(best: Reading, rival: Reading) -> bool:
+    """Tell whether a rival only calls the same nodes by other labels, as their names do beside their ids."""
+    return len(best.shared) > 1 and set(best.ends).isdisjoint(rival.ends) and best.pattern == rival.pattern
+
+
+def _is_two_mode_table(preview: Preview) -> bool:
+    """Tell whether each row has a name of its own and ticks boxes, perhaps after some attributes."""
+    width = len(preview.names)
+    boxes = [column for column in range(1, min(width, _MOST_COLUMNS)) if preview.profile(column).holds_ticks]
+    is_wide = preview.has_header or len(boxes) > _BOXES  # a star with two flags has no header to show it
+    return is_wide and len(boxes) >= min(_BOXES, width - 1) and preview.profile(0).is_unique
+
+
+def _which_ends(preview: Preview, likeliest: list[Reading]) -> InputError:
+    ends: list[Ends] = [reading.ends for reading in likeliest]
+    advice = preview.in_call("")
+    if preview.file and not preview.has_header:
+        advice = f", or {option('format', 'adjlist')} if each row lists a node's neighbours"
+    doubt = "it is not clear which columns hold the two ends of each edge"
+    return preview.question(doubt, list(map(preview.keywords, ends)), advice)
