@@ -228,13 +228,25 @@ def test_konect_rows_may_widen_late(saved, monkeypatch):
     }
 
 
-@pytest.mark.parametrize("declared", ["ISO-8859-2", "UTF-8"])
-@pytest.mark.parametrize("is_unicode", [False, True])
-@allowing("Windows-1252")
-def test_the_declared_encoding_applies_to_what_is_not_unicode(saved, declared, is_unicode):
-    name, code_page = ("Łódź", "iso8859-2") if declared == "ISO-8859-2" else ("José", "cp1252")
-    content = f'<?xml version="1.0" encoding="{declared}"?>' + graphml(f'<node id="{name}"/>')
-    assert read_network(saved(content.encode("utf-8" if is_unicode else code_page))).nodes.tolist() == [name]
+def declaring(encoding, name):
+    return f'<?xml version="1.0" encoding="{encoding}"?>' + graphml(f'<node id="{name}"/>')
+
+
+@pytest.mark.parametrize(("declared", "name"), [("ISO-8859-1", "José"), ("ISO-8859-2", "Łódź"), ("Shift_JIS", "田中")])
+@pytest.mark.parametrize("saved_as", [None, "utf-8", "utf-16"])
+def test_the_declared_encoding_applies_to_what_is_not_unicode(saved, declared, name, saved_as):
+    assert read_network(saved(declaring(declared, name).encode(saved_as or declared))).nodes.tolist() == [name]
+
+
+@pytest.mark.parametrize(
+    ("declared", "cause"),
+    [("UTF-8", "not valid UTF-8"), ("UTF-16", "not valid UTF-16"), ("ANSI_X", "no encoding"), ("hex", "no encoding")],
+)
+def test_a_false_declaration_is_refused_until_the_encoding_is_named(saved, declared, cause):
+    path = saved(declaring(declared, "José").encode("cp1252"))
+    with pytest.raises(InputError, match=cause):
+        read_network(path)
+    assert read_network(path, encoding="cp1252").nodes.tolist() == ["José"]
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import random
 import struct
 import subprocess
 import sys
+from itertools import product
 
 import pyarrow as pa
 import pytest
@@ -44,6 +45,31 @@ def test_the_first_accent_may_come_late_and_anywhere_in_a_block(saved, monkeypat
     for padding in range(100, 170):
         pairs = {("a" * padding, last)}
         assert set(arcs_of(read_network(saved(table(pairs).encode(encoding)), directed=True))) == pairs
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
+def test_neither_the_sample_nor_a_block_cuts_a_character(saved, monkeypatch, encoding):
+    monkeypatch.setattr(source, "BLOCK", 64)
+    for padding, name in product(range(1, 70), ["😀", "田中", "محمد"]):
+        pairs = {("a" * padding, name * 3), (name * 3, "b")}
+        mark = "" if encoding == "utf-8" else "\ufeff"
+        assert set(arcs_of(read_network(saved((mark + table(pairs)).encode(encoding)), directed=True))) == pairs
+
+
+@pytest.mark.parametrize("rows_between", [1, 100])
+def test_windows_1252_below_utf_8_is_refused_at_its_line(saved, monkeypatch, rows_between):
+    monkeypatch.setattr(source, "BLOCK", 64)
+    above = table([("José", "Ana"), *[("Ana", "Bea")] * rows_between])
+    with pytest.raises(InputError, match="save it as UTF-8, or name its `encoding`") as caught:
+        read_network(saved(above.encode() + "José,Bea\r\n".encode("cp1252")))
+    assert caught.value.line == rows_between + 3
+
+
+@allowing("Windows-1252")
+def test_utf_8_below_windows_1252_is_refused_at_its_line(saved):
+    with pytest.raises(InputError, match="this line is in UTF-8") as caught:
+        read_network(saved(table([("José", "Ana"), ("Ana", "Bea")]).encode("cp1252") + "José,Bea\r\n".encode()))
+    assert caught.value.line == 4
 
 
 def test_windows_1252_is_announced_unless_it_was_named(saved, recwarn):

@@ -212,7 +212,7 @@ def test_notices(saved, text, notice):
         (CSV + "a,b,\n", 6, "missing"),
         (CSV + "a,b,1e999999999\n", 6, "not a number"),
         ("source;target;weight\na;b;1,200\n", 2, "read the file with decimal=',' or decimal='.'"),
-        (CSV.encode() + "é,b,1\n".encode("cp1252"), 2, "this line is in UTF-8, but others are not"),
+        (CSV.encode() + "é,b,1\n".encode("cp1252"), 6, "not valid utf_8 throughout"),
         (gzip.compress(CSV.encode())[:-9], None, "cut short"),
         (workbook()[:-40], None, "damaged"),
         (parquet()[:-9], None, "Parquet"),

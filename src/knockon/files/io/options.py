@@ -49,9 +49,14 @@ def checked(options: TableOptions) -> TableOptions:
     if options.get("decimal") not in (None, ".", ","):
         raise InputError("the decimal mark must be '.' or ','")
     if encoding := options.get("encoding"):
-        try:
-            "".encode(encoding)
-            codecs.getincrementaldecoder(encoding)
-        except LookupError:
-            raise InputError(f"there is no encoding {shown(encoding)}; try utf-8, cp1251 or shift_jis") from None
+        check_encoding(encoding)
     return {**options, "delimiter": delimiter}
+
+
+def check_encoding(name: str, source: str | None = None) -> None:
+    """Raise InputError unless Python can decode text in the named encoding."""
+    try:
+        "".encode(name)  # refuses a codec that is not for text
+        codecs.getincrementaldecoder(name)
+    except (LookupError, UnicodeError):
+        raise InputError(f"there is no encoding {shown(name)}; try utf-8, cp1251 or shift_jis", source) from None

@@ -11,17 +11,13 @@ import numpy as np
 
 from knockon._support.messages import option
 from knockon.errors import InputError, notify
+from knockon.files.io.encoding import WINDOWS_1252, declared_encoding, unicode_form
+from knockon.files.io.options import check_encoding
 
 HEAD = 1 << 16  # bytes that are looked at to tell formats apart
 MAX_LINE = 1 << 26
 MAX_WHOLE = 1 << 31  # for formats that cannot be read in pieces
 
-_WINDOWS_1252 = "cp1252"
-_UNICODE = ["utf_8", "utf_16", "utf_32"]
-_UNMARKED = ["utf_16_le", "utf_16_be"]
-# Up to an ASCII byte that ends a group of four, since no Unicode form is in mid-character there.
-_END_OF_CHARACTER = re.compile(rb"(?:.{4})*?.{3}[\0-\x7f]|.*", re.S)
-_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
 _MOST_CONTROLS = 8  # among the first characters of a text
 _FIRST_CHARACTERS = 1024
@@ -33,19 +29,16 @@ class Text:
     """The text of a file, recoded as UTF-8 with LF for every line end.
 
     `head` is its start. The whole can be read once, by `chunks`, `blocks` or `read`. A given `encoding` is obeyed.
-    Without one, text that is not Unicode is taken to be in `code_page`, or in what its XML declares.
+    Without one, text that is not Unicode is read in `code_page`, in what its XML declares, or in Windows-1252.
     """
 
     def __init__(self, name: str, chunks: Iterator[bytes], encoding: str | None, code_page: str | None) -> None:
         self._name = name
         self._composer = Composer(name)
         self._line = 1
-        self._told_of_guess = False
         first = next(chunks)
-        declaration = _XML_DECLARATION.match(first)
         self._encoding = encoding
-        self._code_page = _code_page(code_page or (declaration and declaration[1].decode()))
-        self._is_encoding_named = bool(encoding) or self._code_page != _WINDOWS_1252
+        self._code_page = code_page or declared_encoding(first)
         self._rest = self._as_utf8(chain([first], chunks))
         self._first = next(self._rest).removeprefix(codecs.BOM_UTF8)
         self.head = self._first[:HEAD].decode(errors="ignore")
@@ -87,7 +80,6 @@ class Text:
         line_ends = io.IncrementalNewlineDecoder(None, translate=True)
         try:
             for text in self._decoded(chunks):
-                self._check_guess(text)
                 chunk = line_ends.decode(text).encode()
                 self._line += count_lines(chunk)
                 yield chunk
@@ -99,33 +91,31 @@ class Text:
         yield line_ends.decode("", final=True).encode()
 
     def _decoded(self, chunks: Iterator[bytes]) -> Iterator[str]:
-        """Yield the chunks as text.
-
-        Unless the encoding is known, the first chunk that is not plain ASCII decides it.
-        """
+        """Yield the chunks as text. Plain ASCII needs no encoding, so the first chunk that holds more decides it."""
         for chunk in chunks:
             if self._encoding is None and chunk.isascii() and b"\0" not in chunk:
                 yield chunk.decode()
                 continue
-            following = next(chunks, b"")
-            sample = chunk + next(_END_OF_CHARACTER.finditer(following))[0]
-            self._encoding = self._encoding or _unicode_form(sample) or self._code_page
-            yield from codecs.iterdecode(chain([chunk, following], chunks), self._encoding)
+            following = next(chunks, b"")  # the chunk may end in mid-character
+            known = self._encoding or unicode_form(chunk + following) or self._code_page
+            self._encoding = known or WINDOWS_1252
+            check_encoding(self._encoding, self._name)
+            texts = codecs.iterdecode(chain([chunk, following], chunks), self._encoding)
+            yield from texts if known else self._announced(texts)
 
-    def _check_guess(self, text: str) -> None:
-        """Give a notice if the encoding was guessed to be Windows-1252, and refuse text that is partly in UTF-8.
+    def _announced(self, texts: Iterator[str]) -> Iterator[str]:
+        """Yield text that is assumed to be Windows-1252, with a notice once its start has been decoded.
 
-        That code page fits nearly any bytes, so it could split one person into José and JosÃ©.
+        Text that is partly in UTF-8 is refused, since it could split one person into José and JosÃ©.
         """
-        if self._is_encoding_named or self._encoding != _WINDOWS_1252:
-            return
-        if garbled := _GARBLED_ACCENT.search(text):
-            cause = f"this line is in UTF-8, but others are not; save it all as UTF-8, or name its {option('encoding')}"
-            raise InputError(cause, self._name, self._line + text.count("\n", 0, garbled.start()))
-        if not self._told_of_guess:
-            self._told_of_guess = True
-            advice = f"{option('encoding')} names another"
-            notify(f"the text is not UTF-8, so it was read as Windows-1252; {advice}", self._name)
+        first = next(texts)
+        notify(f"the text is not UTF-8, so it was read as Windows-1252; {option('encoding')} names another", self._name)
+        for text in chain([first], texts):
+            if garbled := _GARBLED_ACCENT.search(text):
+                advice = f"save it all as UTF-8, or name its {option('encoding')}"
+                line = self._line + text.count("\n", 0, garbled.start())
+                raise InputError(f"this line is in UTF-8, but others are not; {advice}", self._name, line)
+            yield text
 
     def _tidy(self, block: bytes) -> bytes:
         """Remove byte order marks from a block of UTF-8, and join its accents to their letters."""
@@ -150,32 +140,6 @@ class Composer:
             self._has_told = True
             notify("accents typed as separate characters were joined to their letters", self._source)
         return normal
-
-
-def _unicode_form(sample: bytes) -> str | None:
-    """Return the Unicode encoding that the bytes are in, such as "utf_16", or None if they are in none.
-
-    The library judges text as prose, and among all encodings would take many a short table for the wrong one. So no
-    amount of "mess" rules a candidate out, and UTF-16 without its mark, which fits almost any bytes, needs a zero byte.
-    """
-    from charset_normalizer import from_bytes
-
-    candidates = [*_UNICODE, *_UNMARKED, _WINDOWS_1252] if b"\0" in sample else _UNICODE
-    match = from_bytes(sample, cp_isolation=candidates, threshold=float("inf"), preemptive_behaviour=False).best()
-    return match.encoding if match and match.encoding != _WINDOWS_1252 else None
-
-
-def _code_page(name: str | None) -> str:
-    """Return the codec for text that turns out not to be Unicode: the named one, or else Windows-1252.
-
-    Files that are said to be Unicode, ASCII or Latin-1, and are not, come from Windows.
-    """
-    try:
-        codec = codecs.lookup(name or _WINDOWS_1252).name
-        "".encode(codec)  # refuses a codec that is not for text
-    except (LookupError, UnicodeError):
-        return _WINDOWS_1252
-    return _WINDOWS_1252 if codec.startswith("utf") or codec in ("ascii", "iso8859-1") else codec
 
 
 def count_lines(block: bytes) -> int:
