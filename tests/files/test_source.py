@@ -122,6 +122,14 @@ def test_known_binary_formats_are_refused_by_name(saved, content, name):
         read_network(saved(content))
 
 
+@allowing("control character")
+def test_a_stray_zero_byte_does_not_make_a_file_utf_16(saved):
+    for padding in range(1, 9):
+        pairs = {("Eva\0" + "s" * padding, "Béa")}
+        content = table(pairs) + "Ana,Cruz\r\n"
+        assert set(arcs_of(read_network(saved(content.encode()), directed=True))) == pairs | {("Ana", "Cruz")}
+
+
 def test_a_long_cell_is_read_and_the_host_is_left_alone(saved):
     script = """
 import csv, sys

@@ -27,12 +27,12 @@ def unicode_form(start: bytes) -> str | None:
     their line, and do not make the whole file pass for a code page.
 
     The library ranks encodings as it would for prose, and takes many a short table for the wrong one. So it is not
-    offered those that fit almost any bytes: a code page, or UTF-16 with neither a byte order mark nor a zero byte.
+    offered those that fit almost any bytes: a code page, or UTF-16 with neither a byte order mark nor zero bytes.
     """
     from charset_normalizer import from_bytes
 
     sample = next(_SAMPLE.finditer(start))[0]
-    candidates = _UNICODE + _UNMARKED if b"\0" in sample else _UNICODE
+    candidates = _UNICODE + _UNMARKED if sample.count(0) > 1 else _UNICODE
     match = from_bytes(sample, cp_isolation=candidates, threshold=float("inf"), preemptive_behaviour=False).best()
     return match.encoding if match else None
 
