@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from knockon._data.arrays import Array, first_true
 from knockon._data.decimals import are_plain_decimals
+from knockon._data.money import Money, as_money
 from knockon._data.origin import Origin
 from knockon._support.messages import phrased
 
@@ -20,6 +21,7 @@ _WITH_DECIMALS = {
     mark: re.compile(rf"[-+]?(\d{{1,3}}(\{other}\d{{3}})+|\d*)\{mark}\d+%?") for mark, other in _OTHER.items()
 }
 _GAP = r"[ '\x{a0}\x{202f}]"  # what stands between thousands in French and Swiss tables
+_FIGURE = r"^\s*[-+\x{2212}]?[\p{Nd}.,]+([eE][-+]?\d+)?[\s\p{Z}]*(%|/ *\d+)?\s*$"
 _FIRST_CELLS = 1000  # nearly always enough to show the mark, which spares a scan of the rest
 
 
@@ -38,7 +40,7 @@ class Notation:
     typed_lines: Mapping[int, Array] = field(default_factory=dict)
 
     def plain(self, cells: pa.ChunkedArray, column: int, origin: Origin) -> pa.ChunkedArray:
-        """Rewrite a column's numbers with decimal points, and without marks for thousands."""
+        """Rewrite a column's numbers with decimal points, and without a currency or marks for thousands."""
         return self.plain_except(cells, self.typed(column, len(cells), origin), origin)
 
     def typed(self, column: int, rows: int, origin: Origin) -> Array:
@@ -55,30 +57,53 @@ class Notation:
             return pc.if_else(typed, cells, self._rewritten(pc.if_else(typed, "", cells), origin))
         return self._rewritten(cells, origin)
 
-    def _rewritten(self, cells: pa.ChunkedArray, origin: Origin) -> pa.ChunkedArray:
+    def _rewritten(self, written: pa.ChunkedArray, origin: Origin) -> pa.ChunkedArray:
         """Find the cells' decimal mark, and rewrite them with points and no marks for thousands.
 
-        A misfit is an error.
+        A misfit is an error. A cell that is no number stays as it was typed, so that a later message can quote it.
         """
-        if self.mark != "," and are_plain_decimals(cells) and not _may_be_grouped(cells):
-            return cells
+        if self.mark != "," and are_plain_decimals(written) and not _may_be_grouped(written):
+            return written
+        money = as_money(written, origin)
+        cells = written if money is None else money.figures
         has_gaps = pc.match_substring_regex(cells, rf"^[-+]?\d{{1,3}}({_GAP}\d{{3}})+([.,]\d*)?$")
         cells = pc.if_else(has_gaps, pc.replace_substring_regex(cells, _GAP, ""), cells)
+        is_figure = pc.match_substring_regex(cells, _FIGURE)
+        cells = pc.if_else(is_figure, cells, "")
         misfits = {mark: _first_misfit(cells, mark) for mark in _OTHER}
         fitting = [mark for mark, row in misfits.items() if row is None]
         if self.mark:
             mark = self.mark
         elif len(fitting) == 2:
-            mark = self._settle_doubt(cells, origin)
+            mark = self._settle_money(money, cells, written, origin) if money else self._settle_doubt(cells, origin)
         elif fitting:
             mark = fitting[0]
         else:
             mark = "."
         row = misfits[mark]
         if row is not None:
-            cause = f"{cells[row].as_py()!r} is not a number with the decimal mark {mark!r}"
+            cause = f"{written[row].as_py()!r} is not a number with the decimal mark {mark!r}"
             raise origin.error(row, f"{cause}; write it like 1200 or 0{mark}25")
-        return pc.replace_substring(pc.replace_substring(cells, _OTHER[mark], ""), ",", ".")
+        plain = pc.replace_substring(pc.replace_substring(cells, _OTHER[mark], ""), ",", ".")
+        return pc.if_else(is_figure, plain, written)
+
+    def _settle_money(self, money: Money, cells: pa.ChunkedArray, written: pa.ChunkedArray, origin: Origin) -> str:
+        """Choose the decimal mark for sums of money that fit both. Real doubt is an error.
+
+        `cells` are the figures of the sums that are `written`.
+        """
+        used = [mark for mark in _OTHER if _any_match(cells, re.escape(mark))]
+        if not used:
+            return "."
+        separator, shown = used[0], self._shown_elsewhere
+        if len(used) == 1 and money.groups_with(separator, cells):
+            if shown != separator:
+                return _OTHER[separator]
+        elif len(used) == 1 and shown is not None:
+            return shown
+        row = int(np.argmax(pc.match_substring(cells, separator)))
+        subject = f"the {'comma' if separator == ',' else 'point'} in {written[row].as_py()!r}"
+        raise origin.error(row, f"{subject} could mark decimals or thousands; {_how_to_choose(',', '.')}")
 
     def _settle_doubt(self, cells: pa.ChunkedArray, origin: Origin) -> str:
         """Choose the decimal mark for a column that fits both, because each point or comma has three digits after it.
