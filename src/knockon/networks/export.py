@@ -9,6 +9,7 @@ import numpy as np
 from knockon._data.arrays import Array
 from knockon._data.columns import ROW_NUMBER_NAMES, to_list
 from knockon._data.results import Result, ResultColumn, as_list
+from knockon._support.messages import listed
 from knockon.networks.graph import Graph
 from knockon.networks.labelled import LabelledGraph, NodeTable
 from knockon.networks.typed_cells import typed_cells
@@ -93,13 +94,16 @@ def _typed_columns(table: NodeTable, network: LabelledGraph) -> Iterator[tuple[s
     """Yield the name and the values of each column in a table of nodes, with a file's text converted to types.
 
     Values from Python objects have their types already. A file's columns that only name or number the rows are left
-    out.
+    out, and so are those of a panel that differ between a node's rows.
     """
     frame = table.frame
+    if table.clashes:
+        varying = listed([frame.names[index] for index in table.clashes])
+        frame.origin.notify(f"left out the columns that differ between a node's rows: {varying}")
     labels = network.labels.array[table.nodes].tolist()
     for index, name in enumerate(frame.names):
         cells = to_list(frame.column(index))
         if not frame.origin.source:
             yield name, cells
-        elif name not in ROW_NUMBER_NAMES and cells != labels:
+        elif name not in ROW_NUMBER_NAMES and cells != labels and index not in table.clashes:
             yield name, typed_cells(frame, index, table.types.get(index))

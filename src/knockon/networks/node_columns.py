@@ -13,7 +13,6 @@ from knockon._data.columns import (
     as_column,
     cell,
     columns_in_words,
-    find_column,
     is_integer,
     is_text,
     to_list,
@@ -43,7 +42,7 @@ class NodeColumn:
     """The values that the user gave for some nodes, as the argument `keyword`.
 
     Row r of the frame's column `index` is about nodes[r]. If the column `expects_gaps`, a node without a value needs no
-    notice.
+    notice. `written` holds the cells as they were typed, if the frame has them rewritten.
     """
 
     keyword: str
@@ -52,6 +51,7 @@ class NodeColumn:
     frame: Frame
     index: int
     expects_gaps: bool = False
+    written: Column | None = None
 
     @property
     def name(self) -> str:
@@ -63,7 +63,7 @@ class NodeColumn:
 
     def error(self, row: int, problem: str) -> InputError:
         """Make an error about the value in one row, naming its node and its keyword."""
-        value = cell(self.cells, row)
+        value = cell(self.cells if self.written is None else self.written, row)
         subject = f"in {option(self.keyword)}, the value {'NaN' if value is None else shown(value)}"
         return self.frame.origin.error(row, f"{subject} of node {self.labels[self.nodes[row]]!r} {problem}")
 
@@ -82,7 +82,7 @@ class NodeColumn:
         cells, filled = self.frame.number_cells(self.index)
         rows = np.flatnonzero(filled)
         frame = Frame([self.name], [cells], origin=self.frame.origin.subset(rows))
-        return replace(self, nodes=self.nodes[rows], frame=frame, index=0)
+        return replace(self, nodes=self.nodes[rows], frame=frame, index=0, written=self.cells.take(rows))
 
     def groups(self, fate: str = "left out {}") -> tuple[Labels, Ids]:
         """Treat the values as names of groups. Return the distinct names, and each node's group number or BLANK.
@@ -122,7 +122,7 @@ def node_column(network: LabelledGraph, given: Any, keyword: str, otherwise: str
     if not isinstance(given, str):
         return values_by_node(network.labels, given, keyword)
     for table in network.tables():
-        index = find_column(table.frame.names, given, table.frame.origin.source)
+        index = table.find(given)
         if index is not None:
             return NodeColumn(keyword, network.labels, table.nodes, table.frame, index)
     frames = [table.frame for table in network.tables() if table.frame.names]

@@ -21,7 +21,8 @@ from knockon.files.io.source import open_source
 from knockon.files.networks.edge_lists.surveys import SPELLINGS, direction_in_words
 from knockon.files.networks.registry import format_of
 from knockon.files.networks.request import Listing, Request
-from knockon.files.nodes.table import with_node_table
+from knockon.files.nodes.offsets import Positions
+from knockon.files.nodes.table import NamedSheet, sheet_of_people, with_node_table, with_sheet_of_people
 from knockon.networks.building.adjacency import Repeats, check_repeats
 from knockon.networks.building.columns import Targets
 from knockon.networks.building.timing import Timing
@@ -101,7 +102,8 @@ def read_network(
         Whether nodes go by their ids, in a format that also gives them labels.
     nodes
         A table with a row for each node, whose columns become node attributes, and overrule those of a graph file.
-        Those in it who have no edges join the network.
+        Those in it who have no edges join the network. If a node has several rows, the columns that are the same on
+        all of them can be used. By default, it is a workbook's other sheet that plainly lists the nodes.
     node_column
         Its column of labels. By default, that is the one called "node", or else the one that holds the network's.
     **options
@@ -142,7 +144,7 @@ def read_network(
     if spelling not in (None, *SPELLINGS):
         raise InputError(f"{option('spelling')} must be 'nearest' or 'exact', not {shown(spelling)}")
 
-    listing = _read(path, request, options)
+    listing, people = _read(path, request, options, seeks_people=nodes is None)
     with progress("Building the network"):
         report_lookalikes(listing.edges.labels, listing.edges.origin)
         network = build(listing.edges, reverse, repeats, timing=timing)
@@ -152,14 +154,26 @@ def read_network(
     record = replace(record_of(network), spreaders=listing.spreaders)
     if listing.attributes is not None:
         record = replace(record, read_attributes=partial(listing.attributes, options.get("decimal")))
-    return Network(record if nodes is None else with_node_table(record, nodes, node_column, options))
+    if nodes is not None:
+        record = with_node_table(record, nodes, node_column, options)
+    elif people is not None:
+        record = with_sheet_of_people(record, people)
+    if isinstance(listing.edges.labels, Positions):
+        listing.edges.origin.notify(f"read as an adjacency matrix, with nodes numbered from {record.labels[0]}")
+    return Network(record)
 
 
-def _read(path: FilePath, request: Request, options: TableOptions) -> Listing:
-    """Read a file's edges in whichever format it has, and apply the direction that the user asked for."""
+def _read(
+    path: FilePath, request: Request, options: TableOptions, *, seeks_people: bool
+) -> tuple[Listing, NamedSheet | None]:
+    """Read a file's edges in whichever format it has, and apply the direction that the user asked for.
+
+    Also return a workbook's sheet of people, if one is sought and found.
+    """
     with open_source(path, options) as source:
         chosen = format_of(source, request)
         listing = chosen.read(source, request)
+        people = sheet_of_people(source, listing.edges.labels) if seeks_people else None
     pa.default_memory_pool().release_unused()  # the columns as they were read, before the build needs room
 
     edges = listing.edges
@@ -169,7 +183,7 @@ def _read(path: FilePath, request: Request, options: TableOptions) -> Listing:
         edges.origin.notify(f"the file declares its edges undirected, so {option('directed', True)} was not applied")
     if request.directed is False:
         edges = replace(edges, directed=False)
-    return replace(listing, edges=edges, title=listing.title or chosen.title)
+    return replace(listing, edges=edges, title=listing.title or chosen.title), people
 
 
 def _contents(network: Network) -> str:

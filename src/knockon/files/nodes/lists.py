@@ -9,6 +9,7 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
+from knockon._data.arrays import Array
 from knockon._data.columns import ColumnName, as_column, column_index, name_key, usual_column
 from knockon._data.frame import Frame
 from knockon._data.labels.labels import Labels, Located
@@ -94,6 +95,11 @@ def read_thresholds(path: FilePath, known: Labels, main: TableOptions) -> NodeCo
 def without_float_marks(cells: pa.ChunkedArray, known: Labels) -> pa.ChunkedArray:
     """Rewrite 12.0 as 12 if the known labels are numbers, since pandas writes ids so in a column with a gap."""
     return whole_ids(cells) if known.are_numbers else cells
+
+
+def are_known(cells: pa.ChunkedArray, known: Labels) -> Array:
+    """Return a mask of the cells that name a known node."""
+    return known.find(without_float_marks(cells, known)) >= 0
 
 
 def _from_text(source: Source, known: Labels, wanted: Wanted) -> NodeList:

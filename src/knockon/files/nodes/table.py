@@ -1,25 +1,36 @@
 """A table with a row for each node, joined to a network."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon._data.arrays import Array
-from knockon._data.columns import Column, ColumnName, blank_rows, name_key, usual_column
+from knockon._data.columns import ColumnName, blank_rows, name_key, usual_column
 from knockon._data.frame import Frame
-from knockon._data.labels.labels import Labels, first_repeat
+from knockon._data.labels.labels import Labels
 from knockon._guessing.header import Expected
 from knockon._support.messages import counted, listed, option
 from knockon._support.progress import announce
+from knockon.errors import InputError, notify
 from knockon.files.io.options import FilePath, NamedColumns, TableOptions
-from knockon.files.io.source import open_source
-from knockon.files.nodes.lists import NODE_NAMES, without_float_marks
+from knockon.files.io.source import Container, Source, open_source
+from knockon.files.nodes.headings import with_headings
+from knockon.files.nodes.lists import NODE_NAMES, are_known, without_float_marks
+from knockon.files.nodes.offsets import aligned
+from knockon.files.nodes.panels import by_node
 from knockon.files.tables.opening import open_table
-from knockon.networks.labelled import LabelledGraph, NodeTable
+from knockon.files.tables.table import Table
+from knockon.networks.labelled import LabelledGraph
 
 _RIVAL_SHARE = 0.9  # of the best column's matches, from which another column might be the one that was meant
+
+
+class NamedSheet(NamedTuple):
+    name: str
+    frame: Frame
 
 
 def with_node_table(
@@ -29,46 +40,95 @@ def with_node_table(
 
     `column` holds their labels. Nodes that only the table names are added to the network, without edges.
     """
-    known = network.labels
     file = NamedColumns.of(path)
     with open_source(file.path, main, is_main=False) as source:
-        table = open_table(source, Expected(NODE_NAMES, [column, *file.columns]))
-        table.doubt = None  # the network's labels show what the first row is
-        frame = _with_header(table.frame(), known)
-    index = _node_column(frame, known) if column is None else frame.index(column)
+        frame = _frame(_open(source, network.labels, Expected(NODE_NAMES, [column, *file.columns])))
+    return _joined(network, frame, column)
+
+
+def sheet_of_people(source: Source, known: Labels) -> NamedSheet | None:
+    """Read the one other sheet that plainly lists the nodes, if the network's file is a workbook and has one.
+
+    Call it once the edges are read, while the file is still open.
+    """
+    if source.container is not Container.WORKBOOK:
+        return None
+    from knockon.files.nodes.sheets import plain_sheets_of_people
+    from knockon.files.tables.workbook import unread_sheets
+
+    sheets = plain_sheets_of_people(unread_sheets(source, is_quiet=True), known)
+    if len(sheets) > 1:
+        names = listed([sheet.name for sheet in sheets])
+        notify(f"the sheets {names} each list the nodes, so none was used; see {option('nodes')}", source.name)
+    if len(sheets) != 1:
+        return None
+    return NamedSheet(sheets[0].name, _frame(sheets[0].table(source.name, Expected(NODE_NAMES), {})))
+
+
+def with_sheet_of_people(network: LabelledGraph, sheet: NamedSheet) -> LabelledGraph:
+    """Return the network with the sheet attached as its table of nodes.
+
+    Nobody asked for it, so a sheet that does not fit is passed over with a notice.
+    """
+    origin = sheet.frame.origin
+    try:
+        joined = _joined(network, sheet.frame, None)
+    except InputError as error:
+        origin.notify(f"sheet {sheet.name!r} was not used as the table of {option('nodes')}: {error.cause}")
+        return network
+    taken = f"took sheet {sheet.name!r} as the table of nodes"
+    if lone := len(joined.labels) - len(network.labels):
+        origin.notify(f"{taken}, which adds {counted(lone, 'node')} without edges; {option('nodes')} names another")
+    else:
+        announce(f"{origin.source}: {taken}")
+    return joined
+
+
+def _open(source: Source, known: Labels, expected: Expected) -> Table:
+    """Open a table of nodes. In a workbook, the network's labels show which sheet that is."""
+    if source.container is not Container.WORKBOOK:
+        return open_table(source, expected)
+    from knockon.files.nodes.sheets import named_sheet_of_people
+    from knockon.files.tables.workbook import unread_sheets
+
+    sheets = unread_sheets(source, is_quiet=False)
+    if not sheets:
+        return open_table(source, expected)  # which tries hidden sheets, and says what is wrong
+    sheet = named_sheet_of_people(sheets, known, expected.given, source.name)
+    if len(sheets) > 1:
+        notify(
+            f"took sheet {sheet.name!r} of {listed([one.name for one in sheets])} as the table of nodes", source.name
+        )
+    return sheet.table(source.name, expected, source.options)
+
+
+def _frame(table: Table) -> Frame:
+    table.doubt = None  # the network's labels show what the first row is
+    return table.frame()
+
+
+def _joined(network: LabelledGraph, frame: Frame, column: ColumnName | None) -> LabelledGraph:
+    """Return the network with this table attached, and with the nodes that only the table names."""
+    frame, other_headings = with_headings(frame, network.labels)
+    index = _node_column(frame, network.labels) if column is None else frame.index(column)
     frame = _without_blank_rows(frame, index)
+    known = aligned(network.labels, frame.column(index), frame.origin)
 
     cells = without_float_marks(frame.column(index), known)
     ids = known.find(cells).copy()
     is_new = ids < 0
     new_labels = pc.dictionary_encode(pa.chunked_array(cells).filter(is_new).combine_chunks())
     ids[is_new] = len(known) + new_labels.indices.to_numpy()
-    if (row := first_repeat(ids)) is not None:
-        advice = f"keep one, or name another column with {option('node_column')}"
-        raise frame.origin.error(row, f"node {cells[row].as_py()!r} has a second row; {advice}")
-    _report_one_sided(frame, known, ids, new_labels.dictionary)
+    table = replace(by_node(frame, index, ids), other_headings=other_headings)
+    _report_one_sided(frame, known, table.nodes, new_labels.dictionary)
 
     labels = Labels(pa.concat_arrays([known.values, new_labels.dictionary])) if is_new.any() else known
-    added = f", and added the {is_new.sum():,} without edges to the network" if is_new.any() else ""
-    announce(f"{frame.origin.source}: read {counted(len(ids), 'node')}, from column {frame.names[index]!r}{added}")
-    graph = network.graph.with_lone_nodes(len(labels) - len(known))
-    return replace(network, graph=graph, labels=labels, table=NodeTable(ids, frame))
-
-
-def _with_header(frame: Frame, known: Labels) -> Frame:
-    """Take the first row of a headerless table as its header, if it has several columns and names no known node."""
-    columns = [frame.column(index) for index in range(len(frame.names))]
-    if frame.has_header or len(columns) == 1 or len(columns[0]) < 2:
-        return frame
-    if any(_matches(column[:1], known).any() for column in columns):
-        return frame
-    names = [column[0].as_py() for column in columns]
-    return replace(frame.take(np.arange(1, len(columns[0]))), names=names, has_header=True)
-
-
-def _matches(cells: Column, known: Labels) -> Array:
-    """Return a mask of the cells that name a known node."""
-    return known.find(without_float_marks(cells, known)) >= 0
+    lone = len(labels) - len(known)
+    rows = f" in {len(ids):,} rows" if len(ids) > len(table.nodes) else ""
+    added = f", and added the {lone:,} without edges to the network" if lone else ""
+    nodes = counted(len(table.nodes), "node")
+    announce(f"{frame.origin.source}: read {nodes}{rows}, from column {frame.names[index]!r}{added}")
+    return replace(network, graph=network.graph.with_lone_nodes(lone), labels=labels, table=table)
 
 
 def _node_column(frame: Frame, known: Labels) -> int:
@@ -80,7 +140,7 @@ def _node_column(frame: Frame, known: Labels) -> int:
     if named is not None:
         return named
     columns = [pa.chunked_array(frame.column(index)) for index in range(len(frame.names))]
-    counts = np.array([_matches(pa.chunked_array([pc.unique(column)]), known).sum() for column in columns])
+    counts = np.array([are_known(pa.chunked_array([pc.unique(column)]), known).sum() for column in columns])
     best = int(counts.argmax())
     advice = f"name the column of nodes with {option('node_column')}"
     if 2 * counts[best] < min(len(columns[0]), len(known)) or counts[best] == 0:

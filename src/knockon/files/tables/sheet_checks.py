@@ -17,7 +17,7 @@ from xml.parsers import expat
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knockon.errors import InputError, notify
+from knockon.errors import InputError
 from knockon.files.io.text import MAX_WHOLE
 
 MAX_CELLS = 100_000_000
@@ -46,18 +46,19 @@ def check_workbook(stream: IO[bytes], source: str) -> None:
                 _check_ods_sheets(content, source)
 
 
-def check_sheet(stream: IO[bytes], name: str, source: str) -> None:
-    """Refuse an xlsx sheet that spans too many cells, and give a notice if it has cells with errors such as #REF!."""
+def check_sheet(stream: IO[bytes], name: str, source: str) -> str | None:
+    """Refuse an xlsx sheet that spans too many cells. Describe its first cell with an error such as #REF!, if any."""
     if not zipfile.is_zipfile(stream):
-        return
+        return None
     with zipfile.ZipFile(stream) as archive:
         path = _sheet_path(archive, name)
         if path not in archive.namelist():
-            return
+            return None
         sheet = archive.read(path)
     may_hold_errors = b'"e"' in sheet or b"'e'" in sheet  # the type of such a cell
     if may_hold_errors or not _fills_declared_rectangle(sheet):
-        _check_xlsx_sheet(sheet, name, source)
+        return _check_xlsx_sheet(sheet, name, source)
+    return None
 
 
 def _sheet_path(archive: zipfile.ZipFile, name: str) -> str:
@@ -110,15 +111,14 @@ class _FilledCells:
         self._parser.CharacterDataHandler = None
 
 
-def _check_xlsx_sheet(sheet: bytes, name: str, source: str) -> None:
-    """Scan a sheet's XML, refuse it if its filled cells span too much, and give a notice of the first error cell."""
+def _check_xlsx_sheet(sheet: bytes, name: str, source: str) -> str | None:
+    """Scan a sheet's XML, refuse it if its filled cells span too much, and describe its first error cell, if any."""
     cells = _FilledCells(sheet)
     letters, digits = pc.extract_regex(pa.array(cells.addresses, pa.string()), _ADDRESS).drop_null().flatten()
     rows = {range(row, row + 1) for row in pc.unique(digits.cast(pa.int64())).to_pylist()}
     columns = {range(column, column + 1) for column in map(_column_number, pc.unique(letters).to_pylist())}
     _check_extent(rows, columns, name, source)
-    if cells.first_error:
-        notify(f"cells with errors were read as empty; the first is {cells.first_error}", source)
+    return cells.first_error
 
 
 def _check_ods_sheets(content: IO[bytes], source: str) -> None:

@@ -15,6 +15,7 @@ from knockon._guessing.preview import SAMPLE_ROWS
 from knockon._support.messages import listed, option
 from knockon.errors import InputError, notify
 from knockon.files.io.foreign import refusing
+from knockon.files.io.options import TableOptions
 from knockon.files.io.source import Source
 from knockon.files.io.text import Composer
 from knockon.files.tables.delimited import NumberedRow
@@ -27,30 +28,36 @@ _SHOWN_DIGITS = 15  # what a spreadsheet shows, and so what was typed, even afte
 _NUMBER_TYPES = (int, float, bool)
 
 
-class _Sheet(NamedTuple):
+class Sheet(NamedTuple):
+    """The rows of a sheet that hold anything, as text."""
+
     name: str
     rows: list[NumberedRow]
     notation: Notation
+    first_error: str | None  # the first cell with an error such as #REF!
 
     def suits(self, expected: Expected) -> bool | None:
         """Tell whether the sheet seems to hold what the reader expects, or return None if that is unclear."""
         sample = [cells for _, cells in self.rows[:SAMPLE_ROWS]]
         return has_expected_columns(sample, expected) or expected.suits(sample)
 
+    def table(self, source: str, expected: Expected, options: TableOptions) -> Table:
+        if self.first_error:
+            notify(f"cells with errors were read as empty; the first is {self.first_error}", source)
+        return replace(table_from_rows(source, self.rows, expected, options), notation=self.notation)
+
 
 def open_sheet(source: Source, expected: Expected) -> Table:
     """Open a sheet as a table: the one that the user named, or else the first with rows.
 
-    If that does not suit the reader, the first visible sheet that does is taken. Hidden sheets are tried last.
+    If that does not suit the reader, the first visible sheet that does is taken. Hidden sheets are tried last. The
+    source's options then name the sheet that was read.
     """
     wanted = source.options.get("sheet")
     stream = source.seekable()
     with refusing("spreadsheet", source.name, CalamineError, ParseError, ValueError):
-        check_workbook(stream, source.name)
-        stream.seek(0)
-        workbook = CalamineWorkbook.from_filelike(stream)
+        workbook, hidden = _open_workbook(stream, source.name)
         names = workbook.sheet_names
-        hidden = {sheet.name for sheet in workbook.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
         in_order = sorted(names, key=hidden.__contains__)
         candidates = in_order if wanted is None else [_sheet_name(names, str(wanted), source.name)]
         sheets = _filled_sheets(workbook, candidates, stream, source)
@@ -62,16 +69,45 @@ def open_sheet(source: Source, expected: Expected) -> Table:
             sheet = next((other for other in sheets if other.name not in hidden and other.suits(expected)), sheet)
     if wanted is None and len(names) > 1:
         notify(f"read sheet {sheet.name!r} of {listed(names)}; {option('sheet')} chooses another", source.name)
-    return replace(table_from_rows(source.name, sheet.rows, expected, source.options), notation=sheet.notation)
+    source.options |= {"sheet": sheet.name}
+    return sheet.table(source.name, expected, source.options)
 
 
-def _filled_sheets(workbook: CalamineWorkbook, names: list[str], stream: IO[bytes], source: Source) -> Iterator[_Sheet]:
+def unread_sheets(source: Source, *, is_quiet: bool) -> list[Sheet]:
+    """Read the visible sheets that have rows, but for the one that `open_sheet` took.
+
+    One that cannot be read is passed over, since it may well not be wanted. That gets a notice unless `is_quiet`.
+    """
+    stream = source.seekable()
+    sheets: list[Sheet] = []
+    with refusing("spreadsheet", source.name, CalamineError, ParseError, ValueError):
+        workbook, hidden = _open_workbook(stream, source.name)
+    for name in workbook.sheet_names:
+        if name not in hidden and name != source.options.get("sheet"):
+            try:
+                sheets += _filled_sheets(workbook, [name], stream, source)
+            except (CalamineError, ParseError, ValueError) as error:
+                if not is_quiet:
+                    cause = error.cause if isinstance(error, InputError) else error
+                    notify(f"passed over sheet {name!r}: {cause}", source.name)
+    return sheets
+
+
+def _open_workbook(stream: IO[bytes], source: str) -> tuple[CalamineWorkbook, set[str]]:
+    """Open a workbook, and return it with the names of its hidden sheets."""
+    check_workbook(stream, source)
+    stream.seek(0)
+    workbook = CalamineWorkbook.from_filelike(stream)
+    return workbook, {sheet.name for sheet in workbook.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
+
+
+def _filled_sheets(workbook: CalamineWorkbook, names: list[str], stream: IO[bytes], source: Source) -> Iterator[Sheet]:
     """Read the named sheets one at a time, and yield those that have any rows."""
     for name in names:
-        check_sheet(stream, name, source.name)
+        first_error = check_sheet(stream, name, source.name)
         rows, notation = _filled_rows(workbook.get_sheet_by_name(name, load_merged_cells=False), source)
         if rows:
-            yield _Sheet(name, rows, notation)
+            yield Sheet(name, rows, notation, first_error)
 
 
 def _sheet_name(names: list[str], wanted: str, source: str) -> str:

@@ -20,6 +20,7 @@ from knockon._support.messages import counted, option
 from knockon.errors import InputError
 from knockon.files.networks.numbering import numbered
 from knockon.files.networks.request import Request
+from knockon.files.nodes.offsets import Positions
 from knockon.files.tables.table import Table
 from knockon.networks.building.edges import Edges
 from knockon.networks.building.matrices import from_matrix
@@ -182,8 +183,7 @@ def _nodes(names: list[str] | None, row_names: pa.ChunkedArray | None, size: int
     elif row_names is not None:
         labels = Labels(pa.chunked_array(row_names).combine_chunks())
     else:
-        origin.notify("read as an adjacency matrix, with nodes numbered from 0")
-        labels = numbered(size, 0)
+        labels = Positions(numbered(size, 0).values)
     row_ids = np.arange(size, dtype=np.int32)
     if row_names is not None:
         row_ids = labels.require(row_names, "row", "the top row", origin)
