@@ -9,7 +9,17 @@ import pyarrow.compute as pc
 
 from knockon._data.accepted import Node
 from knockon._data.arrays import Array, Ids, first_true
-from knockon._data.columns import Column, ColumnName, as_column, cell, first_missing, is_integer, is_text, whole_floats
+from knockon._data.columns import (
+    Column,
+    ColumnName,
+    as_column,
+    cell,
+    first_missing,
+    is_integer,
+    is_text,
+    to_list,
+    whole_floats,
+)
 from knockon._data.forest import Forest, rooted
 from knockon._data.frame import Frame
 from knockon._data.labels.interning import in_declared_order, intern
@@ -17,8 +27,9 @@ from knockon._data.labels.labels import Labels
 from knockon._data.missing import MISSING_WORDS, NO_DATA_CODES, as_word, is_listed, whole_ids
 from knockon._data.origin import Origin
 from knockon._kernels.trees import forest
-from knockon._support.messages import counted, listed, option, phrased
+from knockon._support.messages import counted, listed, phrased
 from knockon.errors import InputError
+from knockon.trees.outsiders import Outsiders, unknown_parent, with_outsiders
 
 _ROOT_MARKS = tuple(map(as_word, (*MISSING_WORDS, *NO_DATA_CODES, 0, -1)))  # a failed look-up is no sign of a root
 _TRIED_PARENTS = 300  # enough to tell a column of parents from any other
@@ -46,10 +57,13 @@ class LabelledForest:
         return self.frame.names[self.frame.index(name)]
 
 
-def forest_from_parents(frame: Frame, node_index: int, parent_index: int, missing: tuple[str, ...]) -> LabelledForest:
+def forest_from_parents(
+    frame: Frame, node_index: int, parent_index: int, missing: tuple[str, ...], *, outside_parents: bool = False
+) -> LabelledForest:
     """Build a forest from a table's column of nodes and its column of their parents.
 
-    The nodes keep the order of their rows. A node with two parents, or a cycle, is an error.
+    The nodes keep the order of their rows. A node with two parents, or a cycle, is an error. So is a parent without a
+    row, unless `outside_parents` makes it a root, after the other nodes.
     """
     origin = frame.origin
     node_column = frame.column(node_index)
@@ -57,15 +71,24 @@ def forest_from_parents(frame: Frame, node_index: int, parent_index: int, missin
     _require_filled(node_column, origin)
     labels, (ids,) = intern([node_column])
     labels, (row_nodes,) = in_declared_order(labels, ids, ids)
-    row_parents = _parent_ids(labels, row_nodes, parent_column, origin, missing)
+    described = len(labels)
+    parent_labels = _without_decimal_points(parent_column, labels)
+    row_parents = labels.find(parent_labels)
+    if outsiders := _outsiders(parent_labels, row_parents, missing):
+        if not outside_parents:
+            row = next(iter(outsiders.values()))
+            raise origin.error(row, unknown_parent(labels, labels[row_nodes[row]], outsiders))
+        labels = with_outsiders(labels, outsiders, origin)
+        row_parents = labels.find(parent_labels)
 
-    parents, clash = by_node(row_parents, row_nodes, len(labels))
+    parents, clash = by_node(_with_roots(row_parents, row_nodes, origin), row_nodes, len(labels))
+    parents[described:] = -1
     if clash is not None:
         earlier = _first_row(row_nodes, row_nodes[clash])
         both = f"{cell(parent_column, earlier)!r} ({origin.place(earlier)}) and {cell(parent_column, clash)!r}"
         raise origin.error(clash, f"node {cell(node_column, clash)!r} has two parents, {both}; a tree allows one")
-    if len(labels) < len(row_nodes):
-        origin.notify(f"merged {counted(len(row_nodes) - len(labels), 'repeated row')}")
+    if described < len(row_nodes):
+        origin.notify(f"merged {counted(len(row_nodes) - described, 'repeated row')}")
 
     children_left = np.zeros(len(labels), np.int32)
     order = np.empty(len(labels) + 1, np.int32)  # the kernel needs a spare entry
@@ -144,20 +167,19 @@ def _require_filled(nodes: Column, origin: Origin) -> None:
         raise origin.error(row, "the node is missing; fill it in or remove the row")
 
 
-def _parent_ids(labels: Labels, row_nodes: Ids, parents: Column, origin: Origin, missing: tuple[str, ...]) -> Ids:
-    """Return the id of each row's parent, or -1 for a root. An unknown parent is an error.
+def _outsiders(parents: Column, ids: Ids, missing: tuple[str, ...]) -> Outsiders:
+    """Find the parents that are no node, as their `ids` show, and no mark of a root either."""
+    rows = np.flatnonzero(ids < 0)
+    rows = rows[~is_listed(parents.take(rows), (*_ROOT_MARKS, *missing))]
+    outsiders: Outsiders = {}
+    for parent, row in zip(to_list(parents.take(rows)), rows.tolist(), strict=True):
+        outsiders.setdefault(parent, row)
+    return outsiders
 
-    If no row marks a root, a node that is its own parent becomes one.
-    """
-    parents = _without_decimal_points(parents, labels)
-    ids = labels.find(parents)
-    root_rows = np.flatnonzero(ids < 0)
-    unknown = parents.take(root_rows)
-    stray = first_true(~is_listed(unknown, (*_ROOT_MARKS, *missing)))
-    if stray is not None:
-        row = int(root_rows[stray])
-        raise origin.error(row, _unknown_parent(labels, labels[row_nodes[row]], cell(parents, row)))
-    if len(root_rows):
+
+def _with_roots(ids: Ids, row_nodes: Ids, origin: Origin) -> Ids:
+    """Return the id of each row's parent, or -1 for a root. If no row marks one, a node that is its own parent is."""
+    if (ids < 0).any():
         return ids
     is_own_parent = ids == row_nodes
     if is_own_parent.any():
@@ -175,16 +197,6 @@ def _without_decimal_points(parents: Column, labels: Labels) -> Column:
     if is_integer(labels.values):
         return whole_floats(parents)
     return parents
-
-
-def _unknown_parent(labels: Labels, node: object, parent: object) -> str:
-    """Word the error about a parent that is not among the nodes, with its likely remedies."""
-    for_edges = phrased(in_python="pass `root` or use Tree.from_edges", on_command_line="pass --root")
-    return (
-        f"the parent {parent!r} of node {node!r} is not a node; {labels.suggestion(parent)} "
-        f"(a root needs a row with an empty parent, or one that {option('missing')} names; "
-        f"{option('node')} and {option('parent')} choose other columns; for a list of edges, {for_edges})"
-    )
 
 
 def _cycle_error(labels: Labels, parents: Ids, node: int, row_nodes: Ids, origin: Origin) -> InputError:

@@ -17,8 +17,33 @@ from knockon._support.messages import counted, option
 from knockon.errors import InputError
 from knockon.trees.building import LabelledForest, are_linked, forest_from_edges, forest_from_parents, linked_pairs
 
-NODE_NAMES = ("node", "nodeid", "child", "childid", "id", "hyrivid", "taxid", "employeeid", "employee", "name")
-PARENT_NAMES = ("parent", "parentid", "nextdown", "downstream", "parenttaxid", "managerid", "manager", "reportsto")
+NODE_NAMES = (
+    "node",
+    "nodeid",
+    "child",
+    "childid",
+    "id",
+    "hyrivid",
+    "taxid",
+    "employeeid",
+    "employee",
+    "name",
+    "caseid",
+    "case",
+)
+PARENT_NAMES = (
+    "parent",
+    "parentid",
+    "nextdown",
+    "downstream",
+    "parenttaxid",
+    "managerid",
+    "manager",
+    "reportsto",
+    "infector",
+    "infectorid",
+    "infectedby",
+)
 
 # Rows, which include a dict from node to parent; a table from a file; or an array or Series of parents.
 ParentRows: TypeAlias = Rows | Frame | Iterable[Node]
@@ -35,7 +60,13 @@ class Tree(Facade[LabelledForest]):
 
     @classmethod
     def from_parents(
-        cls, rows: ParentRows, *, node: ColumnName | None = None, parent: ColumnName | None = None, missing: Nodes = ()
+        cls,
+        rows: ParentRows,
+        *,
+        node: ColumnName | None = None,
+        parent: ColumnName | None = None,
+        missing: Nodes = (),
+        outside_parents: bool = False,
     ) -> "Tree":
         """Make a tree from each node's parent. The nodes keep their order, and labels keep their type.
 
@@ -48,6 +79,9 @@ class Tree(Facade[LabelledForest]):
             The two columns, by name or by number from 1. By default, those that make a tree, usual names first.
         missing
             Further values that mean no parent, such as the id of a reach outside the basin.
+        outside_parents
+            Whether a parent without a row becomes a root, as for infectors from outside a line list. Otherwise it is an
+            error. Such roots come after the other nodes, and have no values.
 
         Notes
         -----
@@ -60,7 +94,8 @@ class Tree(Facade[LabelledForest]):
         """
         frame = as_frame(_as_pairs(rows), "(node, parent) pairs", are_columns_named=(node, parent) != (None, None))
         words = missing_words(missing)
-        return cls(forest_from_parents(frame, *_two_columns(frame, node, parent, words), words))
+        columns = _two_columns(frame, node, parent, words)
+        return cls(forest_from_parents(frame, *columns, words, outside_parents=outside_parents))
 
     @classmethod
     def from_edges(

@@ -37,6 +37,7 @@ from knockon.files.io.options import TableOptions
 @click.option("--weight", metavar="COL", help="The column of weights in the arrivals or marks.  [default: weight]")
 @click.option("--node", metavar="COL", help="The tree's column of nodes, by name or number.")
 @click.option("--parent", metavar="COL", help="The tree's column of parents.")
+@click.option("--outside-parents", is_flag=True, help="Make a root of each parent that has no row of its own.")
 @click.option("--root", metavar="NODE", multiple=True, help="Read TREE as edges, rooted here. Repeat it for a forest.")
 @date_format
 @options.output
@@ -50,6 +51,7 @@ def walk(
     weight: str | None,
     node: str | None,
     parent: str | None,
+    outside_parents: bool,
     root: tuple[str, ...],
     missing: tuple[str, ...],
     output: OutputOptions,
@@ -74,7 +76,9 @@ def walk(
     check_files([tree, list_file], output.files)
 
     roots = [typed_label(label) for label in root]
-    loaded = knockon.read_tree(tree, node=node, parent=parent, root=roots or None, missing=missing, **layout)
+    loaded = knockon.read_tree(
+        tree, node=node, parent=parent, root=roots or None, missing=missing, outside_parents=outside_parents, **layout
+    )
     listed = None
     if list_file is not None:
         listed = read_arrivals(list_file, loaded, for_other_files(layout), at=at, weight=weight)

@@ -33,6 +33,7 @@ def read_tree(
     parent: ColumnName | None = None,
     root: Nodes | None = None,
     missing: Nodes = (),
+    outside_parents: bool = False,
     **options: Unpack[TableOptions],
 ) -> Tree:
     """Read a tree or a forest from a file. Labels are text.
@@ -47,6 +48,9 @@ def read_tree(
         The root, or a list with one for each tree. With it, the rows are edges in either direction.
     missing
         Further values that mean no parent, such as the id of a reach outside the basin.
+    outside_parents
+        Whether a parent without a row becomes a root, as for infectors from outside a line list. Otherwise it is an
+        error. Such roots come after the other nodes, and have no values.
     **options
         `header`, `delimiter`, `decimal`, `encoding` and `sheet`, as in `read_network`.
 
@@ -64,12 +68,18 @@ def read_tree(
     >>> read_tree("examples/river.csv")
     <Tree: 6 nodes, 1 root>
     """
+    if outside_parents and root is not None:
+        raise InputError(
+            f"{option('outside_parents')} is for a table of parents, and {option('root')} for one of edges"
+        )
     with open_source(path, options) as source:
         is_nexus = source.head.lstrip().upper().startswith("#NEXUS")
         if is_nexus or re.match(_NEWICK, source.head):
             if node is not None or parent is not None or root is not None:
                 arguments = f"{option('node')}, {option('parent')} and {option('root')}"
                 raise InputError(f"{arguments} do not apply to Newick, which is rooted", source.name)
+            if outside_parents:
+                raise InputError(f"{option('outside_parents')} does not apply to Newick, which is rooted", source.name)
             text = source.text.read()
             frame = read_nexus(text, source.name) if is_nexus else read_newick(text, source.name, {})
         else:
@@ -80,7 +90,7 @@ def read_tree(
     if not len(frame.column(0)):
         raise InputError("the file holds no nodes", source.name)
     if root is None:
-        tree = Tree.from_parents(frame, node=node, parent=parent, missing=missing)
+        tree = Tree.from_parents(frame, node=node, parent=parent, missing=missing, outside_parents=outside_parents)
     else:
         tree = Tree.from_edges(frame, root, node=node, parent=parent)
     if len(tree) > 1 and (tree.parents < 0).all():
