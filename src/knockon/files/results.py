@@ -2,6 +2,7 @@
 
 from typing import Unpack
 
+from knockon._data.columns import name_key
 from knockon._data.frame import MatchTable
 from knockon._guessing.header import Expected
 from knockon.files.io.options import FilePath, NamedColumns, TableOptions
@@ -33,4 +34,9 @@ def read_results(path: FilePath, **options: Unpack[TableOptions]) -> MatchTable:
     """
     file = NamedColumns.of(path)
     with open_source(file.path, options) as source:
-        return MatchTable(open_table(source, Expected(_USUAL_NAMES, file.columns)).frame())
+        return MatchTable(open_table(source, Expected(_USUAL_NAMES, file.columns, _heads_winners)).frame())
+
+
+def _heads_winners(row: list[str]) -> bool:
+    """Tell whether a row heads a column of winners and two sides, whose own headings may be any words."""
+    return len(row) > 2 and any(name_key(cell) in WINNER_NAMES for cell in row)

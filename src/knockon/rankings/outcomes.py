@@ -21,7 +21,7 @@ Pair: TypeAlias = Sequence[ColumnName]
 Words: TypeAlias = tuple[str, ...]
 
 NOBODY = ("", "-", "bye", "(bye)", "tbd", "tba")
-_DRAWN = ("draw", "tie", "drawn", "tied")
+DRAWN = ("draw", "tie", "drawn", "tied")
 _UNFINISHED = "*"  # in chess
 # What follows the winner's name in a remark such as "Bay win on penalties" or "Bay 4-3 pens". "Bay retired" is none.
 _WINS = r"\W+(?:wins?|won|beats?|advance[sd]?|gan[aóo]|on pen|after extra|\d+\W+\d+\W*(?:on )?pen)"
@@ -102,7 +102,7 @@ def outcomes_of(frame: Frame, columns: MatchColumns, sides: Sequence[Column]) ->
     rows = len(sides[0])
     if columns.sides is None:
         # The first side is the winner. A row with "draw" there names only one player, and so counts as unplayed.
-        return Outcomes.of(~is_among(sides[0], _DRAWN), np.ones(rows))
+        return Outcomes.of(~is_among(sides[0], DRAWN), np.ones(rows))
     scored = _by_score(frame, columns) if columns.scores else Outcomes.of(np.zeros(rows, bool), np.zeros(rows))
     if columns.winner is None:
         return scored
@@ -120,7 +120,7 @@ def _by_name(frame: Frame, winner: ColumnName, sides: Sequence[Column], missing:
     names = to_list(named)
     leads = np.array(list(map(_named_lead, names, to_list(sides[0]), to_list(sides[1]))))
     is_played = (leads != 0) | ~is_among(named, (*NOBODY, *NO_VALUE, *missing))
-    is_decided = is_played & ~is_among(named, _DRAWN)
+    is_decided = is_played & ~is_among(named, DRAWN)
     is_unknown = is_decided & (leads == 0)
     if is_unknown.any():
         flags = np.array([_FLAGS.get(as_word(name), 0) for name in names])

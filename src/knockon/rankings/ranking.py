@@ -163,6 +163,7 @@ def rank(
         unplayed rows are skipped with a `Notice`.
     winner, loser
         The columns of the winners and the losers, by name or by number from 1. By default, those with usual names.
+        Without a column of losers, the two columns that hold the winners between them are the `sides`.
     sides
         The columns of the two who met. Then `scores` says who won, or `winner` names one of the two or is 1 where the
         first won. With both, the named winner settles a tie.
