@@ -64,12 +64,13 @@ class Notation:
         """
         if self.mark != "," and are_plain_decimals(written) and not _may_be_grouped(written):
             return written
-        money = as_money(written, origin)
-        cells = written if money is None else money.figures
-        has_gaps = pc.match_substring_regex(cells, rf"^[-+]?\d{{1,3}}({_GAP}\d{{3}})+([.,]\d*)?$")
-        cells = pc.if_else(has_gaps, pc.replace_substring_regex(cells, _GAP, ""), cells)
-        is_figure = pc.match_substring_regex(cells, _FIGURE)
-        cells = pc.if_else(is_figure, cells, "")
+        cells, money = written, None
+        is_figure = pc.match_substring_regex(written, _FIGURE)
+        if not pc.all(is_figure).as_py():
+            money = as_money(written, origin)
+            cells = _without_gaps(written if money is None else money.figures)
+            is_figure = pc.match_substring_regex(cells, _FIGURE)
+            cells = pc.if_else(is_figure, cells, "")
         misfits = {mark: _first_misfit(cells, mark) for mark in _OTHER}
         fitting = [mark for mark, row in misfits.items() if row is None]
         if self.mark:
@@ -153,6 +154,12 @@ def _how_to_choose(*marks: str) -> str:
         in_python="read the file with " + " or ".join(f"decimal={mark!r}" for mark in marks),
         on_command_line="pass " + " or ".join(f"--decimal {mark!r}" for mark in marks),
     )
+
+
+def _without_gaps(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Close the gaps between thousands, as in 1 200,5."""
+    has_gaps = pc.match_substring_regex(cells, rf"^[-+]?\d{{1,3}}({_GAP}\d{{3}})+([.,]\d*)?$")
+    return pc.if_else(has_gaps, pc.replace_substring_regex(cells, _GAP, ""), cells)
 
 
 def _first_misfit(cells: pa.ChunkedArray, mark: str) -> int | None:
