@@ -44,6 +44,7 @@ def workbook(tmp_path):
     [
         "NAME,REG,LAW\nCounty name,Region,Year of the law\n",
         "GEO,V1,LAW\nGeography,Area,When it was passed\n",
+        "NAME,REG,LAW\nCounty name,north,Year of the law\n",
         "county,region,law\ntext,text,(year)\n",
         "county,region,law\n,,year\n",
         "Place,Place,Dates\ncounty,region,law\n",
@@ -82,6 +83,11 @@ def test_a_panel_gives_its_constant_columns(command, saved):
         command("exposure", *files, "--adopted", "year")
 
 
+def test_a_slip_in_one_row_of_a_panel_is_told(saved):
+    with expecting(["'Ash' and 'ASH' differ only"]):
+        read_network(saved(BORDERS), nodes=saved(PANEL + "ASH,2012,2010\n", "panel.csv"))
+
+
 def test_a_panel_exports_only_its_constant_columns(saved):
     with expecting(["left out the columns that differ between a node's rows: 'year'"]):
         assert attributes(read_network(saved(BORDERS), nodes=saved(PANEL, "panel.csv")))["Cedar"] == {"law": 2011}
@@ -104,6 +110,7 @@ def test_a_bare_matrix_is_numbered_as_its_table(saved, rows, bands):
 @pytest.mark.parametrize(
     ("network", "ids", "cause"),
     [
+        (MATRIX, [1, 2, "other"], "count from 0 or from 1"),
         (MATRIX, [1, 2], "count from 0 or from 1"),
         (MATRIX, [1, 2, 3, 4], "count from 0 or from 1"),
         ("source,target\n0,1\n1,2\n", [1, 2, 3], "from 1 and the network from 0"),

@@ -29,7 +29,7 @@ def test_labels_keep_their_type(node, parent):
     assert walk(tree, count=True).to_dict() == {"node": [node, parent], "total": [2, 1]}
 
 
-@pytest.mark.parametrize(("node", "typed"), [("Ana Ruiz", "ana  ruiz"), ("007", "7"), ("K01", "k01")])
+@pytest.mark.parametrize(("node", "typed"), [("Ana Ruiz", "ana  ruiz"), ("007", "7"), ("K01", "k01"), ("Al", "Al.")])
 def test_another_spelling_of_a_node_is_refused(node, typed):
     with pytest.raises(InputError, match="is nearly node"):
         Tree.from_parents([(node, None), ("b", typed)], outside_parents=True)

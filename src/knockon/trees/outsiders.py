@@ -1,6 +1,7 @@
 """Parents that have no row of their own, as infectors from outside a line list have none."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -70,8 +71,8 @@ def _report_near_misses(nodes: Sequence[object], outsiders: Outsiders, origin: O
 
 
 def _spelling(label: object) -> str:
-    """Reduce a label to what stays the same however it is typed: no case, blanks, leading zeros or final ".0"."""
-    return re.sub(r"\s|^0+(?=\d)", "", as_word(label))
+    """Reduce a label to what stays the same however it is typed: no case, blanks, leading zeros, final "." or ".0"."""
+    return re.sub(r"\s|^0+(?=\d)|\.$", "", as_word(unicodedata.normalize("NFKC", str(label))))
 
 
 def _slips(label: object) -> list[str]:

@@ -70,9 +70,10 @@ def _rows_without_nodes(frame: Frame, known: Labels) -> int:
 def _is_heading(names: Sequence[str], sample: list[list[str]], row: int, first_data: int) -> bool:
     """Tell whether a row of the sampled columns is one of headings, by how it differs from those from `first_data` on.
 
-    It is not if any of its cells is like the data below it.
+    Each cell that is like the data below it cancels a sign.
     """
     signs: set[tuple[str, str]] = set()
+    like_data = 0
     for name, cells in zip(names, sample, strict=True):
         cell = cells[row]
         if cell.lower() in NO_VALUE:
@@ -80,14 +81,15 @@ def _is_heading(names: Sequence[str], sample: list[list[str]], row: int, first_d
         below = [other for other in cells[first_data:] if other.lower() not in NO_VALUE]
         is_above_figures = 2 * sum(bool(_FIGURE.fullmatch(other)) for other in below) > len(below)
         if cell in below or (is_above_figures and _FIGURE.fullmatch(cell)):
-            return False
+            like_data += 1
+            continue
         own = _signs(name, cell).difference(*(_signs(name, other) for other in below))
         if is_above_figures:
             own.add("words above figures")
         else:
             own.discard("describes")  # so may a long name, or a remark
         signs.update((sign, cell) for sign in own)
-    return len(signs) >= _FEWEST_SIGNS
+    return len(signs) - like_data >= _FEWEST_SIGNS
 
 
 def _signs(name: str, cell: str) -> set[str]:

@@ -22,7 +22,10 @@ def aligned(known: Labels, cells: pa.ChunkedArray, origin: Origin) -> Labels:
     """
     if not known.are_numbers:
         return known
-    listed = plain_integers(pc.unique(whole_ids(cells)))
+    distinct = pc.unique(whole_ids(cells))
+    listed = plain_integers(distinct)
+    if listed is None:  # a row such as "Total" must not hide the numbering of the others
+        listed = plain_integers(distinct.filter(pc.match_substring_regex(distinct, r"^(0|[1-9]\d{0,17})$")))
     nodes = plain_integers(known.values)
     if listed is None or nodes is None or not len(listed):
         return known
@@ -38,7 +41,7 @@ def aligned(known: Labels, cells: pa.ChunkedArray, origin: Origin) -> Labels:
 def _numbered_like(listed: Array, known: Positions, origin: Origin) -> Labels:
     """Number the nodes of a bare matrix from 0 or from 1, as the table's first or last number shows."""
     count = len(known)
-    if listed.min() == 0 or listed.min() > count:
+    if 0 in listed or listed.min() > count:
         return known
     if listed.max() == count:
         return Labels(pa.array(np.arange(1, count + 1)).cast(pa.string()))

@@ -11,6 +11,7 @@ from knockon._data.arrays import Array
 from knockon._data.columns import ColumnName, blank_rows, name_key, usual_column
 from knockon._data.frame import Frame
 from knockon._data.labels.labels import Labels
+from knockon._data.labels.lookalikes import report_lookalikes
 from knockon._guessing.header import Expected
 from knockon._support.messages import counted, listed, option
 from knockon._support.progress import announce
@@ -124,7 +125,10 @@ def _joined(network: LabelledGraph, frame: Frame, column: ColumnName | None) -> 
 
     labels = Labels(pa.concat_arrays([known.values, new_labels.dictionary])) if is_new.any() else known
     lone = len(labels) - len(known)
-    rows = f" in {len(ids):,} rows" if len(ids) > len(table.nodes) else ""
+    is_panel = len(ids) > len(table.nodes)
+    if is_panel and lone:  # a slip in one of a node's rows leaves no node without a row, which would show it
+        report_lookalikes(labels, frame.origin)
+    rows = f" in {len(ids):,} rows" if is_panel else ""
     added = f", and added the {lone:,} without edges to the network" if lone else ""
     nodes = counted(len(table.nodes), "node")
     announce(f"{frame.origin.source}: read {nodes}{rows}, from column {frame.names[index]!r}{added}")
