@@ -8,11 +8,16 @@ _DATE_OR_CLOCK = re.compile(
     r"|\d\d?:\d\d(:[\d.]+)?(\s?[AaPp][Mm])?"
 )
 _NUMERAL = re.compile(r"[-+]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d+)?%?|\d+/\d+|[-+]?(?:nan|inf|infinity)", re.I)
+_MOST_DIGITS = 19  # of a number that fits 64 bits; a longer one is a code
 _LONGEST_FORM = 80  # characters of a cell that its form is taken from
 
 
 def is_date_or_clock(cell: str) -> bool:
     return bool(_DATE_OR_CLOCK.fullmatch(cell))
+
+
+def is_whole(cell: str) -> bool:
+    return cell.isascii() and cell.isdecimal() and len(cell) <= _MOST_DIGITS
 
 
 def is_numeral(cell: str) -> bool:

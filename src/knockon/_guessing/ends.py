@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from knockon._guessing import signs
 from knockon._guessing.preview import Preview
+from knockon._guessing.profiles import FEW_ROWS
 from knockon._guessing.readings import Ends, Reading, possible_ends
 from knockon._guessing.scoring import CLEAR_LEAD, score
 from knockon._guessing.vocabulary import SOURCE_NAMES, TARGET_NAMES
@@ -29,7 +30,7 @@ def guess_ends(preview: Preview, free: Sequence[int], source: int | None, target
         raise preview.no_network(best.ends, "describe one node on each row, as a two-mode table or a roster does")
     rivals = [(own, rival) for own, rival in ranked[1:] if not _is_same_network(best, rival)]
     is_clear = not rivals or points - rivals[0][0] >= CLEAR_LEAD
-    if is_clear and (points >= _LEAST_SCORE or not is_open):
+    if is_clear and not (is_open and (points < _LEAST_SCORE or _skips_numbers_on_few_rows(best))):
         return best
     raise _which_ends(preview, [best, *(rival for _, rival in rivals[: _OFFERED - 1])])
 
@@ -64,9 +65,16 @@ def _from_its_source(reading: Reading) -> Reading:
     return reading.with_ends(reading.ends[::-1]) if is_turned else reading
 
 
+def _skips_numbers_on_few_rows(reading: Reading) -> bool:
+    """Tell whether the ends are numbers with other numbers between them. A few rows cannot show which are ids."""
+    between = [reading.profiles[column] for column in reading.others if reading.ends[0] < column < reading.ends[1]]
+    is_short = len(reading.source.labels) <= FEW_ROWS
+    return is_short and reading.numbers is not None and any(profile.numbers for profile in between)
+
+
 def _is_same_network(best: Reading, rival: Reading) -> bool:
     """Tell whether a rival only calls the same nodes by other labels, as their names do beside their ids."""
-    return len(best.shared) > 1 and set(best.ends).isdisjoint(rival.ends) and best.pattern == rival.pattern
+    return len(best.shared) > 1 and set(best.ends) != set(rival.ends) and best.pattern == rival.pattern
 
 
 def _is_two_mode_table(preview: Preview) -> bool:

@@ -9,13 +9,12 @@ from itertools import pairwise
 
 from knockon._data.columns import name_key
 from knockon._data.missing import whole_id
-from knockon._guessing.cells import form_of, is_date_or_clock, is_numeral
+from knockon._guessing.cells import form_of, is_date_or_clock, is_numeral, is_whole
 from knockon._guessing.nobody import may_be_nobody
 from knockon._guessing.vocabulary import DETAIL_WORDS, NOMINEE, TIME_NAMES, heading_words
 
 FEW_ROWS = 5  # fewer show nothing by being all alike, all different or in order
 _MOSTLY = 0.9  # of the cells, since a few may be slips
-_WHOLE = re.compile(r"\d{1,19}")
 _GROUPED = re.compile(r"\d{1,3}([,. ]\d{3}){2,}")
 _UNIX_TIME = re.compile(r"(9\d{8}|1\d{9})(\d{3}|\.\d+)?")  # seconds or milliseconds, from 1998 to 2033
 _TICK = 5  # sensors report every 5, 20 or 300 seconds, where ids count in ones
@@ -51,7 +50,7 @@ class Profile:
     def numbers(self) -> list[int]:
         """The cells as numbers, if nearly all are whole and not negative. Otherwise there are none."""
         plain = (re.sub(r"\D", "", label) if _GROUPED.fullmatch(label) else label for label in self.filled)
-        numbers = [int(label) for label in plain if _WHOLE.fullmatch(label)]
+        numbers = [int(label) for label in plain if is_whole(label)]
         return numbers if self._are_most(len(numbers)) else []
 
     @cached_property
@@ -70,9 +69,10 @@ class Profile:
 
     @cached_property
     def tick(self) -> int:
-        """The step of a sensor's clock, if the numbers rise in multiples of one. Otherwise it is 0."""
+        """The step of a sensor's clock, if the numbers differ by multiples of one. Otherwise it is 0."""
         step = math.gcd(*(later - earlier for earlier, later in pairwise(self.numbers)))
-        return step if self.is_rising and step % _TICK == 0 and len(self.counts) > 2 else 0
+        is_beyond_chance = len(self.counts) > (2 if self.is_rising else FEW_ROWS)
+        return step if is_beyond_chance and step % _TICK == 0 else 0
 
     @property
     def holds_times(self) -> bool:

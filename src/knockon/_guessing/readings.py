@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
 
+from knockon._guessing.cells import is_whole
 from knockon._guessing.lists import list_separator, names_in
 from knockon._guessing.profiles import Profile
 
@@ -69,9 +70,13 @@ class Reading:
     @cached_property
     def numbers(self) -> tuple[list[int], list[int]] | None:
         """The distinct sources and the distinct targets in ascending order, if both are whole numbers."""
-        named = sorted(int(label) for label in self.named if label.isdecimal() and len(label) < 20)
+        named = sorted(int(label) for label in self.named if is_whole(label))
         are_numbers = self.source.numbers and 2 * len(named) > len(self.named)
         return (sorted(set(self.source.numbers)), named) if are_numbers else None
+
+    @cached_property
+    def numbered_pairs(self) -> list[tuple[int, int]]:
+        return [(int(source), int(target)) for source, target in self.pairs if is_whole(source) and is_whole(target)]
 
     @cached_property
     def has_like_ranges(self) -> bool:
@@ -95,8 +100,7 @@ class Reading:
         source, target = self.sides
         if self.numbers is None or len(self.targets) > 1 or not source.is_counter or len(self.named) < 2:
             return False
-        pairs = [(int(child), int(parent)) for child, parent in self.pairs if child.isdecimal() and parent.isdecimal()]
-        is_below = all(source.numbers[0] - 1 <= parent < child for child, parent in pairs)
+        is_below = all(source.numbers[0] - 1 <= parent < child for child, parent in self.numbered_pairs)
         return is_below and not target.is_counter
 
     @property

@@ -8,10 +8,11 @@ from knockon._guessing.cells import form_of
 from knockon._guessing.profiles import FEW_ROWS, Profile
 from knockon._guessing.readings import Reading
 from knockon._guessing.scoring import Sign
-from knockon._guessing.vocabulary import SOURCE_NAMES, SOURCE_WORDS, TARGET_NAMES, TARGET_WORDS
+from knockon._guessing.vocabulary import NODE_WORDS, SOURCE_NAMES, SOURCE_WORDS, TARGET_NAMES, TARGET_WORDS
 
 _SCALE = 8  # values; a column with no more may be a rating or a category
 _USUAL_LOOPS = 0.02  # the share of self-loops in a network that has any
+_SPARSE = 10  # times fill less than one in this many of the numbers in their span
 _NEARLY_ALL = 0.9  # of the rows; a column with one value in so many follows from any other by chance
 _LEAST_REPEATS = 6  # of a label, from which it is no chance that another column always has the same cell beside it
 
@@ -81,7 +82,8 @@ def like_labels(reading: Reading) -> float:
     if reading.numbers is not None:
         counts = sorted(map(len, reading.numbers))
         are_many = counts[0] > _SCALE and 2 * counts[0] > counts[1]
-        return 1 + reading.has_like_ranges * (1.5 + 1.5 * are_many)
+        are_small = max(side[-1] for side in reading.numbers) <= _SCALE
+        return 1 + reading.has_like_ranges * (1.5 * (not are_small) + 1.5 * are_many)
     forms = Counter(map(form_of, reading.named))
     is_figures = reading.source.holds_measures or reading.source.holds_dates
     return 2 * (not is_figures and 3 * forms[reading.source.form] > len(reading.named))
@@ -133,12 +135,14 @@ def roll_call(reading: Reading) -> float:
         return 0
     if not reading.is_roll:
         return -3 * (len(reading.targets) > 1 and not reading.shared)
-    are_all_alike = reading.has_header and len({target.stem for target in reading.targets}) == 1
+    if reading.numbers is None or reading.separator:
+        return 5
+    # Any small numbers look like a roll beside a column that numbers the rows.
+    are_alike = len({target.stem for target in reading.targets}) == 1 or reading.targets[-1].heads_nominees
     has_gaps = len(reading.pairs) < len(reading.source.filled) * len(reading.targets)
-    is_telling = (
-        reading.numbers is None or reading.separator or has_gaps or (are_all_alike and len(reading.targets) > 2)
-    )
-    return 5 if is_telling else 1 if are_all_alike else -2
+    if are_alike and reading.has_header:
+        return 5.5 if has_gaps or len(reading.targets) > 2 else 1
+    return 1 if are_alike and has_gaps else -2
 
 
 # What speaks against one column being an end.
@@ -155,18 +159,25 @@ def no_names(reading: Reading) -> float:
 
 
 def clock(reading: Reading) -> float:
-    """One end holds Unix times or a sensor's ticks, unlike the other. Or they are the starts and ends of spans."""
+    """One end holds Unix times or a sensor's ticks, and the other does not."""
     first, second = reading.sides
     if first.holds_unix_times != second.holds_unix_times:
         return -6
-    if first.tick and second.tick and len(reading.pairs) >= FEW_ROWS:
-        return -8
-    if first.holds_unix_times and len(reading.pairs) >= FEW_ROWS:
-        return -8 * all(start <= end for start, end in reading.pairs)
     for own, other in ((first, second), (second, first)):
         if own.tick and any((number - own.numbers[0]) % own.tick for number in other.numbers or [own.numbers[0] + 1]):
-            return -min(len(own.counts) + 1, 6) * (not _opens_with_hubs(reading))
+            return -min(len(own.counts) + 2, 6) * (not _opens_with_hubs(reading))
     return 0
+
+
+def spans(reading: Reading) -> float:
+    """The ends are large numbers of which the second is never the lower, and seldom far above: starts and ends."""
+    if reading.numbers is None or len(reading.pairs) < FEW_ROWS:
+        return 0
+    gaps = sorted(end - start for start, end in reading.numbered_pairs) or [-1]
+    starts = reading.numbers[0]
+    span = starts[-1] - starts[0]
+    are_close = span > _SPARSE * len(starts) and _SPARSE * gaps[len(gaps) // 2] < span
+    return -10 * (gaps[0] >= 0 and (are_close or all(side.holds_unix_times or side.tick for side in reading.sides)))
 
 
 def few_values(reading: Reading) -> float:
@@ -189,7 +200,7 @@ def _opens_with_hubs(reading: Reading) -> bool:
 
 def row_ids(reading: Reading) -> float:
     """An end numbers the rows, or has a new label on each that the other end never has."""
-    if reading.is_tree:
+    if reading.is_tree or (reading.source.key in NODE_WORDS - {"id"} and role_of(reading.targets[0])):
         return 0
     if reading.is_roll or _opens_with_hubs(reading):
         return -2 * (reading.is_roll and reading.source.is_counter and not reading.targets[0].heads_nominees)
@@ -216,9 +227,25 @@ def _follows_from(own: Profile, other: Profile) -> bool:
     if repeats < _LEAST_REPEATS or not 1 < len(own.counts) < len(other.counts) or are_both_sorted:
         return False
     pairs = {pair for pair in zip(other.labels, own.labels, strict=True) if all(pair)}
-    return len(pairs) == len(dict(pairs)) > len(other.counts) / 2 and 2 * max(own.counts.values()) < 1.8 * len(
-        own.filled
-    )
+    varies = max(own.counts.values()) < _NEARLY_ALL * len(own.filled)
+    return varies and len(pairs) == len(dict(pairs)) > len(other.counts) / 2
+
+
+def classes_of_other_ends(reading: Reading) -> float:
+    """Two other columns have more labels, and each of those always stands beside the same one of these ends."""
+    if len(reading.ends) > 2 or not reading.shared:
+        return 0
+    own = [*reading.source.labels, *reading.targets[0].labels]
+    for column in reading.others:
+        partner = column + reading.ends[1] - reading.ends[0]
+        if partner in reading.others:
+            nodes = [*reading.profiles[column].labels, *reading.profiles[partner].labels]
+            pairs = [pair for pair in zip(nodes, own, strict=True) if all(pair)]
+            classes = dict(pairs)
+            is_finer = len(set(classes.values())) < len(classes) <= len(pairs) - _LEAST_REPEATS
+            if is_finer and len(set(pairs)) == len(classes):
+                return -9
+    return 0
 
 
 def leaves_out_nominees(reading: Reading) -> float:
@@ -240,7 +267,7 @@ def leaves_out_respondents(reading: Reading) -> float:
     for column in reading.others:
         if reading.profiles[column].is_unique:
             survey = reading.with_ends((column, *reading.ends))
-            is_telling = reading.targets[-1].heads_nominees or shared_labels(survey) > 0
+            is_telling = all(side.heads_nominees for side in reading.sides) or shared_labels(survey) > 0
             if is_telling and survey.is_roll and 4 * survey.loops < len(survey.pairs):
                 return -5
     return 0
@@ -259,7 +286,7 @@ def first_columns(reading: Reading) -> float:
         return 0
     rest = [reading.profiles[column] for column in reading.others]
     is_usual = not reading.has_header and all(profile.numbers or profile.holds_measures for profile in rest)
-    return 1.5 + 1.5 * is_usual
+    return 1.5 + 3 * is_usual
 
 
 SIGNS: list[Sign[Reading]] = [
@@ -276,9 +303,11 @@ SIGNS: list[Sign[Reading]] = [
     roll_call,
     no_names,
     clock,
+    spans,
     few_values,
     row_ids,
     describes_another,
+    classes_of_other_ends,
     leaves_out_nominees,
     leaves_out_respondents,
     side_by_side,

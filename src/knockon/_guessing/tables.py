@@ -8,14 +8,7 @@ from knockon._guessing.preview import Preview
 from knockon._guessing.profiles import Profile
 from knockon._guessing.vocabulary import TIME_NAMES
 
-_USUAL_PAIRS = {
-    ("u", "v"),
-    ("i", "j"),
-    ("node1", "node2"),
-    ("vertex1", "vertex2"),
-    ("ego", "alter"),
-    ("person", "friend"),
-}
+_USUAL_PAIRS = {"u v", "i j", "node1 node2", "vertex1 vertex2", "ego alter", "person friend"}
 
 
 def heads_survey(row: Sequence[str]) -> bool:
@@ -27,7 +20,7 @@ def heads_edges(row: list[str]) -> bool:
     """Tell whether a row plainly heads a list of edges, a survey or a list of contacts."""
     keys = [Profile(cell, ()).key for cell in row]
     are_words = len(row) > 2 and all(key[:1].isalpha() for key in keys[1:])
-    return tuple(keys[:2]) in _USUAL_PAIRS or (are_words and (keys[0] in TIME_NAMES or heads_survey(row)))
+    return " ".join(keys[:2]) in _USUAL_PAIRS or (are_words and (keys[0] in TIME_NAMES or heads_survey(row)))
 
 
 def holds_edges(rows: list[list[str]]) -> bool | None:

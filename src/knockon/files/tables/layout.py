@@ -125,10 +125,8 @@ def _commented_header(lines: Lines, first: NumberedRow, expected: Expected) -> N
     if not cells:
         return None
     start = find_start([cells, first_cells], expected, None)
-    is_header = (
-        start.first == 0 and start.is_header and (start.evidence is Evidence.PLAIN or reads_like_headings(cells))
-    )
-    return (line, cells) if is_header else None
+    is_sure = start.evidence is Evidence.PLAIN or reads_like_headings(cells)
+    return (line, cells) if start.first == 0 and start.is_header and is_sure else None
 
 
 def _column_names(top: list[str], body: list[NumberedRow], rest: Lines | None, source: str) -> list[str]:

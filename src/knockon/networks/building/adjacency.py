@@ -43,7 +43,8 @@ def to_contacts(edges: Edges, timing: Timing) -> Contacts | None:
     starts, ends = edges.times.starts, edges.times.ends
     if starts.remark:
         edges.origin.notify(starts.remark)
-    timeline = Timeline.of(starts, timing.step, timing.start, ends)
+    seen = edges.times.of_all_rows or edges.times
+    timeline = Timeline.of(seen.starts, timing.step, timing.start, seen.ends)
     rounds = timeline.rounds(starts)
     last_rounds = None if ends is None else np.maximum(rounds, timeline.rounds_before(ends))
     if len(rounds) and (rounds if last_rounds is None else last_rounds).max() <= 0:

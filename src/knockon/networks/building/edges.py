@@ -78,9 +78,10 @@ def join_ends(
         rows, columns = np.nonzero(_are_whole(ends))
         sources, targets, of_rows = ends[0][rows], np.stack(ends[1:])[columns, rows], origin.subset(rows)
         weights = None if weights is None else weights.take(rows)
-        times = None if times is None else times.take(rows)
+        parsed_times = None if times is None else times.read_rows(rows, ends[0] != BLANK)
+    else:
+        parsed_times = None if times is None else times.read()
     parsed = None if weights is None else parse_decimals(weights, "weight", of_rows)
-    parsed_times = None if times is None else times.read()
     return Edges(labels, sources, targets, parsed, origin=origin, times=parsed_times)
 
 

@@ -74,13 +74,18 @@ class Timing:
 
 @dataclass(frozen=True)
 class ContactTimes:
-    """When each contact starts and, if contacts last, when it ends. Both are in the same tick."""
+    """When each contact starts and, if contacts last, when it ends. Both are in the same tick.
+
+    `of_all_rows` also has the rows that met nobody, if there are any. They too show when and how often people looked.
+    """
 
     starts: Times
     ends: Times | None
+    of_all_rows: "ContactTimes | None" = None
 
     def take(self, rows: Array) -> "ContactTimes":
-        return ContactTimes(self.starts.take(rows), None if self.ends is None else self.ends.take(rows))
+        ends = None if self.ends is None else self.ends.take(rows)
+        return ContactTimes(self.starts.take(rows), ends, self.of_all_rows)
 
 
 @dataclass(frozen=True)
@@ -118,6 +123,14 @@ class TimeCells:
         if is_skipped.any():
             self.columns[0].origin.notify(f"left out {counted(int(is_skipped.sum()), 'contact')} without a time")
         return is_skipped
+
+    def read_rows(self, rows: Array, has_source: Array) -> ContactTimes:
+        """Read the times of these rows, beside those of all the rows that have a source and a time."""
+        is_timed = has_source & ~np.any([is_among(column.cells, _NO_TIME) for column in self.columns], axis=0)
+        is_timed[rows] = True
+        timed_rows = np.flatnonzero(is_timed)
+        of_all_rows = self.take(timed_rows).read()
+        return replace(of_all_rows.take(np.searchsorted(timed_rows, rows)), of_all_rows=of_all_rows)
 
     def read(self) -> ContactTimes:
         timing = self.timing

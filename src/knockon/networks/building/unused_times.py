@@ -11,7 +11,7 @@ from knockon._data.times.clocks import clock_format
 from knockon._data.times.numbers import is_number
 from knockon._data.times.reading import looks_like_time
 from knockon._data.times.units import words_of
-from knockon._guessing.preview import Preview
+from knockon._guessing.preview import SAMPLE_ROWS, Preview
 from knockon._support.messages import option
 from knockon.errors import InputError, notify
 from knockon.networks.building.timing import Timing
@@ -55,6 +55,7 @@ def ask_about_unused_times(preview: Preview, timing: Timing, unused: Sequence[in
         _ask_about_other_half(preview, named[0], others, timing)
     if timing.end is not None or timing.duration is not None:
         return
+    spans = {at: keyword for at, keyword in spans.items() if not _is_one_round(preview, timing, named[-1], at, keyword)}
     if spans:
         column, keyword = next(iter(spans.items()))
         what = "when each contact ends" if keyword == "end" else "how long each contact lasts"
@@ -64,6 +65,15 @@ def ask_about_unused_times(preview: Preview, timing: Timing, unused: Sequence[in
     if times := [column for column in others if preview.holds_times(column) and not _holds_clocks(preview, column)]:
         advice = f"pass {preview.in_call(option('end', preview.argument(times[0])))} if each contact lasts until then"
         notify(f"column {preview.quoted(times[:1])} seems to hold times, which are not used; {advice}", preview.file)
+
+
+def _is_one_round(preview: Preview, timing: Timing, time: int, column: int, keyword: str) -> bool:
+    """Tell whether the times are whole and every contact lasts just one, so that its end changes nothing."""
+    starts = preview.profile(time)
+    if timing.step is not None or len(starts.numbers) >= SAMPLE_ROWS - 1 or len(starts.numbers) < len(starts.labels):
+        return False
+    lengths = _gaps(preview, time, column) if keyword == "end" else preview.profile(column).numbers
+    return lengths == [1] * len(starts.numbers)
 
 
 def _ask_about_other_half(preview: Preview, time: int, others: Sequence[int], timing: Timing) -> None:

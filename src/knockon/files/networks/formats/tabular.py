@@ -52,7 +52,5 @@ def _open(source: Source, request: Request, width: int | None = None) -> Table:
 
 
 # Neither has a signature: a table is what no other format recognises, and its rows tell which of the two it is.
-EDGE_LIST = Format(
-    "a table", lambda source: False, _read_edges, ("source", "target", "time", "where", "spelling", *_TABLE_OPTIONS)
-)
+EDGE_LIST = Format("a table", lambda source: False, _read_edges, (*_EDGE_OPTIONS, *_TABLE_OPTIONS))
 ADJACENCY_TABLE = Format("an adjacency table", lambda source: False, _read_matrix, _TABLE_OPTIONS)
