@@ -11,7 +11,9 @@ from typing import NamedTuple
 from knockon import InputError, read_network
 from tests.inputs import arcs_of
 
-FIRST = "Ana Bea Cruz Dan Eva Finn Gus Hana Ivo Jo Kai Lena Max Noor Omar Pia Rosa Sam Theo Uma Vic Wen Yara Zoe".split()
+FIRST = (
+    "Ana Bea Cruz Dan Eva Finn Gus Hana Ivo Jo Kai Lena Max Noor Omar Pia Rosa Sam Theo Uma Vic Wen Yara Zoe".split()
+)
 LAST = "Ruiz Okoye Vega Holt Lind Moss Tran Sato Chen Smith Ali Novak Silva Khan Berg Rossi".split()
 LETTERS = "ABCDEFGHIJKLMOPQRSTUVWXYZ"
 END_HEADINGS = [

@@ -55,7 +55,7 @@ def test_an_error_names_the_way_out(command, saved, content, keywords, flags):
 
 
 def test_a_flag_can_be_pasted_into_a_shell(command, saved):
-    assert "pass --missing '#N/A'" in command("spread", saved("from,to\na,#N/A\n"), "--top", 1).err
+    assert "--missing '' keeps" in command("spread", saved("from,to\na,#N/A\n"), "--top", 1).err
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 
 from knockon import InputError, read_network
+from tests.files.made_up_tables import outcome
 from tests.files.notices import allowing, allowing_any, expecting
 from tests.inputs import arcs_of, both_ways
 
@@ -57,33 +58,31 @@ def test_ends_after_columns_that_make_no_network(saved, people, header, before):
     ],
 )
 @allowing_any
-def test_two_possible_networks_stop_the_run(saved, people, header, row_of):
+def test_other_columns_between_or_before_the_ends(saved, people, header, row_of):
     ties = ties_among(people)
     path = saved(table(header, [row_of(row, *tie) for row, tie in enumerate(ties)]))
-    with pytest.raises(InputError, match="pass source='giver', target='taker'"):
-        read_network(path, header=True)
-    assert set(arcs_of(read_network(path, directed=True, source="giver", target="taker"))) == set(ties)
+    assert set(arcs_of(read_network(path, directed=True, header=True))) == set(ties)
 
 
 @either_kind
+@allowing("edges join column")
 def test_an_attribute_before_the_nominations(saved, people):
     rows = [(person, 8 + row % 9, *named_by(person, people, 2)) for row, person in enumerate(people)]
-    with pytest.raises(InputError, match=r"source='kid', target=\['pal1', 'pal2'\]"):
-        read_network(saved(table("kid age pal1 pal2", rows)))
+    network = read_network(saved(table("kid age pal1 pal2", rows)), directed=True)
+    assert set(arcs_of(network)) == {(person, other) for person, _, *named in rows for other in named}
 
 
 @pytest.mark.parametrize("seed", range(40))
-@allowing("may hold the same nodes")
-def test_a_two_mode_list_whose_scores_look_like_its_items(saved, seed):
+def test_a_two_mode_list_whose_scores_look_like_its_items_is_read_or_asked_about(saved, seed):
     rng = random.Random(seed)
     pairs = sorted({(1000 + rng.randrange(60), rng.randint(1, 50)) for _ in range(100)})
     rows = [(*pair, rng.randint(1, 50)) for pair in pairs]
-    arcs = {(str(user), str(item)) for user, item in pairs}
-    assert set(arcs_of(read_network(saved(table("", rows)), directed=True, weight=False))) == arcs
+    edges = {frozenset(map(str, pair)) for pair in pairs}
+    assert outcome(saved(table("", rows)), edges) in ("read", "offered")
 
 
 def test_ends_that_make_no_edge_with_none_better(saved):
-    with pytest.raises(InputError, match="columns 1, 2 make one edge at most"):
+    with pytest.raises(InputError, match="not clear which columns"):
         read_network(saved(table("", [(row, row, 5, 0.5) for row in (7, 8, 9)])), weight=False, header=False)
 
 

@@ -114,7 +114,7 @@ def test_times_that_count_in_ones_are_known_by_the_people(saved):
         assert arcs_of(network) == both_ways(contacts)
 
 
-@pytest.mark.parametrize("hubs", [[0], [1001, 1002], [1000, 1005, 1010]])
+@pytest.mark.parametrize("hubs", [[0], [1001, 1002], [1000, 1003, 1010]])
 def test_hubs_at_the_top_of_a_weighted_list_are_not_times(saved, hubs):
     rng = random.Random(1)
     targets = range(1, 1 + 330 // len(hubs))
@@ -179,10 +179,10 @@ def test_edge_lists_with_numbered_columns(saved, text):
     assert set(arcs_of(read_network(saved(text), directed=True))) == pairs("1-2 2-3")
 
 
-def test_two_numbered_columns_need_a_word_from_the_user(saved):
+@allowing("edges join column")
+def test_two_numbered_columns_are_the_ends_unless_the_user_says_otherwise(saved):
     path = saved("game,player1,player2\n1,a,b\n")
-    with pytest.raises(InputError, match=r"source='player1', target='player2', or target=\['player1', 'player2'\]"):
-        read_network(path)
+    assert set(arcs_of(read_network(path, directed=True))) == pairs("a-b")
     assert set(arcs_of(read_network(path, directed=True, target=["player1", "player2"]))) == pairs("1-a 1-b")
     assert set(arcs_of(read_network(path, directed=True, source="player1", target="player2"))) == pairs("a-b")
 
@@ -245,12 +245,10 @@ def test_a_note_below_the_table_is_not_a_lone_node(saved, note):
         ("a,b\n1.0,2.0\n2.0,3.0\n", "1.0 2.0 3.0"),
         ("a,b\n1.0,1.1\n2.0,1.0\n", "1.0 1.1 2.0"),
         ("from,to\n7,7.0\nx,y\n", "7 7.0 x y"),
-        ("from,to\nNan,nan\n", "Nan nan"),
+        ("from,to\nNan,nan\n", "Nan"),
     ],
 )
-@allowing(
-    "saved as floats", "was taken as the header", "blank end", "self-loop", "'nan' was taken as a node", "kept apart"
-)
+@allowing("saved as floats", "was taken as the header", "blank end", "self-loop", "for nobody", "kept apart")
 def test_ids_saved_as_floats(saved, text, nodes):
     assert read_network(saved(text)).nodes.tolist() == nodes.split()
 
@@ -268,9 +266,9 @@ def test_float_ids_that_begin_late_in_a_large_file(saved, monkeypatch):
     [
         ("a,b\n1300123456789010000,1\n1300123456789020000,1\n", "lost digits"),
         ("a;b\n1,30012E+18;1\n", "lost digits"),
-        ("id,friend1,friend2\n1,2,0\n2,0,0\n", "missing='0'"),
+        ("id,friend1,friend2\n1,2,0\n2,0,0\n", "took '0' for nobody"),
         ("a,b\n1,2\n2,3\n3,#REF!\n", "most nodes are numbers, but not '#REF!'"),
-        ('from,to\na,"b, c"\nb,c\n', "'b, c' was taken as one name"),
+        ('from,to\na,"b, c"\nb,c\n', "were split at ','"),
         ("boss,manager\nx,y\n", "taken as the header; if it is not, pass header=False"),
         ("a,b,c\nb,d,e\n", "column '3' was not used"),
     ],
@@ -323,7 +321,7 @@ def test_blocks_of_integers_keep_what_is_no_plain_integer(saved, monkeypatch, de
     rows = [(str(first), str(second), first % 7) for first, second in path_of(900)]
     rows[700] = odd, "999999999", 5
     arcs = {(first, second): weight for first, second, weight in rows}
-    assert arcs_of(read_network(saved(lines(rows, delimiter)), directed=True, weight=3)) == arcs
+    assert arcs_of(read_network(saved(lines(rows, delimiter)), directed=True, weight=3, missing="")) == arcs
 
 
 @pytest.mark.parametrize("empty", ["\n", ",\n", " \n"])

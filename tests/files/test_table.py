@@ -114,8 +114,8 @@ NOTICES = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_saved_forms(saved, form):
-    with expecting(["'NA' was taken as a node", *NOTICES.get(form, [])]):
-        assert arcs_of(read_network(saved(FORMS[form]), directed=True, weight="weight")) == ARCS
+    with expecting(NOTICES.get(form, [])):
+        assert arcs_of(read_network(saved(FORMS[form]), directed=True, weight="weight", missing="")) == ARCS
 
 
 @pytest.mark.parametrize("seed", range(24))

@@ -30,7 +30,7 @@ def guess_ends(preview: Preview, free: Sequence[int], source: int | None, target
         raise preview.no_network(best.ends, "describe one node on each row, as a two-mode table or a roster does")
     rivals = [(own, rival) for own, rival in ranked[1:] if not _is_same_network(best, rival)]
     is_clear = not rivals or points - rivals[0][0] >= CLEAR_LEAD
-    if is_clear and not (is_open and (points < _LEAST_SCORE or _skips_numbers_on_few_rows(best))):
+    if is_clear and not (is_open and _is_doubtful(best, points)):
         return best
     raise _which_ends(preview, [best, *(rival for _, rival in rivals[: _OFFERED - 1])])
 
@@ -56,13 +56,22 @@ def ranked_readings(
 
 
 def _from_its_source(reading: Reading) -> Reading:
-    """Turn a pair of columns around if their headings say that the second is the source."""
+    """Turn a pair of columns around if the first holds lists, or their headings say that the second is the source."""
+    if len(reading.ends) > 2:
+        return reading
+    turned = reading.with_ends(reading.ends[::-1])
     first, second = reading.sides
     has_roles = signs.role_of(first) < 0 < signs.role_of(second) or first.key in TARGET_NAMES
     is_declared = second.key in SOURCE_NAMES and first.key not in SOURCE_NAMES
     names_first = first.heads_nominees and not second.heads_nominees
-    is_turned = len(reading.ends) == 2 and (has_roles or is_declared or names_first)
-    return reading.with_ends(reading.ends[::-1]) if is_turned else reading
+    lists_first = reading.separator is None and turned.separator is not None and bool(turned.shared)
+    return turned if has_roles or is_declared or names_first or lists_first else reading
+
+
+def _is_doubtful(best: Reading, points: float) -> bool:
+    """Tell whether even a reading without a rival is too weak to take."""
+    is_headed_otherwise = points < _SURE_SCORE and any(side.heads_detail for side in best.sides)
+    return points < _LEAST_SCORE or is_headed_otherwise or _skips_numbers_on_few_rows(best)
 
 
 def _skips_numbers_on_few_rows(reading: Reading) -> bool:

@@ -39,10 +39,15 @@ class TopRow:
         return Counter(cell for _, cells in self.columns for cell in cells)
 
     @cached_property
-    def heads_by_numbers(self) -> bool:
-        """Whether its numbers head their columns: as pandas' 0, 1, 2 above text, or as years above other numbers."""
-        if self.row == [str(at) for at in range(len(self.row))]:
-            return bool(self.body) and not any(is_numeral(cells[0]) for cells in self.body)
+    def numbers_columns(self) -> bool:
+        """Whether it is the 0, 1, 2 that pandas gives to columns without names, above a column that is no numbers."""
+        cells = self.row[not is_numeral(self.row[0]) :]
+        has_other_cells = any(below and not any(map(is_numeral, below)) for _, below in self.columns)
+        return cells == [str(at) for at in range(len(cells))] and len(cells) > 1 and has_other_cells
+
+    @cached_property
+    def heads_years(self) -> bool:
+        """Whether its numbers are years, above other numbers."""
         numbered = [(top, cells) for top, cells in self.columns if is_numeral(top)]
         are_years = all(_YEAR.fullmatch(top) and not any(map(_YEAR.fullmatch, cells)) for top, cells in numbered)
         return len(numbered) > 1 and are_years and not any(map(is_numeral, self.row[:2]))
@@ -65,13 +70,20 @@ def corner(top: TopRow) -> float:
     return 30 * top.heads_matrix
 
 
+def column_numbers(top: TopRow) -> float:
+    """It counts the columns. Two cells, 0 and 1, could as well be the first edge."""
+    return top.numbers_columns * (25 if len(top.row) > 2 else 6)
+
+
 def expected(top: TopRow) -> float:
     return 10 * top.is_expected
 
 
 def figures(top: TopRow) -> float:
-    """It holds a number or a date, as headings do only in two known ways."""
-    if top.heads_by_numbers:
+    """It holds a number or a date, as headings do only if they count the columns or are years."""
+    if top.numbers_columns:
+        return 0
+    if top.heads_years:
         return 6
     return -12 * any(is_numeral(cell) or is_date_or_clock(cell) for cell in top.row)
 
@@ -160,6 +172,7 @@ def above_row_names(top: TopRow) -> float:
 SIGNS: list[Sign[TopRow]] = [
     most_rows_are_data,
     corner,
+    column_numbers,
     expected,
     figures,
     words_over_figures,

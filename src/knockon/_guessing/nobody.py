@@ -1,7 +1,7 @@
 """Labels that stand for nobody, such as NA or -1. Taken as nodes, they would be hubs that join strangers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from knockon._data.arrays import Ids
 from knockon._data.labels.labels import Labels
 from knockon._data.missing import FAILED_LOOKUP, MISSING_WORDS
+from knockon._guessing.cells import is_whole
 
 _TYPED_WORDS = """nobody|no one|no-one|noone|unknown|missing|nadie|ninguno|ninguna|desconocido|niemand|keiner|keine
     |unbekannt|personne|aucun|aucune|inconnu|ninguém|nenhum|nessuno|k.A.|n.a.|n/d|s/n|none|null"""
@@ -22,15 +23,33 @@ _WORDS = frozenset(
     ]
 )
 _NEGATIVE_CODE = r"-(\d|9{2,}|9+8|77+|88+)"
-_NINES = r"9{2,}"
+_NINES = r"9{2,6}"
 _MOST_NEGATIVE_CODES = 4  # a table with more negative labels has negative ids
 _FAR_ABOVE = 1.5  # a code such as 999 is this many times the largest id at least
+_FAR_BELOW = 6  # usual gaps between ids; a 0 is so far below them by chance in one table of 400
+_FEWEST_IDS = 6  # that show how ids are spread
+_FEW_SILENT = 0.1  # the share of those named who name nobody, up to which a silent 0 stands out
 _HUB_FACTOR = 3  # a 0 that is named this many times as often as anyone else may be a code
-_FEWEST_NAMINGS = 5  # of such a 0
+_FEWEST_NAMINGS = 3  # of such a 0
 
 
 def may_be_nobody(cell: str) -> bool:
     return cell in _WORDS or (cell.startswith("-") and bool(re.fullmatch(_NEGATIVE_CODE, cell)))
+
+
+def outlying_codes(labels: Collection[str]) -> set[str]:
+    """Return a 0 that lies far below all the other numbers among some distinct labels, and a 999 far above them."""
+    numbers = sorted(int(label) for label in labels if is_whole(label))
+    if len(numbers) <= _FEWEST_IDS:
+        return set()
+    return _outliers(numbers[0], numbers[1], numbers[-2], numbers[-1], len(numbers))
+
+
+def _outliers(lowest: int, next_lowest: int, next_highest: int, highest: int, count: int) -> set[str]:
+    is_nines = bool(re.fullmatch(_NINES, str(highest))) and highest >= _FAR_ABOVE * next_highest
+    usual_gap = ((next_highest if is_nines else highest) - next_lowest) / count
+    is_zero = lowest == 0 and next_lowest > _FAR_BELOW * max(usual_gap, _FAR_BELOW)
+    return {code for code, is_code in (("0", is_zero), (str(highest), is_nines)) if is_code}
 
 
 @dataclass(frozen=True)
@@ -51,9 +70,9 @@ def find_codes(labels: Labels, ends: Sequence[Ids], is_survey: bool) -> Codes:
     others = labels if not suspects else labels.take(np.delete(np.arange(len(labels)), suspects))
     if not len(others):
         return codes
-    are_numbers = others.are_numbers or _matching(others, r"\d+").all()
+    are_numbers = others.are_numbers or _matching(others, r"\d{1,30}").all()
     for label in suspects:
-        is_one_sided = not (_count(ends[:1], label) and _count(ends[1:], label))
+        is_one_sided = _is_one_sided(ends, label)
         if not are_numbers and re.fullmatch(r"-[2-8]", labels[label]):
             continue
         if labels[label] == "NA" and _matching(others, "[A-Z]{2}").all():  # Namibia, or North America
@@ -75,20 +94,38 @@ def _words_and_negatives(labels: Labels) -> list[int]:
 
 
 def _add_numbers(codes: Codes, labels: Labels, numbers: Labels, ends: Sequence[Ids], is_survey: bool) -> None:
-    """Add a 0 or a 999 that is only ever named, and stands apart from the ids or is named far too often."""
+    """Add a 0 or a 999 that stands at only one end, and lies apart from the ids or does not behave like one."""
     by_size = numbers if numbers.are_numbers else numbers.take(np.argsort(np.array(numbers.array, float)))
-    lowest, second_highest, highest = by_size[0], by_size[len(by_size) - 2], by_size[len(by_size) - 1]
-    if re.fullmatch(_NINES, highest) and float(highest) >= _FAR_ABOVE * float(second_highest):
-        label = _id_of(labels, highest)
-        if not _count(ends[:1], label) and (is_survey or _count(ends[1:], label) > 1):
+    lowest, next_lowest, next_highest, highest = (int(by_size[at % len(by_size)]) for at in (0, 1, -2, -1))
+    outliers = _outliers(lowest, next_lowest, next_highest, highest, len(by_size))
+    for code in sorted(outliers) if is_survey or len(by_size) > _FEWEST_IDS else ():
+        if (label := _id_of(labels, code)) >= 0 and _is_one_sided(ends, label):
             codes.surely.append(label)
-    if lowest == "0" and not _count(ends[:1], zero := _id_of(labels, lowest)):
-        named = np.bincount(np.concatenate(ends[1:]) + 1, minlength=len(labels) + 1)[1:]
-        most_of_others = np.delete(named, [zero, *codes.surely]).max()
-        if is_survey and len(ends) > 2:
-            codes.surely.append(zero)
-        elif is_survey or (most_of_others and named[zero] >= max(_HUB_FACTOR * most_of_others, _FEWEST_NAMINGS)):
-            codes.perhaps.append(zero)
+    zero = _id_of(labels, "0") if lowest == 0 else -1
+    if zero < 0 or zero in codes.surely or _count(ends[:1], zero):
+        return
+    if is_survey and len(ends) > 2:
+        codes.surely.append(zero)
+    elif is_survey or _is_odd_zero(zero, len(labels), ends, codes.surely):
+        codes.perhaps.append(zero)
+
+
+def _is_one_sided(ends: Sequence[Ids], label: int) -> bool:
+    return not (_count(ends[:1], label) and _count(ends[1:], label))
+
+
+def _is_odd_zero(zero: int, nodes: int, ends: Sequence[Ids], known_codes: list[int]) -> bool:
+    """Tell whether a 0 that never names anyone is named far more than the others, or is nearly alone in being silent.
+
+    It is no wonder where every edge runs from the higher id to the lower.
+    """
+    naming, named = (np.bincount(column + 1, minlength=nodes + 1)[1:] for column in (ends[0], np.concatenate(ends[1:])))
+    is_other = np.isin(np.arange(nodes), [zero, *known_codes], invert=True) & (named > 0)
+    if named[zero] < _FEWEST_NAMINGS or not is_other.any():
+        return False
+    is_hub = named[zero] >= _HUB_FACTOR * named[is_other].max()
+    is_lone_silent = (naming[is_other] == 0).mean() <= _FEW_SILENT and not (ends[0] > ends[1]).all()
+    return bool(is_hub or is_lone_silent)
 
 
 def _id_of(labels: Labels, text: str) -> int:

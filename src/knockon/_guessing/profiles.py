@@ -10,12 +10,13 @@ from itertools import pairwise
 from knockon._data.columns import name_key
 from knockon._data.missing import whole_id
 from knockon._guessing.cells import form_of, is_date_or_clock, is_numeral, is_whole
-from knockon._guessing.nobody import may_be_nobody
-from knockon._guessing.vocabulary import DETAIL_WORDS, NOMINEE, TIME_NAMES, heading_words
+from knockon._guessing.nobody import may_be_nobody, outlying_codes
+from knockon._guessing.vocabulary import DETAIL_WORDS, NOMINEE, TIME_NAMES, WHO_WORDS, heading_words
 
 FEW_ROWS = 5  # fewer show nothing by being all alike, all different or in order
 _MOSTLY = 0.9  # of the cells, since a few may be slips
 _GROUPED = re.compile(r"\d{1,3}([,. ]\d{3}){2,}")
+_PACKED_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 _UNIX_TIME = re.compile(r"(9\d{8}|1\d{9})(\d{3}|\.\d+)?")  # seconds or milliseconds, from 1998 to 2033
 _TICK = 5  # sensors report every 5, 20 or 300 seconds, where ids count in ones
 _SENTENCE_WORDS = 5  # on average; no kind of name has so many
@@ -29,22 +30,32 @@ class Profile:
         self.key = name_key(heading)
         self.words = heading_words(heading)
         texts = (whole_id(str(cell)) for cell in cells)
-        self.labels = ["" if may_be_nobody(text) else text for text in texts]
+        labels = ["" if may_be_nobody(text) else text for text in texts]
+        codes = outlying_codes(set(labels))
+        self.labels = ["" if label in codes else label for label in labels]
         self.filled = [label for label in self.labels if label]
         self.counts = Counter(self.filled)
 
     @cached_property
     def stem(self) -> str:
-        """The heading without its numbers, which friend1 and friend2 share."""
-        return re.sub(r"\d+", "", self.key)
+        """The heading without its last number, which friend1 and friend2 share."""
+        numbered = [at for at, word in enumerate(self.words) if word.isdecimal()][-1:]
+        return "".join(word for at, word in enumerate(self.words) if at not in numbered)
 
     @cached_property
     def heads_nominees(self) -> bool:
-        return any(map(NOMINEE.search, self.words))
+        asks_who = len(self.words) > 2 and not WHO_WORDS.isdisjoint(self.words)
+        is_numbered_alter = self.stem == "alter" != self.key  # by itself, the word is also German for age
+        return asks_who or is_numbered_alter or any(map(NOMINEE.search, self.words))
 
     @cached_property
     def heads_detail(self) -> bool:
-        return not self.heads_nominees and not DETAIL_WORDS.isdisjoint(self.words)
+        return not self.heads_nominees and not DETAIL_WORDS.isdisjoint(self._telling_words)
+
+    @property
+    def _telling_words(self) -> tuple[str, ...]:
+        """The heading's words, less a last one that only says that labels are numbers, as in "case no"."""
+        return self.words[:-1] if len(self.words) > 1 and self.words[-1] in ("no", "nr") else self.words
 
     @cached_property
     def numbers(self) -> list[int]:
@@ -60,7 +71,8 @@ class Profile:
 
     @cached_property
     def holds_dates(self) -> bool:
-        return self._are_most(sum(map(is_date_or_clock, self.filled)))
+        are_packed = bool(self.filled) and all(map(_PACKED_DATE.fullmatch, self.filled))
+        return are_packed or self._are_most(sum(map(is_date_or_clock, self.filled)))
 
     @cached_property
     def holds_unix_times(self) -> bool:

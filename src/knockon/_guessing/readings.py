@@ -87,6 +87,12 @@ class Reading:
         highs = [side[-2] if len(side) > 3 and set(str(side[-1])) == {"9"} else side[-1] for side in self.numbers]
         return min(highs) - max(lows) + 1 >= _LIKE_RANGES * (max(highs) - min(lows) + 1)
 
+    @property
+    def is_akin(self) -> bool:
+        """Whether the ends share labels, and are not numbers of which one end has only a few small ones."""
+        is_scale = self.numbers is not None and not self.has_like_ranges and len(self.pairs) > 3 * len(self.named)
+        return bool(self.shared) and not is_scale
+
     @cached_property
     def is_roll(self) -> bool:
         """Whether each row is another person's, and those whom they name are mostly among them."""
@@ -139,17 +145,31 @@ def _groups_of_nominees(profiles: dict[int, Profile], source: int) -> set[Ends]:
     for column, profile in others.items():
         if profile.stem and profile.stem != profiles[source].stem:
             by_stem[profile.stem].append(column)
-    groups = {tuple(family) for family in by_stem.values() if len(family) > 1}
+    families = [_without_strangers(profiles, source, family) for family in by_stem.values()]
+    groups = {tuple(family) for family in families if len(family) > 1}
     if profiles[source].is_unique:
         holders = [column for column in others if _holds_respondents(profiles, source, column)]
-        if len(holders) > 1 and not any(set(family) & set(holders) for family in groups):
+        separators = {_reading(profiles, source, column).separator for column in holders}
+        if len(holders) > 1 and len(separators) == 1 and not any(set(family) & set(holders) for family in groups):
             groups.add(tuple(holders))
     return groups
 
 
+def _reading(profiles: dict[int, Profile], *ends: int) -> Reading:
+    return Reading(ends, profiles, has_header=False, is_cut_short=False)
+
+
+def _without_strangers(profiles: dict[int, Profile], source: int, family: list[int]) -> list[int]:
+    """Leave out the columns that hold other things than the source does, if several hold the same."""
+    if len(family) < 3:
+        return family
+    alike = [column for column in family if not profiles[column].filled or _reading(profiles, source, column).is_akin]
+    return alike if len(alike) > 1 else family
+
+
 def _holds_respondents(profiles: dict[int, Profile], source: int, column: int) -> bool:
     own = profiles[column]
-    reading = Reading((source, column), profiles, has_header=False, is_cut_short=False)
+    reading = _reading(profiles, source, column)
     if own.is_counter or own.heads_detail or 2 * reading.loops >= len(reading.pairs):
         return False
     return reading.is_roll or (bool(reading.shared) and own.heads_nominees)

@@ -48,7 +48,9 @@ def twin_headings(reading: Reading) -> float:
 def nominees(reading: Reading) -> float:
     """The targets are headed like friend or nominee, and the source is not."""
     are_nominees = all(target.heads_nominees and not target.holds_ticks for target in reading.targets)
-    return 4 * (are_nominees and not reading.source.heads_nominees and bool(reading.shared))
+    if not are_nominees or reading.source.heads_nominees or not reading.shared:
+        return 0
+    return 4 if len(reading.targets) == 1 else 7
 
 
 def headed_as_detail(reading: Reading) -> float:
@@ -141,8 +143,8 @@ def roll_call(reading: Reading) -> float:
     are_alike = len({target.stem for target in reading.targets}) == 1 or reading.targets[-1].heads_nominees
     has_gaps = len(reading.pairs) < len(reading.source.filled) * len(reading.targets)
     if are_alike and reading.has_header:
-        return 5.5 if has_gaps or len(reading.targets) > 2 else 1
-    return 1 if are_alike and has_gaps else -2
+        return 5.5 if has_gaps or len(reading.targets) > 2 or not reading.source.is_counter else 1
+    return 1 if are_alike and has_gaps else -3
 
 
 # What speaks against one column being an end.
@@ -255,7 +257,7 @@ def leaves_out_nominees(reading: Reading) -> float:
         other = reading.profiles[column]
         is_sibling = (other.stem == last.stem and bool(last.stem)) or (other.heads_nominees and last.heads_nominees)
         further = reading.with_ends((reading.ends[0], column))
-        if is_sibling and (further.shared or other.stem == reading.source.stem) and not other.holds_ticks:
+        if is_sibling and further.is_akin and not other.holds_ticks and further.separator == reading.separator:
             return -5
         if not reading.has_header and reading.numbers is None and further.is_roll and not further.loops:
             return -5
@@ -286,7 +288,8 @@ def first_columns(reading: Reading) -> float:
         return 0
     rest = [reading.profiles[column] for column in reading.others]
     is_usual = not reading.has_header and all(profile.numbers or profile.holds_measures for profile in rest)
-    return 1.5 + 3 * is_usual
+    opens_with_clock = reading.source.holds_unix_times or (reading.source.tick and not _opens_with_hubs(reading))
+    return 1.5 + 3 * (is_usual and not opens_with_clock)
 
 
 SIGNS: list[Sign[Reading]] = [

@@ -280,7 +280,8 @@ def _preview(frame: Frame) -> Preview:
     def first_cells(column: int) -> list[object]:
         return to_list(frame.column(column)[:SAMPLE_ROWS])
 
-    is_numbered = frame.names == [str(number + 1) for number in range(len(frame.names))]
+    numbers = [str(number) for number in range(len(frame.names) + 1)]
+    is_numbered = frame.names in (numbers[1:], numbers[:-1])
     return Preview(frame.names, frame.has_header and not is_numbered, first_cells)
 
 
