@@ -11,15 +11,71 @@ from typing import NamedTuple
 from knockon import InputError, read_network
 from tests.inputs import arcs_of
 
-FIRST = (
-    "Ana Bea Cruz Dan Eva Finn Gus Hana Ivo Jo Kai Lena Max Noor Omar Pia Rosa Sam Theo Uma Vic Wen Yara Zoe".split()
-)
-LAST = "Ruiz Okoye Vega Holt Lind Moss Tran Sato Chen Smith Ali Novak Silva Khan Berg Rossi".split()
+FIRST = [
+    "Ana",
+    "Bea",
+    "Cruz",
+    "Dan",
+    "Eva",
+    "Finn",
+    "Gus",
+    "Hana",
+    "Ivo",
+    "Jo",
+    "Kai",
+    "Lena",
+    "Max",
+    "Noor",
+    "Omar",
+    "Pia",
+    "Rosa",
+    "Sam",
+    "Theo",
+    "Uma",
+    "Vic",
+    "Wen",
+    "Yara",
+    "Zoe",
+]
+LAST = [
+    "Ruiz",
+    "Okoye",
+    "Vega",
+    "Holt",
+    "Lind",
+    "Moss",
+    "Tran",
+    "Sato",
+    "Chen",
+    "Smith",
+    "Ali",
+    "Novak",
+    "Silva",
+    "Khan",
+    "Berg",
+    "Rossi",
+]
 LETTERS = "ABCDEFGHIJKLMOPQRSTUVWXYZ"
 END_HEADINGS = [
-    *"source,target from,to sender,recipient user_a,user_b node1,node2 from_wallet,to_wallet Person,Knows".split(),
-    *"origen,destino Von,Nach Absender,Empfänger expéditeur,destinataire gene_A,gene_B i,j author,coauthor".split(),
-    *"mentor,mentee iso_o,iso_d kuka,kenelle Nadawca,Odbiorca x,y Spieler,Gegner country,partner".split(),
+    *[
+        "source,target",
+        "from,to",
+        "sender,recipient",
+        "user_a,user_b",
+        "node1,node2",
+        "from_wallet,to_wallet",
+        "Person,Knows",
+    ],
+    *[
+        "origen,destino",
+        "Von,Nach",
+        "Absender,Empfänger",
+        "expéditeur,destinataire",
+        "gene_A,gene_B",
+        "i,j",
+        "author,coauthor",
+    ],
+    *["mentor,mentee", "iso_o,iso_d", "kuka,kenelle", "Nadawca,Odbiorca", "x,y", "Spieler,Gegner", "country,partner"],
 ]
 NOMINEE_HEADINGS = ["Friend {}", "amigo{}", "Wahl {}", "Q3_{}", "kaveri{}", "choice_{}"]
 CLOCK = datetime(2024, 3, 1)
@@ -34,7 +90,9 @@ DETAILS = {
     "type tipo channel laji": lambda rng, row: rng.choice(["email", "phone", "visit"]),
     "wave study aalto": lambda rng, row: 1,
     "receipt hash tunnus": lambda rng, row: f"r{rng.getrandbits(40):x}",
-    "note Kommentar viesti": lambda rng, row: " ".join(rng.choices("we met at the old mill on friday".split(), k=7)),
+    "note Kommentar viesti": lambda rng, row: " ".join(
+        rng.choices(["we", "met", "at", "the", "old", "mill", "on", "friday"], k=7)
+    ),
 }
 
 

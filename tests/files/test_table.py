@@ -132,10 +132,10 @@ def test_long_files_read_alike_in_both_parsers_and_across_blocks(saved, monkeypa
         cells = [cell if cell.isalnum() else '"' + cell.replace('"', '""') + '"' for cell in pair]
         padding = rng.choice([" ", "\n", "# note\n"]) if rng.random() < 0.02 else ""
         text += padding + (delimiter + " " * (rng.random() < 0.01)).join(cells) + "\n"
-    assert arcs_of(read_network(saved(text.replace("\n", ending)), directed=True)) == arcs
+    assert arcs_of(read_network(saved(text.replace("\n", ending)), directed=True, missing="")) == arcs
     last_line = text.count("\n") + 1
     with pytest.warns(Notice, match=f"1 blank end, the first on line {last_line};"):
-        read_network(saved((text + f"9999{delimiter}\n").replace("\n", ending)))
+        read_network(saved((text + f"9999{delimiter}\n").replace("\n", ending)), missing="")
 
 
 @pytest.mark.parametrize(
@@ -168,7 +168,6 @@ def test_long_files_read_alike_in_both_parsers_and_across_blocks(saved, monkeypa
 @allowing(
     "was taken as the header",
     "was taken as data",
-    "'NA' was taken as a node",
     "seems to hold times",
     "was not used",
     "most nodes are numbers",
@@ -177,7 +176,7 @@ def test_long_files_read_alike_in_both_parsers_and_across_blocks(saved, monkeypa
     "among the rows",
 )
 def test_what_is_a_header_a_comment_and_a_label(saved, text, edges):
-    assert arcs_of(read_network(saved(text))) == both_ways(edges)
+    assert arcs_of(read_network(saved(text), missing="")) == both_ways(edges)
 
 
 @pytest.mark.parametrize(
@@ -222,10 +221,9 @@ def test_notices(saved, text, notice):
     # A zip holds the time at which it was made, and every worker must give a test the same name.
     ids=lambda value: "bytes" if isinstance(value, bytes) else ascii(value)[-25:],
 )
-@allowing("'NA' was taken as a node")
 def test_refusals(saved, content, line, cause):
     with pytest.raises(InputError, match=cause) as caught:
-        read_network(saved(content), weight=True)
+        read_network(saved(content), weight=True, missing="")
     assert caught.value.line == line
 
 

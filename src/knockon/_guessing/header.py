@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from knockon._data.columns import name_key
+from knockon._guessing import header_signs
 from knockon._guessing.cells import is_numeral
-from knockon._guessing.header_signs import SIGNS, TopRow
+from knockon._guessing.header_signs import TopRow
 from knockon._guessing.scoring import CLEAR_LEAD, score
 
 _MOST_TITLES = 30
@@ -145,7 +146,7 @@ def _judge(top: TopRow) -> tuple[bool, Evidence]:
 
     A row for which nothing speaks is data, as most are.
     """
-    points = score(top, SIGNS)
+    points = score(top, header_signs.SIGNS)
     if abs(points) >= _SURE_POINTS or (points <= 0 and not top.body):
         return points > 0, Evidence.PLAIN
     if 0 < points < CLEAR_LEAD:

@@ -8,7 +8,7 @@ from knockon._guessing.cells import form_of
 from knockon._guessing.profiles import FEW_ROWS, Profile
 from knockon._guessing.readings import Reading
 from knockon._guessing.scoring import Sign
-from knockon._guessing.vocabulary import NODE_WORDS, SOURCE_NAMES, SOURCE_WORDS, TARGET_NAMES, TARGET_WORDS
+from knockon._guessing.vocabulary import NODE_WORDS, SOURCE_WORDS, TARGET_WORDS
 
 _SCALE = 8  # values; a column with no more may be a rating or a category
 _USUAL_LOOPS = 0.02  # the share of self-loops in a network that has any
@@ -18,12 +18,6 @@ _LEAST_REPEATS = 6  # of a label, from which it is no chance that another column
 
 
 # What the headings say.
-
-
-def declared_ends(reading: Reading) -> float:
-    """The headings are the very ones that network programs write, such as source and target."""
-    keys = {side.key for side in reading.sides}
-    return 14 * bool(keys.intersection(SOURCE_NAMES) and keys.intersection(TARGET_NAMES))
 
 
 def opposite_roles(reading: Reading) -> float:
@@ -293,7 +287,6 @@ def first_columns(reading: Reading) -> float:
 
 
 SIGNS: list[Sign[Reading]] = [
-    declared_ends,
     opposite_roles,
     twin_headings,
     nominees,

@@ -146,7 +146,18 @@ class SeedSet(_Choice):
         reach = replay.in_words()
         if self._record.plan.is_random:
             reach = f"with {counted(len(replay.seeds), 'seed')}, {reach}"
+        reach += self._unreachable_in_words()
         return self._summary(f"{len(self._chosen):,} added to {already:,}: {reach}" if already else reach)
+
+    def _unreachable_in_words(self) -> str:
+        """Tell of the seeds that nobody has influence on, where they had to be chosen so that everyone believes."""
+        record = self._record
+        graph = record.plan.model.graph
+        count = int((graph.in_degrees[record.nodes] == 0).sum())
+        if not count or not graph.directed or record.replay.reached < len(graph):
+            return ""
+        were_needed = counted(count, "seed was", "seeds were") + " needed only because nobody influences"
+        return f"; {were_needed} {'it' if count == 1 else 'them'}, as when a respondent names nobody"
 
 
 class Blockers(_Choice):
