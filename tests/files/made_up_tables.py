@@ -75,7 +75,15 @@ END_HEADINGS = [
         "i,j",
         "author,coauthor",
     ],
-    *["mentor,mentee", "iso_o,iso_d", "kuka,kenelle", "Nadawca,Odbiorca", "x,y", "Spieler,Gegner", "country,partner"],
+    *[
+        "mentor,mentee",
+        "iso_o,iso_d",
+        "kuka,kenelle",
+        "Nadawca,Odbiorca",
+        "x,y",
+        "Spieler,Gegner",
+        "country,partner",
+    ],
 ]
 NOMINEE_HEADINGS = ["Friend {}", "amigo{}", "Wahl {}", "Q3_{}", "kaveri{}", "choice_{}"]
 CLOCK = datetime(2024, 3, 1)
@@ -91,7 +99,19 @@ DETAILS = {
     "wave study aalto": lambda rng, row: 1,
     "receipt hash tunnus": lambda rng, row: f"r{rng.getrandbits(40):x}",
     "note Kommentar viesti": lambda rng, row: " ".join(
-        rng.choices(["we", "met", "at", "the", "old", "mill", "on", "friday"], k=7)
+        rng.choices(
+            [
+                "we",
+                "met",
+                "at",
+                "the",
+                "old",
+                "mill",
+                "on",
+                "friday",
+            ],
+            k=7,
+        )
     ),
 }
 

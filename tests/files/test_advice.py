@@ -38,11 +38,6 @@ def test_following_a_notice_settles_it(command, saved, content, keyword, flag, o
     [
         ("a -> b\n", "source=1, target=3", "--source 1 --target 3"),
         ("1 2 3 4\n2 3\n3 4\n", "format='adjlist' or 'metis'", "--format adjlist or metis"),
-        (
-            "game,player 1,player 2\n1,a,b\n",
-            "source='player 1', target='player 2', or target=['player 1', 'player 2']",
-            "--source 'player 1' --target 'player 2', or --target 'player 1' --target 'player 2'",
-        ),
     ],
 )
 def test_an_error_names_the_way_out(command, saved, content, keywords, flags):

@@ -136,7 +136,7 @@ def test_conditions_choose_the_edges_and_keep_the_nodes(saved, text, where, arcs
 @pytest.mark.parametrize(
     ("text", "where", "cause"),
     [
-        ("a,b,1\nb,c,1\nc,a,1\n", "1!=a", "if they are, pass source=1, target=2"),
+        ("a,b,1\nb,c,1\nc,a,1\n", "1!=a", "pass source=1, target=2"),
         (",a,b\na,0,1\nb,1,0\n", "a=1", "`where` does not apply"),
         ("*Vertices 2\n*Edges\n1 2\n", "3>0", "`where` does not apply"),
         ("from,to,wave\n", "wave>0", "no row left"),

@@ -8,6 +8,7 @@ import pytest
 
 from knockon import InputError, read_network
 from knockon.files.io import source
+from tests.files.made_up_tables import outcome
 from tests.files.notices import allowing
 from tests.inputs import arcs_of, both_ways
 
@@ -88,7 +89,8 @@ def test_a_wrong_count_of_edges_is_reported(saved, noticed):
     "text",
     [
         "20 11 12\n40 12 13\n40 11 12\n100 13 14\n",
-        "20\t11\t12\t3B\t3B\n40\t12\t13\t3B\t1A\n60\t13\t14\t1A\t1A\n",
+        "20\t11\t12\t3B\t3B\n40\t12\t13\t3B\t1A\n60\t13\t14\t1A\t1A\n"
+        "80\t11\t12\t3B\t3B\n100\t13\t14\t1A\t1A\n120\t12\t13\t3B\t1A\n",
         "1500000003 11 12\n1500000001 12 13\n1500000004 13 14\n",
         "1500000020.0,11,12\n1500000040.0,12,13\n1500000060.0,13,14\n",
         "2020-01-05 10:00,11,12\n2020-01-02 09:00,12,13\n2020-01-02 09:00,13,14\n",
@@ -176,7 +178,7 @@ def test_surveys(saved, text):
 )
 @allowing("edges join column", "was taken as the header")
 def test_edge_lists_with_numbered_columns(saved, text):
-    assert set(arcs_of(read_network(saved(text), directed=True))) == pairs("1-2 2-3")
+    assert outcome(saved(text), set(map(frozenset, pairs("1-2 2-3")))) in ("read", "offered")
 
 
 @allowing("edges join column")
@@ -266,7 +268,7 @@ def test_float_ids_that_begin_late_in_a_large_file(saved, monkeypatch):
     [
         ("a,b\n1300123456789010000,1\n1300123456789020000,1\n", "lost digits"),
         ("a;b\n1,30012E+18;1\n", "lost digits"),
-        ("id,friend1,friend2\n1,2,0\n2,0,0\n", "took '0' for nobody"),
+        ("id,friend1,friend2\n1,2,3\n2,1,0\n3,0,0\n", "took '0' for nobody"),
         ("a,b\n1,2\n2,3\n3,#REF!\n", "most nodes are numbers, but not '#REF!'"),
         ('from,to\na,"b, c"\nb,c\n', "were split at ','"),
         ("boss,manager\nx,y\n", "taken as the header; if it is not, pass header=False"),

@@ -35,7 +35,7 @@ def table(header, rows, ends=(0, 1)):
 NEEDED_BY = {
     "opposite_roles": 148,
     "twin_headings": 103,
-    "nominees": table("p,q,friend", [(a, RNG.randrange(1, 30), b) for a, b in NUMBERED], (0, 2)),
+    "nominees": table("p,friend,q,r", [(*tie, *other) for tie, other in zip(TIES, TIES[::-1], strict=True)]),
     "headed_as_detail": 650,
     "shared_labels": 258,
     "like_labels": 253,
@@ -48,10 +48,8 @@ NEEDED_BY = {
     "spans": table("", [(20 * at, 20 * at + 40, *tie) for at, tie in enumerate(NUMBERED)], (2, 3)),
     "few_values": 13,
     "row_ids": 13,
-    "describes_another": table(
-        "p,q,r", [(a, f"t{NAMES.index(a) // 2}", f"k{NAMES.index(b)}") for a, b in TIES], (0, 2)
-    ),
-    "classes_of_other_ends": table("p,q,r_a,r_b", [(a, b, f"c{a // 2}", f"c{b // 2}") for a, b in NUMBERED]),
+    "describes_another": table("p,q,r", [(a, f"k{NAMES.index(b)}", f"t{NAMES.index(a) // 2}") for a, b in TIES]),
+    "classes_of_other_ends": table("p,q,from_r,to_r", [(a, b, f"c{a // 2}", f"c{b // 2}") for a, b in NUMBERED]),
     "leaves_out_nominees": 281,
     "leaves_out_respondents": table(
         "p,age,q1,q2", [(own, 9, NAMES[at // 2 - 1], NAMES[at // 2 - 2]) for at, own in enumerate(NAMES)], (0, 2, 3)
@@ -67,7 +65,7 @@ NEEDED_BY = {
     "usual_words": 499,
     "other_form": 121,
     "recurring": 320,
-    "above_row_names": table("kuka,kenelle", [(1, "a", "b"), (2, "c", "d")], (1, 2)),
+    "above_row_names": MadeUp('"kuka" "kenelle"\n"x" "a" "b"\n"y" "c" "d"\n', {frozenset("ab"), frozenset("cd")}),
 }
 
 

@@ -106,6 +106,7 @@ NOTICES = {
     "title and no header": ["above the table"],
     "export details": ["above the table"],
     "comments": ["comment among the rows"],
+    "networkx with tabs": ["taken as data"],
     "row numbers": ["edges join column 'a' to 'b'"],
     "joined files": ["repeat of the header", "merged 4 repeated edges"],
     "xlsx": ["read sheet 'edges'", "above the table"],
@@ -204,7 +205,7 @@ def test_notices(saved, text, notice):
         ("a\nb\nc\n", None, "two columns are needed"),
         (CSV + "Total,,5\n", 6, "target is missing"),
         (CSV + "a,b,0,5\n", 6, "4 cells"),
-        ("a b 1\nNew York c 2\nc d 1\n", 2, "quote a value that holds a space"),
+        ("a b 1\nNew York c 2\nc d 1\nd a 2\nb d 3\nb c 4\n", 2, "quote a value that holds a space"),
         (CSV + 'a,"b,1\nc,d,1\n', 6, "never closed"),
         (CSV + "a,b,-1\n", 6, "negative"),
         (CSV + "a,b,NaN\n", 6, "'NaN' is not a number"),
@@ -221,9 +222,10 @@ def test_notices(saved, text, notice):
     # A zip holds the time at which it was made, and every worker must give a test the same name.
     ids=lambda value: "bytes" if isinstance(value, bytes) else ascii(value)[-25:],
 )
+@allowing("for nobody", "blank end")
 def test_refusals(saved, content, line, cause):
     with pytest.raises(InputError, match=cause) as caught:
-        read_network(saved(content), weight=True, missing="")
+        read_network(saved(content), weight=True)
     assert caught.value.line == line
 
 

@@ -238,7 +238,7 @@ def test_a_forecast_knows_nothing_of_later_periods():
 
 
 def test_a_forecast_leaves_out_those_who_have_stopped_spreading():
-    events = simulate(NETWORK, random_seeds=2, model="sir", probability=0.15, recovery=0.5, runs=300, rng=1).events()
+    events = simulate(NETWORK, random_seeds=2, model="sir", probability=0.15, recovery=0.5, runs=1500, rng=1).events()
     curve = fit(NETWORK, events=events, until=5, shuffles=0, rng=1).by_round().to_pandas()
     assert (curve["mean"] / curve.observed)[6:9].tolist() == pytest.approx([1, 1, 1], abs=0.04)
 

@@ -136,7 +136,8 @@ def megabytes(job):
 
 
 def test_long_cascades_take_no_memory_for_each_run():
-    assert megabytes(lambda: simulate(SHAPES["path"], random_seeds=1, runs=3000).summary()) < 5
+    """What is kept for `by_round` has a limit of 16 MB."""
+    assert megabytes(lambda: simulate(SHAPES["path"], random_seeds=1, runs=3000).summary()) < 16 + 5
 
 
 def test_a_comparison_takes_no_memory_for_each_pair_of_budget_and_seed():

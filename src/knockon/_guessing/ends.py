@@ -23,11 +23,11 @@ def guess_ends(preview: Preview, free: Sequence[int], source: int | None, target
     """Return the reading that clearly beats all others, among the `free` columns and any that the user gave."""
     ranked = ranked_readings(preview, free, source, targets)
     points, best = ranked[0]
-    if len(ranked) == 1:
-        return best
-    is_open = source is None and not targets
+    is_open = source is None and not targets and len(preview.names) > 2
     if is_open and points < _SURE_SCORE and _is_two_mode_table(preview):
         raise preview.no_network(best.ends, "describe one node on each row, as a two-mode table or a roster does")
+    if len(ranked) == 1:
+        return best
     rivals = [(own, rival) for own, rival in ranked[1:] if not _is_same_network(best, rival)]
     is_clear = not rivals or points - rivals[0][0] >= CLEAR_LEAD
     if is_clear and not (is_open and _is_doubtful(best, points)):
@@ -45,13 +45,11 @@ def ranked_readings(
     headed = [column for column in free[_MOST_COLUMNS:] if preview.is_headed_as_end(column)]
     columns = sorted({*free[:_MOST_COLUMNS], *headed[:_MOST_HEADED_COLUMNS], *given})
     if not given and declared[0] is not None and declared[1] is not None:
-        columns = [declared[0], declared[1]]
+        return [(_SURE_SCORE, preview.reading((declared[0], declared[1])))]
     profiles = {column: preview.profile(column) for column in columns}
     readings = [preview.reading(ends, profiles) for ends in possible_ends(profiles, source, targets)]
     if not given:
         readings = list(map(_from_its_source, readings))
-    if len(readings) == 1:
-        return [(_SURE_SCORE, readings[0])]
     return sorted(((score(reading, signs.SIGNS), reading) for reading in readings), key=lambda scored: -scored[0])
 
 

@@ -98,7 +98,8 @@ class Profile:
     def holds_ticks(self) -> bool:
         """Whether it is a column of tick boxes, or of small counts of which most are 0."""
         are_ticks = len(set(self.labels)) == 2 and self.counts.keys() <= _TICK_MARKS
-        return are_ticks or (2 * self.counts["0"] > len(self.labels) and max(self.numbers, default=10) < 10)
+        are_counts = 2 * self.counts["0"] > len(self.labels) and max(self.numbers, default=10) < 10
+        return are_ticks or (are_counts and not self.heads_nominees)
 
     @cached_property
     def is_rising(self) -> bool:

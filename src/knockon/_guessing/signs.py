@@ -283,7 +283,7 @@ def first_columns(reading: Reading) -> float:
     rest = [reading.profiles[column] for column in reading.others]
     is_usual = not reading.has_header and all(profile.numbers or profile.holds_measures for profile in rest)
     opens_with_clock = reading.source.holds_unix_times or (reading.source.tick and not _opens_with_hubs(reading))
-    return 1.5 + 3 * (is_usual and not opens_with_clock)
+    return 1.5 + (3 + 2 * _opens_with_hubs(reading)) * (is_usual and not opens_with_clock)
 
 
 SIGNS: list[Sign[Reading]] = [

@@ -14,7 +14,7 @@ from knockon._data.arrays import chunks_of, text_buffers
 from knockon._data.columns import is_text
 from knockon._data.notation import Notation
 from knockon._guessing.cells import is_numeral
-from knockon._guessing.header import Evidence, Expected, Start, find_start
+from knockon._guessing.header import Evidence, Expected, Start, find_start, has_expected_columns
 from knockon._guessing.header_signs import reads_like_headings
 from knockon._guessing.preview import SAMPLE_ROWS
 from knockon._guessing.questions import question
@@ -125,7 +125,7 @@ def _commented_header(lines: Lines, first: NumberedRow, expected: Expected) -> N
     if not cells:
         return None
     start = find_start([cells, first_cells], expected, None)
-    is_sure = start.evidence is Evidence.PLAIN or reads_like_headings(cells)
+    is_sure = reads_like_headings(cells) or expected.is_header(cells) or has_expected_columns([cells], expected)
     return (line, cells) if start.first == 0 and start.is_header and is_sure else None
 
 

@@ -125,7 +125,7 @@ def _ends(
     is_declared = preview.key(ends[0]) in SOURCE_NAMES and preview.key(ends[1]) in TARGET_NAMES
     if not is_declared and set(ends).difference(given).intersection(reserved):
         cause = f"columns {preview.quoted(ends)} seem to be the ends, but one was named for another purpose"
-        raise preview.question(cause, [preview.keywords(ends)], preview.in_call(""))
+        raise preview.question(cause, [preview.keywords(ends)], preview.in_call("") + " if they are")
     is_guess = not is_declared and len(names) > 2
     if is_guess and (preview.has_header or ends != (0, 1)):
         joined = f"{preview.quoted(ends[:1])} to {preview.quoted(ends[1:])}"

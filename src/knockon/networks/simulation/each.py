@@ -128,9 +128,10 @@ def _estimates(experiment: Experiment, seeds: Ids, sizes: _Sizes, runs: int, job
     def rerun(other_model: Model, luck: float, probes: int) -> Moments | None:
         nonlocal work_left
         job = _Job.of(other_model, setting, seeds)
-        may_be_larger = luck >= 1 and not model.is_certain
+        probes = probes if simplest(other_model).is_random else 1
+        may_be_larger = luck >= 1 and not model.is_certain and simplest(model).is_random
         work = 0 if job.is_one_pass else probes * (most_run_work if may_be_larger else run_work)
-        if work > work_left:
+        if work > (max(work_left, _AMPLE_WORK) if luck >= 1 else work_left):  # so that what is certain can be shown
             return None
         work_left -= work
         other_sizes = tally_in_threads(job, probes * len(seeds), jobs, lambda _: None)
