@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from knockon._data.columns import usual_column
 from knockon._guessing import signs
 from knockon._guessing.preview import Preview
 from knockon._guessing.profiles import FEW_ROWS
@@ -39,18 +40,24 @@ def ranked_readings(
     preview: Preview, free: Sequence[int], source: int | None = None, targets: Sequence[int] = ()
 ) -> list[tuple[float, Reading]]:
     """Score every reading, and list them from the best down. If headings declare the ends, there is no other."""
-    keys = {preview.key(column): column for column in reversed(free)}
-    declared = [next((keys[name] for name in names if name in keys), None) for names in (SOURCE_NAMES, TARGET_NAMES)]
     given = [*targets] if source is None else [source, *targets]
+    if not given and (declared := _declared_ends(preview, free)) is not None:
+        return [(_SURE_SCORE, preview.reading(declared))]
     headed = [column for column in free[_MOST_COLUMNS:] if preview.is_headed_as_end(column)]
     columns = sorted({*free[:_MOST_COLUMNS], *headed[:_MOST_HEADED_COLUMNS], *given})
-    if not given and declared[0] is not None and declared[1] is not None:
-        return [(_SURE_SCORE, preview.reading((declared[0], declared[1])))]
     profiles = {column: preview.profile(column) for column in columns}
     readings = [preview.reading(ends, profiles) for ends in possible_ends(profiles, source, targets)]
     if not given:
         readings = list(map(_from_its_source, readings))
     return sorted(((score(reading, signs.SIGNS), reading) for reading in readings), key=lambda scored: -scored[0])
+
+
+def _declared_ends(preview: Preview, free: Sequence[int]) -> Ends | None:
+    """Return the free columns with headings such as source and target, if there are both."""
+    taken = set(range(len(preview.names))).difference(free)
+    source = usual_column(preview.names, SOURCE_NAMES, taken)
+    target = usual_column(preview.names, TARGET_NAMES, taken)
+    return (source, target) if preview.has_header and source is not None and target is not None else None
 
 
 def _from_its_source(reading: Reading) -> Reading:
@@ -93,9 +100,8 @@ def _is_two_mode_table(preview: Preview) -> bool:
 
 
 def _which_ends(preview: Preview, likeliest: list[Reading]) -> InputError:
-    ends: list[Ends] = [reading.ends for reading in likeliest]
     advice = preview.in_call("")
     if preview.file and not preview.has_header:
         advice = f", or {option('format', 'adjlist')} if each row lists a node's neighbours"
     doubt = "it is not clear which columns hold the two ends of each edge"
-    return preview.question(doubt, list(map(preview.keywords, ends)), advice)
+    return preview.question(doubt, [preview.keywords(reading.ends) for reading in likeliest], advice)

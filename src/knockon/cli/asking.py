@@ -7,7 +7,7 @@ import sys
 import click
 
 from knockon._guessing.questions import as_arguments
-from knockon.cli.streams import say
+from knockon.cli.streams import say, say_notes
 from knockon.errors import InputError
 
 
@@ -19,8 +19,7 @@ def can_ask(error: InputError) -> bool:
 
 def picked_flags(error: InputError) -> list[str]:
     """Show the doubt with its readings by number, and return the flags of the one that the user picks."""
-    for line in "\n".join(getattr(error, "__notes__", ())).splitlines():
-        say(line)
+    say_notes(error)
     say(str(error))
     choices = list(map(as_arguments, error.readings))
     for number, flags in enumerate(choices, 1):

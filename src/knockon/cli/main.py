@@ -6,7 +6,7 @@ import os
 import sys
 
 from knockon._language import OF_THE_LOCALE, language, tr
-from knockon.cli.streams import BAD_INPUT, INTERRUPTED, discard, say, steady_outputs
+from knockon.cli.streams import BAD_INPUT, INTERRUPTED, discard, say, say_notes, steady_outputs
 from knockon.contest.problems import PROBLEM_NAMES
 from knockon.errors import InputError
 
@@ -30,8 +30,7 @@ def main() -> int:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()
     except (InputError, ImportError) as error:
-        for line in "\n".join(getattr(error, "__notes__", ())).splitlines():
-            say(line)
+        say_notes(error)
         return _fail(str(error))
     except MemoryError:
         return _fail(tr("out of memory: this input needs more than the system allows"))

@@ -45,6 +45,13 @@ def say(message: str) -> None:
         discard(sys.stderr)
 
 
+def say_notes(error: Exception) -> None:
+    """Print what was added to an error, such as the first rows of a table that it asks about."""
+    for note in getattr(error, "__notes__", ()):
+        for line in note.splitlines():
+            say(line)
+
+
 def discard(stream: "TextIO") -> None:
     """Send a broken stream nowhere, so that Python does not fail once more when it flushes it on its way out."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

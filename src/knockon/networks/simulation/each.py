@@ -123,13 +123,14 @@ def _estimates(experiment: Experiment, seeds: Ids, sizes: _Sizes, runs: int, job
     model, setting = experiment.model, experiment.setting
     run_work = model.run_work(sizes.sums.sum(dtype=float) / runs) + _SEED_WORK * len(seeds)
     most_run_work = model.run_work() * len(seeds) / _USUAL_SHARING
+    is_certain = model.is_certain or not simplest(model).is_random
     work_left = max(_PROBES_PER_RUN * runs * run_work, _AMPLE_WORK)
 
     def rerun(other_model: Model, luck: float, probes: int) -> Moments | None:
         nonlocal work_left
         job = _Job.of(other_model, setting, seeds)
         probes = probes if simplest(other_model).is_random else 1
-        may_be_larger = luck >= 1 and not model.is_certain and simplest(model).is_random
+        may_be_larger = luck >= 1 and not is_certain
         work = 0 if job.is_one_pass else probes * (most_run_work if may_be_larger else run_work)
         if work > (max(work_left, _AMPLE_WORK) if luck >= 1 else work_left):  # so that what is certain can be shown
             return None
