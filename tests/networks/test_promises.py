@@ -15,11 +15,11 @@ from knockon._data.facade import record_of
 from knockon._parallel.stopping import stopping_on_ctrl_c
 from knockon.choosing import record
 from knockon.choosing.action import BLOCKING, SEEDING
-from knockon.choosing.node_lists import NodeLists
 from knockon.choosing.objective import Cheapest, LowestReach, WidestReach
 from knockon.choosing.oracles.trials import Replayer
 from knockon.choosing.problem import Problem
 from knockon.networks.models.registry import make_model
+from knockon.networks.node_lists import NodeLists
 
 MODELS = [
     {"model": "independent", "probability": 0.3},

@@ -123,6 +123,10 @@ class Counts(Facade[Result | None], Result):
         return self._summary
 
 
+def columns_of(result: Result) -> dict[str, ResultColumn]:
+    return result._columns()  # noqa: SLF001
+
+
 def first_rows(result: Result, count: int) -> Iterable[tuple[str, ...]]:
     """Return the first `count` rows of a result, with each cell formatted for people to read."""
 
@@ -132,7 +136,7 @@ def first_rows(result: Result, count: int) -> Iterable[tuple[str, ...]]:
             return [column.shown(row) for row in range(len(top))]
         return [shown(value) for value in top]
 
-    return zip(*map(cells, result._columns().values()), strict=True)  # noqa: SLF001
+    return zip(*map(cells, columns_of(result).values()), strict=True)
 
 
 def shown(value: object) -> str:

@@ -17,7 +17,6 @@ from knockon._support.keywords import spelt_out
 from knockon._support.messages import counted, listed, option
 from knockon.choosing.action import BLOCKING
 from knockon.choosing.effort import Effort, EffortKeywords
-from knockon.choosing.groups import Groups
 from knockon.choosing.objective import UNLIMITED, Cheapest, FairestReach, LowestReach, WidestReach
 from knockon.choosing.plan import SEARCH_KEYWORDS, Plan, SearchKeywords, checked_budget
 from knockon.choosing.problem import Problem
@@ -26,6 +25,7 @@ from knockon.choosing.replay import replayed
 from knockon.choosing.results import Blockers, SeedSet
 from knockon.errors import InputError, notify
 from knockon.networks.arguments import check_one_start, given_seeds, random_seed_count, seed_ids
+from knockon.networks.groups import Groups
 from knockon.networks.models.probability import wants_weights
 from knockon.networks.models.registry import check_model
 from knockon.networks.models.threshold import CascadeRecord

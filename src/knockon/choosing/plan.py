@@ -17,11 +17,11 @@ from knockon._support.messages import counted, option
 from knockon.choosing.action import SEEDING, Action
 from knockon.choosing.amounts import Amounts
 from knockon.choosing.effort import Effort, EffortKeywords
-from knockon.choosing.groups import Groups
 from knockon.choosing.objective import Objective
 from knockon.choosing.problem import Problem
 from knockon.errors import InputError, notify
 from knockon.networks.graph import NOBODY
+from knockon.networks.groups import Groups
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import Model
 from knockon.networks.models.registry import ModelKeywords, RuleKeywords, make_model

@@ -12,13 +12,13 @@ from knockon._data.arrays import Array, Ids, Int64s
 from knockon._kernels.diffusion.runs import Runs
 from knockon.choosing.action import SEEDING, Action
 from knockon.choosing.effort import Effort
-from knockon.choosing.node_lists import NodeLists
 from knockon.choosing.objective import Objective
 from knockon.choosing.residual import ResidualThresholds
 from knockon.choosing.spread_oracle import SpreadOracle
 from knockon.networks.graph import NOBODY, Graph
 from knockon.networks.models.base import Model, Setting
 from knockon.networks.models.threshold import ThresholdModel
+from knockon.networks.node_lists import NodeLists
 
 FREE_COST = 1e-9  # what a node that is free counts as costing, where a gain is divided by a cost
 _HOPELESS_SIZE = 30  # there are far too many ways to choose and to leave more than this many, even to count them

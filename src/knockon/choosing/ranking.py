@@ -9,13 +9,13 @@ from knockon._data.results import Estimates
 from knockon._parallel.streams import random_key
 from knockon.choosing.action import BLOCKING
 from knockon.choosing.effort import Effort
-from knockon.choosing.node_lists import NodeLists
 from knockon.choosing.objective import LowestReach, WidestReach
 from knockon.choosing.oracles.factory import oracle_for
 from knockon.choosing.oracles.trials import Replayer, Trials
 from knockon.choosing.problem import Problem
 from knockon.choosing.record import ChoiceRecord
 from knockon.networks.graph import NOBODY
+from knockon.networks.node_lists import NodeLists
 from knockon.networks.simulation.intervals import Z_95
 
 MEAN_DECIMALS = 9  # a mean has noise beyond these

@@ -9,7 +9,6 @@ from knockon._data.arrays import Ids
 from knockon._support.messages import counted
 from knockon.choosing.action import BLOCKING
 from knockon.choosing.effort import Effort
-from knockon.choosing.groups import Groups
 from knockon.choosing.objective import Objective
 from knockon.choosing.oracles.factory import oracle_for
 from knockon.choosing.plan import Plan, in_each_group
@@ -18,6 +17,7 @@ from knockon.choosing.problem import Problem, Solution
 from knockon.choosing.replay import FOR_OUTBREAK, FOR_TARGET, USUAL, Replay, replayed
 from knockon.choosing.unsearched import at_once_in_groups
 from knockon.errors import notify
+from knockon.networks.groups import Groups
 from knockon.networks.simulation.intervals import Z_SURE
 
 _REPLAY_SHARE = 0.1  # of the time, under a random model

@@ -15,11 +15,13 @@ from knockon.choosing.ranking import MEAN_DECIMALS, ranked
 from knockon.choosing.record import ChoiceRecord, Fairness
 from knockon.choosing.replay import Replay
 from knockon.errors import notify
+from knockon.networks.by_group import GroupCounts, reported_groups
 from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import with_model
+from knockon.networks.node_columns import ByNode
 from knockon.networks.simulation.experiment import SimulationRecord
-from knockon.networks.simulation.intervals import FEW_RUNS, Interval
+from knockon.networks.simulation.intervals import FEW_RUNS, Interval, rough_means
 
 
 class _Choice(Facade[ChoiceRecord], NetworkResult):
@@ -94,6 +96,37 @@ class _Choice(Facade[ChoiceRecord], NetworkResult):
             notify(f"time ran out, so the gains and totals are rough means of {counted(ranking.runs, 'run')}")
         places = {"rank": 1 + ranking.order.places, "node": plan.network.labels.take(ranking.order.nodes)}
         return Counts(self.summary(), self._group_column() | places | {"gain": ranking.gains, "total": ranking.totals})
+
+    def by_group(self, groups: ByNode) -> Result:
+        """A table of each group, its nodes, how many of them believe, and how many of them were `chosen`.
+
+        Under a random model the reach is a mean with a 95% interval. For blockers, `before` is the reach without them.
+
+        Parameters
+        ----------
+        groups
+            Each node's group: a mapping, a Series, an array aligned with the network's nodes, or the name of a node
+            attribute.
+
+        Notes
+        -----
+        It takes time linear in the nodes. Under a random model, the runs that scored the choice are run again.
+
+        Examples
+        --------
+        >>> import knockon
+        >>> knockon.choose_seeds([(1, 2), (1, 3), (4, 5)], 1).by_group(["a", "a", "a", "b", "b"]).to_dict()
+        {'group': ['a', 'b'], 'nodes': [3, 2], 'reached': [3, 0], 'chosen': [1, 0]}
+        """
+        record, found = self._record, reported_groups(self._network(), groups)
+        is_chosen = np.isin(self._network().everyone(), record.nodes)
+        more: dict[str, ResultColumn] = {"chosen": np.array(found.totals(is_chosen))}
+        if record.before is not None:
+            before = np.array(found.totals(record.before.chances))
+            more["before"] = (
+                rough_means(before.round(MEAN_DECIMALS), record.before.runs) if record.plan.is_random else before
+            )
+        return GroupCounts(self, found, record.replay, more, is_reach_harm=record.before is not None)
 
     def __iter__(self) -> Iterator[Any]:
         """The chosen nodes, so that a choice can be passed on as seeds or as blocked nodes."""

@@ -8,12 +8,12 @@ import numpy as np
 from knockon._data.arrays import Ids
 from knockon.choosing.bounds.counting import sure_seeds
 from knockon.choosing.effort import Effort
-from knockon.choosing.groups import Groups
 from knockon.choosing.oracles.factory import oracle_for
 from knockon.choosing.problem import Problem, Solution
 from knockon.choosing.selection import greedy
 from knockon.choosing.solvers.degree import enough_by_degree
 from knockon.networks.graph import NOBODY
+from knockon.networks.groups import Groups
 
 _AMPLE_LAYERED_NODES = 10_000_000  # nodes times rounds, whose oracle takes 80 MB
 

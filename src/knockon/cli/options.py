@@ -9,7 +9,7 @@ import click
 from click import option
 
 from knockon.cli.groups import at_most_one, gathered, stacked
-from knockon.cli.paths import GRAPH_EXTENSIONS, picture_path, table_path
+from knockon.cli.paths import ANIMATION, GRAPH_EXTENSIONS, PAGE, check_hiding, picture_path, table_path
 from knockon.cli.reading_options import layout_options, network_options
 
 
@@ -48,6 +48,10 @@ class OutputOptions:
 
     plot: Path | None
     table_file: Path | None
+    hide_names: bool = False
+
+    def __post_init__(self) -> None:
+        check_hiding(self.plot, self.hide_names)
 
     @property
     def files(self) -> list[Path | None]:
@@ -76,7 +80,9 @@ random_seeds = option(
 runs = partial(option, "--runs", metavar="N", type=int, default=1000, show_default=True)
 by_round = partial(option, "--by-round", is_flag=True)
 
-by_group = option("--by-group", metavar="COL", help="Print the reach in each group of this column about the nodes.")
+by_group = partial(
+    option, "--by-group", metavar="COL", help="Print the reach in each group of this column about the nodes."
+)
 
 adopted = partial(option, "--adopted", metavar="COL", help="The column that says when each node adopted.")
 never = option("--never", metavar="TEXT", multiple=True, help="A time that means never, as an empty cell does.")
@@ -163,9 +169,21 @@ randomness = stacked(
     ),
     option("--jobs", metavar="N", type=click.IntRange(1), help="How many threads.  [default: every core]"),
 )
-plot = option(
-    "--plot", metavar="FILE", callback=picture_path, help="Also draw it: .png, .svg, .pdf, or a cascade as .gif."
+_plot = partial(option, "--plot", metavar="FILE")
+_picture = _plot(callback=picture_path, help="Also draw it, as .png, .svg or .pdf.")
+_picture_or_page = _plot(
+    callback=partial(picture_path, others=[PAGE]),
+    help="Also make a page to hand over (.html), or a picture (.png, .svg or .pdf).",
 )
+_any_drawing = _plot(
+    callback=partial(picture_path, others=[PAGE, ANIMATION]),
+    help="Also make a page to hand over (.html), a picture (.png, .svg or .pdf) or an animation (.gif).",
+)
+contest_plot = _plot(
+    callback=partial(picture_path, others=[PAGE, ANIMATION]),
+    help="Also draw it, as .png, .svg or .pdf. For rumor, it may be a page (.html) or an animation (.gif).",
+)
+hide_names = option("--hide-names", is_flag=True, help="Leave every name out of the .html page.")
 _output = partial(option, "-o", "--output", "table_file", metavar="FILE")
 _table_file = _output(callback=table_path, help="Write the table to a .csv, .tsv, .json or .parquet file.")
 _table_or_graph_file = _output(
@@ -174,6 +192,8 @@ _table_or_graph_file = _output(
 )
 layout = gathered("layout", dict, layout_options)
 reading = gathered("reading", dict, network_options)
-output = gathered("output", OutputOptions, plot, _table_file)
-network_output = gathered("output", OutputOptions, plot, _table_or_graph_file)
+output = gathered("output", OutputOptions, _picture, _table_file)
+network_output = gathered("output", OutputOptions, _picture, _table_or_graph_file)
+page_output = gathered("output", OutputOptions, _picture_or_page, hide_names, _table_or_graph_file)
+cascade_output = gathered("output", OutputOptions, _any_drawing, hide_names, _table_or_graph_file)
 search = stacked(plan, effort, randomness)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from knockon._language import tr
 from knockon._support import progress as _progress
 from knockon._support.messages import printable
+from knockon.cli.drawing import draw
 from knockon.cli.options import OutputOptions
 from knockon.cli.paths import GRAPH_EXTENSIONS
 from knockon.cli.plain_solve import write_answer
@@ -70,9 +71,7 @@ def emit(
 
     printed = table or result
     if output.plot is not None:
-        from knockon.plots.drawing import save_plot
-
-        save_plot(result if pictured is None else pictured, output.plot)
+        draw(result if pictured is None else pictured, output.plot, output.hide_names)
     is_written = output.table_file is not None
     if output.table_file is not None and output.table_file.suffix.lower() in GRAPH_EXTENSIONS:
         from knockon.files.writers.graph import write_graph

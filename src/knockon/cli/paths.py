@@ -14,7 +14,9 @@ from knockon.errors import InputError
 
 _TABLE_EXTENSIONS = (".csv", ".tsv", ".json", ".parquet")
 GRAPH_EXTENSIONS = (".gexf", ".graphml")
-_PICTURE_EXTENSIONS = (".png", ".svg", ".pdf", ".gif")
+_PICTURE_EXTENSIONS = (".png", ".svg", ".pdf")
+ANIMATION = ".gif"
+PAGE = ".html"
 
 
 def table_path(
@@ -30,23 +32,42 @@ def table_path(
     return _writable(name)
 
 
-def picture_path(context: click.Context, parameter: click.Parameter, name: str | None) -> Path | None:
-    """Check the file name of a picture, and that the libraries for drawing are installed, as a click callback."""
+def picture_path(
+    context: click.Context, parameter: click.Parameter, name: str | None, others: Sequence[str] = ()
+) -> Path | None:
+    """Check the file name of a picture, and that the libraries for drawing are installed, as a click callback.
+
+    `others` says whether the command also makes a PAGE or an ANIMATION.
+    """
     if name is None:
         return None
-    if not (find_spec("matplotlib") and find_spec("scipy")):
+    if not all(map(find_spec, ("jinja2", "matplotlib", "scipy"))):
         raise missing_extra("plot", tr("drawing"))
-    _check_extension(name, _PICTURE_EXTENSIONS)
-    if context.command.name not in ("spread", "solve"):
-        refuse_animation(Path(name))
+    if Path(name).suffix.lower() not in others:
+        require_still(Path(name))
+    _check_extension(name, [*_PICTURE_EXTENSIONS, *others])
     return _writable(name)
 
 
-def refuse_animation(picture: Path | None) -> None:
-    """Raise InputError if the picture is a .gif. Commands that have nothing to animate call this."""
-    if picture is not None and picture.suffix.lower() == ".gif":
+def require_still(picture: Path | None) -> None:
+    """Raise InputError if the picture is an animation or a page, where there is only a still picture to draw."""
+    extension = None if picture is None else picture.suffix.lower()
+    if extension == ANIMATION:
         cause = tr("a .gif plays one cascade, of spread or solve rumor; draw this as .png, .svg or .pdf")
         raise InputError(cause, str(picture))
+    if extension == PAGE:
+        cause = tr("a page is for spread, simulate, the two searches and solve rumor; draw this as .png, .svg or .pdf")
+        raise InputError(cause, str(picture))
+
+
+def is_page(picture: Path | None) -> bool:
+    return picture is not None and picture.suffix.lower() == PAGE
+
+
+def check_hiding(picture: Path | None, hide_names: bool) -> None:
+    """Refuse `--hide-names` without a page, since any other output would still show the names."""
+    if hide_names and not is_page(picture):
+        raise click.UsageError(tr("--hide-names keeps names out of a page only; give --plot FILE.html too"))
 
 
 def any_path(context: click.Context, parameter: click.Parameter, name: str | None) -> Path | None:

@@ -12,7 +12,16 @@ _SECTIONS = {
     "Model": option_names(options.model),
     "Plan": [*option_names(options.plan), "fair", "already"],
     "Effort": [*option_names(options.effort), *option_names(options.randomness), "prove", "runs", "cluster"],
-    "Output": [*option_names(options.output), "by_round", "by_group", "by_run", "events", "sizes", "ranked", "why"],
+    "Output": [
+        *option_names(options.page_output),
+        "by_round",
+        "by_group",
+        "by_run",
+        "events",
+        "sizes",
+        "ranked",
+        "why",
+    ],
     "Network": option_names(options.reading),
 }
 

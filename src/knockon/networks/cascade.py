@@ -13,7 +13,7 @@ from knockon._support.keywords import spelt_out
 from knockon._support.messages import option
 from knockon.errors import InputError
 from knockon.networks.arguments import given_seeds, seed_and_blocked_ids
-from knockon.networks.by_group import NodeGroups
+from knockon.networks.by_group import GroupCounts, reported_groups
 from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import with_model
@@ -115,9 +115,7 @@ class Cascade(Facade[CascadeRecord], NetworkResult):
         >>> spread([(1, 2), (3, 4)], [1]).by_group(["a", "a", "a", "b"]).to_dict()
         {'group': ['a', 'b'], 'nodes': [3, 1], 'reached': [2, 0]}
         """
-        found = NodeGroups(self._labelled, groups)
-        reached = np.bincount(found.of_node[self.rounds >= 0], minlength=found.count)
-        return found.table(self, reached)
+        return GroupCounts(self, reported_groups(self._labelled, groups), self._record)
 
     def summary(self) -> str:
         return with_model(self._record.in_words(), self._record.model)

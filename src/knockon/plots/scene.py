@@ -7,9 +7,9 @@ from scipy.sparse import csr_array
 
 from knockon._data.arrays import Array, Ids
 from knockon._data.columns import to_list
-from knockon.choosing.groups import Groups
 from knockon.choosing.replay import Replay
 from knockon.errors import InputError, notify
+from knockon.networks.groups import Groups
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.threshold import CascadeRecord
 from knockon.networks.node_columns import node_column

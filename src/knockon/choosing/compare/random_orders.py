@@ -10,9 +10,9 @@ from typing import TypeAlias
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, spans
-from knockon.choosing.groups import Groups
-from knockon.choosing.node_lists import NodeLists
 from knockon.choosing.problem import Problem
+from knockon.networks.groups import Groups
+from knockon.networks.node_lists import NodeLists
 
 _TRIES = 6  # each with twice as many draws as the last, before random candidates fill an order
 _SPARE_FOR_COSTS = 3  # an order is this many times as long as the budget can use, since some will not fit

@@ -12,11 +12,11 @@ import numpy as np
 
 from knockon._data.arrays import Ids, Int64s
 from knockon.choosing.compare.random_orders import Draws, RandomOrders
-from knockon.choosing.groups import Groups
-from knockon.choosing.node_lists import NodeLists
 from knockon.choosing.oracles.trials import Contestant, Replayer
 from knockon.choosing.problem import Problem
 from knockon.networks.graph import NOBODY
+from knockon.networks.groups import Groups
+from knockon.networks.node_lists import NodeLists
 
 _BLOCK_NODES = 20_000  # random orders are drawn for several runs at a time, up to this many nodes,
 _BLOCK_RUNS = 250  # and this many runs

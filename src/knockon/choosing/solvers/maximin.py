@@ -12,7 +12,6 @@ import numpy as np
 
 from knockon._data.arrays import Array, Ids
 from knockon.choosing.effort import Effort
-from knockon.choosing.node_lists import NodeLists
 from knockon.choosing.objective import FairestReach, WidestReach
 from knockon.choosing.oracles.factory import oracle_for
 from knockon.choosing.oracles.shares import shares_for
@@ -20,6 +19,7 @@ from knockon.choosing.problem import Problem, Solution, Solve
 from knockon.choosing.solvers.degree import adaptive_order
 from knockon.choosing.solvers.exhaustive import MOST_WORK
 from knockon.networks.graph import NOBODY
+from knockon.networks.node_lists import NodeLists
 
 _EXACT_TOTAL = 2**53  # above this a float cannot tell all reaches apart, so nothing is proved
 _LEAST_SHARE = 1e-9  # stands for a share of 0 in a quotient

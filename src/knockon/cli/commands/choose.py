@@ -23,6 +23,7 @@ _HURRIED_SECONDS = 0.4  # for ranking the choice after Ctrl-C
 _ranked = click.option(
     "--ranked", is_flag=True, help="Print the nodes in order, each with what it adds to those above it."
 )
+_by_group = options.by_group(help="Show the reach in each group of this column, such as a class, and who is worst off.")
 
 
 @click.command("choose-seeds", cls=ChoosingCommand)
@@ -37,12 +38,19 @@ _ranked = click.option(
     "--prove", is_flag=True, help="Spend half the effort on proving how many seeds it takes to reach everyone."
 )
 @_ranked
+@_by_group
 @options.model
 @options.search
-@options.network_output
+@options.page_output
 @options.reading
 def choose_seeds(
-    network: str, already: str | None, ranked: bool, output: OutputOptions, reading: NetworkOptions, **keywords: Any
+    network: str,
+    already: str | None,
+    ranked: bool,
+    by_group: str | None,
+    output: OutputOptions,
+    reading: NetworkOptions,
+    **keywords: Any,
 ) -> None:
     """Choose whom to tell first.
 
@@ -61,11 +69,11 @@ def choose_seeds(
 
     check_search(keywords)
     existing = None if already is None else SeedOptions(seeds_file=already)
-    given = read_inputs(network, reading, output, keywords, existing)
+    given = read_inputs(network, reading, output, keywords, existing, by_group=by_group)
     choose = partial(
         knockon.choose_seeds, given.network, already=() if given.seeds is None else given.seeds, **given.keywords
     )
-    _emit_choice(choose, ranked, clock, output)
+    _emit_choice(choose, ranked, by_group, clock, output)
 
 
 @click.command("choose-blockers", cls=ChoosingCommand)
@@ -74,12 +82,19 @@ def choose_seeds(
 @options.seeds
 @options.random_seeds
 @_ranked
+@_by_group
 @options.model
 @options.search
-@options.network_output
+@options.page_output
 @options.reading
 def choose_blockers(
-    network: str, seeds: SeedOptions, ranked: bool, output: OutputOptions, reading: NetworkOptions, **keywords: Any
+    network: str,
+    seeds: SeedOptions,
+    ranked: bool,
+    by_group: str | None,
+    output: OutputOptions,
+    reading: NetworkOptions,
+    **keywords: Any,
 ) -> None:
     """Choose who would best stop a rumour.
 
@@ -95,16 +110,24 @@ def choose_blockers(
     from knockon.cli.inputs import read_inputs
 
     check_search(keywords)
-    given = read_inputs(network, reading, output, keywords, seeds)
-    _emit_choice(partial(knockon.choose_blockers, given.network, given.seeds, **given.keywords), ranked, clock, output)
+    given = read_inputs(network, reading, output, keywords, seeds, by_group=by_group)
+    choose = partial(knockon.choose_blockers, given.network, given.seeds, **given.keywords)
+    _emit_choice(choose, ranked, by_group, clock, output)
 
 
 def _emit_choice(
-    choose: Callable[..., "SeedSet | Blockers"], ranked: bool, clock: Clock, output: OutputOptions
+    choose: Callable[..., "SeedSet | Blockers"], ranked: bool, by_group: str | None, clock: Clock, output: OutputOptions
 ) -> None:
+    """Search, and print the chosen nodes. With `by_group`, each has its group beside it."""
     from knockon._parallel.stopping import stopping_on_ctrl_c
+    from knockon.choosing.listing import with_groups
 
     with stopping_on_ctrl_c() as stop:
         chosen = choose(seconds=clock.seconds_left(_SEARCH_SHARE if ranked else 1))
     seconds = _HURRIED_SECONDS if stop.is_set() else clock.seconds_left()
-    emit(chosen, output, table=chosen.ranked(seconds=seconds) if ranked else None)
+    table = chosen.ranked(seconds=seconds) if ranked else None
+    if by_group is None:
+        emit(chosen, output, table=table)
+    else:
+        counts = chosen.by_group(by_group)
+        emit(chosen, output, table=with_groups(table or chosen, counts), pictured=counts)

@@ -26,10 +26,10 @@ from knockon.cli.sections import NetworkCommand
 @click.option("--cluster", metavar="ADDRESS", help="Run on the trusted Dask cluster with this scheduler.")
 @click.option("--sizes", is_flag=True, help="Print how many runs reached each size, instead of a row per node.")
 @options.by_round(help="Print the mean adoption curve instead, with its 5% and 95% quantiles.")
-@options.by_group
+@options.by_group()
 @click.option("--by-run", is_flag=True, help="Print each run's size, last round and peak instead.")
 @click.option("--events", is_flag=True, help="Print who told whom in each run instead.")
-@options.network_output
+@options.page_output
 @options.reading
 def simulate(
     network: str,

@@ -10,7 +10,7 @@ from knockon.cli import options
 from knockon.cli.command import Command
 from knockon.cli.language import lang
 from knockon.cli.output import tell
-from knockon.cli.paths import check_files, refuse_animation
+from knockon.cli.paths import check_files, check_hiding, require_still
 from knockon.cli.plain_solve import print_answer, read_input, write_answer
 from knockon.contest.problems import PROBLEM_NAMES, problem_named, solve_stream
 
@@ -22,9 +22,10 @@ from knockon.contest.problems import PROBLEM_NAMES, problem_named, solve_stream
 @click.option(
     "--why", metavar="N", help="Explain one person, cow or player. 2:5 is player 5 of knockout's second case."
 )
-@options.plot
+@options.contest_plot
+@options.hide_names
 @lang
-def solve(problem: str, file: str, explain: bool, why: str | None, plot: Path | None) -> None:
+def solve(problem: str, file: str, explain: bool, why: str | None, plot: Path | None, hide_names: bool) -> None:
     """Answer a contest input, from FILE or stdin.
 
     \b
@@ -49,6 +50,7 @@ def solve(problem: str, file: str, explain: bool, why: str | None, plot: Path | 
       $ printf '2\\n1 3 1\\n1 3\\n' | knockon solve knockout
       Player 3 can be ranked as high as 2 or as low as 3.
     """
+    check_hiding(plot, hide_names)
     wants_words = explain or why is not None
     if not wants_words and plot is None:
         print_answer(problem, file)
@@ -57,7 +59,7 @@ def solve(problem: str, file: str, explain: bool, why: str | None, plot: Path | 
     from knockon.stories.rumor import RumorStory
 
     if problem_named(problem) != "rumor":
-        refuse_animation(plot)
+        require_still(plot)
     check_files([file], [plot])
     data = read_input(file)
     source = input_name(file)

@@ -19,9 +19,9 @@ from knockon.cli.sections import NetworkCommand
 @options.rule
 @options.blocked
 @options.by_round(help="Print how many believe in each round, instead of a row per node.")
-@options.by_group
+@options.by_group()
 @click.option("--why", metavar="NODE", help="Explain one node instead: who convinced it, or how far short it fell.")
-@options.network_output
+@options.cascade_output
 @options.reading
 def spread(
     network: str,

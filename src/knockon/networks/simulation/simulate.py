@@ -17,7 +17,7 @@ from knockon._support.keywords import spelt_out
 from knockon._support.messages import option
 from knockon.errors import InputError
 from knockon.networks.arguments import check_one_start, given_seeds, random_seed_count, seed_and_blocked_ids
-from knockon.networks.by_group import NodeGroups
+from knockon.networks.by_group import GroupCounts, reported_groups
 from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import with_model
@@ -166,8 +166,8 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
         >>> simulate([(1, 2), (3, 4)], [1], runs=10).by_group(["a", "a", "a", "b"]).to_dict()["mean"]
         [2.0, 0.0]
         """
-        found = NodeGroups(self._labelled, groups)
-        return found.table(self, *self._record.group_means(found.of_node, found.count))
+        is_reach_harm = self._record.model.is_outbreak
+        return GroupCounts(self, reported_groups(self._labelled, groups), self._record, is_reach_harm=is_reach_harm)
 
     def summary(self) -> str:
         reach = f"{self._record.in_words()} (rng {self.rng})"

@@ -1,4 +1,4 @@
-"""The groups that are planned apart, or treated fairly. Without `by`, the whole network is planned as one."""
+"""Groups of nodes, which are planned apart, treated fairly or reported on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,19 +11,20 @@ from knockon._data.labels.interning import BLANK
 from knockon._data.labels.labels import Labels
 from knockon._data.results import ResultColumn
 from knockon._support.messages import counted
-from knockon.choosing.node_lists import NodeLists
 from knockon.errors import notify
 from knockon.networks.graph import Graph
 from knockon.networks.node_columns import NodeColumn
+from knockon.networks.node_lists import NodeLists
 
-_RESULT_COLUMNS = ("by", "fair", "node", "rank", "gain", "total", "strategy", "budget", "mean", "low", "high")
+_PLAN_COLUMNS = ("by", "fair", "node", "rank", "gain", "total", "strategy", "budget", "mean", "low", "high")
 
 
 @dataclass(frozen=True)
 class Groups:
     """A division of the nodes into groups. `of_node` is each node's group number, or BLANK if it has none.
 
-    Groups that the user gave have `labels`, which tables show under the heading `name`.
+    Groups that the user gave have `labels`, which tables show under the heading `name`. Without `by`, a search plans
+    the whole network as one group with no label.
     """
 
     of_node: Ids
@@ -31,10 +32,13 @@ class Groups:
     name: str = ""
 
     @classmethod
-    def of(cls, column: NodeColumn, fate: str = "left out {}") -> "Groups":
-        """Read the groups from a column. `fate` words the notice about nodes that have no group."""
+    def of(cls, column: NodeColumn, fate: str = "left out {}", taken: Sequence[str] = _PLAN_COLUMNS) -> "Groups":
+        """Read the groups from a column. `fate` words the notice about nodes that have no group.
+
+        The groups take the column's name, unless that is `taken` by another column of the result.
+        """
         labels, of_node = column.groups(fate)
-        return cls(of_node, labels, "group" if column.name in _RESULT_COLUMNS else column.name)
+        return cls(of_node, labels, "group" if column.name in taken else column.name)
 
     def __len__(self) -> int:
         return 1 if self.labels is None else len(self.labels)
@@ -42,6 +46,11 @@ class Groups:
     @property
     def were_given(self) -> bool:
         return self.labels is not None
+
+    @cached_property
+    def sizes(self) -> Array:
+        """The number of nodes in each group."""
+        return np.bincount(self.of_node[self.of_node != BLANK], minlength=len(self))
 
     @cached_property
     def members(self) -> list[Ids]:
