@@ -21,6 +21,7 @@ from knockon._support.messages import printable
 _NOTEBOOK_ROWS = 10
 _LARGEST_IN_FULL = 1e15  # beyond it, a float's last digits are noise
 _EXACT_WITHIN = 1e-9  # a smaller share of a value is the error of floats, and no margin
+_TYPED_DIGITS = 12  # more than anyone types, and too few to show the error of floats
 
 Rounding: TypeAlias = Callable[[Fraction], int]
 
@@ -65,9 +66,13 @@ class Result(ABC):
     @abstractmethod
     def _columns(self) -> dict[str, ResultColumn]: ...
 
-    @abstractmethod
+    def _sentences(self) -> list[str]:
+        """Sum up the result in short, full sentences. The first is the answer, and can stand alone."""
+        return [self.summary()]
+
     def summary(self) -> str:
         """Sum up the result in one line."""
+        return " ".join(self._sentences())
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.summary()}>"
@@ -111,16 +116,20 @@ class Result(ABC):
 class Counts(Facade[Result | None], Result):
     """A small table that sums up another result. If it goes by round or by group, its record is that result."""
 
-    def __init__(self, summary: str, columns: Mapping[str, ResultColumn], whole: Result | None = None) -> None:
+    def __init__(self, sentences: list[str], columns: Mapping[str, ResultColumn], whole: Result | None = None) -> None:
         super().__init__(whole)
-        self._summary = summary
+        self._summary = sentences
         self._table = columns
 
     def _columns(self) -> dict[str, ResultColumn]:
         return dict(self._table)
 
-    def summary(self) -> str:
-        return self._summary
+    def _sentences(self) -> list[str]:
+        return list(self._summary)
+
+
+def sentences_of(result: Result) -> list[str]:
+    return result._sentences()  # noqa: SLF001
 
 
 def columns_of(result: Result) -> dict[str, ResultColumn]:
@@ -161,6 +170,31 @@ def figure(number: float, rounding: Rounding = round) -> str:
     if 0 < abs(number) < 1:
         return f"{rounded(number, 2 - math.floor(math.log10(abs(number))), rounding):.3g}"
     return f"{rounded(number, 2, rounding):,.2f}".rstrip("0").removesuffix(".")
+
+
+def percent(part: float, whole: float) -> str:
+    """Write a part of a whole as a percentage, to the nearest tenth. Only all is 100%, and only none is 0%.
+
+    >>> percent(8, 9), percent(1, 16), percent(2, 4), percent(1, 9999), percent(9998, 9999)
+    ('88.9%', '6.3%', '50%', 'under 0.1%', 'over 99.9%')
+    """
+    if part == whole:
+        return "100%"
+    tenths = math.floor(1000 * Fraction(str(part)) / Fraction(str(whole)) + Fraction(1, 2))
+    if tenths == 0 and part > 0:
+        return "under 0.1%"
+    if tenths == 1000 and part < whole:
+        return "over 99.9%"
+    return f"{tenths / 10:g}%"
+
+
+def exact_percent(share: float) -> str:
+    """Write a share that the user gave, such as a model's parameter, as a percentage with all its digits.
+
+    >>> exact_percent(0.07), exact_percent(0.0000005)
+    ('7%', '0.00005%')
+    """
+    return np.format_float_positional(100 * share, _TYPED_DIGITS, fractional=False, trim="-") + "%"
 
 
 def rounded(number: float, places: int, rounding: Rounding) -> float:

@@ -16,6 +16,7 @@ _DEEPEST_SHOWN = 2  # levels of a nested value, which shows a list of pairs
 MOST_NAMES = 20
 _LINE_WIDTH = 100
 _UNBREAKABLE_SPACE = "\0"  # no printable text holds it
+_FLAG_WITH_VALUE = r"--[a-z-]+ (?:'[^']*'|[^\s-]\S*)"
 _OPPOSITE_FLAGS = {"directed": "--undirected", "header": "--no-header"}
 
 names_flags = ContextVar("names_flags", default=False)  # whether messages name --flags rather than keywords
@@ -124,6 +125,22 @@ def joined(items: "Sequence[object]", total: int | None = None) -> str:
     return tr("{} and {}", ", ".join(words[:-1]), words[-1])
 
 
+def sentence(words: str) -> str:
+    """Give some words a capital and a full stop.
+
+    >>> sentence("class 8A is worst off")
+    'Class 8A is worst off.'
+    """
+    return f"{words[:1].upper()}{words[1:]}."
+
+
+def how_to_repeat(rng: int, was_timed: bool = False) -> str:
+    """Return a summary's last sentence, for a result that depends on random numbers, and perhaps on the clock too."""
+    if was_timed:
+        return f"Time limited this search, so even {option('rng', rng)} may not repeat it."
+    return f"To repeat this, pass {option('rng', rng)}."
+
+
 def page(lines: "Iterable[str]") -> str:
     """Join lines into one text that is safe to print on a terminal, with a line end after each."""
     return "".join(printable(line) + "\n" for line in lines)
@@ -136,6 +153,20 @@ def wrapped(items: "Sequence[str]", indent: str = "  ") -> list[str]:
     text = ", ".join(printable(item).replace(" ", _UNBREAKABLE_SPACE) for item in items)
     lines = textwrap.wrap(text, _LINE_WIDTH, break_long_words=False, break_on_hyphens=False)
     return [indent + line.replace(_UNBREAKABLE_SPACE, " ") for line in lines]
+
+
+def folded(text: str, width: int, whole: "Iterable[str]" = ()) -> str:
+    """Wrap a printable text between words, and indent each line after the first.
+
+    No line ends within a word, between a flag and its value, or within any of the `whole` texts.
+    """
+    import re
+    import textwrap
+
+    for part in [*whole, *re.findall(_FLAG_WITH_VALUE, text)]:
+        text = text.replace(part, part.replace(" ", _UNBREAKABLE_SPACE))
+    lines = textwrap.fill(text, width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
+    return lines.replace(_UNBREAKABLE_SPACE, " ")
 
 
 def missing_extra(extra: str, feature: str) -> ImportError:

@@ -132,6 +132,11 @@ class Effort:
     def is_interrupted(self) -> bool:
         return self.stop.is_set()
 
+    @property
+    def is_timed(self) -> bool:
+        """Whether the clock or Ctrl-C decides when it ends."""
+        return self.seconds is not None or self.is_interrupted
+
     def next_key(self) -> int:
         """Draw the next key for random numbers from this effort's own repeatable stream."""
         return int(self._keys.integers(2**63))

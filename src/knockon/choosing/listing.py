@@ -5,7 +5,7 @@ import pyarrow as pa
 from knockon._data.facade import record_of
 from knockon._data.labels.interning import BLANK
 from knockon._data.labels.labels import Labels
-from knockon._data.results import Counts, Result, columns_of
+from knockon._data.results import Counts, Result, columns_of, sentences_of
 from knockon.networks.by_group import GroupCounts, groups_of
 from knockon.networks.export import NetworkResult, network_of
 
@@ -24,4 +24,7 @@ def with_groups(listing: Result, counts: Result) -> Result:
     numbers = groups.of_node[network_of(choice).labels.find(nodes.values)]
     names = groups.labels.as_text().take(pa.array(numbers, mask=numbers == BLANK))
     heading = "group" if groups.name in _OWN_COLUMNS else groups.name
-    return Counts(counts.summary(), columns | {heading: names})
+    planned = columns.get(heading)  # the groups of `by`, which may be these or others under the same heading
+    if isinstance(planned, Labels) and planned.as_text().to_pylist() != names.to_pylist():
+        heading = "by_group"
+    return Counts(sentences_of(counts), columns | {heading: names})

@@ -75,10 +75,10 @@ class WidestReach(Objective):
         return most_reach
 
     def superlative(self, has_costs: bool) -> str:
-        return "widest reach"
+        return "best"
 
     def bound_in_words(self, bound: float, has_costs: bool) -> str:
-        return f"no choice reaches more than {figure(bound, math.ceil)}"
+        return f"none reaches more than {figure(bound, math.ceil)}"
 
 
 @dataclass(frozen=True)
@@ -111,10 +111,10 @@ class LowestReach(Objective):
         return least_reach
 
     def superlative(self, has_costs: bool) -> str:
-        return "lowest reach"
+        return "best"
 
     def bound_in_words(self, bound: float, has_costs: bool) -> str:
-        return f"no choice leaves less than {figure(bound, math.floor)}"
+        return f"none brings the reach below {figure(bound, math.floor)}"
 
 
 @dataclass(frozen=True)

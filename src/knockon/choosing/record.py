@@ -1,6 +1,6 @@
 """All that is known of a choice: each group's solution, and the replay of them all."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -35,7 +35,10 @@ class Fairness:
 
 @dataclass(frozen=True)
 class ChoiceRecord:
-    """A finished search. `replay` is the spread with the chosen nodes, and `before` is that without any blockers."""
+    """A finished search. `replay` is the spread with the chosen nodes, and `before` is that without any blockers.
+
+    A search `was_timed` if the clock or Ctrl-C ended it, so that its `rng` may not repeat it.
+    """
 
     plan: Plan
     problems: list[Problem]
@@ -45,6 +48,7 @@ class ChoiceRecord:
     rng: int
     jobs: int
     fairness: Fairness | None = None
+    was_timed: bool = False
 
     @property
     def objective(self) -> Objective:
@@ -130,8 +134,8 @@ def search(plan: Plan, problems: list[Problem], rng: int, effort: Effort) -> Cho
     if effort.is_interrupted:
         notify("the search was interrupted; this is the best that it had found")
     elif len(best.solutions) > 1 and unsearched:
-        notify(f"there was no time to search {counted(unsearched, 'group')}, which got the highest degrees")
-    return best
+        notify(f"there was no time to search {counted(unsearched, 'group')}, where the best-connected were taken")
+    return replace(best, was_timed=effort.is_timed)
 
 
 def _replay_share(plan: Plan, effort: Effort) -> float:

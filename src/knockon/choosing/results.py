@@ -1,6 +1,5 @@
 """Chosen seeds and blockers, as users see them."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,20 +7,20 @@ import numpy as np
 
 from knockon._data.arrays import Array
 from knockon._data.facade import Facade
-from knockon._data.results import Counts, Result, ResultColumn, figure
+from knockon._data.results import Counts, Result, ResultColumn
 from knockon._support.messages import counted
 from knockon.choosing.effort import Effort
 from knockon.choosing.ranking import MEAN_DECIMALS, ranked
-from knockon.choosing.record import ChoiceRecord, Fairness
+from knockon.choosing.record import ChoiceRecord
 from knockon.choosing.replay import Replay
+from knockon.choosing.summary import choice_sentences, remarks_on_groups
 from knockon.errors import notify
-from knockon.networks.by_group import GroupCounts, reported_groups
+from knockon.networks.by_group import GroupCounts, reach_in_groups, reported_groups
 from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
-from knockon.networks.models.base import with_model
 from knockon.networks.node_columns import ByNode
 from knockon.networks.simulation.experiment import SimulationRecord
-from knockon.networks.simulation.intervals import FEW_RUNS, Interval, rough_means
+from knockon.networks.simulation.intervals import FEW_RUNS, rough_means
 
 
 class _Choice(Facade[ChoiceRecord], NetworkResult):
@@ -95,7 +94,8 @@ class _Choice(Facade[ChoiceRecord], NetworkResult):
         if ranking.runs < min(record.replay.runs, FEW_RUNS):
             notify(f"time ran out, so the gains and totals are rough means of {counted(ranking.runs, 'run')}")
         places = {"rank": 1 + ranking.order.places, "node": plan.network.labels.take(ranking.order.nodes)}
-        return Counts(self.summary(), self._group_column() | places | {"gain": ranking.gains, "total": ranking.totals})
+        columns = self._group_column() | places | {"gain": ranking.gains, "total": ranking.totals}
+        return Counts(self._sentences(), columns)
 
     def by_group(self, groups: ByNode) -> Result:
         """A table of each group, its nodes, how many of them believe, and how many of them were `chosen`.
@@ -110,7 +110,8 @@ class _Choice(Facade[ChoiceRecord], NetworkResult):
 
         Notes
         -----
-        It takes time linear in the nodes. Under a random model, the runs that scored the choice are run again.
+        It takes time linear in the nodes. Under a random model, the runs that scored the choice are run again
+        for the intervals. After a search that `seconds` or Ctrl-C ended, only some are, and the intervals are wider.
 
         Examples
         --------
@@ -126,31 +127,16 @@ class _Choice(Facade[ChoiceRecord], NetworkResult):
             more["before"] = (
                 rough_means(before.round(MEAN_DECIMALS), record.before.runs) if record.plan.is_random else before
             )
-        return GroupCounts(self, found, record.replay, more, is_reach_harm=record.before is not None)
+        shares = reach_in_groups(record.replay, found, is_hurried=record.was_timed)
+        remarks = remarks_on_groups(record, shares, column=groups if isinstance(groups, str) else None)
+        return GroupCounts(self, shares, remarks, more)
 
     def __iter__(self) -> Iterator[Any]:
         """The chosen nodes, so that a choice can be passed on as seeds or as blocked nodes."""
         yield from self._chosen.array.tolist()
 
-    def _summary(self, reach: str) -> str:
-        """Return the summary sentence: the words for the `reach`, then any value, cost and groups, then the verdict."""
-        record = self._record
-        plan = record.plan
-        details = [reach]
-        if plan.values.was_given:
-            before = "" if record.before is None else f"from {_value_in_words(record, record.before)} to "
-            total = plan.values.as_typed(int(plan.values.whole.sum()))
-            details.append(f"in value {before}{_value_in_words(record, record.replay)} of {figure(total)}")
-        if plan.costs.was_given:
-            details.append(f"at a cost of {figure(self.cost)}")
-        if plan.groups.were_given:
-            details.append(f"along the edges within {counted(len(plan.groups), 'group')}")
-        if record.fairness is not None:
-            details.append(_fairness_in_words(record, record.fairness))
-        if missed := record.missed_targets:
-            where = f" in {counted(missed, 'group')}" if plan.groups.were_given else ""
-            details.append(f"which misses the target{where}")
-        return with_model(f"{', '.join(details)}; {_verdict(record)}", record.plan.model)
+    def _sentences(self) -> list[str]:
+        return choice_sentences(self._record)
 
     def _group_column(self) -> dict[str, ResultColumn]:
         return self._record.plan.groups.column([len(solution.nodes) for solution in self._record.solutions])
@@ -172,25 +158,6 @@ class SeedSet(_Choice):
     def seeds(self) -> Array:
         """Their labels, in the network's order; with `by`, group after group."""
         return self._chosen.array
-
-    def summary(self) -> str:
-        replay = self._record.replay
-        already = len(self._record.plan.seeds)
-        reach = replay.in_words()
-        if self._record.plan.is_random:
-            reach = f"with {counted(len(replay.seeds), 'seed')}, {reach}"
-        reach += self._unreachable_in_words()
-        return self._summary(f"{len(self._chosen):,} added to {already:,}: {reach}" if already else reach)
-
-    def _unreachable_in_words(self) -> str:
-        """Tell of the seeds that nobody has influence on, where they had to be chosen so that everyone believes."""
-        record = self._record
-        graph = record.plan.model.graph
-        count = int((graph.in_degrees[record.nodes] == 0).sum())
-        if not count or not graph.directed or record.replay.reached < len(graph):
-            return ""
-        were_needed = counted(count, "seed was", "seeds were") + " needed only because nobody influences"
-        return f"; {were_needed} {'it' if count == 1 else 'them'}, as when a respondent names nobody"
 
 
 class Blockers(_Choice):
@@ -216,63 +183,6 @@ class Blockers(_Choice):
         assert self._record.before is not None
         return self._record.before
 
-    def summary(self) -> str:
-        blockers_take = counted(len(self._chosen), "blocker takes", "blockers take")
-        before, after = self._before, self._record.replay
-        nodes = counted(len(self._network().graph), "node")
-        if drawn := self._record.plan.random_seeds:
-            nodes += f", from {counted(drawn, 'random seed')}"
-        fall = f"from {_reach_in_words(before)} to {_reach_in_words(after)} of {nodes}"
-        if not self._record.plan.is_random:
-            return self._summary(f"{blockers_take} the reach {fall}")
-        runs = counted(min(before.runs, after.runs), "run") + ("" if before.runs == after.runs else " or more")
-        return self._summary(f"{blockers_take} the mean reach {fall}, over {runs}")
-
 
 def _interval_of(replay: Replay) -> tuple[float, float]:
     return replay.interval.ends if isinstance(replay, SimulationRecord) else (replay.reached, replay.reached)
-
-
-def _reach_in_words(replay: Replay) -> str:
-    return _estimate_in_words(replay.reached, replay.interval if isinstance(replay, SimulationRecord) else None)
-
-
-def _value_in_words(record: ChoiceRecord, replay: Replay) -> str:
-    """Write the value that a replay reaches, with its confidence interval if the runs were random."""
-    interval = None
-    if isinstance(replay, SimulationRecord):
-        values = record.plan.values
-        _, low, high = replay.group_means(np.zeros(len(values.whole), np.int32), 1, values.whole)
-        interval = Interval(values.as_typed(low.item()), values.as_typed(high.item()), replay.runs)
-    return _estimate_in_words(record.value_in(replay), interval)
-
-
-def _estimate_in_words(mean: float, interval: Interval | None) -> str:
-    """Write a mean with its interval, both to the decimal places that the interval has earned."""
-    if interval is None or interval.runs == 1:
-        return figure(mean)
-    places = interval.earned_places
-    return f"{mean:,.{places}f} ({interval.in_words(places)})"
-
-
-def _fairness_in_words(record: ChoiceRecord, fairness: Fairness) -> str:
-    """Write the worst-off group's share, and how much reach was given up for the sake of fairness."""
-    groups, values = fairness.groups, record.plan.values
-    pairs = zip(groups.totals(values.whole * record.replay.chances), groups.totals(values.whole), strict=True)
-    share, worst = min((reach / total, at) for at, (reach, total) in enumerate(pairs) if total)
-    widest = record.value_in(fairness.widest)
-    loss = round(widest - record.value_in(record.replay), MEAN_DECIMALS)
-    price = f"{figure(loss) if loss > 0 else 'none'} of the widest {'value' if values.was_given else 'reach'} found"
-    return f"and the worst-off share is {figure(100 * share)}%{groups.where(worst)}; gives up {price}, {figure(widest)}"
-
-
-def _verdict(record: ChoiceRecord) -> str:
-    """Say how good the choice is known to be: proved best, certified within a ratio, or only the best found."""
-    has_costs = record.plan.costs.was_given
-    best = record.objective.superlative(has_costs)
-    if record.optimal:
-        return f"proved the {best} possible"
-    found = f"the {best} found (rng {record.rng})"
-    if (ratio := record.certified_ratio) is not None:
-        return f"{found}, certified to be at least {math.floor(100 * ratio)}% of the best possible"
-    return f"{found}, and {record.objective.bound_in_words(record.bound, has_costs)}" if record.has_bound else found

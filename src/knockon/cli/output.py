@@ -67,6 +67,7 @@ def emit(
     `table` takes the place of the result's own table, and `pictured` of its picture. The table is printed unless it
     goes to a file, or there is a `story` to print instead.
     """
+    from knockon._data.results import sentences_of
     from knockon.files.writers.table import write_delimited, write_table
 
     printed = table or result
@@ -87,7 +88,8 @@ def emit(
     elif not is_written:
         write_delimited(printed.to_arrow(), sys.stdout.buffer)
     sys.stdout.flush()
-    say(printed.summary())
+    for line in sentences_of(printed):
+        say(line)
 
 
 def tell(story: str) -> None:

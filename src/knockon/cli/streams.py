@@ -5,7 +5,7 @@ import os
 import sys
 
 from knockon._language import tr
-from knockon._support.messages import printable
+from knockon._support.messages import folded, printable
 from knockon._support.streams import WaitingFile
 
 TYPE_CHECKING = False
@@ -38,18 +38,33 @@ def steady_outputs() -> None:
 
 
 def say(message: str) -> None:
-    """Print one line on stderr. A broken stderr is ignored, since that is no reason to lose the result."""
-    try:
-        print(printable(message), file=sys.stderr, flush=True)
-    except OSError:
-        discard(sys.stderr)
+    """Print one line on stderr. On a terminal that is too narrow for it, it wraps between words."""
+    line, width = printable(message), _terminal_width()
+    # An argument with spaces, such as a path, stays in one piece.
+    _print(folded(line, width, whole=sys.argv[1:]) if 0 < width < len(line) else line)
 
 
 def say_notes(error: Exception) -> None:
-    """Print what was added to an error, such as the first rows of a table that it asks about."""
+    """Print what was added to an error, such as the first rows of a table that it asks about. They keep their lines."""
     for note in getattr(error, "__notes__", ()):
         for line in note.splitlines():
-            say(line)
+            _print(printable(line))
+
+
+def _terminal_width() -> int:
+    """Return the number of columns of stderr, or 0 if it is no terminal."""
+    try:
+        return os.get_terminal_size(sys.stderr.fileno()).columns
+    except OSError:
+        return 0
+
+
+def _print(text: str) -> None:
+    """Print on stderr. A broken stderr is ignored, since that is no reason to lose the result."""
+    try:
+        print(text, file=sys.stderr, flush=True)
+    except OSError:
+        discard(sys.stderr)
 
 
 def discard(stream: "TextIO") -> None:

@@ -10,13 +10,13 @@ from knockon._data.arrays import Array, frozen
 from knockon._data.facade import Facade
 from knockon._data.results import Counts, Result, ResultColumn
 from knockon._support.keywords import spelt_out
-from knockon._support.messages import option
+from knockon._support.messages import option, sentence
 from knockon.errors import InputError
 from knockon.networks.arguments import given_seeds, seed_and_blocked_ids
-from knockon.networks.by_group import GroupCounts, reported_groups
+from knockon.networks.by_group import group_counts
 from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
-from knockon.networks.models.base import with_model
+from knockon.networks.models.base import model_sentence
 from knockon.networks.models.registry import RuleKeywords, make_model
 from knockon.networks.models.threshold import CascadeRecord, ThresholdModel
 from knockon.networks.network import NetworkLike, labelled_graph
@@ -96,7 +96,7 @@ class Cascade(Facade[CascadeRecord], NetworkResult):
             "new": np.diff(totals, prepend=0),
             "total": totals,
         }
-        return Counts(self.summary(), columns, whole=self)
+        return Counts(self._sentences(), columns, whole=self)
 
     def by_group(self, groups: ByNode) -> Result:
         """A table of each group, its nodes and how many of them believe.
@@ -115,10 +115,10 @@ class Cascade(Facade[CascadeRecord], NetworkResult):
         >>> spread([(1, 2), (3, 4)], [1]).by_group(["a", "a", "a", "b"]).to_dict()
         {'group': ['a', 'b'], 'nodes': [3, 1], 'reached': [2, 0]}
         """
-        return GroupCounts(self, reported_groups(self._labelled, groups), self._record)
+        return group_counts(self, self._labelled, groups, self._record)
 
-    def summary(self) -> str:
-        return with_model(self._record.in_words(), self._record.model)
+    def _sentences(self) -> list[str]:
+        return [sentence(self._record.in_words()), model_sentence(self._record.model)]
 
     def _columns(self) -> dict[str, ResultColumn]:
         return {"node": self._labels, **self._record.columns()}

@@ -87,6 +87,10 @@ class Groups:
             return {}
         return {self.name: self.labels.take(np.repeat(np.arange(len(self)), rows_by_group))}
 
+    def divides_like(self, other: "Groups") -> bool:
+        """Tell whether both have the same groups in the same order, whatever those are called."""
+        return np.array_equal(self.of_node, other.of_node)
+
     def where(self, group: int) -> str:
         """Return words such as " in village 3" for a message, or "" if no groups were given."""
         return "" if self.labels is None else f" in {self.name} {self.labels[group]!r}"

@@ -80,13 +80,16 @@ class Rule:
     """The rule that says how much support from its neighbours makes a node believe.
 
     A node believes once its support meets its value or, if `strict`, exceeds it; and never without support. Some nodes
-    may have their `own` values. The others have the `usual` one, or else need half. `title` is the rule in words.
+    may have their `own` values. The others have the `usual` one, or else need half.
+
+    `title` names the rule in a few words, and `behaviour` says in a plain clause what it asks of a node.
     """
 
     usual: Figures | Drawn | None = None
     own: Figures | None = None
     strict: bool = False
     title: str = "threshold 1/2"
+    behaviour: str = ""
 
     def needed(self, graph: Graph) -> Needed:
         """Work out the support that each node needs, in linear time. A value that is drawn at random counts as half."""

@@ -16,6 +16,7 @@ from knockon.networks.distributions import FrozenDistribution, as_distribution, 
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.node_columns import NodeColumn, is_per_node, node_column
 from knockon.networks.rule import Drawn, Figures, Measure, Rule
+from knockon.networks.rule_words import RuleWords
 
 # One value for each node in the network's order, a value by node, or the name of a column about the nodes.
 OwnValues: TypeAlias = str | Numbers | NumbersByNode | NodeColumn
@@ -53,16 +54,16 @@ def as_rule(
     if _gives_own_values(plain):
         column, plain = _column(network, plain, measure.value), None
     usual = None if plain is None else _usual(measure, plain)
-    title = _title(usual, plain, strict)
+    words = RuleWords(network.graph, usual, str(plain).strip(), strict)
     if column is None:
-        return Rule(usual, None, strict, title)
+        return Rule(usual, None, strict, words.title, words.behaviour)
     # A file may hold either measure, whatever the rule for the others.
     is_open = isinstance(thresholds, NodeColumn) or (thresholds is not None and count is None)
     own = _own(column, measure, is_open)
     left_out = len(network.labels) - len(column.nodes)
     if left_out and usual is None and not column.expects_gaps:
         column.frame.origin.notify(f"{counted(left_out, 'node')} without a value of their own got a threshold of 1/2")
-    return Rule(usual, own, strict, _title_with_own(own, left_out, title, strict))
+    return Rule(usual, own, strict, words.title_with(own, left_out), words.behaviour_with(own, left_out))
 
 
 def check_rule_value(measure: Measure, given: object) -> None:
@@ -172,19 +173,3 @@ def _measure_in_file(column: NodeColumn, values: Column) -> Measure:
         return Measure.SHARE
     column.frame.origin.notify("the values are whole numbers, some above 1, so they were taken as counts")
     return Measure.COUNT
-
-
-def _title(usual: Figures | Drawn | None, given: object, strict: bool) -> str:
-    """Describe the rule for all nodes in a few words, such as "threshold 1/2" or "count above 2"."""
-    if usual is None:
-        keyword, value = Measure.SHARE.value, "1/2"
-    else:
-        keyword = usual.measure.value
-        value = usual.distribution.name if isinstance(usual, Drawn) else str(given).strip()
-    return f"{keyword} above {value}" if strict else f"{keyword} {value}"
-
-
-def _title_with_own(own: Figures, left_out: int, usual_title: str, strict: bool) -> str:
-    """Describe a rule in which nodes have their own values, apart from the `left_out` ones."""
-    title = f"own {own.measure.value}s, to be exceeded" if strict else f"own {own.measure.value}s"
-    return f"{title}, and {usual_title} for {counted(left_out, 'node')} without one" if left_out else title

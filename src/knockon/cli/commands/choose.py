@@ -15,7 +15,7 @@ from knockon.cli.reading_options import NetworkOptions
 from knockon.cli.sections import ChoosingCommand
 
 if TYPE_CHECKING:
-    from knockon import Blockers, SeedSet
+    from knockon import Blockers, Network, SeedSet
 
 _SEARCH_SHARE = 0.8  # of the time, where the choice is to be ranked too
 _HURRIED_SECONDS = 0.4  # for ranking the choice after Ctrl-C
@@ -70,6 +70,7 @@ def choose_seeds(
     check_search(keywords)
     existing = None if already is None else SeedOptions(seeds_file=already)
     given = read_inputs(network, reading, output, keywords, existing, by_group=by_group)
+    _check_groups(given.network, by_group)
     choose = partial(
         knockon.choose_seeds, given.network, already=() if given.seeds is None else given.seeds, **given.keywords
     )
@@ -111,8 +112,18 @@ def choose_blockers(
 
     check_search(keywords)
     given = read_inputs(network, reading, output, keywords, seeds, by_group=by_group)
+    _check_groups(given.network, by_group)
     choose = partial(knockon.choose_blockers, given.network, given.seeds, **given.keywords)
     _emit_choice(choose, ranked, by_group, clock, output)
+
+
+def _check_groups(network: "Network", by_group: str | None) -> None:
+    """Refuse a wrong column of groups now, and not after a long search."""
+    from knockon._data.facade import record_of
+    from knockon.networks.by_group import reported_groups
+
+    if by_group is not None:
+        reported_groups(record_of(network), by_group)
 
 
 def _emit_choice(
@@ -129,5 +140,6 @@ def _emit_choice(
     if by_group is None:
         emit(chosen, output, table=table)
     else:
-        counts = chosen.by_group(by_group)
+        with stopping_on_ctrl_c():  # a first Ctrl-C must not lose the choice
+            counts = chosen.by_group(by_group)
         emit(chosen, output, table=with_groups(table or chosen, counts), pictured=counts)

@@ -14,7 +14,7 @@ from knockon._data.filtering import Conditions
 from knockon._data.labels.lookalikes import report_lookalikes
 from knockon._data.times.values import Moment
 from knockon._support.messages import counted, option, shown
-from knockon._support.progress import announce, progress
+from knockon._support.progress import announce, before_announcing, progress
 from knockon.errors import InputError
 from knockon.files.io.options import FilePath, TableOptions
 from knockon.files.io.source import open_source
@@ -144,13 +144,15 @@ def read_network(
     if spelling not in (None, *SPELLINGS):
         raise InputError(f"{option('spelling')} must be 'nearest' or 'exact', not {shown(spelling)}")
 
-    listing, people = _read(path, request, options, seeks_people=nodes is None)
-    with progress("Building the network"):
-        report_lookalikes(listing.edges.labels, listing.edges.origin)
-        network = build(listing.edges, reverse, repeats, timing=timing)
-    announce(f"{listing.edges.origin.source}: read {_contents(network)}, {_how_read(listing, reverse)}")
-    if listing.is_survey:
-        announce(f"{listing.edges.origin.source}: {direction_in_words(listing.edges, reverse)}")
+    with before_announcing() as guesses:
+        listing, people = _read(path, request, options, seeks_people=nodes is None)
+        with progress("Building the network"):
+            report_lookalikes(listing.edges.labels, listing.edges.origin)
+            network = build(listing.edges, reverse, repeats, timing=timing)
+    advice = f"; {option('source')} and {option('target')} choose others" if guesses else ""
+    announce(f"{listing.edges.origin.source}: read {_contents(network)}, {_how_read(listing, reverse)}{advice}")
+    if listing.edges.are_nominations:
+        announce(direction_in_words(listing.edges, reverse))
     record = replace(record_of(network), spreaders=listing.spreaders)
     if listing.attributes is not None:
         record = replace(record, read_attributes=partial(listing.attributes, options.get("decimal")))

@@ -51,7 +51,6 @@ class Listing:
     spreaders: Labels | None = None
     title: str | None = None  # replaces the format's title, if the content showed a more exact kind
     attributes: Callable[[str | None], NodeTable] | None = None  # reads the nodes' attributes, given a decimal mark
-    is_survey: bool = False
 
 
 @dataclass(frozen=True)

@@ -102,14 +102,18 @@ def _simplified(edges: Edges, offsets: Int64s, targets: Ids, weights: Decimals, 
     merged = len(targets) - loops - int(offsets[-1])
     copies = 1 if edges.directed else 2
     if loops:
-        edges.origin.notify(f"dropped {counted(loops // copies, 'self-loop')}")
+        edges.origin.notify(f"dropped {counted(loops // copies, 'self-loop')}, where a node is joined to itself")
     only_mirrors = repeats == "max" and not conflicts and merged == offsets[-1] and _may_list_both_ways(edges)
+    if edges.are_nominations and not edges.directed and repeats == "max" and not conflicts:
+        merged -= edges.count_returned()[0]  # two who name each other repeat nothing
     if merged and not only_mirrors and edges.times is None:  # contacts are meant to repeat
         message = f"merged {counted(merged // copies, 'repeated edge')}"
         if repeats == "sum":
             message += ", and added up their weights"
         elif conflicts:
             message += f"; where their weights differ, the largest is kept, unless you pass {option('repeats', 'sum')}"
+        else:
+            message += ", so a pair that is listed again counts only once"
         edges.origin.notify(message)
     return targets[: offsets[-1]]
 

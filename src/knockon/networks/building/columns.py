@@ -8,6 +8,7 @@ from knockon._guessing.ends import guess_ends
 from knockon._guessing.preview import Preview
 from knockon._guessing.vocabulary import SOURCE_NAMES, TARGET_NAMES, WEIGHT_NAMES
 from knockon._support.messages import listed, option, phrased
+from knockon._support.progress import notify_unless_announced
 from knockon.errors import InputError, notify
 from knockon.networks.building.timing import Timing
 from knockon.networks.building.unused_times import ask_about_unused_times, report_unused_times
@@ -130,7 +131,7 @@ def _ends(
     if is_guess and (preview.has_header or ends != (0, 1)):
         joined = f"{preview.quoted(ends[:1])} to {preview.quoted(ends[1:])}"
         arguments = preview.in_call(f"{option('source')} and {option('target')}")
-        notify(f"edges join column {joined}; {arguments} choose other columns", preview.file)
+        notify_unless_announced(f"edges join column {joined}; {arguments} choose other columns", preview.file)
     return ends, is_guess
 
 

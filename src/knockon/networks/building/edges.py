@@ -17,7 +17,7 @@ from knockon.networks.building.timing import ContactTimes, TimeCells
 
 @dataclass(frozen=True)
 class Edges:
-    """Edges as they were listed, repeats and self-loops included."""
+    """Edges as they were listed, repeats and self-loops included. In a survey, they `are_nominations`."""
 
     labels: Labels
     sources: Ids
@@ -26,6 +26,14 @@ class Edges:
     directed: bool = False
     origin: Origin = field(default_factory=Origin)
     times: ContactTimes | None = None
+    are_nominations: bool = False
+
+    def count_returned(self) -> tuple[int, int]:
+        """Return how many of the distinct edges are also listed the other way, and how many there are in all."""
+        is_tie = self.sources != self.targets
+        sources, targets = self.sources[is_tie].astype(np.int64), self.targets[is_tie].astype(np.int64)
+        distinct = np.unique(sources * len(self.labels) + targets)
+        return int(np.isin(distinct, targets * len(self.labels) + sources).sum()), len(distinct)
 
     def take(self, rows: Array) -> "Edges":
         weights = None if self.weights is None else self.weights.take(rows)
@@ -110,7 +118,8 @@ def _report_blanks(ends: Sequence[Ids], origin: Origin) -> None:
     row = first_true(blanks > 0)
     if row is not None:
         where = f", the first on {origin.place(row)}" if origin.numbered else ""
-        origin.notify(f"skipped {counted(int(blanks.sum()), 'blank end')}{where}; the other ends stay as nodes")
+        cells_name = counted(int(blanks.sum()), "cell names", "cells name")
+        origin.notify(f"{cells_name} nobody{where}; such a cell makes no edge, but the rest of its row is kept")
 
 
 def in_call(arguments: str, constructor: str | None) -> str:

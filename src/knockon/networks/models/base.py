@@ -15,7 +15,7 @@ from knockon._kernels.diffusion.reverse import ReverseSampler
 from knockon._kernels.diffusion.runs import Runs
 from knockon._kernels.diffusion.scripted import ScriptedRuns
 from knockon._kernels.diffusion.words import Words
-from knockon._support.messages import counted
+from knockon._support.messages import counted, sentence
 from knockon.networks.graph import NOBODY, Graph
 from knockon.networks.labelled import LabelledGraph
 
@@ -76,6 +76,11 @@ class Model(ABC):
     @abstractmethod
     def description(self) -> str:
         """The model and its parameters in words."""
+
+    @property
+    def behaviour(self) -> str:
+        """How the spread goes, as a clause for a reader who does not know the model by its name."""
+        return f"the spread follows the model of {self.description}"
 
     @abstractmethod
     def runner(self, setting: Setting) -> Runs:
@@ -223,6 +228,21 @@ class Model(ABC):
             title += f", in {self.graph.contacts.timeline.in_words}"
         return title if self.rounds is None else f"{title}, for {counted(self.rounds, 'round')}"
 
+    @property
+    def assumption(self) -> str:
+        """One plain sentence that says how the spread goes, with the length of a round and any deadline."""
+        clauses = [self.behaviour]
+        if self.graph.contacts is not None:
+            clauses.append(f"time runs in {self.graph.contacts.timeline.in_words}")
+        if self.rounds is not None:
+            clauses.append(f"the count stops after {counted(self.rounds, 'round')}")
+        return sentence("; ".join(clauses))
+
+    def seeds_in_words(self, count: int, are_random: bool = False) -> str:
+        """Write a number of seeds, which in an outbreak are first cases."""
+        noun = "first case" if self.is_outbreak else "seed"
+        return counted(count, f"random {noun}" if are_random else noun)
+
 
 class ScriptedModel(Model):
     """A model whose run is plain Python. That is slow, but it needs no kernel, so a new model can start as one."""
@@ -238,5 +258,6 @@ class ScriptedModel(Model):
         return _PYTHON_RUN_WORK + _PYTHON_EDGE_WORK * super().run_work(believers)
 
 
-def with_model(summary: str, model: Model) -> str:
-    return f"{summary}; model: {model.title}"
+def model_sentence(model: Model) -> str:
+    """Return the line of a summary that names the model and says what it assumes."""
+    return f"Model: {model.description}. {model.assumption}"

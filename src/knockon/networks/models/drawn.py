@@ -82,6 +82,7 @@ def _counter_digits(graph: Graph) -> int:
 class DrawnThresholdModel(Model):
     draws: Draws
     rule_in_words: str
+    rule_as_clause: str = ""
 
     follows_times = True
 
@@ -90,13 +91,16 @@ class DrawnThresholdModel(Model):
         fixed = np.zeros(len(graph), np.int64)
         if rule.own is not None:
             fixed[rule.own.nodes] = rule.needed(graph).capped(np.int64)[rule.own.nodes]
-        return cls(
-            graph, rounds, Draws(drawn.distribution.quantiles, drawn.scales(graph), fixed, rule.strict), rule.title
-        )
+        draws = Draws(drawn.distribution.quantiles, drawn.scales(graph), fixed, rule.strict)
+        return cls(graph, rounds, draws, rule.title, rule.behaviour)
 
     @property
     def description(self) -> str:
         return self.rule_in_words
+
+    @property
+    def behaviour(self) -> str:
+        return self.rule_as_clause
 
     @property
     def offers_thresholds(self) -> bool:

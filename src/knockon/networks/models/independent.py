@@ -28,8 +28,10 @@ from knockon.networks.models.probability import (
     Probability,
     Rates,
     as_hazards,
+    chance_in_words,
     check_weights,
     checked_probability,
+    each_neighbour,
     kept_between_calls,
     under_luck,
     with_probability,
@@ -124,6 +126,16 @@ class IndependentModel(Model):
         if self.probability is None:
             return "independent cascade with shares as probabilities"
         return with_probability("independent cascade", self.probability)
+
+    @property
+    def behaviour(self) -> str:
+        tries = f"a new believer gets one try at convincing {each_neighbour(self.graph)}"
+        if self.probability is not None:
+            return f"{tries}, {chance_in_words(self.probability)}"
+        if self.graph.weighted:
+            return f"{tries}, with the edge's share of all the weight into that node as the chance"
+        edges = "n edges into it" if self.graph.directed else "n neighbours"
+        return f"{tries}, with a chance of 1 in n if that node has {edges}"
 
     @property
     def may_have_large_components(self) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 
 from knockon._data.arrays import Array, first_true
 from knockon._data.labels.labels import Labels
+from knockon._data.results import exact_percent
 from knockon._kernels.diffusion.linear import LinearReverseSampler, LinearRuns, LiveEdges
 from knockon._support.messages import option
 from knockon.errors import InputError
@@ -20,7 +21,13 @@ from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import Model, Setting
 from knockon.networks.models.drawn import DrawnThresholdModel, Draws
 from knockon.networks.models.independent import IndependentModel
-from knockon.networks.models.probability import AS_THEY_STAND, Probability, checked_probability, with_probability
+from knockon.networks.models.probability import (
+    AS_THEY_STAND,
+    Probability,
+    checked_probability,
+    each_neighbour,
+    with_probability,
+)
 
 _ALWAYS_ROUNDING = 1e-4  # a total may pass 1 by this much, however its weights were written
 _COARSEST_ROUNDING = -3  # a weight with fewer than three decimals is taken at its word
@@ -45,6 +52,15 @@ class LinearModel(Model):
     @property
     def description(self) -> str:
         return with_probability("linear threshold", self.probability)
+
+    @property
+    def behaviour(self) -> str:
+        if self.probability is not None:
+            amount = "the edge's weight" if self.probability == AS_THEY_STAND else exact_percent(self.probability)
+            return f"a believer adds {amount} to the chance that {each_neighbour(self.graph)} believes"
+        neighbours = "those who influence it" if self.graph.directed else "its neighbours"
+        by_weight = ", counted by weight" if self.graph.weighted else ""
+        return f"a node's chance of believing is the share of {neighbours} who do{by_weight}"
 
     def with_luck(self, luck: float) -> Model:
         """Luck acts on the thresholds, since to draw a live edge is no try that can fail."""

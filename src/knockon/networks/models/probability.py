@@ -9,6 +9,7 @@ import numpy as np
 
 from knockon._data.arrays import Array, Ids, first_true
 from knockon._data.decimals import exact
+from knockon._data.results import exact_percent
 from knockon._support.messages import option, phrased, shown
 from knockon.errors import InputError, notify
 from knockon.networks.graph import Graph
@@ -112,6 +113,18 @@ def with_probability(description: str, probability: Probability) -> str:
     if probability == AS_THEY_STAND:
         return f"{description} with the weights as probabilities"
     return description if probability is None else f"{description} with probability {probability:g}"
+
+
+def chance_in_words(probability: float | Literal["weight"]) -> str:
+    """Return words such as "with a chance of 5%", for one try along an edge."""
+    if probability == AS_THEY_STAND:
+        return "with the edge's weight as the chance"
+    return f"with a chance of {exact_percent(probability)}"
+
+
+def each_neighbour(graph: Graph) -> str:
+    """Return the words for those whom a believer tries to convince."""
+    return "each node that it influences" if graph.directed else "each neighbour"
 
 
 def _weights_look_like_probabilities(graph: Graph) -> bool:

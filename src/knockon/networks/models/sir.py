@@ -31,8 +31,10 @@ from knockon.networks.models.probability import (
     Rates,
     as_hazards,
     chance,
+    chance_in_words,
     check_weights,
     checked_probability,
+    each_neighbour,
     kept_between_calls,
     under_luck,
     with_probability,
@@ -138,6 +140,34 @@ class SirModel(Model):
         lengths = {"latent": self.latent_length, "recovery": self.recovery_length}
         others = [f"{name} {lengths.get(name) or format(figure, '.4g')}" for name, figure in figures.items() if figure]
         return " and ".join([with_probability("SEIR" if self.latent else "SIR", self.probability), *others])
+
+    @property
+    def behaviour(self) -> str:
+        clauses = [f"{self._tries_in_words}, and {self._recovery_in_words}"]
+        if self.latent:
+            wait = self.latent_length or f"{self.latent:g} round{'' if self.latent == 1 else 's'}"
+            clauses.append(f"a new case waits {wait} on average before it is infectious")
+        if self.outside:
+            alone = "be infected from outside" if self.is_outbreak else "come to believe on its own"
+            clauses.append(f"in each round, any node may also {alone}, {chance_in_words(self.outside)}")
+        return "; ".join(clauses)
+
+    @property
+    def _tries_in_words(self) -> str:
+        contacts, odds = self.graph.contacts, chance_in_words(self.probability)
+        spreads = "an infectious node infects" if self.is_outbreak else "a believer convinces"
+        if contacts is None:
+            return f"in each round, {spreads} {each_neighbour(self.graph)} {odds}"
+        when = "in each round of a contact" if contacts.is_lasting else "at each contact"
+        return f"{when}, {spreads} {'its target' if self.graph.directed else 'the other'} {odds}"
+
+    @property
+    def _recovery_in_words(self) -> str:
+        if self.recovery_length:
+            return f"recovers for good after {self.recovery_length} on average"
+        if self.recovery:
+            return f"recovers for good {chance_in_words(self.recovery)} a round"
+        return "never recovers" if self.is_outbreak else "never stops trying"
 
     @property
     def is_outbreak(self) -> bool:

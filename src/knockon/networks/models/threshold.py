@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from knockon._data.arrays import Array, Ids, Int64s, frozen
-from knockon._data.results import ResultColumn
+from knockon._data.results import ResultColumn, percent
 from knockon._kernels.diffusion import cascade
 from knockon._kernels.diffusion.runs import Runs
 from knockon._kernels.diffusion.threshold import ThresholdRuns
@@ -38,6 +38,7 @@ from knockon.networks.rule_arguments import as_rule
 class ThresholdModel(Model):
     needed: Needed
     rule_in_words: str = ""
+    rule_as_clause: str = ""
 
     parameters = ("threshold", "count", "thresholds", "more_than")
     follows_times = True
@@ -49,11 +50,15 @@ class ThresholdModel(Model):
         rule = as_rule(network, **given)
         if isinstance(rule.usual, Drawn):
             return DrawnThresholdModel.under(rule, rule.usual, network.graph, rounds)
-        return cls(network.graph, rounds, rule.needed(network.graph), rule.title)
+        return cls(network.graph, rounds, rule.needed(network.graph), rule.title, rule.behaviour)
 
     @property
     def description(self) -> str:
         return self.rule_in_words
+
+    @property
+    def behaviour(self) -> str:
+        return self.rule_as_clause
 
     @property
     def offers_thresholds(self) -> bool:
@@ -195,8 +200,7 @@ class CascadeRecord:
         if self.reached == nodes:
             reach = f"{seeds_reach} all {counted(nodes, 'node')}"
         else:
-            percent = 1000 * self.reached // nodes / 10  # rounded down, so that nearly all never reads as 100%
-            reach = f"{seeds_reach} {self.reached:,} of {counted(nodes, 'node')} ({percent:g}%)"
+            reach = f"{seeds_reach} {self.reached:,} of {counted(nodes, 'node')} ({percent(self.reached, nodes)})"
         last_round = int(self.rounds.max(initial=0))
         if last_round > 0:
             return f"{reach}, the last in round {last_round:,}{self.graph.time_in_words(last_round)}"

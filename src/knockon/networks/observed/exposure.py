@@ -13,7 +13,7 @@ from knockon._data.accepted import Nodes
 from knockon._data.arrays import Array, Ids, Int64s, frozen
 from knockon._data.facade import Facade
 from knockon._data.fractions import SIMPLE_DENOMINATOR
-from knockon._data.results import ResultColumn
+from knockon._data.results import ResultColumn, percent
 from knockon._support.messages import counted
 from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
@@ -92,21 +92,25 @@ class Exposure(Facade[ExposureRecord], NetworkResult):
         """The adopters' mean threshold. Someone who adopted before any neighbour counts as 0."""
         return float(np.nanmean(self.thresholds))
 
-    def summary(self) -> str:
-        unexposed = int((self.thresholds == 0).sum())
-        adopted = f"{self.adopters:,} of {counted(len(self.nodes), 'node')} adopted"
-        summary = f"{adopted}, at a mean threshold of {self.mean:.4f}; {unexposed:,} did so before any neighbour"
-        return summary + self._effect_of_the_unlisted()
+    def _sentences(self) -> list[str]:
+        nodes, unexposed = len(self.nodes), int((self.thresholds == 0).sum())
+        by_weight = ", by weight," if self._record.network.graph.weighted else ""
+        return [
+            f"{self.adopters:,} of {counted(nodes, 'node')} ({percent(self.adopters, nodes)}) adopted.",
+            f"Their mean threshold is {percent(self.mean, 1)}: so many of their neighbours{by_weight} went first.",
+            f"{unexposed:,} adopted before any neighbour.",
+            *self._effect_of_the_unlisted(),
+        ]
 
-    def _effect_of_the_unlisted(self) -> str:
-        """Say how the mean threshold changes without the nodes that have no row, or return "" if it does not."""
+    def _effect_of_the_unlisted(self) -> list[str]:
+        """Say how the mean threshold changes without the nodes that have no row, if it does."""
         record = self._record
         listed_totals = np.maximum(record.network.graph.totals - record.unlisted_support(), 1)
-        mean = (record.support / listed_totals)[record.has_adopted].mean()
-        if f"{mean:.4f}" == f"{self.mean:.4f}":
-            return ""
+        mean = percent((record.support / listed_totals)[record.has_adopted].mean(), 1)
+        if mean == percent(self.mean, 1):
+            return []
         unlisted = counted(len(record.unlisted), "node with no row counts", "nodes with no row count")
-        return f"; {unlisted} as never adopting; without such nodes, the mean is {mean:.4f}"
+        return [f"{unlisted} as never adopting; without such nodes, the mean is {mean}."]
 
     def _columns(self) -> dict[str, ResultColumn]:
         network = self._record.network

@@ -9,7 +9,7 @@ import numpy as np
 from knockon._data.arrays import Array
 from knockon._data.facade import Facade
 from knockon._data.results import Counts, Result, ResultColumn, figure, interval_columns
-from knockon._support.messages import counted, joined, option, phrased
+from knockon._support.messages import counted, how_to_repeat, joined, option, phrased, sentence
 from knockon.networks.graph import Graph
 from knockon.networks.observed.cascades import Cascades
 from knockon.networks.observed.check import Check
@@ -150,29 +150,39 @@ class Fit(Facade[FitRecord], Result):
         has_forecast = periods.last_fitted < periods.last
         mean, low, high = np.hstack([record.curves, record.forecast]) if has_forecast else record.curves
         model = {"mean": rough_means(mean, record.runs), "low": low.astype(np.int64), "high": high.astype(np.int64)}
-        return Counts(self.summary(), {"time": periods.starts, "observed": record.cascades.curve, **model}, whole=self)
+        columns = {"time": periods.starts, "observed": record.cascades.curve, **model}
+        return Counts(self._sentences(), columns, whole=self)
 
-    def summary(self) -> str:
+    def _sentences(self) -> list[str]:
+        misfits = self.misfits
         parts = [
             self._rates_in_words(),
+            f"do not plan with this model, since it misses the data: {', and '.join(misfits)}" if misfits else "",
+            self._data_in_words(),
             self._end_in_words(),
             self._test_in_words(),
             self._forecast_in_words(),
-            f"rng {self._record.rng}",
-            self._verdict_in_words(),
+            "" if misfits else self._use_in_words(),
         ]
-        return "; ".join(filter(None, parts))
+        return [*map(sentence, filter(None, parts)), how_to_repeat(self._record.rng)]
 
     def _rates_in_words(self) -> str:
-        record, periods = self._record, self._record.periods
+        length = self._record.periods.length
+        rates = [
+            f"an adopter convinces each neighbour with a chance of {self.probability:.4g}",
+            f"a node adopts on its own with a chance of {self.outside:.4g}",
+        ]
+        if self.recovery:
+            rates.append(f"an adopter stops spreading with a chance of {self.recovery:.4g}")
+        return f"in each period{length and f' of {length}'}, {', '.join(rates[:-1])}, and {rates[-1]}"
+
+    def _data_in_words(self) -> str:
+        record = self._record
         adoptions = counted(int(record.table.adopted.sum()), "adoption")
-        if len(record.fitted) > 1:
-            adoptions += f" in {len(record.fitted):,} cascades and"
-        else:
-            adoptions += " in"
-        span = counted(periods.last_fitted, "period") + (periods.length and f" of {periods.length}")
-        doubt = ", with rough intervals since adopters may also stop spreading" if record.rates.are_rough else ""
-        return f"{adoptions} {span} after the first give {record.rates_in_words}{doubt}"
+        cascades = f"{len(record.fitted):,} cascades and " if len(record.fitted) > 1 else ""
+        span = counted(record.periods.last_fitted, "period")
+        doubt = "; the intervals are rough, since adopters may also stop spreading" if record.rates.are_rough else ""
+        return f"this rests on {adoptions} in {cascades}{span} after the first{doubt}"
 
     def _end_in_words(self) -> str:
         """Say which end of the study was taken. A spread that fizzled looks far stronger without its quiet end."""
@@ -180,7 +190,7 @@ class Fit(Facade[FitRecord], Result):
         end = periods.starts[periods.last_fitted]
         if periods.is_end_named:
             return f"the fitted periods end with {end}"
-        return f"the study is taken to end with the last adoption, at {end} ({option('until')} names a later end)"
+        return f"the study is taken to end with the last adoption, at {end}; {option('until')} names a later end"
 
     def _test_in_words(self) -> str:
         """Say what the shuffle test found, or return "" if it was not run."""
@@ -188,9 +198,9 @@ class Fit(Facade[FitRecord], Result):
             return ""
         p_value = f"(p = {self.p_value:.2g})"
         if self.p_value > _LEVEL:
-            return f"the test could not tell whether there is contagion, since shuffled times may do as well {p_value}"
+            return f"a test could not tell whether neighbours matter, since shuffled times may fit as well {p_value}"
         found = f"adoptions follow the network more closely than shuffled times do {p_value}"
-        return f"{found}, though like-minded neighbours can pass this test without influencing each other"
+        return f"{found}, though neighbours may be alike without influencing each other"
 
     def _forecast_in_words(self) -> str:
         """Say how far off the forecast was, or return "" if there is none."""
@@ -198,16 +208,15 @@ class Fit(Facade[FitRecord], Result):
             return ""
         own, constant = map(figure, errors)
         later = counted(self._record.periods.last - self._record.periods.last_fitted, "later period")
-        return f"the forecast of {later} is off by {own} adopters on average, and a constant rate by {constant}"
+        plain = f"one that ignores the network by {constant}"
+        return f"the forecast of {later} is off by {own} adopters on average, and {plain}"
 
-    def _verdict_in_words(self) -> str:
-        """Give the model as options to paste, or else say how it misses the data."""
-        if misfits := self.misfits:
-            return f"do not plan with this model, since it misses the data: {', and '.join(misfits)}"
+    def _use_in_words(self) -> str:
+        """Give the model as options to paste. Words follow them, so that the full stop is not pasted too."""
         flags = {name: value if name == "model" else float(f"{value:.4g}") for name, value in self.options.items()}
         comma = phrased(in_python=", ", on_command_line=" ")
         use = comma.join(option(*flag) for flag in (*flags.items(), ("rounds", self._record.periods.last)))
-        return f"to use it: {use}"
+        return f"pass {use} to plan with this model"
 
     def _columns(self) -> dict[str, ResultColumn]:
         estimates = self._record.rates.estimates

@@ -11,15 +11,15 @@ from knockon._kernels.diffusion.each_within import EachWithin
 from knockon._kernels.diffusion.runs import LiveEdgeRuns
 from knockon._parallel.batches import tally_in_threads
 from knockon._support.arguments import whole_number
-from knockon._support.messages import counted, option
+from knockon._support.messages import counted, how_to_repeat, option
 from knockon.errors import InputError
 from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
-from knockon.networks.models.base import Model, Setting, with_model
+from knockon.networks.models.base import Model, Setting, model_sentence
 from knockon.networks.models.spellings import as_simple_contagion, simplest
 from knockon.networks.simulation.experiment import Experiment, tally_of
 from knockon.networks.simulation.extremes import ceilings, highs_from_anywhere, plausible_lows
-from knockon.networks.simulation.intervals import Moments, interval_name
+from knockon.networks.simulation.intervals import Amount, Interval, Moments, interval_name
 from knockon.networks.simulation.pilot import piloted_for_each
 
 _PROBES_PER_RUN = 0.25  # the most that are made for the intervals,
@@ -104,12 +104,20 @@ class OwnReaches(NetworkResult):
             _estimates(experiment, seeds, sizes, self._runs, jobs) if model.is_random else sizes.sums
         )
 
-    def summary(self) -> str:
+    def _sentences(self) -> list[str]:
         model, means = self._experiment.model, self._table[0]
-        reach = f"as the only seed, a node reaches {np.nanmean(means):,.2f} of {counted(len(means), 'node')} on average"
-        widest = f"{self._labelled.labels[int(np.nanargmax(means))]!r} reaches the most, {np.nanmax(means):,.2f}"
-        runs = f"{interval_name(self._runs)}s over {counted(self._runs, 'run')} each (rng {self._experiment.rng})"
-        return with_model(f"{reach}, and {widest}; {runs if model.is_random else 'one run is exact'}", model)
+        mean, low, high = self._table[:, np.nanargmax(means)].tolist()
+        interval = Interval(low, high, self._runs)
+        typical = Amount(float(np.nanmean(means)), interval).out_of(len(means), "node")
+        seed, reaches = ("first case", "leads to the infection of") if model.is_outbreak else ("seed", "reaches")
+        reach = [
+            f"As the only {seed}, a node {reaches} {typical} on average.",
+            f"The most for any one node is {Amount(mean, interval).out_of(len(means))}.",
+        ]
+        if not model.is_random:
+            return [*reach, model_sentence(model)]
+        runs = f"Each node's mean and {interval_name(self._runs)} come from {counted(self._runs, 'run')}."
+        return [*reach, runs, model_sentence(model), how_to_repeat(self._experiment.rng)]
 
     def _columns(self) -> dict[str, ResultColumn]:
         return {"node": self._labelled.labels, **interval_columns(self._table)}

@@ -20,7 +20,7 @@ from knockon.errors import InputError
 from knockon.networks.graph import NOBODY
 from knockon.networks.models.base import Model, Setting
 from knockon.networks.simulation.extremes import ceilings, highs_beyond, plausible_lows
-from knockon.networks.simulation.intervals import Z_95, Interval, Moments, rough_means
+from knockon.networks.simulation.intervals import FEW_RUNS, Z_95, Amount, Interval, Moments, in_brackets, rough_means
 from knockon.networks.simulation.pilot import piloted
 from knockon.networks.simulation.series import Series
 from knockon.networks.simulation.tally import Tally, Traces
@@ -28,6 +28,7 @@ from knockon.networks.simulation.tally import Tally, Traces
 BAND = (0.05, 0.95)  # the quantiles around a mean adoption curve
 _LUCKY_SEEDS = 3  # that more of the random seeds fall on the highest degrees is too rare to matter
 _MOST_GROUPED_RUNS = 100_000  # these may have to be run again, on one thread
+_HURRIED_WORK = 2e7  # edges, which take about a tenth of a second
 _MOST_GROUPED_CELLS = 1_000_000  # groups times runs at once, which bounds memory
 MOST_TRACED_RUNS = 10_000
 _MOST_TRACED_ROUNDS = 20_000_000  # of all those runs together, which bounds memory,
@@ -83,11 +84,26 @@ class SimulationRecord:
         margins = Z_95 * np.sqrt(chances * (1 - chances) / self.runs)
         return {"probability": Estimates(chances, margins), "mean_round": rounds, **times}
 
+    @property
+    def reach(self) -> Amount:
+        return Amount(self.reached, self.interval)
+
     def in_words(self) -> str:
-        nodes = counted(len(self.model.graph), "node")
-        verb = "are infected" if self.model.is_outbreak else "believe"
-        reach = self.with_interval(f"{self.reached:,.2f} of {nodes} {verb} on average", places=2)
-        return f"{reach}, over {counted(self.runs, 'run')}"
+        """Return a clause that says how many the seeds reach on average."""
+        model, drawn = self.model, self.setting.random_seeds
+        count = drawn or len(self.seeds)
+        seeds = model.seeds_in_words(count, are_random=drawn > 0)
+        reach = self.reach.out_of(len(model.graph), "node")
+        if model.is_outbreak:
+            return f"from {seeds}, {reach} are infected on average"
+        if not model.needs_seeds:
+            return f"with {seeds}, {reach} believe on average"
+        return f"{seeds} {'reaches' if count == 1 else 'reach'} {reach} on average"
+
+    @property
+    def runs_sentence(self) -> str:
+        """The sentence that says how well the mean reach is known."""
+        return f"The average is over {counted(self.runs, 'run')}{in_brackets(self.reach.margin())}."
 
     @property
     def kind_of_runs(self) -> str:
@@ -109,8 +125,13 @@ class SimulationRecord:
         lows, highs = self._limits(self.tally.moments, believers, ones, np.zeros(len(ones), np.int32))
         return Interval(lows.item(), highs.item(), self.runs)
 
-    def group_means(self, groups: Ids, count: int, values: Int64s | None = None) -> tuple[Array, Array, Array]:
-        """Return each group's mean number of believers, or their mean value, and the ends of an interval for it."""
+    def group_means(
+        self, groups: Ids, count: int, values: Int64s | None = None, is_hurried: bool = False
+    ) -> tuple[Array, Array, Array]:
+        """Return each group's mean number of believers, or their mean value, and the ends of an interval for it.
+
+        If it `is_hurried`, only a moment's worth of runs is made again, which widens the intervals.
+        """
         worth = np.ones(len(groups), np.int64) if values is None else values
         step = LANES * max(1, _MOST_GROUPED_CELLS // count // LANES)
 
@@ -129,12 +150,17 @@ class SimulationRecord:
         if len(self.tally.outcomes):
             moments = moments_by(partial(score_outcomes, self.tally.outcomes, worth, groups), self.runs)
         else:
-            moments = by_group(Experiment(self.model, self.setting, self.rng), min(self.runs, _MOST_GROUPED_RUNS))
+            moments = by_group(Experiment(self.model, self.setting, self.rng), self._grouped_runs(is_hurried))
         lows, highs = self._limits(moments, by_group, worth, groups)
-        if moments.runs == self.runs:
+        if moments.runs == self.runs and not is_hurried:  # runs that were cut short need not be the first ones
             return moments.means, lows, highs
         means = np.bincount(groups, self.chances * worth, count)  # of all the runs, as in every other table
         return means, np.minimum(lows, means), np.maximum(highs, means)
+
+    def _grouped_runs(self, is_hurried: bool) -> int:
+        """Return how many runs to make again for the intervals of groups."""
+        affordable = max(FEW_RUNS, int(_HURRIED_WORK / self.model.run_work(max(self.reached, 1))))
+        return min(self.runs, _MOST_GROUPED_RUNS, affordable if is_hurried else self.runs)
 
     def _limits(
         self, moments: Moments, measure: Callable[["Experiment", int], Moments], values: Int64s, groups: Ids

@@ -9,18 +9,18 @@ import pyarrow as pa
 from knockon._data.accepted import Nodes, Rng
 from knockon._data.arrays import Array, frozen
 from knockon._data.facade import Facade
-from knockon._data.results import Counts, Result, ResultColumn
+from knockon._data.results import Counts, Result, ResultColumn, percent
 from knockon._parallel.streams import random_seed
 from knockon._parallel.threads import thread_count
 from knockon._support.arguments import whole_number
 from knockon._support.keywords import spelt_out
-from knockon._support.messages import option
+from knockon._support.messages import how_to_repeat, option, sentence
 from knockon.errors import InputError
 from knockon.networks.arguments import check_one_start, given_seeds, random_seed_count, seed_and_blocked_ids
-from knockon.networks.by_group import GroupCounts, reported_groups
+from knockon.networks.by_group import group_counts
 from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
-from knockon.networks.models.base import with_model
+from knockon.networks.models.base import model_sentence
 from knockon.networks.models.probability import wants_weights
 from knockon.networks.models.registry import THRESHOLD, ModelKeywords, RuleKeywords, make_model
 from knockon.networks.network import NetworkLike, labelled_graph
@@ -95,7 +95,7 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
         {'size': [2], 'runs': [10]}
         """
         sizes = np.flatnonzero(self._tally.sizes)
-        return Counts(self.summary(), {"size": sizes, "runs": self._tally.sizes[sizes]})
+        return Counts(self._sentences(), {"size": sizes, "runs": self._tally.sizes[sizes]})
 
     def by_round(self) -> Result:
         """A table of each round, the mean number of believers by then, and the 5% and 95% quantiles of that number.
@@ -115,7 +115,7 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
         if self._record.model.counts_spreaders:
             changes = (self._tally.new_sums - self._tally.stop_sums)[: len(rounds)]
             columns["spreading"] = rough_means(np.cumsum(changes) / self.runs, self.runs)
-        return Counts(self.summary(), columns, whole=self)
+        return Counts(self._sentences(), columns, whole=self)
 
     def by_run(self) -> Result:
         """A table of each `run` from 1, how many it `reached`, the `last_round` of those, and its `peak`.
@@ -128,7 +128,7 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
         >>> simulate([("a", "b"), ("a", "c")], ["a"], runs=1).by_run().to_dict()
         {'run': [1], 'reached': [3], 'last_round': [1], 'peak': [2], 'peak_round': [1]}
         """
-        return Counts(self.summary(), run_columns(self._record))
+        return Counts(self._sentences(), run_columns(self._record))
 
     def events(self) -> Result:
         """A table of who told whom: each `run`, each `node` that it reached, that node's `round`, and its `source`.
@@ -146,7 +146,7 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
         names = labels.as_text() if isinstance(labels.values, np.ndarray) else labels.values
         sources = names.take(pa.array(events.sources, mask=events.sources < 0))
         columns = {"run": events.runs, "node": names.take(events.nodes), "round": events.rounds, "source": sources}
-        return Counts(self.summary(), columns)
+        return Counts(self._sentences(), columns)
 
     def by_group(self, groups: ByNode) -> Result:
         """A table of each group, its nodes, and the mean number of them who believe, with a 95% interval.
@@ -166,15 +166,13 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
         >>> simulate([(1, 2), (3, 4)], [1], runs=10).by_group(["a", "a", "a", "b"]).to_dict()["mean"]
         [2.0, 0.0]
         """
-        is_reach_harm = self._record.model.is_outbreak
-        return GroupCounts(self, reported_groups(self._labelled, groups), self._record, is_reach_harm=is_reach_harm)
+        return group_counts(self, self._labelled, groups, self._record)
 
-    def summary(self) -> str:
-        reach = f"{self._record.in_words()} (rng {self.rng})"
-        peaks = self._tally.peaks()
-        if peaks is not None:
-            reach += f"; {_peaks_in_words(peaks, self._record.kind_of_runs)}"
-        return with_model(reach, self._record.model)
+    def _sentences(self) -> list[str]:
+        record, peaks = self._record, self._tally.peaks()
+        split = [] if peaks is None else [_peaks_sentence(peaks, record.kind_of_runs)]
+        answer = sentence(record.in_words())
+        return [answer, *split, record.runs_sentence, model_sentence(record.model), how_to_repeat(self.rng)]
 
     def _columns(self) -> dict[str, ResultColumn]:
         return {"node": self._labels, **self._record.columns()}
@@ -183,9 +181,9 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
         return self._labelled
 
 
-def _peaks_in_words(peaks: Peaks, kind_of_runs: str) -> str:
-    large = f"{100 * peaks.chance_of_large:.4g}% of runs become large {kind_of_runs} of about {peaks.large_mean:,.0f}"
-    return f"{large}, and the rest stop at about {peaks.small_mean:,.0f}"
+def _peaks_sentence(peaks: Peaks, kind_of_runs: str) -> str:
+    large = f"{percent(peaks.chance_of_large, 1)} of runs become large {kind_of_runs} of about {peaks.large_mean:,.0f}"
+    return sentence(f"{large}, and the rest stop at about {peaks.small_mean:,.0f}")
 
 
 def checked_runs(runs: int) -> int:

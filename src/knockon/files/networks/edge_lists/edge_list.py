@@ -76,7 +76,7 @@ def read_edge_list(table: Table, request: Request, header: bool | None) -> Listi
     else:
         _report_comment_on_direction(table, request, rows.origin)
         edges = replace(edges, directed=bool(request.directed))
-    return Listing(edges, end_names(preview, chosen), attributes=respondents, is_survey=is_survey)
+    return Listing(replace(edges, are_nominations=is_survey), end_names(preview, chosen), attributes=respondents)
 
 
 def choose_columns(preview: Preview, request: Request, where: list[RowCondition]) -> EdgeColumns:

@@ -78,16 +78,13 @@ def _as_it_is(respondents: NodeTable, decimal: str | None) -> NodeTable:
 
 def direction_in_words(edges: Edges, reverse: bool) -> str:
     """Say which way a survey's ties were read, how many nominations are returned, and how to have another way."""
-    is_tie = edges.sources != edges.targets
-    sources, targets = edges.sources[is_tie].astype(np.int64), edges.targets[is_tie].astype(np.int64)
-    nominations = np.unique(sources * len(edges.labels) + targets)
-    returned = np.isin(nominations, targets * len(edges.labels) + sources).sum()
-    count = f"{returned:,} of {counted(len(nominations), 'nomination')} are returned"
+    returned, nominations = edges.count_returned()
+    count = f"({returned:,} of {counted(nominations, 'nomination')} are returned)"
     following = as_arguments({"directed": True, "reverse": True})
     if not edges.directed:
-        way = "two people influence each other if either names the other"
-        return f"{count}; {way}; with {following}, people follow only those whom they name"
+        way = "Two people influence each other if either names the other"
+        return f"{way} {count}. With {following}, people follow only those whom they name."
     if reverse:
-        both_ways = f"with {option('directed', False)} alone, ties run both ways"
-        return f"{count}; people follow only those whom they name; {both_ways}"
-    return f"{count}; people influence those whom they name; with {following}, they follow them instead"
+        both_ways = f"With {option('directed', False)} in place of {following}, ties run both ways."
+        return f"People follow only those whom they name {count}. {both_ways}"
+    return f"People influence those whom they name {count}. With {following}, they follow them instead."
