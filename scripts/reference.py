@@ -56,7 +56,7 @@ TOPICS = {
     "Observed adoption": "fit Fit exposure Exposure",
     "Trees": "read_tree Tree walk Walk",
     "Rankings": "read_results MatchTable rank Ranking",
-    "Every result": "Result plot",
+    "Every result": "Result plot write_page",
     "Bad input": "InputError Notice",
 }
 

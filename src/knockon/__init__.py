@@ -31,6 +31,7 @@ if TYPE_CHECKING:  # to a type checker, `as` marks a name as public
     from knockon.networks.observed.fitting import fit as fit
     from knockon.networks.simulation.simulate import Simulation as Simulation
     from knockon.networks.simulation.simulate import simulate as simulate
+    from knockon.pages.api import write_page as write_page
     from knockon.plots.api import plot as plot
     from knockon.rankings.ranking import Ranking as Ranking
     from knockon.rankings.ranking import rank as rank
@@ -57,6 +58,7 @@ else:
         "networks.observed.fitting": ["fit"],
         "networks.network": ["Network"],
         "networks.simulation.simulate": ["Simulation", "simulate"],
+        "pages.api": ["write_page"],
         "plots.api": ["plot"],
         "rankings.ranking": ["Ranking", "rank"],
         "stories.explanation": ["explain"],

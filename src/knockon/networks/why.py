@@ -1,18 +1,46 @@
-"""One node's part in a cascade, in words."""
+"""Each node's part in a cascade, in words."""
 
+from collections.abc import Callable
 from decimal import Decimal
+from functools import cached_property
 
 import numpy as np
 
-from knockon._data.arrays import Array
-from knockon._data.labels.labels import Labels
+from knockon._data.arrays import Array, Int64s
 from knockon._support.messages import MOST_NAMES, counted, joined, page
 from knockon.networks.models.threshold import CascadeRecord
 
 
-def explain_node(cascade: CascadeRecord, labels: Labels, node: int) -> str:
-    """Explain in words why a node came to believe in a cascade, or why it did not."""
-    return page(_Explanation(cascade, labels, node).lines())
+def explain_node(cascade, labels, node):
+    return page(Explainer(cascade, labels.__getitem__).lines(node))
+
+
+class Explainer:
+    """Explains why the nodes of one cascade came to believe, or why they did not.
+
+    `name_of` gives a node's name from its id. A list of neighbours names at most `most_names`; with 0 there is none.
+    """
+
+    def __init__(self, cascade: CascadeRecord, name_of: Callable[[int], object], most_names: int = MOST_NAMES) -> None:
+        self.cascade = cascade
+        self.name_of = name_of
+        self.most_names = most_names
+
+    def lines(self, node: int) -> list[str]:
+        """Return what became of the node and why, and then an indented line for each kind of its neighbours."""
+        return _Explanation(self, node).lines()
+
+    @cached_property
+    def is_blocked(self) -> Array:
+        is_blocked = np.zeros(len(self.cascade.graph), bool)
+        is_blocked[self.cascade.blocked] = True
+        return is_blocked
+
+    @cached_property
+    def weights_met(self) -> list[Int64s]:
+        """What each edge of `incoming` had given along its contacts by its target's round, and by the round before."""
+        by_target = np.argsort(self.cascade.graph.sorted_outgoing.neighbours, kind="stable")
+        return [self.cascade.weights_met(rounds_earlier)[by_target] for rounds_earlier in (0, 1)]
 
 
 class _Explanation:
@@ -21,12 +49,14 @@ class _Explanation:
     Arrays here are aligned with the node's influencers, and amounts are in the node's unit.
     """
 
-    def __init__(self, cascade: CascadeRecord, labels: Labels, node: int) -> None:
+    def __init__(self, explainer: Explainer, node: int) -> None:
         """Gather the node's influencers, their weights, and the support that it had and needed."""
-        self._cascade = cascade
-        self._labels = labels
+        self._explainer = explainer
+        self._cascade = cascade = explainer.cascade
         self._node = node
+        self._name = explainer.name_of(node)
         self._graph = cascade.graph
+        self._is_timed = self._graph.contacts is not None
         self._round = int(cascade.rounds[node])
 
         incoming = self._graph.incoming
@@ -35,76 +65,56 @@ class _Explanation:
         if self._graph.weighted:
             self._weights = incoming.weights[incoming.of(node)]
         self._given = self._weights_given()
-        self._supporters = self._given > 0
         self._support = int(self._given.sum())
+        self._total = int(self._graph.totals[node])
 
         needed = cascade.model.needed
         self._least = int(needed.least[node])
         self._slack = 0.0 if needed.slack is None else float(needed.slack[node])
 
     def _weights_given(self, rounds_earlier: int = 0) -> Array:
-        """Return what each influencer had added to the node's support by its round, or that many rounds earlier."""
-        cascade = self._cascade
-        if self._graph.contacts is not None:
-            is_own = self._graph.sorted_outgoing.neighbours == self._node
-            return np.compress(is_own, cascade.weights_met(rounds_earlier))
-        believed = cascade.rounds[self._others]
-        last = self._round if self._round > 0 else cascade.model.periods.horizon
+        """Return what each influencer had added to the node's support by its round, or by the round before."""
+        if self._is_timed:
+            return self._explainer.weights_met[rounds_earlier][self._graph.incoming.of(self._node)]
+        believed = self._cascade.rounds[self._others]
+        last = self._round if self._round > 0 else self._cascade.model.periods.horizon
         return np.where((believed >= 0) & (believed < last - rounds_earlier), self._weights, 0)
 
     def lines(self) -> list[str]:
-        """Return a sentence on what became of the node, and then a line for each kind of its influencers."""
-        name = self._labels[self._node]
+        """Return a line on what became of the node, and then one for each kind of its influencers."""
         if self._round == 0:
-            return [f"{name} is a seed, and believes from round 0."]
-        if not len(self._others):
-            return [f"{name} never believes: it is no seed, and nobody influences it."]
-        had = f"{self._typed(self._support)} of {self._total()}, and needed {self._demand()}"
-        if self._round > 0:
-            opening = f"{name} believes from round {self._round}{self._graph.time_in_words(self._round)}. It had {had}."
-        elif (deadline := self._cascade.model.deadline) is not None:
-            opening = (
-                f"{name} does not believe by round {deadline}: {self._obstacle()}. Before that round it had {had}."
-            )
-        else:
-            opening = f"{name} never believes: {self._obstacle()}. In the end it had {had}."
-
+            return [f"{self._name} is a seed, and believes from the start."]
+        if not len(self._others) and not self._explainer.is_blocked[self._node]:
+            return [f"{self._name} never believes, having nobody to hear it from."]
+        opening = " ".join(filter(None, [self._fate(), self._count(), self._remark()]))
+        if not self._explainer.most_names:
+            return [opening]
         has_weight = self._weights > 0
-        groups = {title: members & has_weight for title, members in self._groups().items()}
-        groups["Carrying no weight"] = ~has_weight
-        return [opening, *(f"  {title}: {self._named(members)}" for title, members in groups.items() if members.any())]
+        kinds = {title: members & has_weight for title, members in self._kinds().items()}
+        kinds["Carrying no weight"] = ~has_weight
+        return [opening, *(f"  {title}: {self._named(members)}" for title, members in kinds.items() if members.any())]
 
-    def _groups(self) -> dict[str, Array]:
-        """Sort the influencers by the part that they played, as a mask under each heading to be shown."""
-        is_timed, is_blocked = self._graph.contacts is not None, np.isin(self._others, self._cascade.blocked)
+    def _fate(self) -> str:
+        """Say whether the node believes, and when."""
         if self._round > 0:
-            tipped_it = self._given > self._weights_given(rounds_earlier=1)
-            return {
-                "Tipped by a contact with" if is_timed else f"Tipped by, from round {self._round - 1}": tipped_it,
-                "Met earlier as believers" if is_timed else "Believed before that": self._supporters & ~tipped_it,
-                "Not met as believers yet" if is_timed else "Not believing yet": ~self._supporters,
-            }
-        return {
-            "Met as believers" if is_timed else "Believing": self._supporters,
-            "Not met as believers" if is_timed else "Not believing": ~self._supporters & ~is_blocked,
-            "Blocked": is_blocked,
-        }
+            return f"{self._name} believes from round {self._round:,}{self._graph.time_in_words(self._round)}."
+        if self._explainer.is_blocked[self._node]:
+            return f"{self._name} is blocked, and so never believes."
+        if (deadline := self._cascade.model.deadline) is not None:
+            return f"{self._name} does not believe by round {deadline:,}."
+        return f"{self._name} never believes."
 
-    def _named(self, members: Array) -> str:
-        """List the first few of the marked influencers by name, and count the rest."""
-        places = np.flatnonzero(members)
-        return joined([self._name(at) for at in places[:MOST_NAMES]], len(places))
-
-    def _name(self, at: int) -> str:
-        """Return an influencer's label, with any weight that it gave, or else could give, in brackets."""
-        label, weight = self._labels[self._others[at]], self._given[at] or self._weights[at]
-        return f"{label} ({self._typed(int(weight))})" if self._graph.weighted else str(label)
-
-    def _total(self) -> str:
-        """Describe all the support that the node could get, such as "3 neighbours"."""
+    def _count(self) -> str:
+        """Set the support that the node had beside the support that it takes."""
+        has_ended = self._round < 0 and self._cascade.model.deadline is None
+        when = "In the end" if has_ended else "By then" if self._is_timed else "Before that round"
         if self._graph.weighted:
-            return f"a total weight of {self._typed(int(self._graph.totals[self._node]))}"
-        return counted(len(self._others), "neighbour")
+            who = "the meetings with believers" if self._is_timed else "the neighbours who believed"
+            had = f"{who} weighed {self._typed(self._support)} out of {self._typed(self._total)}"
+        else:
+            share = f"{self._support:,} of {counted(self._total, 'neighbour')}"
+            had = f"{self._name} had met {share} while they believed" if self._is_timed else f"{share} believed"
+        return f"{when}, {had}, and it takes {self._demand()}."
 
     def _demand(self) -> str:
         """Say how much support the node needs. A whole unit of slack means that this figure must be exceeded."""
@@ -113,23 +123,45 @@ class _Explanation:
             return figure
         return f"more than {figure}" if self._least > 1 else "any weight above 0"
 
-    def _obstacle(self) -> str:
-        """Say why the node does not believe, as a clause such as "it is blocked"."""
-        total = self._graph.totals[self._node]
-        gap = self._least - self._support
-        if self._node in self._cascade.blocked:
-            return "it is blocked"
-        if self._cascade.eventual_rounds[self._node] > 0:
-            return f"it would from round {self._cascade.eventual_rounds[self._node]}"
-        if total == 0:
-            return "its neighbours carry no weight"
-        if self._least > total:
-            return "the rule asks for more than all its neighbours together"
-        if self._slack < 1:
-            return f"it falls {self._typed(gap, less=self._slack)} short"
-        if gap > 1:
-            return f"it falls {self._typed(gap, less=self._slack)} short of a tie"
-        return "a tie is not enough" if self._least > 1 else "it has no support"
+    def _remark(self) -> str:
+        """Say what else stands in the way of a node that does not believe, where the two figures do not show it."""
+        if self._round > 0 or self._explainer.is_blocked[self._node]:
+            return ""
+        if (later := self._cascade.eventual_rounds[self._node]) > 0:
+            return f"With more time, {self._name} would believe from round {later:,}."
+        if 0 < self._total < self._least:
+            return "That is more than all the neighbours together."
+        if self._slack < 1 and self._typed(self._support) == self._demand():
+            return f"The two figures differ by {self._typed(self._least - self._support, less=self._slack)}."
+        return ""
+
+    def _kinds(self) -> dict[str, Array]:
+        """Sort the influencers by the part that they played, as a mask under each heading to be shown."""
+        is_timed, supporters = self._is_timed, self._given > 0
+        is_blocked = self._explainer.is_blocked[self._others]
+        if self._round > 0:
+            tipped_it = self._given > self._weights_given(rounds_earlier=1)
+            return {
+                "Convinced on meeting" if is_timed else "Convinced by": tipped_it,
+                "Met earlier as believers" if is_timed else "Believed earlier": supporters & ~tipped_it,
+                "Not met as believers yet" if is_timed else "Not believing yet": ~supporters & ~is_blocked,
+                "Blocked": is_blocked,
+            }
+        return {
+            "Met as believers" if is_timed else "Believing": supporters,
+            "Not met as believers" if is_timed else "Not believing": ~supporters & ~is_blocked,
+            "Blocked": is_blocked,
+        }
+
+    def _named(self, members: Array) -> str:
+        """List the first few of the marked influencers by name, and count the rest."""
+        places = np.flatnonzero(members)
+        return joined([self._with_weight(at) for at in places[: self._explainer.most_names]], len(places))
+
+    def _with_weight(self, at: int) -> str:
+        """Return an influencer's name, with any weight that it gave, or else could give, in brackets."""
+        name, weight = self._explainer.name_of(int(self._others[at])), self._given[at] or self._weights[at]
+        return f"{name} ({self._typed(int(weight))})" if self._graph.weighted else str(name)
 
     def _typed(self, amount: int, less: float = 0) -> str:
         """Format `amount - less` on the scale of the user's weights.
@@ -137,4 +169,4 @@ class _Explanation:
         Decimal arithmetic keeps a small gap between large amounts from being lost.
         """
         unit = 0 if self._graph.units is None else int(self._graph.units[self._node])
-        return f"{float((amount - Decimal(less)).scaleb(unit)):.12g}"
+        return f"{float((amount - Decimal(less)).scaleb(unit)):,.12g}"

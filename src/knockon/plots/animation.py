@@ -8,8 +8,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image, ImageChops
 
-from knockon._language import tr
 from knockon.networks.models.threshold import CascadeRecord
+from knockon.plots import titles
 from knockon.plots.network import NetworkPicture
 
 _DOTS_PER_INCH = 110  # enough for a screen
@@ -54,9 +54,7 @@ def _shown_rounds(picture: NetworkPicture) -> Iterator[tuple[int, str]]:
     rounds = np.union1d(0, believed)
     rounds = rounds[np.linspace(0, len(rounds) - 1, min(len(rounds), _MOST_FRAMES)).round().astype(int)]
     for number in rounds.tolist():
-        time = cascade.graph.time_in_words(number) if number else ""
-        counts = (believed <= number).sum(), len(cascade.graph)
-        yield number, tr("Round {:,}{}: {:,} of {:,} believe", number, time, *counts)
+        yield number, titles.of_round(cascade.graph, number, int((believed <= number).sum()))
 
 
 def _in_one_palette(frames: list[Image.Image]) -> Iterator[Image.Image]:

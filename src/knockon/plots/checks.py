@@ -59,15 +59,17 @@ def _draw_fitted_chances(record: FitRecord, ax: Axes) -> None:
     ax.legend(loc="upper left")
 
 
-def groups_picture(heading: str, columns: Iterable[list[Any]], title: Title, remarks: Sequence[str] = ()) -> Picture:
+def groups_picture(
+    heading: str, columns: Iterable[list[Any]], title: Title, remarks: Sequence[str] = (), is_reach_harm: bool = False
+) -> Picture:
     """Make a bar chart of the share reached in each group, with the worst-off group first.
 
     `columns` are the groups' labels, sizes and reach, and perhaps the ends of an interval. Each group's remark, if
-    there are any, stands at the end of its bar.
+    there are any, stands at the end of its bar. If `is_reach_harm`, a larger share is worse.
     """
     labels, nodes, *reach = columns
     all_shares = np.array(reach, float) / nodes
-    drawn = np.argsort(all_shares[0], kind="stable")[:_MOST_GROUPS]
+    drawn = np.argsort(-all_shares[0] if is_reach_harm else all_shares[0], kind="stable")[:_MOST_GROUPS]
 
     def draw(ax: Axes) -> None:
         shares, *interval = all_shares[:, drawn]

@@ -18,16 +18,16 @@ try:
 except ImportError as error:
     raise missing_extra("plot", "drawing") from error
 
-from knockon._data.labels.labels import Labels
 from knockon._data.results import Counts, Result
 from knockon.choosing.compare.comparison import Comparison
 from knockon.choosing.record import ChoiceRecord
 from knockon.choosing.replay import Replay
 from knockon.choosing.results import Blockers, SeedSet
 from knockon.files.writers.table import replacing
-from knockon.networks.by_group import GroupCounts
+from knockon.networks.by_group import GroupCounts, groups_of
 from knockon.networks.cascade import Cascade
 from knockon.networks.export import network_of
+from knockon.networks.groups import Groups
 from knockon.networks.models.threshold import CascadeRecord
 from knockon.networks.observed.exposure import Exposure
 from knockon.networks.observed.fitted import Fit
@@ -36,7 +36,7 @@ from knockon.plots import charts, checks, comparisons, outbreak, studies, titles
 from knockon.plots.animation import write_gif
 from knockon.plots.network import MOST_NAMED, NetworkPicture
 from knockon.plots.ranking import RankingPicture
-from knockon.plots.scene import MOST_NODES, MOST_SEEDS, Panel, Scene
+from knockon.plots.scene import MOST_GROUPS, PICTURE_ROOM, Panel, Scene, panels_of, shown_groups
 from knockon.plots.style import Picture, Title, label, settings
 from knockon.plots.tree import TreePicture
 from knockon.rankings.ranking import Ranking
@@ -46,7 +46,8 @@ AnyPicture = Picture | NetworkPicture | TreePicture | RankingPicture
 
 _DOTS_PER_INCH = 200  # enough for print
 _WIDE = (9.0, 4.0)  # inches, for two charts side by side
-_MOST_LISTED = 4  # seeds beside a group's bar
+_MOST_LISTED = 4  # chosen nodes beside a group's bar
+_MOST_SEEDS = PICTURE_ROOM.excerpt // 2  # with more, an excerpt would show little else
 _UNDATED: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
@@ -90,17 +91,19 @@ def _picture(result: Result, cascade_heading: str | None = None, plays: bool = F
     """Choose the picture that suits a result's type and size. `plays` asks for one that can be animated."""
     whole = record_of(result) if isinstance(result, Counts) else result
     if isinstance(whole, SeedSet | Blockers):
-        return _choice_picture(record_of(whole))
+        choice = record_of(whole)
+        return _choice_picture(choice, groups_of(result) if isinstance(result, GroupCounts) else shown_groups(choice))
     if isinstance(result, GroupCounts) and isinstance(whole, Cascade | Simulation) and not plays:
         table, replay = result.to_dict(), record_of(cast(Facade[Replay], whole))
-        return checks.groups_picture(next(iter(table)), table.values(), titles.of_reach(replay))
+        is_harm = replay.model.is_outbreak
+        return checks.groups_picture(next(iter(table)), table.values(), titles.of_reach(replay), is_reach_harm=is_harm)
     if isinstance(whole, Cascade):
         record = record_of(whole)
         title = titles.of_reach(record) if cascade_heading is None else Title(cascade_heading)
-        most_nodes = MOST_NODES if record.graph.contacts is None else MOST_NAMED  # a chart has the times
+        most_nodes = PICTURE_ROOM.most_nodes if record.graph.contacts is None else MOST_NAMED  # a chart has the times
         if plays or (result is whole and 0 < len(record.graph) <= most_nodes):
             panel = Panel(record, np.append(record.seeds, record.blocked))
-            return NetworkPicture(Scene(network_of(whole), record), title, [panel])
+            return NetworkPicture(Scene(network_of(whole), [panel]), title)
         return Picture(partial(charts.draw_adoption, record, title))
     if isinstance(result, Simulation):
         return Picture(partial(charts.draw_sizes, record_of(result)))
@@ -121,27 +124,26 @@ def _picture(result: Result, cascade_heading: str | None = None, plays: bool = F
     raise InputError("only a whole result can be drawn, such as that of spread, rank or a walk on a tree with nodes")
 
 
-def _choice_picture(choice: ChoiceRecord) -> Picture | NetworkPicture:
+def _choice_picture(choice: ChoiceRecord, groups: Groups | None) -> Picture | NetworkPicture:
     """Choose the picture for chosen seeds or blockers: mostly the network, or a chart if that would show more."""
-    plan, before, after, title = choice.plan, choice.before, choice.replay, titles.of_choice(choice)
-    graph = plan.model.graph
-    fits = 0 < len(graph) <= MOST_NODES
-    panels = [Panel(after, choice.nodes)]
-    if before is not None:
-        if not fits or graph.contacts is not None:
-            return Picture(partial(studies.draw_before_and_after, before, after, title))
-        panels = [Panel(before, plan.seeds, "before"), Panel(after, choice.nodes, "after")]
-    elif not fits and plan.groups.labels is not None:
-        return _seeds_by_group(choice, plan.groups.labels, title)
-    elif not fits and isinstance(after, CascadeRecord) and not 0 < len(after.seeds) <= MOST_SEEDS:
+    before, after, title = choice.before, choice.replay, titles.of_choice(choice)
+    graph = choice.plan.model.graph
+    fits = 0 < len(graph) <= PICTURE_ROOM.most_nodes and (before is None or graph.contacts is None)
+    if groups is not None and (not fits or len(groups) > MOST_GROUPS):
+        return _choice_by_group(choice, groups, title)
+    if not fits and before is not None:
+        return Picture(partial(studies.draw_before_and_after, before, after, title))
+    if not fits and isinstance(after, CascadeRecord) and not 0 < len(after.seeds) <= _MOST_SEEDS:
         return Picture(partial(charts.draw_adoption, after, title))
-    return NetworkPicture(Scene(plan.network, after, plan.groups), title, panels)
+    return NetworkPicture(Scene(choice.plan.network, panels_of(choice), groups), title)
 
 
-def _seeds_by_group(choice: ChoiceRecord, names: Labels, title: Title) -> Picture:
-    """Make a bar chart of the reach in each group, with the group's chosen seeds named beside its bar."""
-    groups, labels = choice.plan.groups, choice.plan.network.labels
-    columns = names.array.tolist(), list(map(len, groups.members)), groups.totals(choice.replay.chances)
-    seeds = groups.lists(choice.nodes).split()
-    remarks = [joined([label(labels[seed]) for seed in own[:_MOST_LISTED]], len(own)) for own in seeds]
-    return checks.groups_picture(groups.name, columns, title.noting("each bar has its seeds beside it"), remarks)
+def _choice_by_group(choice: ChoiceRecord, groups: Groups, title: Title) -> Picture:
+    """Make a bar chart of the reach in each group, with the group's chosen nodes named beside its bar."""
+    assert groups.labels is not None
+    labels, are_blockers = choice.plan.network.labels, choice.before is not None
+    columns = groups.labels.array.tolist(), groups.sizes.tolist(), groups.totals(choice.replay.chances)
+    chosen = groups.lists(choice.nodes).split()
+    remarks = [joined([label(labels[node]) for node in own[:_MOST_LISTED]], len(own)) for own in chosen]
+    title = title.noting(f"each bar has its {'blockers' if are_blockers else 'seeds'} beside it")
+    return checks.groups_picture(groups.name, columns, title, remarks, is_reach_harm=are_blockers)

@@ -11,8 +11,8 @@ from matplotlib.collections import LineCollection
 from knockon._data.arrays import Array
 from knockon._language import tr
 from knockon.networks.models.threshold import CascadeRecord
-from knockon.plots import style
-from knockon.plots.layout import fitted, label_spots, parted
+from knockon.plots import style, titles
+from knockon.plots.placing import fitted, label_spots, parted
 from knockon.plots.scene import Panel, Scene
 from knockon.plots.style import FONT_SIZE, GREY, INK, RED, SOFT_INK, Title, key, width_of
 
@@ -51,10 +51,10 @@ class NetworkPicture:
     The panels stand side by side, with one layout and one scale of colours.
     """
 
-    def __init__(self, scene: Scene, title: Title, panels: list[Panel]) -> None:
+    def __init__(self, scene: Scene, title: Title) -> None:
         """Work out each drawn node's state in each panel, whether all can be named, and the size of the figure."""
         self._scene = scene
-        self._panels = panels
+        self._panels = panels = scene.panels
         self.replay = panels[0].replay
         drawn, nodes = len(scene.nodes), len(self.replay.model.graph)
         self._title = title.noting(tr("only the {:,} nodes at its heart are drawn", drawn)) if drawn < nodes else title
@@ -124,7 +124,7 @@ class NetworkPicture:
     def _place_all(self) -> tuple[Array, float]:
         """Place the nodes so that no two nodes or names overlap. Return their places and their diameter."""
         scale = min(1.0, float(self._size.prod() / (_LEAST_ROOM * self._boxes.prod(axis=1).sum())) ** 0.5)
-        margins = self._boxes.max(axis=0) + np.array([0, 2 * _LINE if self._scene.groups else 0])
+        margins = self._boxes.max(axis=0) + np.array([0, 2 * _LINE if self._scene.members else 0])
         rough = fitted(self._scene.places, self._size, margins * scale, self._scene.most_stretch)
         while (places := parted(rough, self._boxes * scale, self._size)) is None:
             scale *= _SHRINKING
@@ -151,7 +151,7 @@ class NetworkPicture:
         ax.set_title(self._panels[at].title, loc="center", weight="normal", size=FONT_SIZE + 2, pad=0)
         ax.set(xlim=(0, self._size[0]), ylim=(0, self._size[1]))
         self._draw_edges(ax)
-        group_names = [self._name_group(ax, name, members) for name, members in self._scene.groups.items()]
+        group_names = [self._name_group(ax, self._panels[at], group) for group in self._scene.members]
         self._draw_states(at, believes)
         if not self._names_all and len(self._panels[at].chosen) <= _MOST_LABELS:
             marked = self._places[self._is_seed[at] | self._is_blocked[at]]
@@ -201,10 +201,14 @@ class NetworkPicture:
             else:
                 text.set(y=y - (_NODE + _LINE + 2) / 2 * scale, bbox=_BACKING)
 
-    def _name_group(self, ax: Axes, name: str, members: Array) -> Array:
-        """Write a group's name above its nodes. Return three points along the name, for other labels to avoid."""
+    def _name_group(self, ax: Axes, panel: Panel, group: int) -> Array:
+        """Write a group's name and reach above its nodes. Return three points along that, for other labels to avoid."""
+        groups, members = self._scene.groups, self._scene.members[group]
+        assert groups is not None
+        reach = titles.reach_in(panel.replay, groups.members[group])
+        name = f"{titles.of_group(groups, group)}: {reach}"
         x, y = np.median(self._places[members, 0]), self._places[members, 1].max() + (self._across + _LINE) / 2
-        ax.text(x, y, name, size=FONT_SIZE, color=SOFT_INK, style="italic", **_CENTRED)
+        ax.text(x, y, name, size=FONT_SIZE, color=SOFT_INK, style="italic", bbox=_BACKING, **_CENTRED)
         return np.linspace((x - width_of(name) / 3, y), (x + width_of(name) / 3, y), 3)
 
     def _name_chosen(self, ax: Axes, panel: Panel, marks: Array) -> None:

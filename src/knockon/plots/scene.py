@@ -1,12 +1,15 @@
-"""What a picture of a network shows: which nodes, where, and what became of them."""
+"""What a picture or a page shows of a network: which nodes, where, and what became of them."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from knockon._data.arrays import Array, Ids
 from knockon._data.columns import to_list
+from knockon._data.labels.interning import BLANK
+from knockon.choosing.record import ChoiceRecord
 from knockon.choosing.replay import Replay
 from knockon.errors import InputError, notify
 from knockon.networks.groups import Groups
@@ -16,12 +19,19 @@ from knockon.networks.node_columns import node_column
 from knockon.plots.layout import stress_layout
 from knockon.plots.style import label
 
-MOST_NODES = 2000  # the layout takes quadratic time
-EXCERPT = 1000  # nodes are drawn of a larger network; they are its densest part, so more would blur
-MOST_SEEDS = EXCERPT // 2  # this many seeds are sure to be drawn; with more, there would be little else
-_MOST_GROUPS = 50  # the names of more would run into each other
+
+class Room(NamedTuple):
+    """How much a drawing can hold. Of a network with over `most_nodes`, it shows an `excerpt` of that many."""
+
+    most_nodes: int
+    excerpt: int
+    most_edges: int
+
+
+# An excerpt is a network's densest part, so more would blur. A sample of the edges keeps a vector file small.
+PICTURE_ROOM = Room(most_nodes=2000, excerpt=1000, most_edges=30_000)
+MOST_GROUPS = 50  # the names of more would run into each other
 _MOST_STRETCH = 1.6  # of a layout to fill its panel, one way more than the other
-_MOST_EDGES = 30_000  # a sample of this many looks the same, and keeps a vector file small
 
 
 @dataclass(frozen=True)
@@ -40,44 +50,66 @@ class Panel:
         return np.where(self.replay.chances > 0, self.replay.chances, np.nan)
 
 
+def panels_of(choice: ChoiceRecord) -> list[Panel]:
+    """Return the one panel of chosen seeds, or the two panels before and after blocking."""
+    if choice.before is None:
+        return [Panel(choice.replay, choice.nodes)]
+    return [Panel(choice.before, choice.plan.seeds, "before"), Panel(choice.replay, choice.nodes, "after")]
+
+
+def shown_groups(choice: ChoiceRecord) -> Groups | None:
+    """Return the groups that a choice was fair to or planned apart, if there are any."""
+    groups = choice.plan.fair_groups or choice.plan.groups
+    return groups if groups.were_given else None
+
+
 class Scene:
     """The part of a network that is drawn, with its names, edges and layout.
 
     `nodes` holds the ids of the drawn nodes. Everything else here refers to them by their position in `nodes`.
+    `members` holds those of each group that is to be named, by the group's number.
     """
 
-    def __init__(self, network: LabelledGraph, replay: Replay, groups: Groups | None = None) -> None:
+    def __init__(
+        self, network: LabelledGraph, panels: list[Panel], groups: Groups | None = None, room: Room = PICTURE_ROOM
+    ) -> None:
         """Choose the nodes and edges to draw, and place the nodes by their own x and y or else by a layout."""
-        graph = replay.model.graph  # without edges between groups
+        self.panels = panels
+        self.groups = groups
+        graph = panels[0].replay.model.graph  # without edges between groups that were planned apart
         lists = graph.outgoing
         adjacency = csr_array((np.ones(graph.arc_count), lists.neighbours, lists.offsets), (len(graph), len(graph)))
-        self.nodes = network.everyone() if len(graph) <= MOST_NODES else _heart(adjacency, replay)
+        self.nodes = network.everyone() if len(graph) <= room.most_nodes else _heart(adjacency, panels, room.excerpt)
         self.names = [label(name) for name in network.labels.take(self.nodes).array.tolist()]
         is_arc = adjacency[self.nodes][:, self.nodes].astype(bool).toarray()
         self.edges = np.argwhere(is_arc if graph.directed else np.triu(is_arc))
-        if len(self.edges) > _MOST_EDGES:
-            self.edges = np.random.default_rng(0).choice(self.edges, _MOST_EDGES, replace=False)
+        self.has_all_edges = len(self.edges) <= room.most_edges
+        if not self.has_all_edges:
+            self.edges = np.random.default_rng(0).choice(self.edges, room.most_edges, replace=False)
 
-        self.groups: dict[str, Ids] = {}
-        group_of = None
-        if groups is not None and groups.labels is not None and len(groups) <= _MOST_GROUPS:
-            self.groups = {f"{groups.name} {label(groups.labels[at])}": ids for at, ids in enumerate(groups.members)}
-            group_of = groups.of_node
+        group_of = groups.of_node[self.nodes] if groups is not None and len(groups) <= MOST_GROUPS else None
+        self.members: dict[int, Array] = {}
+        if group_of is not None:
+            self.members = {int(at): np.flatnonzero(group_of == at) for at in np.setdiff1d(group_of, BLANK)}
         own = _own_places(network, self.nodes)
-        self.most_stretch = _MOST_STRETCH if own is None else 1  # a map keeps its shape
+        self.is_map = own is not None
+        self.most_stretch = 1 if self.is_map else _MOST_STRETCH  # a map keeps its shape
         self.places = stress_layout(is_arc | is_arc.T, group_of) if own is None else own
 
 
-def _heart(adjacency: csr_array, replay: Replay) -> Ids:
+def _heart(adjacency: csr_array, panels: list[Panel], most: int) -> Ids:
     """Choose the nodes to draw from a network that is too large to draw whole.
 
-    The seeds come first, then the likeliest believers, and then those who hear from the most of these.
+    The chosen nodes and the seeds come first, up to half of all. Then come the likeliest believers, and then those who
+    hear from the most of these.
     """
-    heard = replay.chances @ adjacency
-    is_seed = np.isin(np.arange(len(heard)), replay.seeds[:MOST_SEEDS])
-    touched = np.count_nonzero(heard + replay.chances)
-    ranked = np.lexsort((-heard, 1.0 - replay.chances, ~is_seed))
-    return np.sort(ranked[: np.clip(touched, 1, EXCERPT)]).astype(np.int32)
+    chances = np.mean([panel.replay.chances for panel in panels], axis=0)
+    heard = chances @ adjacency
+    marked = np.concatenate([panels[-1].chosen, panels[-1].replay.seeds])[: most // 2]
+    is_marked = np.isin(np.arange(len(heard)), marked)
+    touched = np.count_nonzero(heard + chances + is_marked)
+    ranked = np.lexsort((-heard, -chances, ~is_marked))
+    return np.sort(ranked[: np.clip(touched, 1, most)]).astype(np.int32)
 
 
 def _own_places(network: LabelledGraph, nodes: Ids) -> Array | None:

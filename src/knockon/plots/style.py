@@ -32,7 +32,7 @@ SOFT_INK = "#666666"
 GREY = "#B5B5B5"
 SCALE = ListedColormap(colormaps["viridis"](np.linspace(0.12, 0.92, 256)))
 # Chances run from pale to dark, so that less looks like less.
-_CHANCES = ListedColormap(colormaps["YlGnBu"](np.linspace(0.03, 0.85, 256)))
+CHANCES = ListedColormap(colormaps["YlGnBu"](np.linspace(0.03, 0.85, 256)))
 
 FONT_SIZE = 8.0
 POINTS_PER_INCH = 72
@@ -206,7 +206,7 @@ def chance_scale(ax: Axes, chances: Array, keys: list[Line2D]) -> Array:
 
     The scale ends at the highest chance, or small ones would all look alike.
     """
-    scale = ScalarMappable(Normalize(0, chances.max(initial=0) or 1), _CHANCES)
+    scale = ScalarMappable(Normalize(0, chances.max(initial=0) or 1), CHANCES)
     ax.figure.colorbar(scale, ax=ax, label="chance of believing", format=PercentFormatter(1), shrink=0.6, aspect=30)
     add_legend(ax, keys)
     return np.asarray(scale.to_rgba(chances))

@@ -1,11 +1,15 @@
 """Titles for a reader who did not run the command. The summary has the intervals, the bounds and the rng."""
 
+from knockon._data.arrays import Ids
 from knockon._data.results import figure
+from knockon._language import tr
 from knockon._support.messages import counted
 from knockon.choosing.record import ChoiceRecord
 from knockon.choosing.replay import Replay
+from knockon.networks.graph import Graph
+from knockon.networks.groups import Groups
 from knockon.networks.models.threshold import CascadeRecord
-from knockon.plots.style import Title
+from knockon.plots.style import Title, label
 
 
 def of_reach(replay: Replay) -> Title:
@@ -35,3 +39,24 @@ def of_choice(choice: ChoiceRecord) -> Title:
     if choice.plan.costs.was_given:
         title = title.noting(f"at a cost of {figure(choice.cost)}")
     return title.noting("no choice does better") if choice.optimal else title
+
+
+def round_in_words(graph: Graph, number: int) -> str:
+    """Name a round, with its time if it has one."""
+    return tr("Round {:,}", number) + (graph.time_in_words(number) if number else "")
+
+
+def of_round(graph: Graph, number: int, believers: int) -> str:
+    """Say how many believe after a round of one cascade."""
+    return tr("{}: {:,} of {:,} believe", round_in_words(graph, number), believers, len(graph))
+
+
+def of_group(groups: Groups, number: int) -> str:
+    """Name a group with its kind, as in "Class 8A"."""
+    assert groups.labels is not None
+    return f"{groups.name} {label(groups.labels[number])}"
+
+
+def reach_in(replay: Replay, members: Ids) -> str:
+    """Say how many of these nodes believe, or how many do on average, as in "1 of 24"."""
+    return f"{figure(round(float(replay.chances[members].sum()), 1))} of {len(members):,}"

@@ -46,9 +46,12 @@ class RumorStory:
     def outcome(self) -> str:
         return tr("In the end {:,} of {:,} people believe.", self._cascade.reached, len(self._network))
 
+    def rule(self) -> str:
+        return tr("A person believes once at least half of their acquaintances do, and each round takes a minute.")
+
     def text(self) -> str:
         if self._asked is not None:
-            return page([self._fate(self._asked)])
+            return page([self.fate(self._asked)])
         return page(self._summary() if len(self._network) > _MOST_PEOPLE else self._by_minute())
 
     def _by_minute(self) -> Iterator[str]:
@@ -67,7 +70,7 @@ class RumorStory:
                     change = tr("starts to believe") if minutes[person] == minute else tr("does not believe")
                     yield tr("  Person {} {}: {}.", person + 1, change, self._count(person, believers))
         yield tr("After that, nothing changes.")
-        yield from (f"  {self._fate(person)}" for person in np.flatnonzero(minutes < 0).tolist())
+        yield from (f"  {self.fate(person)}" for person in np.flatnonzero(minutes < 0).tolist())
         yield tr("Answer: {}", " ".join(map(str, minutes)))
 
     def _summary(self) -> Iterator[str]:
@@ -82,18 +85,21 @@ class RumorStory:
         question = phrased(in_python="why=", on_command_line="--why ") + tr("PERSON")
         yield tr("To ask about one person, pass {}.", question)
 
-    def _fate(self, person: int) -> str:
-        """Say in words when a person starts to believe and why, or why they never do."""
+    def fate(self, person: int, alias: str | None = None) -> str:
+        """Say in words when a person starts to believe and why, or why they never do.
+
+        With an `alias`, the person is called that, and nobody else is named.
+        """
         minute = int(self._minutes[person])
-        name = tr("Person {}", person + 1)
+        name = alias or tr("Person {}", person + 1)
         if minute == 0:
             return tr("{} is a spreader, and believes from minute 0.", name)
         if not self._known[person]:
             return tr("{} never believes, having no acquaintances.", name)
         if minute < 0:
             in_the_end = self._believers(person, minute=len(self._network))
-            return tr("{} never believes: {}.", name, self._count(person, in_the_end))
-        count = self._count(person, self._believers(person, minute))
+            return tr("{} never believes: {}.", name, self._count(person, in_the_end, names_them=alias is None))
+        count = self._count(person, self._believers(person, minute), names_them=alias is None)
         before = len(self._believers(person, minute - 1))
         return tr("{} starts to believe at minute {}: {}. A minute earlier it was {}.", name, minute, count, before)
 
@@ -104,10 +110,10 @@ class RumorStory:
         believers: Array = others[(self._minutes[others] >= 0) & (self._minutes[others] < minute)]
         return believers
 
-    def _count(self, person: int, believers: Array) -> str:
+    def _count(self, person: int, believers: Array, names_them: bool = True) -> str:
         """Say in words how many of a person's acquaintances believe, and how many it takes."""
         known = counted(int(self._known[person]), "acquaintance")
-        who = f" ({_people(believers)})" if len(believers) else ""
+        who = f" ({_people(believers)})" if names_them and len(believers) else ""
         verb = tr("believes") if len(believers) == 1 else tr("believe")
         return tr("{} of {} {}{}, and it takes {}", len(believers), known, verb, who, self._cascade.needed[person])
 

@@ -8,6 +8,7 @@ import click
 from knockon._support.streams import input_name
 from knockon.cli import options
 from knockon.cli.command import Command
+from knockon.cli.drawing import draw_story
 from knockon.cli.language import lang
 from knockon.cli.output import tell
 from knockon.cli.paths import check_files, check_hiding, require_still
@@ -56,7 +57,6 @@ def solve(problem: str, file: str, explain: bool, why: str | None, plot: Path | 
         print_answer(problem, file)
         return
     from knockon.stories.explanation import read_story
-    from knockon.stories.rumor import RumorStory
 
     if problem_named(problem) != "rumor":
         require_still(plot)
@@ -67,9 +67,7 @@ def solve(problem: str, file: str, explain: bool, why: str | None, plot: Path | 
     # The words come before the picture, so that a question without an answer leaves no file behind.
     words = story.text() if wants_words else None
     if plot is not None:
-        from knockon.plots.drawing import save_plot
-
-        save_plot(story.picture(), plot, story.outcome() if isinstance(story, RumorStory) else None)
+        draw_story(story, plot, hide_names)
     if words is None:
         write_answer(solve_stream(problem, io.BytesIO(data), source))
     else:
