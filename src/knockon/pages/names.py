@@ -7,6 +7,8 @@ import numpy as np
 from knockon._data.arrays import Array, Ids
 from knockon._language import tr
 from knockon._support.messages import printable
+from knockon.networks.groups import Groups
+from knockon.networks.labelled import LabelledGraph
 from knockon.pages.subject import Subject
 from knockon.plots.scene import Scene
 
@@ -33,9 +35,8 @@ class Names:
         return printable(str(self._subject.network.labels.array[node]))
 
     def of_group(self, number: int) -> str:
-        """Name a group with its kind, as in "Class 8A"."""
         assert self._subject.groups is not None
-        return printable(f"{self._subject.groups.name} {self._group_labels[number]}")
+        return self._subject.groups.title(number)
 
     def listable(self, nodes: Ids) -> Ids:
         """Return those of the nodes that have a name on the page, in the order in which to list them."""
@@ -43,11 +44,6 @@ class Names:
 
     def may_say(self, sentence: str) -> bool:
         return True
-
-    @cached_property
-    def _group_labels(self) -> list[str]:
-        groups = self._subject.groups
-        return [] if groups is None or groups.labels is None else groups.labels.as_text().to_pylist()
 
 
 class HiddenNames(Names):
@@ -63,29 +59,40 @@ class HiddenNames(Names):
 
     def listable(self, nodes: Ids) -> Ids:
         numbers = self.number_of[nodes]
-        return self.nodes[np.sort(numbers[numbers != UNDRAWN])]
+        return np.asarray(self.nodes[np.sort(numbers[numbers != UNDRAWN])])
 
     def may_say(self, sentence: str) -> bool:
-        return not (self._are_groups_people and any(label in sentence for label in self._group_labels))
+        return not any(label in sentence for label in self._telling_labels)
 
     @cached_property
     def _are_groups_people(self) -> bool:
-        """Tell whether groups are named after nodes, as they are by a column of team leaders or of best friends.
+        return bool(_labels_if_people(self._subject.groups, self._subject.network))
 
-        Class 3 is not named after pupil 3. So numbers count only if each such node is in the group of its own number.
-        """
-        groups = self._subject.groups
-        if groups is None or groups.labels is None:
-            return False
-        labels = self._subject.network.labels.as_text().to_pylist()
-        node_called = {label.casefold(): node for node, label in enumerate(labels)}
-        namesakes = {at: node_called.get(label.casefold()) for at, label in enumerate(self._group_labels)}
-        if all(label.isdecimal() for label in self._group_labels):
-            return all(node is not None and groups.of_node[node] == at for at, node in namesakes.items())
-        return any(node is not None for node in namesakes.values())
+    @cached_property
+    def _telling_labels(self) -> list[str]:
+        """The labels of groups that a summary may speak of, and that would give a name away."""
+        subject = self._subject
+        return [*_labels_if_people(subject.groups, subject.network), *_labels_if_people(subject.planned_groups, subject.network)]
 
     @cached_property
     def _group_ranks(self) -> Array:
         """Number the groups by their sizes, which the page shows anyway."""
         assert self._subject.groups is not None
         return np.argsort(np.argsort(-self._subject.groups.sizes, kind="stable"))
+
+
+def _labels_if_people(groups: Groups | None, network: LabelledGraph) -> list[str]:
+    """Return the groups' labels if they are names of nodes, as in a column of team leaders, and otherwise none.
+
+    Class 3 is not named after pupil 3. So numbers count only if each such node is in the group of its own number.
+    """
+    if groups is None or groups.labels is None:
+        return []
+    labels: list[str] = groups.labels.as_text().to_pylist()
+    node_called = {label.casefold(): node for node, label in enumerate(network.labels.as_text().to_pylist())}
+    namesakes = [node_called.get(label.casefold()) for label in labels]
+    if all(label.isdecimal() for label in labels):
+        are_people = all(node is not None and groups.of_node[node] == at for at, node in enumerate(namesakes))
+    else:
+        are_people = any(node is not None for node in namesakes)
+    return list(map(printable, labels)) if are_people else []

@@ -25,8 +25,9 @@ from knockon.stories.rumor import RumorStory
 class Subject:
     """The outcomes that a page shows: one, or those before and after blocking.
 
-    `details` are the summary's further sentences. If `is_choice`, knockon chose the last panel's `chosen` nodes. A
-    contest input has a `story`, which gives each person's reason in the contest's words.
+    `details` are the summary's further sentences. They may speak of the `groups` that are shown, and of the
+    `planned_groups` that a choice was fair to or planned apart. If `is_choice`, knockon chose the last panel's `chosen`
+    nodes. A contest input has a `story`, which gives each person's reason in the contest's words.
     """
 
     network: LabelledGraph
@@ -35,6 +36,7 @@ class Subject:
     assumption: str
     details: list[str] = field(default_factory=list)
     groups: Groups | None = None
+    planned_groups: Groups | None = None
     is_choice: bool = False
     story: RumorStory | None = None
 
@@ -55,9 +57,9 @@ class Subject:
 def subject_of(result: Result) -> Subject:
     """Gather what the page of a result shows. A table by round or by group stands for the result that it sums up."""
     whole = record_of(result) if isinstance(result, Counts) else result
-    groups = groups_of(result) if isinstance(result, GroupCounts) else None
+    planned = None
     if isinstance(whole, SeedSet | Blockers):
-        panels, groups = panels_of(record_of(whole)), groups or shown_groups(record_of(whole))
+        panels, planned = panels_of(record_of(whole)), shown_groups(record_of(whole))
     elif isinstance(whole, Cascade | Simulation):
         replay = record_of(cast(Facade[Replay], whole))
         panels = [Panel(replay, np.append(replay.seeds, replay.blocked))]
@@ -67,8 +69,9 @@ def subject_of(result: Result) -> Subject:
         )
     model = panels[0].replay.model
     answer, *details = (sentence for sentence in sentences_of(result) if sentence != model_sentence(model))
+    groups = groups_of(result) if isinstance(result, GroupCounts) else planned
     is_choice = isinstance(whole, SeedSet | Blockers)
-    return Subject(network_of(whole), panels, answer, model.assumption, details, groups, is_choice)
+    return Subject(network_of(whole), panels, answer, model.assumption, details, groups, planned, is_choice)
 
 
 def subject_of_story(story: RumorStory) -> Subject:

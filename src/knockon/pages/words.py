@@ -53,16 +53,13 @@ def cautions(subject: Subject, scene: Scene, names: Names) -> list[str]:
 def notes(subject: Subject, is_random: bool) -> list[str]:
     """Explain the drawing and the words of the answer to someone who has not met them."""
     if subject.model.graph.directed:
-        lines = tr("An arrow points from a neighbour to the node that it can pass things on to.")
+        found = ["Each dot is a node, and an arrow shows which way things can pass from one to another."]
     else:
-        lines = tr("A line joins two neighbours, who can pass things on to each other.")
-    found = [f"{tr('Each dot is a node: a person, or whatever else the network links.')} {lines}"]
-    if subject.story is None:
-        found.append(
-            "A round is one step of the spread, in which those who have been reached can reach their neighbours."
-        )
+        found = [tr("Each dot is a node, and a line joins two that can pass things on to each other.")]
+    if subject.story is not None:
+        return found
+    if subject.model.graph.contacts is None:
+        found.append("A round is one step of the spread, in which it can go from neighbour to neighbour.")
     if is_random:
         found.append("Luck plays a part, so the spread was simulated many times. Each time is called a run.")
-    if subject.story is None:
-        found.append("The answer holds as far as the assumption does, and as far as the network is complete.")
-    return found
+    return [*found, "The answer holds as far as the assumption does, and as far as the network is complete."]

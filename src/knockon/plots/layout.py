@@ -14,6 +14,8 @@ from knockon.plots.stress import stress_places
 _GAP = 1  # between components
 _NAMED_GAP = 0.25  # between groups, whose names stand there, as a share of the largest's extent
 _HEIGHT = 0.85  # of all the boxes together, as a share of the side of a square of their area
+_BOX_SHAPE = 0.8  # the height of a group's box, as a share of its width
+_MOST_STRETCH = 2
 _TINY = 1e-6
 
 
@@ -22,11 +24,15 @@ def stress_layout(is_edge: Array, group_of: Ids | None) -> Array:
 
     Each group, or else each connected component, is laid out in a box of its own.
     """
+    if not len(is_edge):
+        return np.empty((0, 2))
     part_of = csgraph.connected_components(is_edge)[1] if group_of is None else group_of
     parts = [np.flatnonzero(part_of == one) for one in np.unique(part_of)]
     if group_of is None:
         parts.sort(key=len, reverse=True)
     layouts = list(_each_laid_out(is_edge, parts))
+    if group_of is not None:
+        layouts = list(map(_filling_its_box, layouts))
     extents = np.array([own.max(axis=0) for own in layouts])
     gap = _GAP if group_of is None else max(_GAP, _NAMED_GAP * extents.max())
     places = np.empty((len(is_edge), 2))
@@ -45,6 +51,12 @@ def _each_laid_out(is_edge: Array, parts: list[Array]) -> Iterator[Array]:
             places = stress_places(own_edges)
             known[shape] = places * np.sqrt(len(members) - 1) / max(places.max(), _TINY)
         yield known[shape]
+
+
+def _filling_its_box(places: Array) -> Array:
+    """Make a group's layout taller, within a limit, so that all the boxes have about one shape."""
+    width, height = places.max(axis=0)
+    return np.asarray(places * (1, np.clip(_BOX_SHAPE * width / max(height, _TINY), 1, _MOST_STRETCH)))
 
 
 def _in_columns(boxes: Array) -> Iterator[Array]:

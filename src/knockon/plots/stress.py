@@ -141,4 +141,4 @@ def _spaced(places: Array, rng: np.random.Generator) -> Array:
         gaps, others = (found[:, 1:] for found in KDTree(places).query(places, 1 + _CROWD))
         shares = np.maximum(spacing - gaps, 0) / (gaps + _TINY) / 2
         places = places + ((places[:, None] - places[others]) * shares[..., None]).sum(axis=1)
-    return places
+    return np.asarray(places)

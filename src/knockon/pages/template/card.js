@@ -9,9 +9,10 @@ function cardFor(node) {
   if (node === null) return [textElement("p", data.words.hint, "hint")];
   const parts = [textElement("h3", data.names[node])];
   if (data.groups[node]) parts.push(textElement("p", data.groups[node], "group"));
-  for (const view of data.views) {
+  const differs = data.views.some((view) => String(view.reasons[node]) !== String(data.views[0].reasons[node]));
+  for (const view of differs ? data.views : data.views.slice(0, 1)) {
     const [opening, ...lists] = view.reasons[node];
-    if (view.title) parts.push(textElement("h4", view.title));
+    if (differs) parts.push(textElement("h4", view.title));
     parts.push(textElement("p", opening), ...lists.map((line) => textElement("p", line.trim(), "neighbours")));
   }
   return parts;

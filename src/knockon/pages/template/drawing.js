@@ -8,6 +8,10 @@ const LINE_OPACITY = { least: 0.03, most: 0.45 };
 const MOST_NAMED = 400; // with more nodes in sight, only those that matter most get a name
 const MOST_IMPORTANT = 60;
 const MARK_RADIUS = 4.5; // the least for a seed or a blocker, unless there are many
+const RING_GAP = 4;
+const RIM = 0.8;
+const LEAST_RIMMED = 2.5; // the radius below which a rim would hide a dot's colour
+const RIMLESS_UNREACHED = "#d0d0d0";
 const BOX_PADDING = 6;
 const BOX_COLOUR = "#f3f5f7";
 
@@ -59,17 +63,24 @@ class Drawing {
     this.paintDots(ordinary, shadesIn(view, frame));
     this.paintMarks(view, markRadius);
     const ringed = picked === null ? found : [picked];
-    this.paintRings(ringed, markRadius + 3);
+    this.paintRings(ringed, markRadius + RING_GAP);
+    this.paintNames(inSight, marked, markRadius, ringed, picked);
+  }
 
-    const labeller = new Labeller(context, camera);
-    const radiusOf = (node) => (node === picked ? markRadius + 4 : marked.has(node) ? markRadius : camera.radius);
-    const isRoomy = inSight.length <= MOST_NAMED;
-    if (isRoomy) ordinary.forEach((node) => labeller.avoid(node, camera.radius));
+  /** Write as many names as fit: first the groups', then those of ringed and marked nodes, and then the others. */
+  paintNames(inSight, marked, markRadius, ringed, picked) {
+    const labeller = new Labeller(this.context, this.camera);
+    const radiusOf = (node) => (node === picked ? markRadius + RING_GAP : marked.has(node) ? markRadius : this.camera.radius);
     const important = [ringed, [...marked]].flatMap((some) => this.ifFewInSight(some));
-    important.forEach((node) => labeller.avoid(node, radiusOf(node), TAKEN));
+    const others = inSight.length <= MOST_NAMED ? inSight : [];
+    others.forEach((node) => labeller.avoid(node, this.camera.radius));
     if (data.namesGroups) this.nameGroups(labeller);
-    const others = isRoomy ? [...(picked === null ? [] : neighboursOf(picked)), ...inSight] : [];
-    for (const node of new Set([...important, ...others])) labeller.name(node, radiusOf(node), important.includes(node));
+    important.forEach((node) => labeller.avoid(node, radiusOf(node), TAKEN));
+
+    const neighbours = picked === null || !others.length ? [] : neighboursOf(picked);
+    for (const node of new Set([...important, ...neighbours, ...others])) {
+      labeller.name(node, radiusOf(node), important.includes(node));
+    }
   }
 
   ifFewInSight(some) {
@@ -120,10 +131,11 @@ class Drawing {
   /** Paint the nodes that are neither seeds nor blocked. A rim is a larger disc below, as that is quicker to paint. */
   paintDots(some, shades) {
     const { radius } = this.camera;
-    const rim = clamp(radius / 5, 0.5, 1);
+    const hasRims = radius >= LEAST_RIMMED;
+    const unreached = hasRims ? "white" : RIMLESS_UNREACHED;
     for (const node of some) {
-      this.paintDisc(node, radius, data.colours.soft);
-      this.paintDisc(node, radius - rim, shades[node] === UNREACHED ? "white" : data.palette[shades[node]]);
+      if (hasRims) this.paintDisc(node, radius, data.colours.soft);
+      this.paintDisc(node, hasRims ? radius - RIM : radius, data.palette[shades[node]] ?? unreached);
     }
   }
 
