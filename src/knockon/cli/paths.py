@@ -12,7 +12,7 @@ from knockon._support.messages import listed, missing_extra
 from knockon._support.streams import STDIN, input_name
 from knockon.errors import InputError
 
-_TABLE_EXTENSIONS = (".csv", ".tsv", ".json", ".parquet")
+_TABLE_EXTENSIONS = (".csv", ".tsv", ".xlsx", ".json", ".parquet")
 GRAPH_EXTENSIONS = (".gexf", ".graphml")
 _PICTURE_EXTENSIONS = (".png", ".svg", ".pdf")
 ANIMATION = ".gif"

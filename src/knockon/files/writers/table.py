@@ -5,8 +5,9 @@ import os
 import secrets
 import shutil
 import signal
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import tempfile
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from datetime import date
 from pathlib import Path
 from threading import current_thread, main_thread
@@ -21,8 +22,10 @@ from knockon._support.progress import progress
 from knockon.errors import InputError
 
 _BATCH_ROWS = 1 << 17  # enough to hide the cost of a call, and few enough to keep their text small
+_WORKBOOK_BATCH_ROWS = 1 << 14  # fewer, since each cell becomes a Python object and takes far longer
 # These end a process without running its `finally` blocks. Windows has no SIGHUP.
 _ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+_temporary: list[Path] = []  # the files and folders to remove if such a signal comes
 
 # A spreadsheet would run such a cell, so it gets an apostrophe. One that has some already gets another, to read back.
 _FORMULA = r"^'*[-=+@\t\r]"
@@ -32,10 +35,17 @@ _NEEDS_QUOTES = r'[",;|\t\r\n]|^([#% ]|//|```)| $'
 
 
 def write_table(table: pa.Table, path: Path) -> None:
-    """Write a table as Parquet, JSON, TSV or CSV, as the path's extension says."""
+    """Write a table as a workbook, Parquet, JSON, TSV or CSV, as the path's extension says."""
+    check_table(table, path)
     extension = path.suffix.lower()
     with replacing(path) as stream:
-        if extension == ".parquet":
+        if extension == ".xlsx":
+            from knockon.files.writers.workbook import write_workbook
+
+            scratch = Path(tempfile.mkdtemp(prefix="knockon-"))
+            with _removed_at_the_end(scratch), closing(_batches(table, _WORKBOOK_BATCH_ROWS)) as batches:
+                write_workbook(table, batches, stream, scratch)
+        elif extension == ".parquet":
             import pyarrow.parquet
 
             pyarrow.parquet.write_table(table, stream)
@@ -45,6 +55,14 @@ def write_table(table: pa.Table, path: Path) -> None:
             write_delimited(table, stream, "\t")
         else:
             write_delimited(table, stream, ",")
+
+
+def check_table(table: pa.Table, path: Path) -> None:
+    """Raise InputError if the path's format cannot hold the whole table. Only a workbook has such limits."""
+    if path.suffix.lower() == ".xlsx":
+        from knockon.files.writers.workbook import check_fit
+
+        check_fit(table, path)
 
 
 @contextmanager
@@ -67,26 +85,36 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _removed_at_the_end(path: Path) -> Iterator[None]:
-    """Remove the file when the `with` block ends, even if SIGTERM or SIGHUP ends the process.
+    """Remove the file or folder when the `with` block ends, even if SIGTERM or SIGHUP ends the process.
 
-    A signal that is ignored or has a handler, as under nohup, is left alone.
+    A signal that is ignored or has a handler, as under nohup, is left alone. Blocks may be nested.
     """
 
     def remove_and_end(number: int, frame: object) -> None:
-        path.unlink(missing_ok=True)
+        for each in _temporary:
+            _remove(each)
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
 
     may_handle = current_thread() is main_thread()
     handled = [number for number in _ENDING_SIGNALS if may_handle and signal.getsignal(number) is signal.SIG_DFL]
+    _temporary.append(path)
     try:
         for number in handled:
             signal.signal(number, remove_and_end)
         yield
     finally:
-        path.unlink(missing_ok=True)
+        _remove(path)
+        _temporary.remove(path)
         for number in handled:
             signal.signal(number, signal.SIG_DFL)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)  # Windows keeps a file that is still open
+    else:
+        path.unlink(missing_ok=True)
 
 
 def write_delimited(table: pa.Table, stream: IO[bytes], delimiter: str = ",") -> None:
@@ -101,15 +129,15 @@ def write_delimited(table: pa.Table, stream: IO[bytes], delimiter: str = ",") ->
             _write_rows(batch, stream, delimiter)
 
 
-def _batches(table: pa.Table) -> Iterator[pa.RecordBatch]:
-    """Yield the table in pieces, with a progress bar if it is long."""
-    batches = table.to_batches(_BATCH_ROWS)
-    if len(table) <= _BATCH_ROWS:
+def _batches(table: pa.Table, rows: int = _BATCH_ROWS) -> Generator[pa.RecordBatch, None, None]:
+    """Yield the table in pieces of at most `rows`, with a progress bar if it is longer."""
+    batches = table.to_batches(rows)
+    if len(table) <= rows:
         yield from batches
         return
     with progress("Writing", len(table)) as report:
         for done, batch in enumerate(batches):
-            report(done * _BATCH_ROWS)
+            report(done * rows)
             yield batch
 
 
