@@ -53,17 +53,6 @@ def test_the_reference_is_up_to_date():
     assert (ROOT / "docs/reference.md").read_bytes().splitlines() == fresh.stdout.splitlines(), "run `make reference`"
 
 
-def test_help_comes_in_sections(command):
-    titles = re.findall(r"^(\w+):$", command("choose-seeds", "--help").out, re.M)
-    assert titles == ["Options", "Model", "Plan", "Effort", "Output", "Network"]
-
-
-def test_help_opens_with_the_options_that_most_jobs_need(command):
-    first_section = command("choose-seeds", "--help").out.partition("\nModel:")[0]
-    flags = " ".join(re.findall(r"^  (-[\w-]+)", first_section, re.M))
-    assert flags == "--budget --reach --model --probability --threshold --seconds --plot -o -h"
-
-
 def test_the_reference_has_every_public_name():
     headings = re.findall(r"^## knockon\.(.*)", (ROOT / "docs/reference.md").read_text(encoding="utf-8"), re.M)
     public = {*knockon.__all__, *(f"practice.{name}" for name in knockon.practice.__all__)}

@@ -7,6 +7,7 @@ import click
 from knockon import __version__
 from knockon._support.messages import names_flags
 from knockon.cli.asking import can_ask, picked_flags
+from knockon.cli.command import Group
 from knockon.cli.commands.choose import choose_blockers, choose_seeds
 from knockon.cli.commands.compare import compare, compare_blockers
 from knockon.cli.commands.exposure import exposure
@@ -24,8 +25,9 @@ from knockon.errors import InputError
 
 
 @click.group(
+    "knockon",
+    cls=Group,
     commands=[
-        solve,
         spread,
         simulate,
         choose_seeds,
@@ -36,6 +38,7 @@ from knockon.errors import InputError
         fit,
         walk,
         rank,
+        solve,
         practice,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -4,6 +4,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 from click import option
@@ -16,6 +17,19 @@ from knockon.cli.reading_options import layout_options, network_options
 def typed_label(text: str) -> str:
     """Strip a label from the command line and compose its accents, as the readers do to labels in files."""
     return unicodedata.normalize("NFC", text.strip())
+
+
+class WholeNumber(click.Option):
+    """An option for a whole number from `least` up. Its help leaves out click's note of the range, such as [x>=0]."""
+
+    def __init__(self, *args: Any, least: int = 0, **kwargs: Any) -> None:
+        kwargs["type"] = click.IntRange(least)
+        super().__init__(*args, **kwargs)
+
+    def get_help_extra(self, ctx: click.Context) -> click.types.OptionHelpExtra:
+        extra = super().get_help_extra(ctx)
+        del extra["range"]
+        return extra
 
 
 @dataclass(frozen=True)
@@ -62,8 +76,8 @@ seeds = gathered(
     "seeds",
     SeedOptions,
     option("--seeds", metavar="A,B", multiple=True, help="The seeds: those who believe at the start."),
-    option("--seeds-file", metavar="FILE", help="Read the seeds from a list, or from a table with a node column."),
-    option("--top", metavar="K", type=click.IntRange(0), help="Start from the K nodes with the most edges."),
+    option("--seeds-file", metavar="FILE", help="Read the seeds from a list, or a table with a 'node' column."),
+    option("--top", metavar="K", cls=WholeNumber, help="Start from the K nodes with the most links."),
     option("--seeds-column", metavar="COL", help="Start from those with 1 or yes in this column about the nodes."),
 )
 blocked = gathered(
@@ -73,7 +87,7 @@ blocked = gathered(
     option("--blocked-file", metavar="FILE", help="Read the blocked nodes from a file."),
 )
 random_seeds = option(
-    "--random-seeds", metavar="K|P%", help="Draw this many seeds for each run, or this share of the nodes."
+    "--random-seeds", metavar="K|P%", help="Start each run from this many nodes, or this share, drawn at random."
 )
 
 # Each command says in its own `help` what these do there.
@@ -81,18 +95,20 @@ runs = partial(option, "--runs", metavar="N", type=int, default=1000, show_defau
 by_round = partial(option, "--by-round", is_flag=True)
 
 by_group = partial(
-    option, "--by-group", metavar="COL", help="Print the reach in each group of this column about the nodes."
+    option, "--by-group", metavar="COL", help="Print how many believe in each group of this column, such as a class."
 )
 
 adopted = partial(option, "--adopted", metavar="COL", help="The column that says when each node adopted.")
-never = option("--never", metavar="TEXT", multiple=True, help="A time that means never, as an empty cell does.")
+never = option(
+    "--never", metavar="TEXT", multiple=True, help="A cell that means 'never adopted', as an empty one does."
+)
 
 rule = stacked(
     option(
         "--threshold",
         metavar="SHARE|COL",
-        help="A node believes once this share of its neighbours do, such as 1/3, 0.18 or 18%, or the share in its "
-        "column.  [default: 1/2]",
+        help="A node believes once this share of its neighbours do, such as 1/3, 0.18 or 18%. Name a column to give "
+        "each its own share.  [default: 1/2]",
     ),
     option(
         "--count", metavar="K|COL", help="A node believes once K neighbours do. With --weight, K is a total weight."
@@ -100,7 +116,7 @@ rule = stacked(
     option(
         "--thresholds",
         metavar="FILE",
-        help="Give nodes their own values, in a table with the columns node and either threshold or count.",
+        help="Give nodes their own thresholds, in a table with the columns 'node' and either 'threshold' or 'count'.",
     ),
     option("--more-than", is_flag=True, help="A node needs more than its threshold, not just as much."),
     option(
@@ -113,24 +129,27 @@ model = stacked(
     option(
         "--model",
         metavar="NAME",
-        help="threshold, linear (random thresholds), independent (a coin toss for each edge) or sir (a toss in "
-        "each round, until the spreader stops).",
+        help="How it spreads: threshold (enough neighbours must believe), linear (each node's threshold is drawn at "
+        "random), independent (a believer has one chance to convince each neighbour) or sir (a chance in every "
+        "round, until the believer stops spreading).",
     ),
     option(
         "--probability",
         metavar="P|weight",
-        help="Each edge's chance, or under sir each try's: a number, or 'weight' for the edge's weight. "
-        "Under linear and independent, the edges into a node share a total of 1 by default.",
+        help="The chance that one try convinces a neighbour, such as 0.1, or 'weight' to use each link's weight. "
+        "Under linear and independent, the links into a node share a total of 1 by default.",
     ),
     option(
         "--recovery",
         metavar="R|8h",
-        help="Under sir, the chance of stopping after each round; with --time, or a mean length of time.",
+        help="Under sir, the chance that a believer stops spreading after each round. With --time, it may be how "
+        "long one spreads on average, such as 8h.",
     ),
     option(
         "--latent",
         metavar="L|2d",
-        help="Under sir, the mean rounds from infection to spreading; with --time, or a mean length of time.",
+        help="Under sir, how many rounds pass on average between catching it and spreading it. With --time, it may "
+        "be a length such as 2d.",
     ),
     option(
         "--outside",
@@ -142,7 +161,7 @@ model = stacked(
 plan = stacked(
     option("--candidates", metavar="COL", help="Choose only those with 1 or yes in this column about the nodes."),
     option("--cost", metavar="COL", help="The column with the cost of choosing each node."),
-    option("--value", metavar="COL", help="The column with what each believer is worth."),
+    option("--value", metavar="COL", help="The column with what it is worth to reach each node."),
     option("--by", metavar="COL", help="Plan each group in this column separately, with the whole budget."),
 )
 effort = stacked(
@@ -150,24 +169,24 @@ effort = stacked(
         "--seconds",
         metavar="S",
         type=float,
-        help="Take this long in all. Ctrl-C ends the search with the best so far.",
+        help="Take this many seconds in all. Ctrl-C ends the search early, with the best answer so far.",
     ),
     option(
         "--effort",
         metavar="X",
         type=float,
         default=1,
-        help="Search X times as much as usual. Unlike --seconds, this can be repeated with --rng.",
+        help="Search X times as hard as usual. Unlike --seconds, this gives the same answer again with the same --rng.",
     ),
 )
 randomness = stacked(
     option(
         "--rng",
         metavar="N",
-        type=click.IntRange(0),
-        help="Seed the random numbers, so that the result can be repeated.",
+        cls=WholeNumber,
+        help="A number such as 1. The same number gives the same random draws, so that a result can be repeated.",
     ),
-    option("--jobs", metavar="N", type=click.IntRange(1), help="How many threads.  [default: every core]"),
+    option("--jobs", metavar="N", cls=WholeNumber, least=1, help="How many processor cores to use.  [default: all]"),
 )
 _plot = partial(option, "--plot", metavar="FILE")
 _picture = _plot(callback=picture_path, help="Also draw it, as .png, .svg or .pdf.")
@@ -185,10 +204,13 @@ contest_plot = _plot(
 )
 hide_names = option("--hide-names", is_flag=True, help="Leave every name out of the .html page.")
 _output = partial(option, "-o", "--output", "table_file", metavar="FILE")
-_table_file = _output(callback=table_path, help="Write the table to a .csv, .tsv, .json or .parquet file.")
+_table_file = _output(
+    callback=table_path, help="Write the table to a .csv, .xlsx (Excel), .tsv, .json or .parquet file."
+)
 _table_or_graph_file = _output(
     callback=partial(table_path, others=GRAPH_EXTENSIONS),
-    help="Write the table as .csv, .tsv, .json or .parquet. A .gexf or .graphml file holds the network too.",
+    help="Write the table as .csv, .xlsx (Excel), .tsv, .json or .parquet. A .gexf or .graphml file, for Gephi, "
+    "holds the network too.",
 )
 layout = gathered("layout", dict, layout_options)
 reading = gathered("reading", dict, network_options)

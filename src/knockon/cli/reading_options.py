@@ -11,71 +11,97 @@ from knockon.files.io.options import TableOptions
 NetworkOptions: TypeAlias = dict[str, Any]  # for `read_network`
 
 date_format = option(
-    "--date-format", metavar="FORMAT", help="How dates are written, such as %d/%m/%Y; or 'number' if they are none."
+    "--date-format",
+    metavar="FORMAT",
+    help="How dates are written, such as %d/%m/%Y for 31/01/2024. 'number' reads them as plain numbers.",
 )
 layout_options = stacked(
     option("--header/--no-header", default=None, help="Whether the first row names the columns."),
     option("--delimiter", metavar="CHAR", help="What separates cells: a character, 'tab' or 'space'."),
-    option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
-    option("--encoding", metavar="NAME", help="The text's encoding, if it is neither Unicode nor Windows-1252."),
+    option("--decimal", type=click.Choice([".", ","]), help="Whether one and a half is written 1.5 or 1,5."),
+    option(
+        "--encoding",
+        metavar="NAME",
+        help="How the file stores its letters, such as cp1251 or shift_jis. Give it if names come out garbled.",
+    ),
     option("--sheet", metavar="NAME", help="Which sheet of a workbook to read."),
 )
 network_options = stacked(
-    option("--nodes", metavar="FILE", help="A table with a row for each node, even one without edges."),
-    option("--node-column", metavar="COL", help="That table's column of labels, if it is not found by itself."),
+    option(
+        "--nodes",
+        metavar="FILE",
+        help="A table about the nodes (the people, say), with a row for each. It may add some who have no links.",
+    ),
+    option("--node-column", metavar="COL", help="That table's column of names, if it is not found by itself."),
     option(
         "--directed/--undirected",
         default=None,
-        help="Whether an edge a,b runs only from a to b. By default, as the file says, or else undirected.",
+        help="Whether a link (an edge) a,b runs only from a to b, or both ways. By default, as the file says, or "
+        "else both ways.",
     ),
-    option("--source", metavar="COL", help="The column where edges start, by name or number."),
+    option("--source", metavar="COL", help="The column where links start, by name or number."),
     option(
         "--target",
         metavar="COL",
         multiple=True,
-        help="The column where edges end. Repeat it if each row names several.",
+        help="The column where links end. Repeat it if each row names several.",
     ),
     option(
         "--reverse",
         is_flag=True,
-        help="Turn directed edges around. In a survey, this lets the named influence the respondent.",
+        help="Turn one-way links around. In a survey, people then follow those whom they named.",
     ),
-    option("--weight", metavar="COL", help="Use weights, from this column or edge attribute."),
+    option("--weight", metavar="COL", help="The column or attribute that says how strong each link is."),
     option(
         "--time",
         metavar="COL",
         multiple=True,
-        help="Take each row as a contact at the time in this column. A second one is the clock beside a date.",
+        help="Take each row as a contact at the time in this column. Give it twice if the date and the time of day "
+        "have a column each.",
     ),
     option("--end", metavar="COL", help="Each contact lasts until the time in this column."),
-    option("--duration", metavar="COL", help="Each contact lasts as long as this column says; 0 for instants."),
-    option("--time-unit", type=click.Choice(["ms", "s", "min", "h", "d", "w"]), help="What plain numbers count."),
+    option("--duration", metavar="COL", help="Each contact lasts as long as this column says, which may be 0."),
+    option(
+        "--time-unit",
+        type=click.Choice(["ms", "s", "min", "h", "d", "w"]),
+        help="The unit of times that are plain numbers.",
+    ),
     date_format,
-    option("--step", metavar="LENGTH", help="How long a round is, such as 1h. By default, no order is lost."),
+    option(
+        "--step",
+        metavar="LENGTH",
+        help="How long a round is, such as 1h. By default, short enough to keep the contacts in order.",
+    ),
     option("--start", metavar="TIME", help="When round 1 begins. By default, with the first contact."),
     option(
         "--where",
         metavar="COL=VALUE",
         multiple=True,
-        help="Make edges only of the rows that match. You can also use !=, <, <=, > and >=. Repeatable.",
+        help="Make links only of the rows that match, such as year=2024. You can also use != (is not), <, <=, > and "
+        ">=. May be repeated.",
     ),
     option(
         "--repeats",
         type=click.Choice(["max", "sum"]),
         default="max",
-        help="Keep the largest weight of repeated edges (default), or add them up. An edge without one weighs 1.",
+        help="If a link is listed twice, keep its largest weight (default) or add them up. A link without a weight "
+        "counts as 1.",
     ),
     option(
-        "--missing", metavar="TEXT", multiple=True, help="A cell that names nobody or no time, such as NA. Repeatable."
+        "--missing",
+        metavar="TEXT",
+        multiple=True,
+        help="A cell that names nobody or no time, such as NA. May be repeated.",
     ),
     option(
         "--spelling",
         type=click.Choice(["nearest", "exact"]),
-        help="In a survey, take a name that is nearly a respondent's for that respondent, or for someone else.",
+        help="In a survey, whether a name that is nearly a respondent's is a misspelling of it (nearest) or "
+        "someone else (exact).",
     ),
     option("--relation", metavar="NAME", help="Which relation or network of a Pajek file to read."),
     option("--format", metavar="NAME", help="Read the file as this format, such as edges, matrix, adjlist or metis."),
-    option("--use-ids", is_flag=True, help="Name nodes by id, where the file also has labels."),
+    option("--use-ids", is_flag=True, help="Call nodes by their ids, in a file that has both ids and names."),
     layout_options,
 )
 

@@ -45,10 +45,7 @@ class NetworkCommand(Command):
         return next((title for title, names in self.sections.items() if option.name in names), _OWN)
 
 
-class ChoosingCommand(NetworkCommand):
-    """A command with about fifty options, whose help lists first the few that most jobs need."""
-
-    sections = {_OWN: ["threshold", "model", "probability", "seconds", "plot", "table_file"], **_SECTIONS}  # noqa: RUF012
+ChoosingCommand = NetworkCommand
 
 
 class TableCommand(NetworkCommand):

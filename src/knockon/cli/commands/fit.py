@@ -19,9 +19,14 @@ from knockon.cli.sections import NetworkCommand
 @options.never
 @click.option("--until", metavar="TIME", help="When the study ended. Any later adoptions are forecast.")
 @click.option(
-    "--shuffles", metavar="N", type=click.IntRange(0), default=999, show_default=True, help="The most for the test."
+    "--shuffles",
+    metavar="N",
+    cls=options.WholeNumber,
+    default=999,
+    show_default=True,
+    help="The most times that the test shuffles who adopted when.",
 )
-@options.runs(help="How many cascades make a curve.")
+@options.runs(help="How many cascades to run for the model's curve.")
 @options.randomness
 @options.by_round(help="Print the observed adoption curve beside the model's instead.")
 @options.output

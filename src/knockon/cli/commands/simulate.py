@@ -25,7 +25,7 @@ from knockon.cli.sections import NetworkCommand
 @options.randomness
 @click.option("--cluster", metavar="ADDRESS", help="Run on the trusted Dask cluster with this scheduler.")
 @click.option("--sizes", is_flag=True, help="Print how many runs reached each size, instead of a row per node.")
-@options.by_round(help="Print the mean adoption curve instead, with its 5% and 95% quantiles.")
+@options.by_round(help="Print how many believe by each round instead: the mean, and the range of 90% of runs.")
 @options.by_group()
 @click.option("--by-run", is_flag=True, help="Print each run's size, last round and peak instead.")
 @click.option("--events", is_flag=True, help="Print who told whom in each run instead.")
@@ -44,11 +44,11 @@ def simulate(
     reading: NetworkOptions,
     **keywords: Any,
 ) -> None:
-    """Run many random cascades.
+    """Estimate how far a rumour spreads by chance.
 
-    Prints each node's probability of believing and its mean round. The model is threshold if there is a rule or the
-    seeds are random, and otherwise linear. --threshold and --count may be drawn afresh in each run, from normal(m,s),
-    uniform(a,b) or beta(a,b).
+    Runs many random cascades, and prints each node's probability of believing and its mean round. The model is
+    threshold if there is a rule or the seeds are random, and otherwise linear. --threshold and --count may be drawn
+    afresh in each run, from normal(m,s), uniform(a,b) or beta(a,b).
 
     \b
     Examples:
