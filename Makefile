@@ -6,7 +6,8 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
 CHECKED := KNOCKON_CHECKED=1 PYTHONPATH=$(CURDIR)/build/checked/lib
 FUZZ_SECONDS ?= 60
 # These are slow, and reach no line of a kernel that the others leave out: they run other programs, draw, or repeat runs.
-UNCHECKED := tests/cli tests/practice $(patsubst %,tests/test_%.py,docs explanations interface plots spanish) \
+UNCHECKED := tests/cli tests/pages tests/practice tests/files/test_workbooks.py \
+	$(patsubst %,tests/test_%.py,docs explanations interface plots spanish) \
 	$(patsubst %,tests/networks/test_%.py,cluster comparing fitting intervals large_cascades planning scoreboard solvers time_limits)
 
 .PHONY: install demo test build-checked test-checked wheel test-wheel test-lowest test-newest lint bench reference pictures \
@@ -66,13 +67,13 @@ bench: install
 	$(BIN)/python -m benchmarks.contest
 
 # For example: make bench-spread, or make bench-rounds DATA=folder
-bench-%: install $(VENV)/.group-peers
+bench-%: install $(VENV)/.group-peers $(VENV)/.group-test
 	$(BIN)/python -m benchmarks.$* $(DATA)
 
 reference: install
 	$(BIN)/python -X utf8 scripts/reference.py >docs/reference.md
 
-pictures: install
+pictures: install $(VENV)/.group-test
 	$(BIN)/python scripts/pictures.py
 
 fuzz: install

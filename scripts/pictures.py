@@ -18,6 +18,7 @@ from tempfile import TemporaryDirectory
 
 import networkx as nx
 from PIL import Image
+from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parent.parent
 WIDTH = 1100  # pixels: a little over the width of a page on GitHub
@@ -55,6 +56,7 @@ COMMANDS = {
     "walk.png": "walk examples/river.csv --sum km",
     "slowdown.png": "solve slowdown examples/slowdown.in",
 }
+PAGE = "choose-seeds examples/school.csv --budget 8 --by-group Class --rng 1"
 
 
 def made_up_town(rng: random.Random) -> nx.Graph:
@@ -119,6 +121,25 @@ def shrink(path: Path) -> None:
     picture.save(path, optimize=True)
 
 
+def draw(command: str, path: Path, folder: Path) -> None:
+    arguments = [sys.executable, "-m", "knockon", *shlex.split(command), "--plot", str(path)]
+    subprocess.run(arguments, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+
+
+def photograph(page_file: Path, path: Path) -> None:
+    """Save how a page looks in Chromium, down to its list of those left out, with one of them on the card."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": WIDTH, "height": 680})
+        page.goto(page_file.as_uri())
+        page.locator("#worst-off button").first.click()
+        page.click("#show-all")
+        page.click("h1")
+        page.wait_for_timeout(500)
+        bottom = page.locator("#worst-off").evaluate("list => list.getBoundingClientRect().bottom + scrollY + 15")
+        page.screenshot(path=path, full_page=True, clip={"x": 0, "y": 0, "width": WIDTH, "height": bottom})
+
+
 def main() -> None:
     with TemporaryDirectory() as name:
         folder, town = Path(name), made_up_town(random.Random(TOWN_SEED))
@@ -129,10 +150,12 @@ def main() -> None:
         write(folder / "cup.csv", "round winner loser", cup(random.Random(1)))
         for picture, command in COMMANDS.items():
             path = ROOT / "docs/pictures" / picture
-            arguments = [sys.executable, "-m", "knockon", *shlex.split(command), "--plot", str(path)]
-            subprocess.run(arguments, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+            draw(command, path, folder)
             if path.suffix == ".png":
                 shrink(path)
+        draw(PAGE, folder / "plan.html", folder)
+        photograph(folder / "plan.html", ROOT / "docs/pictures/page.png")
+        shrink(ROOT / "docs/pictures/page.png")
 
 
 if __name__ == "__main__":
