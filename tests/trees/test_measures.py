@@ -72,7 +72,9 @@ def test_files_as_people_have_them(command, saved, text, options, rows):
     assert list(map(",".join, command("walk", saved(text), *options.split()).rows[1:])) == rows
 
 
-@pytest.mark.parametrize(("cell", "notice"), [("-9999", "is -9999 for 1 node"), ("NaN", "no 'km'"), ("n/a", "no 'km'")])
+@pytest.mark.parametrize(
+    ("cell", "notice"), [("-9999", "is -9999 for 1 node"), ("NaN", "'km' is empty"), ("n/a", "'km' is empty")]
+)
 def test_marks_for_no_data_get_a_notice(saved, cell, notice):
     with pytest.warns(Notice, match=notice):
         walk(read_tree(saved(f"node,parent,km\na,,1\nb,a,{cell}\n")), sum="km")

@@ -57,7 +57,7 @@ def test_a_deep_chain():
         ([(1, 0), (2, 1)], ""),
         ([(1, -1), (2, 1), (2, 1)], "merged 1 repeated row"),
         ([(1, ""), (2, 1)], ""),
-        ([(1, 1), (2, 1)], "1 node with itself as parent became a root"),
+        ([(1, 1), (2, 1)], "1 node is its own parent, and was taken as a root"),
         (pd.DataFrame({"parent": [None, 1], "node": [1, 2]}), ""),
         ({"node": [1, 2], "parent": [float("nan"), 1]}, ""),
     ],
@@ -80,11 +80,11 @@ def test_marks_from_a_dict_and_edges_from_networkx():
 @pytest.mark.parametrize(
     ("text", "options", "remarks"),
     [
-        ("node,parent,km\na,,0.1\nb,a,0.2\nc,b,\n", {}, ["1 node with no 'km'"]),
+        ("node,parent,km\na,,0.1\nb,a,0.2\nc,b,\n", {}, ["'km' is empty for 1 node"]),
         (
             "Rivers\n\nKM;Parent;Node\n0,2;a;b\n0,1;NA;a\nNA;b;c\n".encode("utf-16"),
             {},
-            ["skipped 1 row above", "1 node with no 'km'"],
+            ["skipped 1 row above", "'KM' is empty for 1 node"],
         ),
         ("up,down,km\na,-1,.1\nb,a,2e-1\nc,b,0\n", {"node": "up", "parent": "down"}, []),
         (
@@ -111,7 +111,7 @@ def test_a_row_of_totals_is_noticed(saved):
 
 
 def test_newick_names_and_lengths(saved):
-    with pytest.warns(Notice, match="named 3 unnamed or repeated nodes"):
+    with pytest.warns(Notice, match="3 nodes have no name or a repeated one"):
         tree = read_tree(saved("[&R] ((A:0.1,'B, it''s':2)90:0.2,\n(C[note]:1,D d:1)90:1e-1);\n(E:3)F;"))
     lengths = {"node_1": 0, "90_2": 0.2, "A": 0.3, "B, it's": 2.2, "90_5": 0.1, "C": 1.1, "D d": 1.1, "F": 0, "E": 3}
     assert totals(walk(tree, sum="length")) == lengths
@@ -127,7 +127,7 @@ def test_newick_with_comments_and_stray_quotes(saved):
 
 
 def test_deep_newick(saved):
-    with pytest.warns(Notice, match="named 5,000 unnamed"):
+    with pytest.warns(Notice, match="5,000 nodes have no name"):
         tree = read_tree(saved("(" * 5000 + "tip" + ":1)" * 5000 + ";"))
     assert totals(walk(tree, sum="length"))["tip"] == 5000
 
@@ -208,7 +208,7 @@ def test_a_spreadsheets_error_cell_is_noticed(tmp_path):
 
 
 def test_a_root_with_a_text_label_may_be_its_own_parent():
-    with pytest.warns(Notice, match="became a root"):
+    with pytest.warns(Notice, match="was taken as a root"):
         assert Tree.from_parents([("a", "a"), ("b", "a")]).parents.tolist() == [-1, 0]
 
 

@@ -1,6 +1,6 @@
 """A tree from left to right, coloured by its totals. Lengths are in points, unless their names say otherwise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,7 +15,8 @@ from knockon._support.messages import joined, listed
 from knockon.errors import notify
 from knockon.plots import style
 from knockon.plots.style import FONT_SIZE, GREY, INK, POINTS_PER_INCH, RED, Title, key, label, width_of
-from knockon.trees.walking import Walk, WalkRecord
+from knockon.trees.record import WalkRecord
+from knockon.trees.walking import Walk
 
 _MOST_NODES = 10_000
 _MOST_LABELLED = 150
@@ -110,15 +111,22 @@ class TreePicture:
         """Choose the labels and widen the levels to hold them. Returns the figure's size in inches."""
         outline = self._outline
         labels = [_node_label(self._walk, node) for node in outline.nodes]
-        level_widths = np.zeros(outline.depths.max() + 1)
-        np.maximum.at(level_widths, outline.depths, [width_of(text) + _BRANCH_PADDING for text in labels])
-        width = level_widths.sum()
-        if width > _WIDEST_LABELLED or self._axis is not None:
+        # Kept cells widen the picture, rather than cost the branches their labels.
+        bare = [_node_label(replace(self._walk, kept={}), node) for node in outline.nodes]
+        if self._level_widths(bare).sum() > _WIDEST_LABELLED or self._axis is not None:
             self._tip_labels = [labels[leaf] for leaf in outline.leaves]
             return 7.5, _inches_high(outline.rows * _TIP_ROW)
+        level_widths = self._level_widths(labels)
         self._branch_labels = labels
         self._x = np.cumsum(level_widths)[outline.depths]
-        return max(_LEAST_INCHES, width / POINTS_PER_INCH + _COLOUR_BAR_INCHES), _inches_high(outline.rows * _ROW)
+        inches_wide = level_widths.sum() / POINTS_PER_INCH + _COLOUR_BAR_INCHES
+        return max(_LEAST_INCHES, inches_wide), _inches_high(outline.rows * _ROW)
+
+    def _level_widths(self, labels: list[str]) -> Array:
+        """Return the width that each level of the tree needs for the longest of its labels."""
+        widths = np.zeros(self._outline.depths.max() + 1)
+        np.maximum.at(widths, self._outline.depths, [width_of(text) + _BRANCH_PADDING for text in labels])
+        return widths
 
     def draw(self, ax: Axes) -> None:
         if self._axis is None:
@@ -245,9 +253,11 @@ def _axis_name(walk: WalkRecord) -> str | None:
 
 
 def _node_label(walk: WalkRecord, node: int) -> str:
-    """Return a node's name with its total, or with what its first few arrivals passed."""
-    kept = [shown(cells[node].as_py()) for cells in walk.kept.values() if cells[node].is_valid]
-    name = label(", ".join(kept) or walk.tree.labels[node])
+    """Return a node's name and kept cells, with its total or with what its first few arrivals passed."""
+    name = label(walk.tree.labels[node])
+    kept = [label(cells[node].as_py()) for cells in walk.kept.values() if cells[node].is_valid]
+    if kept:
+        name += f" ({', '.join(kept)})"
     if walk.arrivals is None:
         return f"{name}: {shown(walk.main.totals[node].item())}"
     passed = walk.main.totals[walk.arrivals == node].tolist()

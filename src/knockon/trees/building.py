@@ -183,7 +183,11 @@ def _with_roots(ids: Ids, row_nodes: Ids, origin: Origin) -> Ids:
         return ids
     is_own_parent = ids == row_nodes
     if is_own_parent.any():
-        origin.notify(f"{counted(int(is_own_parent.sum()), 'node')} with itself as parent became a root")
+        roots = (
+            "node is its own parent, and was taken as a root",
+            "nodes are their own parents, and were taken as roots",
+        )
+        origin.notify(counted(int(is_own_parent.sum()), *roots))
     return np.where(is_own_parent, np.int32(-1), ids)
 
 

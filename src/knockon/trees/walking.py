@@ -1,24 +1,25 @@
 """Totals along the paths from a tree's roots."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 
 from knockon._data.accepted import Nodes
-from knockon._data.arrays import Array, Ids, frozen
+from knockon._data.arrays import Array
 from knockon._data.columns import Column, ColumnName, as_names, blank_rows
+from knockon._data.decimals import Decimals
 from knockon._data.facade import Facade
 from knockon._data.labels.labels import Labels
 from knockon._data.missing import missing_words
 from knockon._data.results import Result
 from knockon._kernels.trees import forest, paths
-from knockon._support.messages import counted, joined, option
+from knockon._support.messages import joined, option
 from knockon.errors import InputError
 from knockon.trees.building import LabelledForest
+from knockon.trees.products import path_products
+from knockon.trees.record import TotalColumn, WalkRecord
+from knockon.trees.summary import sentences
 from knockon.trees.tree import TreeLike, labelled_forest
 from knockon.trees.weights import (
     Places,
@@ -29,43 +30,6 @@ from knockon.trees.weights import (
     in_turn,
     listed_weights,
 )
-
-
-@dataclass(frozen=True)
-class TotalColumn:
-    """One column of totals. `source` is the tree's column that it came from, if any."""
-
-    totals: Array
-    source: str | None
-    kind: Literal["path", "subtree", "product"]
-    marked: Array  # the nodes that hold weights which do not cancel out
-
-
-@dataclass(frozen=True)
-class WalkRecord:
-    """The data behind a Walk. Its table has a row for each node in `rows`.
-
-    Each of the `total_columns` has a total for each arrival or, where `arrivals` is None, for each node of the tree.
-    """
-
-    tree: LabelledForest
-    arrivals: Ids | None
-    rows: Ids
-    total_columns: dict[str, TotalColumn]  # by their headings
-    kept: dict[str, pa.Array]  # columns of the tree's table, by node
-    nearest: pa.Array | None  # for each node, the first marked one on its way to the root
-
-    @property
-    def main(self) -> TotalColumn:
-        return next(iter(self.total_columns.values()))
-
-    @cached_property
-    def labels(self) -> Labels:
-        return self.tree.labels.take(self.rows)
-
-    def in_rows(self, values: Array) -> Array:
-        """Return the values in the order of the result's rows. Those by arrival are in that order already."""
-        return frozen(values[self.rows] if self.arrivals is None else values)
 
 
 class Walk(Facade[WalkRecord], Result):
@@ -82,18 +46,11 @@ class Walk(Facade[WalkRecord], Result):
         return self._record.in_rows(self._record.main.totals)
 
     def summary(self) -> str:
-        """The result in one line."""
-        record, totals = self._record, self.totals
-        if record.arrivals is None:
-            rows = counted(len(totals), "node" if len(totals) == len(record.tree) else "tip")
-            largest = "the largest total" + (f" of {record.main.source!r}" if len(record.total_columns) > 1 else "")
-        else:
-            rows = counted(len(totals), "arrival")
-            largest = "the most that one passes"
-        if not len(totals):
-            return rows
-        row = int(totals.argmax())
-        return f"{rows}; {largest} is {totals[row]:,}, at {record.labels[row]!r}"
+        """The result in a few sentences."""
+        return " ".join(self._sentences())
+
+    def _sentences(self) -> list[str]:
+        return sentences(self._record)
 
     def _columns(self) -> dict[str, Labels | Array | pa.Array]:
         record = self._record
@@ -231,7 +188,7 @@ def _passed(tree: LabelledForest, arrivals: WeightedNodes) -> TotalColumn:
     """Total, for each arrival, the weights of the earlier arrivals on its path from the root."""
     passed = np.zeros(len(arrivals.nodes), np.int64)
     forest.count_passed(*tree.forest.layout, arrivals.nodes, arrivals.amounts, passed)
-    return TotalColumn(arrivals.as_numbers(passed), None, "path", marked=np.arange(0))
+    return TotalColumn(arrivals.as_numbers(passed), None, "path", marked=np.arange(0), is_count=arrivals.is_count)
 
 
 def _summed(tree: LabelledForest, marks: WeightedNodes, subtree: bool, source: str | None) -> TotalColumn:
@@ -241,19 +198,19 @@ def _summed(tree: LabelledForest, marks: WeightedNodes, subtree: bool, source: s
     marked = np.flatnonzero(amounts)
     if not subtree:
         forest.sum_paths(tree.forest.parents, tree.forest.order, amounts)
-        return TotalColumn(marks.as_numbers(amounts), source, "path", marked)
+        return TotalColumn(marks.as_numbers(amounts), source, "path", marked, marks.is_count)
     starts, sizes = tree.forest.layout  # in preorder, a subtree is a range
     running = np.zeros(len(tree) + 1, np.int64)
     running[starts + 1] = amounts
     np.cumsum(running, out=running)
-    return TotalColumn(marks.as_numbers(running[starts + sizes] - running[starts]), source, "subtree", marked)
+    totals = marks.as_numbers(running[starts + sizes] - running[starts])
+    return TotalColumn(totals, source, "subtree", marked, marks.is_count)
 
 
-def _multiplied(tree: LabelledForest, factors: Array, source: str) -> TotalColumn:
-    """Multiply the factors on each node's path from the root. The products overwrite `factors`."""
-    marked = np.flatnonzero(factors != 1)
-    paths.multiply_paths(tree.forest.parents, tree.forest.order, factors)
-    return TotalColumn(factors, source, "product", marked)
+def _multiplied(tree: LabelledForest, factors: Decimals, source: str) -> TotalColumn:
+    """Multiply the factors on each node's path from the root."""
+    marked = np.flatnonzero((factors.digits != 1) | (factors.exponents != 0))
+    return TotalColumn(path_products(tree.forest, factors), source, "product", marked)
 
 
 def _nearest(tree: LabelledForest, marked: Array) -> pa.Array:

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any, TypeAlias
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from knockon._data.accepted import Nodes, Numbers, NumbersByNode
 from knockon._data.arrays import Array, Ids, Int64s, first_true
 from knockon._data.columns import ColumnName, as_column
-from knockon._data.decimals import LARGEST_SUM, Decimals, parse_decimals, to_floats
+from knockon._data.decimals import LARGEST_SUM, Decimals, parse_decimals
 from knockon._data.labels.labels import Labels, Located
 from knockon._data.labels.scores import given_nodes, has_labels_in_index
 from knockon._data.missing import NO_DATA_CODES, NO_VALUE, is_among, is_listed
@@ -40,9 +43,19 @@ class WeightedNodes:
         """Give each of these nodes a weight of 1."""
         return cls(nodes, np.ones(len(nodes), np.int64))
 
+    @property
+    def is_count(self) -> bool:
+        """Whether every weight is 1."""
+        return self.exponent == 0 and bool((self.amounts == 1).all())
+
     def as_numbers(self, amounts: Int64s) -> Array:
         """Convert these whole amounts, or sums of them, back to the scale of the user's weights."""
-        return to_floats(amounts, self.exponent) if self.exponent else amounts
+        if not self.exponent:
+            return amounts
+        # Parsing gives the nearest float. Scaling does not, since a power of ten past 1e22 is no exact float.
+        texts = pc.binary_join_element_wise(pc.cast(amounts, pa.string()), str(self.exponent), "e")
+        floats: Array = texts.cast(pa.float64()).to_numpy()
+        return floats
 
 
 def listed_weights(labels: Labels, nodes: Places | None, weights: Any, keyword: str) -> WeightedNodes:
@@ -84,16 +97,15 @@ def column_weights(tree: LabelledForest, name: ColumnName, missing: tuple[str, .
     return WeightedNodes(np.arange(len(tree), dtype=np.int32), amounts, exponent)
 
 
-def column_factors(tree: LabelledForest, name: ColumnName, missing: tuple[str, ...]) -> Array:
+def column_factors(tree: LabelledForest, name: ColumnName, missing: tuple[str, ...]) -> Decimals:
     """Read a factor for each node from a column of the tree's own table.
 
     An empty cell counts 1, and so does a root that has no row.
     """
     numbers, is_filled = _numbers(tree, name, missing, when_empty=1)
-    factors = np.ones(len(tree))
-    row_factors = np.where(is_filled, to_floats(numbers.digits, numbers.exponents), 1)
-    factors[tree.row_nodes] = _by_node(tree, name, row_factors)[tree.row_nodes]
-    return factors
+    digits = np.ones(len(tree), np.int64)
+    digits[tree.row_nodes] = _by_node(tree, name, np.where(is_filled, numbers.digits, 1))[tree.row_nodes]
+    return Decimals(digits, _by_node(tree, name, np.where(is_filled, numbers.exponents, 0)))
 
 
 def in_turn(tree: LabelledForest, name: ColumnName, missing: tuple[str, ...], date_format: str | None) -> WeightedNodes:
@@ -126,7 +138,9 @@ def _numbers(
     origin = tree.frame.origin
     numbers, is_filled = tree.frame.numbers(tree.frame.index(name), "value", missing)
     if empty := int(np.count_nonzero(~is_filled)):
-        origin.notify(f"{counted(empty, 'node')} with no {name!r} counted as {when_empty}")
+        origin.notify(
+            f"{tree.heading(name)!r} is empty for {counted(empty, 'node')}, and was counted as {when_empty} there"
+        )
     _notify_codes(tree, name, numbers.digits[numbers.exponents == 0])
     return numbers, is_filled
 
@@ -155,6 +169,7 @@ def _in_one_unit(numbers: Decimals, origin: Origin) -> tuple[Int64s, int]:
     """
     amounts, exponent, rounded = numbers.in_one_unit()
     if rounded:
-        origin.notify(f"rounded {counted(rounded, 'value')} to a multiple of 1e{exponent}, as sums keep 18 digits")
+        step = f"{Decimal(1).scaleb(exponent):,g}"
+        origin.notify(f"rounded {counted(rounded, 'value')} to the nearest {step}, since a total keeps only 18 digits")
     is_whole_and_fits = 0 < exponent < _SUM_DIGITS and int(np.abs(amounts).sum()) * 10**exponent <= LARGEST_SUM
     return (amounts * 10**exponent, 0) if is_whole_and_fits else (amounts, exponent)

@@ -153,5 +153,6 @@ def _distinct_names(nodes: list[_NewickNode], origin: Origin) -> list[str]:
         names.append(name)
     renamed = [name for name, node in zip(names, nodes, strict=True) if name != node.label]
     if renamed:
-        origin.notify(f"named {counted(len(renamed), 'unnamed or repeated node')} by position, such as {renamed[0]!r}")
+        unnamed = counted(len(renamed), "node has", "nodes have")
+        origin.notify(f"{unnamed} no name or a repeated one, and so got a numbered name such as {renamed[0]!r}")
     return names
