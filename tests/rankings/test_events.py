@@ -112,7 +112,7 @@ def test_several_columns_part_the_events():
         ("1", "M", "A"),
         ("2", "M", "B"),
     ]
-    assert ranking.why("A").count("can rank") == 2
+    assert ranking.why("A").count("In the event") == 2
 
 
 def test_repechage_gives_two_bronzes_and_exact_expected_ranks():
@@ -157,7 +157,7 @@ def test_a_large_bracket_with_a_third_place_match_has_expected_ranks():
 
 
 def test_empty_expected_ranks_get_their_reason():
-    with pytest.warns(Notice, match="left empty: the results hold a cycle"):
+    with pytest.warns(Notice, match="left empty, because some players beat one another"):
         rank([("A", "B"), ("B", "A")], cycles="tie")
 
 

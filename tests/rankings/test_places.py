@@ -100,7 +100,8 @@ def test_ranks_after_two_group_stages_against_enumeration(seed):
     assert column(ranking, "expected") == pytest.approx({player: mean(ranks[player]) for player in players})
     for player in players:
         bounds = min(ranks[player]), max(ranks[player])
-        assert "as high as {} or as low as {}".format(*bounds) in ranking.why(player)
+        opening = "certain to rank {} " if bounds[0] == bounds[1] else "as high as {} or as low as {} "
+        assert opening.format(*bounds) in ranking.why(player)
         for order, bound in zip(ranking.attaining(player), bounds, strict=True):
             assert order.index(player) + 1 == bound
             assert all(order.index(above) < order.index(below) for above, below in valid)

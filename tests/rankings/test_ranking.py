@@ -168,7 +168,7 @@ def test_places_whatever_the_order_and_the_names_of_rounds(noticed, seed):
         assert places(rng.sample(matches, len(matches))) == expected
     else:
         found, notices = noticed(places, matches)
-        assert found == (dict.fromkeys(expected) if "the places cannot be told" in notices else expected)
+        assert found == (dict.fromkeys(expected) if "the places are left empty" in notices else expected)
 
 
 @pytest.mark.parametrize(

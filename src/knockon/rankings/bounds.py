@@ -19,7 +19,9 @@ from knockon.rankings.expected import MOST_TANGLED, expected_ranks
 
 _SMALL_EVENT = 128  # players; up to here, setting up the arrays for an event alone costs more than ranking it
 _POOL_PLAYERS = 4096  # enough to share that cost, and few enough that the quadratic `_count_above` stays quick
-_EXPECTED_DECIMALS = 12  # so that 5.2 does not show as 5.199999999999999
+# An expected rank keeps at most so many decimals and digits. The rest is the error of floats, as in 5.199999999999999.
+_EXPECTED_DECIMALS = 12
+_EXPECTED_DIGITS = 14
 
 
 class RankBounds(NamedTuple):
@@ -51,7 +53,7 @@ class EventPool:
         for event, players in zip(self._events, self._slices, strict=True):
             if event.exits.any():
                 _confine_to_stages(event, RankBounds(*(ranks[players] for ranks in bounds)))
-        return bounds._replace(expected=bounds.expected.round(_EXPECTED_DECIMALS))
+        return bounds._replace(expected=_without_noise(bounds.expected))
 
     @cached_property
     def _slices(self) -> list[slice]:
@@ -140,6 +142,14 @@ def _confine_to_stages(event: Event, bounds: RankBounds) -> None:
     bounds.best[:] += event.ahead
     bounds.worst[:] -= behind
     bounds.expected[:] = event.ahead + bounds.expected * (in_same_stage + 1) / (size + 1)
+
+
+def _without_noise(expected: Array) -> Array:
+    """Round expected ranks to the digits that are sure. A larger rank has fewer sure decimals."""
+    whole_digits = np.floor(np.log10(expected)) + 1
+    scale = 10.0 ** np.minimum(_EXPECTED_DECIMALS, _EXPECTED_DIGITS - whole_digits)
+    rounded: Array = np.rint(expected * scale) / scale
+    return rounded
 
 
 def _forest_bounds(shape: Forest) -> RankBounds:

@@ -144,7 +144,7 @@ def _group_exits(
         if stages.is_open:
             open_events.append(name)
     if open_events:
-        cause = "the knockout has room for more than the rows name, so anyone in the last groups may yet go on"
+        cause = "the knockout has room for more teams than are listed, so anyone in the last groups may yet go on"
         frame.origin.notify(f"{within(open_events[0])}{cause}; list its other matches, even without a result")
     return np.array(exits)
 

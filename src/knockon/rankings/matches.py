@@ -111,4 +111,5 @@ def _notify_doubtful_names(players: Labels, origin: Origin) -> None:
     report_lookalikes(players, origin)
     doubtful = first_true(np.asarray(pc.match_substring_regex(players.values, _LIKE_NOBODY)))
     if doubtful is not None:
-        origin.notify(f"{players[doubtful]!r} was ranked as a player; if it means nobody, see {option('missing')}")
+        name = players[doubtful]
+        origin.notify(f"{name!r} was ranked as a player; if it means nobody, pass {option('missing', name)}")

@@ -38,7 +38,7 @@ def places(event: Event) -> list[int]:
         place_of |= dict.fromkeys(tier, len(place_of) + idle_above + 1)
     for key in sorted({match.round for match in matches if prize(match.round)}):
         if not any(prize(key) in (place_of[winner], place_of[loser]) for winner, loser, name in matches if name == key):
-            raise NoPlacesError(f"nobody who played for place {prize(key)} comes out there; a result may be missing")
+            raise NoPlacesError(f"nobody who played for place {prize(key)} ends in that place; a result may be missing")
     if any(idle_exits[event.exits[player]] for player in playing):
         raise NoPlacesError("someone neither won nor lost a match")
     return [place_of.get(player) or int(event.ahead[player]) + 1 for player in range(len(event.ids))]

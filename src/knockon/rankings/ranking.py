@@ -16,7 +16,7 @@ from knockon._data.labels.labels import Labels
 from knockon._data.missing import missing_words
 from knockon._data.results import Result
 from knockon._data.rows import as_frame
-from knockon._support.messages import counted, option, shown
+from knockon._support.messages import option, shown
 from knockon.errors import InputError
 from knockon.rankings.event import Event
 from knockon.rankings.events import events_of, round_names
@@ -24,6 +24,7 @@ from knockon.rankings.matches import read_matches
 from knockon.rankings.outcomes import MatchColumns, Pair
 from knockon.rankings.record import NO_PLACE, RankingRecord, rank_events
 from knockon.rankings.standing import Standing
+from knockon.rankings.summary import sentences
 from knockon.rankings.why import explain_player
 
 
@@ -70,11 +71,11 @@ class Ranking(Facade[RankingRecord], Result):
         Examples
         --------
         >>> print(rank([("Ana", "Bea")]).why("Bea"), end="")
-        Bea can rank as high as 2 or as low as 2, of 2.
-        1 player must stand above:
+        Bea is certain to rank 2 among the 2 players.
+        1 player must rank above Bea:
           Ana beat Bea (row 0)
-        Nobody must stand below.
-        A valid ranking with Bea at 2:
+        Nobody has to rank below Bea.
+        One possible ranking with Bea at 2:
           1. Ana, 2. Bea
         """
         return "\n".join(explain_player(event, index) for event, index in self._entries(player))
@@ -111,12 +112,11 @@ class Ranking(Facade[RankingRecord], Result):
         return best.array.tolist(), worst.array.tolist()
 
     def summary(self) -> str:
-        """The result in one line."""
-        events = self._record.events
-        field = counted(len(events), "event") if self._record.columns else counted(len(self.best), "player")
-        results = sum(len(event.rows) for event in events)
-        certain = int(np.count_nonzero(self.best == self.worst))
-        return f"{field}, {counted(results, 'result')}; {counted(certain, 'rank is', 'ranks are')} certain"
+        """The result in a few sentences."""
+        return " ".join(self._sentences())
+
+    def _sentences(self) -> list[str]:
+        return sentences(self._record)
 
     def _entries(self, player: Node) -> list[tuple[Event, int]]:
         """List each event that the player is in, with their id there. An unknown player is an error."""

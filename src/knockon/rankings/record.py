@@ -75,8 +75,8 @@ def _cycle_error(event: Event) -> InputError:
     if len(rows) > _SHOWN_RESULTS:
         results += f" and {len(rows) - _SHOWN_RESULTS:,} more"
     advice = (
-        f"Name a group stage with {option('group_stage')}, keep one stage with {option('where')}, part the events "
-        f"with {option('by')}, or pass {option('cycles', 'tie')} to give a cycle's members one shared range"
+        f"Name a group stage with {option('group_stage')}, keep one stage with {option('where')}, separate the events "
+        f"with {option('by')}, or pass {option('cycles', 'tie')} to let these players rank in any order"
     )
     cause = f"{within(event.name)}no ranking fits this cycle: {results}"
     return event.matches.frame.origin.error(None, f"{cause}. {advice}")
@@ -95,7 +95,7 @@ def _official_places(events: list[Event]) -> tuple[Array, list[Event]]:
         except NoPlacesError as reason:
             official += [NO_PLACE] * len(event.ids)
             reasons[event] = str(reason)
-    _notify(list(reasons), lambda event: f"the places cannot be told: {reasons[event]}")
+    _notify(list(reasons), lambda event: f"the places are left empty, because {reasons[event]}")
     return np.array(official, np.int32), list(reasons)
 
 
@@ -111,13 +111,13 @@ def _about_unbeaten(event: Event) -> str:
 
 
 def _about_expected(event: Event) -> str:
-    cause = "hold a cycle" if event.cycle() else "are too far from a bracket"
-    return f"expected ranks are left empty: the results {cause}"
+    cause = "some players beat one another in a cycle" if event.cycle() else "too many players lost more than once"
+    return f"expected ranks are left empty, because {cause}"
 
 
 def _notify(events: list[Event], message: Callable[[Event], str]) -> None:
     """Give one notice for all these events: the message about the first, and a count of the others."""
     if events:
         first = events[0]
-        others = f" (and likewise in {counted(len(events) - 1, 'other event')})" if len(events) > 1 else ""
+        others = f" (the same goes for {counted(len(events) - 1, 'other event')})" if len(events) > 1 else ""
         first.matches.frame.origin.notify(within(first.name) + message(first) + others)

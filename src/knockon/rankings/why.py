@@ -18,8 +18,8 @@ def explain_player(event: Event, player: int) -> str:
         [
             _opening(event, standing),
             *_stages(event, player),
-            *_side(event, "above", standing.results_above),
-            *_side(event, "below", standing.results_below),
+            *_side(event, player, "above", standing.results_above),
+            *_side(event, player, "below", standing.results_below),
             *_cycle(event, standing),
             *_rankings(event, standing),
         ]
@@ -27,45 +27,50 @@ def explain_player(event: Event, player: int) -> str:
 
 
 def _opening(event: Event, standing: Standing) -> str:
-    within = "" if event.name is None else f"In {event.name}, "
-    bounds = f"as high as {standing.best:,} or as low as {standing.worst:,}"
-    return f"{within}{event.players[standing.player]} can rank {bounds}, of {len(event.players):,}."
+    within = "" if event.name is None else f"In the event {event.name!r}, "
+    bounds = f"can rank as high as {standing.best:,} or as low as {standing.worst:,}"
+    if standing.best == standing.worst:
+        bounds = f"is certain to rank {standing.best:,}"
+    return f"{within}{event.players[standing.player]} {bounds} among the {counted(len(event.players), 'player')}."
 
 
 def _stages(event: Event, player: int) -> Iterator[str]:
     """Yield a line on how many players the group stages put above and below this one, if there were any."""
     if event.exits.any():
-        earlier = (event.exits > event.exits[player]).sum()
-        yield f"The groups put {event.ahead[player]:,} above and {earlier:,} below. Among the others:"
+        above = counted(int(event.ahead[player]), "player")
+        below = (event.exits > event.exits[player]).sum()
+        yield f"The group stage puts {above} above {event.players[player]}, and {below:,} below."
 
 
-def _side(event: Event, side: str, rows: Array) -> Iterator[str]:
+def _side(event: Event, player: int, side: str, rows: Array) -> Iterator[str]:
     """Yield the lines that say how many players must stand "above" or "below", and cite the results in `rows`."""
+    name, has_groups = event.players[player], event.exits.any()
     if len(rows):
-        yield f"{counted(len(rows), 'player')} must stand {side}:"
+        players = counted(len(rows), "other player" if has_groups else "player")
+        yield f"{players} must rank {side} {name}:"
         yield from _cited(event, rows)
     else:
-        yield f"Nobody must stand {side}."
+        yield f"{'Nobody else' if has_groups else 'Nobody'} has to rank {side} {name}."
 
 
 def _cycle(event: Event, standing: Standing) -> Iterator[str]:
     """Yield the lines about the cycle of wins that the player is in, if any."""
     if len(standing.tied):
-        tied = joined(event.players.take(standing.tied).array.tolist())
-        yield f"Wins run in a cycle with {tied}, so among them any order counts:"
+        members = [event.players[standing.player], *event.players.take(standing.tied).array.tolist()]
+        yield f"{joined(members)} are in a cycle of wins, so they may rank in any order:"
         yield from _cited(event, standing.results_among)
 
 
 def _rankings(event: Event, standing: Standing) -> Iterator[str]:
     """Yield the lines that show a valid ranking for the player's best rank, and one for their worst."""
     if len(event.players) > _LONGEST_RANKING:
-        yield "Full rankings are too long to show; in Python, `attaining` gives them."
+        yield "There are too many players to show a whole ranking. In Python, `attaining` gives one."
         return
     name = event.players[standing.player]
     # These are one entry if the rank is certain.
     rankings = {standing.best: standing.best_ranking(), standing.worst: standing.worst_ranking()}
     for bound, order in rankings.items():
-        yield f"A valid ranking with {name} at {bound:,}:"
+        yield f"One possible ranking with {name} at {bound:,}:"
         yield from wrapped([f"{rank}. {event.players[other]}" for rank, other in enumerate(order, 1)])
 
 
