@@ -15,6 +15,7 @@ from knockon.cli.app import app
 from knockon.practice import checking, hints, validation
 from knockon.practice.limits import LIMITS
 from knockon.practice.shapes import SHAPES
+from knockon.practice.solutions.translating import REMARK, translated_source
 from knockon.practice.statements import rendering
 
 ROOT = Path(__file__).parent.parent
@@ -22,7 +23,14 @@ SOURCE = ROOT / "src/knockon"
 # Every message of these is for students. Elsewhere, only those within `tr` are.
 FOR_STUDENTS = [
     path
-    for pattern in ("contest/*", "stories/*", "practice/*", "cli/commands/solve", "cli/commands/practice")
+    for pattern in (
+        "contest/*",
+        "stories/*",
+        "practice/*",
+        "practice/icpc/*",
+        "cli/commands/solve",
+        "cli/commands/practice",
+    )
     for path in SOURCE.glob(f"{pattern}.py")
     if path.name != "supervisor.py"
 ]
@@ -59,6 +67,11 @@ def in_tables():
         yield from table.values()
 
 
+def in_solutions():
+    for problem in LIMITS:
+        yield from REMARK.findall(translated_source(problem))
+
+
 def in_help(command):
     yield from filter(None, [inspect.cleandoc(command.help), command.short_help])
     for parameter in command.params:
@@ -71,9 +84,8 @@ def in_help(command):
 
 @cache
 def messages():
-    return dict.fromkeys(
-        [*in_code(), *in_tables(), *in_help(app.commands["solve"]), *in_help(app.commands["practice"])]
-    )
+    helps = [*in_help(app.commands["solve"]), *in_help(app.commands["practice"])]
+    return dict.fromkeys([*in_code(), *in_tables(), *in_solutions(), *helps])
 
 
 def spanish():

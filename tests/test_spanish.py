@@ -162,3 +162,34 @@ def test_verdicts(source, words):
     assert result.verdict in ("wrong answer", "runtime error")
     assert words in str(result)
     assert not ENGLISH.search(str(result))
+
+
+@pytest.mark.parametrize("problem", PROBLEMS)
+def test_a_solution_has_spanish_comments_and_the_same_code(problem):
+    english, spanish = (practice.solution(problem, lang=lang) for lang in ("en", "es"))
+    english_code, spanish_code = ([ast.dump(node) for node in ast.parse(text).body[1:]] for text in (english, spanish))
+    assert spanish_code == english_code
+    remarks = [ast.get_docstring(ast.parse(spanish)), *re.findall("#.*", spanish)]
+    assert len(remarks) == 1 + english.count("#")
+    assert not ENGLISH.search(" ".join(remarks))
+
+
+def test_a_package_is_the_same_in_every_language(process, tmp_path):
+    practice.package("judo", tmp_path / "judo")
+    assert process("practice", "package", "judo", tmp_path / "judo", "--lang", "es").returncode == 0  # it loses no file
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="each system words its errors in its own way")
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["practice", "generate", "judo", "file/suite"], "no se puede escribir: No es una carpeta"),
+        (["practice", "validate", "judo", "."], "loop.in: no se puede leer: Demasiados niveles"),
+        (["practice", "check", "judo", "--tests", ".", "true"], "loop.in: no se puede leer: Demasiados niveles"),
+        (["solve", "judo", "x" * 300], "El nombre del archivo es demasiado largo"),
+    ],
+)
+def test_errors_of_the_operating_system(process, tmp_path, arguments, words):
+    (tmp_path / "file").touch()
+    (tmp_path / "loop.in").symlink_to("loop.in")
+    assert words in process(*arguments, "--lang", "es", cwd=tmp_path).stderr.decode()

@@ -62,3 +62,10 @@ def test_a_solution_that_needs_a_large_stack_is_told_so(monkeypatch, name):
     told = report(RECURSIVE / name)
     assert told.startswith("Accepted")
     assert f"It needs more than the default stack, which some judges refuse: it crashes on {deepest}." in told
+
+
+def test_only_a_time_limit_names_the_way_to_change_it(saved, command):
+    late = command("practice", "check", "slowdown", saved("while True: pass", "late.py"), "--time-limit", 0.2)
+    assert "If your judge allows more than 0.2 s, give its limit with --time-limit." in late.out
+    wrong = command("practice", "check", "slowdown", saved("print(7)", "wrong.py"), "--time-limit", 60)
+    assert "--time-limit" not in wrong.out

@@ -4,26 +4,26 @@ import os
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib.resources import files
 from pathlib import Path
 
-from knockon._language import tr
+from knockon._language import ENGLISH, tr
 from knockon._support.arguments import positive_number, speaking, whole_number
 from knockon._support.messages import listed
 from knockon.contest.problems import input_bytes, problem_named, solve
 from knockon.errors import InputError, notify
-from knockon.files.writers.table import replacing
 from knockon.practice.checking import CRASHED, CheckRecord, Judge
+from knockon.practice.folders import content_of, write_all
 from knockon.practice.hints import hints_for
-from knockon.practice.icpc.package import package_files
+from knockon.practice.icpc.package import check_short_name, package_files
 from knockon.practice.limits import EVERY_FRAMING, FRAMINGS, LIMITS, is_possible_size
 from knockon.practice.program import program
 from knockon.practice.report import Check
 from knockon.practice.shapes import SHAPES, USUAL_SHAPE, USUAL_SIZE, generated
+from knockon.practice.solutions.translating import translated_source
 from knockon.practice.sources import SUFFIXES, CompileError, Launch, built, is_source
 from knockon.practice.statements.rendering import as_text
 from knockon.practice.suite import own_tests, recipes
-from knockon.practice.validation import check_strictly
+from knockon.practice.validation import check_folder, check_strictly
 
 _SCRIPT_SUFFIXES = (*SUFFIXES, ".jar", ".js", ".pl", ".rb", ".sh")
 
@@ -49,13 +49,15 @@ def statement(problem: str, *, lang: str | None = None) -> str:
         return as_text(problem_named(problem))
 
 
-def solution(problem: str) -> str:
+def solution(problem: str, *, lang: str | None = None) -> str:
     """Return the source of a short solution that needs only the standard library.
 
     Parameters
     ----------
     problem
         "rumor", "slowdown" or "knockout".
+    lang
+        The language of its comments, as in `knockon.explain`.
 
     Notes
     -----
@@ -66,7 +68,8 @@ def solution(problem: str) -> str:
     >>> "import sys" in solution("rumor")
     True
     """
-    return files("knockon.practice.solutions").joinpath(f"{problem_named(problem)}.py").read_text(encoding="utf-8")
+    with speaking(lang):
+        return translated_source(problem_named(problem))
 
 
 def generate(
@@ -139,7 +142,7 @@ def generate_suite(problem: str, folder: str | os.PathLike[str], *, rng: int = 0
         for number, recipe in enumerate(recipes(problem, rng, framing, many_small=False), 1)
     }
     answers = {name.replace(".in", ".out"): solve(problem, text) for name, text in inputs.items()}
-    _write_all(folder, inputs | answers)
+    write_all(folder, inputs | answers)
     return [Path(folder, name) for name in inputs]
 
 
@@ -153,7 +156,7 @@ def package(problem: str, folder: str | os.PathLike[str], *, rng: int = 0, frami
     problem, rng, framing
         As in `generate`. The statement and the validator follow the framing.
     folder
-        Where to write. Its name is the problem's short name on the judge, and so should be lower-case letters and
+        Where to write. Its name is the problem's short name on the judge, and so must have only the letters a-z and
         digits. If it holds a file of the same name with other content, nothing is written.
 
     Notes
@@ -165,35 +168,20 @@ def package(problem: str, folder: str | os.PathLike[str], *, rng: int = 0, frami
     >>> package("knockout", "knockout")
     """
     problem = _checked_problem(problem, framing, FRAMINGS)
-    _write_all(folder, package_files(problem, solution(problem), rng, framing))
+    check_short_name(folder, problem)
+    write_all(folder, package_files(problem, solution(problem, lang=ENGLISH), rng, framing))
 
 
-def _write_all(folder: str | os.PathLike[str], by_name: dict[str, bytes]) -> None:
-    """Write each content under its name in the folder.
-
-    Nothing is written if a file with other content would be lost.
-    """
-    if os.path.exists(folder) and not os.path.isdir(folder):
-        raise InputError(tr("this is a file; name a folder"), os.fspath(folder))
-    contents = {Path(folder, name): content for name, content in by_name.items()}
-    for path, content in contents.items():
-        if path.exists() and path.read_bytes() != content:
-            raise InputError(tr("this file would be lost; choose another folder, or remove it"), str(path))
-    for path, content in contents.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as stream:
-            stream.write(content)
-
-
-def validate(problem: str, data: str | bytes, *, framing: str | None = None) -> None:
-    r"""Raise `InputError` unless an input keeps to the statement's limits and layout.
+def validate(problem: str, data: str | bytes | os.PathLike[str], *, framing: str | None = None) -> None:
+    r"""Raise `InputError` unless an input, or each one in a folder, keeps to the statement's limits and layout.
 
     Parameters
     ----------
     problem
         "rumor", "slowdown" or "knockout".
     data
-        The input.
+        The input itself, or the path of a file or a folder. In a folder, each .in file at any depth is checked, and a
+        .out or .ans file beside one must hold its answer.
     framing
         The framing that a knockout input must have, as in `generate`. By default, any will do.
 
@@ -208,7 +196,13 @@ def validate(problem: str, data: str | bytes, *, framing: str | None = None) -> 
     knockon.errors.InputError: line 2: this line has a space too many
     """
     problem = _checked_problem(problem, framing or "eof", FRAMINGS)
-    check_strictly(problem, input_bytes(data), None, framing)
+    # No valid input is a name on the disk too, since it has several lines.
+    if not (isinstance(data, os.PathLike) or (isinstance(data, str) and os.path.exists(data))):
+        check_strictly(problem, input_bytes(data), None, framing)
+    elif os.path.isdir(data):
+        check_folder(problem, Path(data), framing)
+    else:
+        check_strictly(problem, content_of(Path(data)), os.fspath(data), framing)
 
 
 def check(

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from knockon._data.facade import Facade
 from knockon._language import tr
-from knockon._support.messages import counted, page
+from knockon._support.messages import counted, option, page
 from knockon.contest.knockout import read_cases
 from knockon.contest.numbers import ContestNumbers
 from knockon.practice.checking import ACCEPTED, CRASHED, LATE, NOT_COMPILED, Attempt, CheckRecord
@@ -73,6 +73,10 @@ def _lines(record: CheckRecord) -> Iterator[str]:
     if most_megabytes and record.megabytes > most_megabytes:
         yield tr("That is more memory than the {} MB of the tightest judge.", most_megabytes)
     yield from record.hints
+    if record.failed is not None and record.failed.verdict == LATE:
+        yield tr(
+            "If your judge allows more than {:g} s, give its limit with {}.", record.time_limit, option("time_limit")
+        )
     if record.failed is not None:
         yield from _failure(record, record.failed)
 

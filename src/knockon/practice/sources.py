@@ -10,6 +10,7 @@ from pathlib import Path
 
 from knockon._language import tr
 from knockon.errors import InputError
+from knockon.practice.folders import content_of
 
 _COMPILE_SECONDS = 120
 _C = ["gcc", "-O2", "-std=gnu17", "-DONLINE_JUDGE"]
@@ -51,27 +52,28 @@ def is_source(path: str) -> bool:
         if shutil.which(path):
             return False
         raise InputError(tr("there is no such file"), path)
-    return not (os.sep in path and os.access(path, os.X_OK) and Path(path).read_bytes().startswith(b"#!"))
+    return not (os.sep in path and os.access(path, os.X_OK) and content_of(Path(path)).startswith(b"#!"))
 
 
 def built(source: Path, folder: Path, *c_flags: str) -> Launch:
     """Compile a C, C++ or Java file into `folder`, or check a Python file's syntax. Return how to start the program."""
     suffix = source.suffix.lower()
+    content = content_of(source)
     if suffix == ".py":
         _compile([sys.executable, "-c", _SYNTAX_CHECK, str(source.absolute())], folder)
         return Launch([sys.executable, str(source.absolute())], folder, source)
     if suffix == ".java":
-        return _built_java(source, folder)
+        return _built_java(source, content, folder)
     _compile([*_COMPILERS[suffix], *c_flags, "-o", "solution", str(source.absolute()), "-lm"], folder)
     return Launch([str(folder / "solution")], folder, source)
 
 
-def _built_java(source: Path, folder: Path) -> Launch:
+def _built_java(source: Path, content: bytes, folder: Path) -> Launch:
     """Compile a Java file in `folder`, and return how to start it.
 
     The file is copied under the name of its public class, and the class to start is the outer one that holds `main`.
     """
-    code = re.sub(_JAVA_ASIDES, " ", source.read_bytes().decode("latin-1"))
+    code = re.sub(_JAVA_ASIDES, " ", content.decode("latin-1"))
     outer = [
         found
         for found in re.finditer(r"(public\s+(?:\w+\s+)*?)?(?:class|enum|interface|record)\s+(\w+)", code)
@@ -81,7 +83,7 @@ def _built_java(source: Path, folder: Path) -> Launch:
     starter = next((found[2] for found in reversed(outer) if main and found.start() < main.start()), "Main")
     public_class = next((found[2] for found in outer if found[1]), starter)
     copy = folder / f"{public_class}.java"
-    shutil.copyfile(source, copy)
+    copy.write_bytes(content)
     _compile(["javac", "-encoding", "UTF-8", "-d", ".", copy.name], folder)
     package = re.search(r"\bpackage\s+([\w.]+)\s*;", code)
     name = f"{package[1]}.{starter}" if package else starter

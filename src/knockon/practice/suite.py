@@ -1,6 +1,5 @@
 """The inputs that a program is checked on, from the samples up to the limits."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import cycle
@@ -11,8 +10,7 @@ import numpy as np
 
 from knockon._language import tr
 from knockon._support.arguments import whole_number
-from knockon.contest.problems import solve_stream
-from knockon.errors import InputError
+from knockon.practice.folders import check_answers, inputs_in
 from knockon.practice.inputs import Input, KnockoutCase, KnockoutInput, OwnInput, RumorInput, SlowdownInput
 from knockon.practice.limits import EVERY_FRAMING, FRAMINGS, LIMITS
 from knockon.practice.shapes import SHAPES, generated
@@ -81,14 +79,8 @@ def own_tests(problem: str, folder: Path) -> Iterator[Recipe]:
 
     A wrong .out or .ans file beside one is an error, as it would fail a right program.
     """
-    paths = sorted(folder.rglob("*.in"))
-    if not paths:
-        raise InputError(tr("this is not a folder with .in files"), str(folder))
-    for path in paths:
-        right = bytes(solve_stream(problem, io.BytesIO(path.read_bytes()), str(path)))
-        for answer in (path.with_suffix(".out"), path.with_suffix(".ans")):
-            if answer.exists() and answer.read_bytes().split() != right.split():
-                raise InputError(tr("this answer is wrong; `knockon solve` gives the right one"), str(answer))
+    for path in inputs_in(folder):
+        check_answers(problem, path)
         yield Recipe(problem, SAMPLE, size=0, rng=0, framing=FRAMINGS[0], file=path)
 
 

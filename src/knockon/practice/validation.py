@@ -1,20 +1,23 @@
-"""A strict check of a test file against its statement."""
+"""A strict check of a test file, or a folder of them, against the statement."""
 
 import io
 import re
 from itertools import zip_longest
+from pathlib import Path
 
 import numpy as np
 
 from knockon._language import tr
-from knockon._support.messages import counted
+from knockon._support.messages import counted, printable
 from knockon.contest.knockout import read_cases
 from knockon.contest.numbers import ContestNumbers
 from knockon.contest.rumor import read_rumor
 from knockon.contest.slowdown import Slowdown
 from knockon.errors import InputError, notify
+from knockon.practice.folders import check_answers, content_of, inputs_in
 from knockon.practice.limits import LIMITS, MAX_CASES, MAX_PAIRS
 
+_MOST_FAULTS = 20  # a folder for another problem has one in every file
 _UNTIDY = {
     rb"\r": "a carriage return; lines end in LF alone",
     rb"[^0-9 \r\n]": "a character other than digits, spaces and LF; save the file as plain ASCII",
@@ -22,6 +25,31 @@ _UNTIDY = {
     rb"^ | $|  ": "a space too many",
     rb"(?<!\d)0\d": "a number with a leading zero",
 }
+
+
+def check_folder(problem: str, folder: Path, framing: str | None) -> int:
+    """Check each .in file in or below a folder, and any answer beside it. Return how many inputs there are.
+
+    If several tests are faulty, the InputError counts them, and its notes give each one's first fault.
+    """
+    paths = inputs_in(folder)
+    faults = []
+    for path in paths:
+        try:
+            check_strictly(problem, content_of(path), str(path), framing)
+            check_answers(problem, path)
+        except InputError as fault:
+            faults.append(fault)
+    if not faults:
+        return len(paths)
+    if len(faults) == 1:
+        raise faults[0]
+    error = InputError(tr("{:,} of the {:,} tests are not valid", len(faults), len(paths)), str(folder))
+    for shown in faults[:_MOST_FAULTS]:
+        error.add_note(printable(str(shown)))
+    if len(faults) > _MOST_FAULTS:
+        error.add_note("...")
+    raise error
 
 
 def check_strictly(problem: str, data: bytes, source: str | None, framing: str | None) -> None:

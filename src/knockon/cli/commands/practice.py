@@ -1,5 +1,6 @@
 """`knockon practice`."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ import click
 
 import knockon
 from knockon._language import tr
+from knockon._support.messages import counted
 from knockon._support.streams import input_name
 from knockon.cli.command import Command
 from knockon.cli.groups import stacked
@@ -93,16 +95,23 @@ def generate(problem: str, folder: str | None, list_shapes: bool, **keywords: An
         say(tr("wrote {} pairs of files to {}", len(paths), folder))
 
 
-@practice.command(short_help="Check a test file against the statement.")
+@practice.command(short_help="Check tests against the statement.")
 @_problem_and_lang
-@click.argument("file")
+@click.argument("file", metavar="FILE|FOLDER")
 @click.option("--framing", type=click.Choice(_FRAMINGS), help="Demand this framing of a knockout input.")
 def validate(problem: str, file: str, framing: str | None) -> None:
-    """Check a test file strictly against the statement's limits and layout."""
-    from knockon.practice.validation import check_strictly
+    """Check a test file strictly against the statement's limits and layout.
 
-    check_strictly(problem_named(problem), read_input(file), input_name(file), framing)
-    say(tr("{} is a valid {} input", file, problem))
+    In a FOLDER, it checks each .in file at any depth, and any .out or .ans file beside one.
+    """
+    from knockon.practice.validation import check_folder, check_strictly
+
+    if file != "-" and os.path.isdir(file):
+        count = check_folder(problem_named(problem), Path(file), framing)
+        say(tr("{} holds {}, and no fault was found", file, counted(count, "input")))
+    else:
+        check_strictly(problem_named(problem), read_input(file), input_name(file), framing)
+        say(tr("{} is a valid {} input", input_name(file), problem))
 
 
 @practice.command(short_help="Find a small input that breaks your program.")
@@ -147,6 +156,9 @@ def check(problem: str, command: tuple[str, ...], save: Path | None, **keywords:
 @_rng
 @click.option("--framing", type=click.Choice(_FRAMINGS), default="eof", help="How a knockout input marks its end.")
 def package(problem: str, folder: str, rng: int, framing: str) -> None:
-    """Write a problem package in the ICPC format, for DOMjudge or Kattis."""
+    """Write a problem package in the ICPC format, for DOMjudge or Kattis.
+
+    The name of FOLDER may have only the letters a-z and digits.
+    """
     knockon.practice.package(problem, folder, rng=rng, framing=framing)
     say(tr("wrote the {} package to {}", problem, folder))

@@ -1,17 +1,31 @@
 """The files of a problem package: statements, tests, a validator and submissions."""
 
+import os
+import re
 import tomllib
 import uuid
 from importlib.resources import files
+from pathlib import Path
 
-from knockon._language import LANGUAGES
+from knockon._language import LANGUAGES, tr
 from knockon._support.arguments import speaking
 from knockon.contest.problems import solve
+from knockon.errors import InputError
 from knockon.practice.limits import LIMITS
 from knockon.practice.statements.rendering import as_latex
 from knockon.practice.suite import SAMPLE, recipes
 
 _SHEBANG = "#!/usr/bin/env python3\n"  # by which judges tell Python 3 from Python 2
+_SHORT_NAME = "[a-z0-9]+"  # the general requirements of the problem package format allow a folder no other name
+
+
+def check_short_name(folder: str | os.PathLike[str], problem: str) -> None:
+    """Raise InputError if a judge would refuse the folder's name, which is the problem's short name."""
+    name = Path(os.path.abspath(folder)).name
+    if not re.fullmatch(_SHORT_NAME, name):
+        allowed = "".join(re.findall(_SHORT_NAME, name.lower())) or problem
+        cause = tr("a judge would refuse the name {!r}; use only the letters a-z and digits, as in {!r}", name, allowed)
+        raise InputError(cause, os.fspath(folder))
 
 
 def package_files(problem: str, solution: str, rng: int, framing: str) -> dict[str, bytes]:

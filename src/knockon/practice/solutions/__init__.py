@@ -1,1 +1,1 @@
-"""Stand-alone solutions, which `practice solution` prints. They use only the standard library."""
+"""A stand-alone solution for each problem, which uses only the standard library. `practice solution` prints it."""
