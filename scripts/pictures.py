@@ -35,7 +35,6 @@ DISTRICTS = {
 NEIGHBOURING = [(0, 1), (0, 2), (1, 2), (1, 3), (2, 3), (2, 4), (3, 4)]
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))  # spreads points evenly over a disc
 TOWN_SEED = 52  # one at which the rumour stops short of the last district
-TEAMS = "Ants Bears Crows Deer Eagles Foxes Geese Hares Ibises Jays Kites Lynxes Moles Newts Owls Pumas"
 TOWN = "town.csv --nodes people.csv"
 RUMOUR = "--seeds 1,2,3 --threshold 1/4"
 CHANCE = "--model independent --probability 0.2 --rng 1"
@@ -52,7 +51,7 @@ COMMANDS = {
     "compare-blockers.png": f"compare-blockers town.csv --random-seeds 1 --budget 40 {OUTBREAK}",
     "groups.png": f"simulate {TOWN} --top 3 --by-group district {CHANCE}",
     "fit.png": f"fit {TOWN} --adopted adopted --rng 1",
-    "rank.png": "rank cup.csv --round round",
+    "rank.png": "rank examples/cup.csv --round round",
     "walk.png": "walk examples/river.csv --sum km",
     "slowdown.png": "solve slowdown examples/slowdown.in",
 }
@@ -100,14 +99,6 @@ def people(town: nx.Graph, rng: random.Random) -> Iterator[tuple[object, ...]]:
         yield person, known["district"], *(f"{axis:.2f}" for axis in known["place"]), adopted.get(person)
 
 
-def cup(rng: random.Random) -> Iterator[tuple[str, str, str]]:
-    teams = TEAMS.split()
-    for name in ("first round", "quarter-final", "semi-final", "final"):
-        matches = [rng.sample(teams[at : at + 2], 2) for at in range(0, len(teams), 2)]
-        yield from ((name, winner, loser) for winner, loser in matches)
-        teams = [winner for winner, _ in matches]
-
-
 def write(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
     with path.open("w", newline="") as file:
         csv.writer(file).writerows([header.split(), *rows])
@@ -147,7 +138,6 @@ def main() -> None:
         write(folder / "town.csv", "source target", town.edges)
         write(folder / "meetings.csv", "source target when", meetings(town, random.Random(1)))
         write(folder / "people.csv", "node district x y adopted", people(town, random.Random(1)))
-        write(folder / "cup.csv", "round winner loser", cup(random.Random(1)))
         for picture, command in COMMANDS.items():
             path = ROOT / "docs/pictures" / picture
             draw(command, path, folder)

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from knockon import InputError, Network, explain, rank, solve, spread
-from knockon.practice import generate, validate
+from knockon.practice import generate
 from tests import inputs
 from tests.conftest import ROOT
 
@@ -105,7 +105,7 @@ def test_a_cycle_is_told_with_its_results():
     assert re.findall(r"\w beat \w", told) == ["c beat d", "a beat b", "b beat c", "c beat a"]
 
 
-@pytest.mark.parametrize("function", [solve, explain, validate])
+@pytest.mark.parametrize("function", [solve, explain])
 def test_a_path_in_place_of_the_input_gets_the_way_out(function):
     with pytest.raises(InputError, match="read_bytes"):
         function("rumor", ROOT / "examples/rumor.in")
@@ -126,7 +126,7 @@ def test_attaining_rankings_are_valid_and_attain_their_bounds(seed):
             assert order.index(player) + 1 == bound
             for winner, loser in results:
                 assert order.index(winner) < order.index(loser) or (cyclic and bounds[winner] == bounds[loser])
-            assert f"A valid ranking with {player} at {bound}:" in ranking.why(player)
+            assert f"One possible ranking with {player} at {bound}:" in ranking.why(player)
 
 
 def test_names_stay_text_in_a_terminal_and_a_notebook(command, saved):

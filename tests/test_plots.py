@@ -106,7 +106,7 @@ def test_a_tree_shows_kept_names_and_tells_what_it_leaves_out():
     with pytest.warns(knockon.Notice, match="drew 'km' and not 'chance'"):
         ax = knockon.plot(knockon.walk(table, sum="km", product="chance", keep="name"))
     pyplot.close(ax.figure)
-    assert {text.get_text() for text in ax.texts} - {""} == {"2: 3", "lake: 4"}
+    assert {text.get_text() for text in ax.texts} - {""} == {"2: 3", "3 (lake): 4"}
 
 
 def test_the_skewed_totals_of_subtrees_get_distinct_colours():

@@ -171,10 +171,7 @@ def test_a_search_ignores_case_and_accents_and_prefers_the_whole_name(opened, tm
     page = opened(tmp_path / "page.html")
     for query, found in {"ana": ["Ana", "Ana García", "Mariana"], "GARCIA an": ["Ana García"], "zoe": ["Zoë"]}.items():
         page.fill("#search", query)
-        assert [
-            text.partition("group")[0]
-            for text in page.locator("#matches button").all_inner_texts()
-        ] == found
+        assert [text.partition("group")[0] for text in page.locator("#matches button").all_inner_texts()] == found
     page.fill("#search", "nobody")
     assert page.inner_text("#matches") == "Nobody in the drawing has that name."
 

@@ -86,10 +86,10 @@ def _solve(problem: str, path: str) -> int:
 
 
 def _cause(error: OSError) -> str:
-    """Word an OSError for the user: without its error number, unless that would lose the name of a file."""
-    if error.strerror and not error.filename:
-        return tr(error.strerror)
-    return str(error)
+    """Word an OSError for the user, without its error number."""
+    if not error.strerror:
+        return str(error)
+    return f"{error.filename}: {tr(error.strerror)}" if error.filename else tr(error.strerror)
 
 
 def _fail(message: str) -> int:

@@ -72,7 +72,10 @@ class HiddenNames(Names):
     def _telling_labels(self) -> list[str]:
         """The labels of groups that a summary may speak of, and that would give a name away."""
         subject = self._subject
-        return [*_labels_if_people(subject.groups, subject.network), *_labels_if_people(subject.planned_groups, subject.network)]
+        return [
+            *_labels_if_people(subject.groups, subject.network),
+            *_labels_if_people(subject.planned_groups, subject.network),
+        ]
 
     @cached_property
     def _group_ranks(self) -> Array:

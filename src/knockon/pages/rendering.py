@@ -72,10 +72,13 @@ def _contents(subject: Subject, hide_names: bool) -> dict[str, Any]:
         "worst_off": lists.worst_off_roster(subject, names),
         "group_rows": lists.group_rows(subject, names),
         "is_random": is_random,
-        "scale_ends": ["0%", percent(highest_chance(subject), 1)] if is_random else [f"{at:,}" for at in rounds[1:]],
+        "scale_ends": ["0%", percent(highest_chance(subject), 1)]
+        if is_random
+        else list(map(words.thousands, rounds[1:])),
         "cautions": words.cautions(subject, scene, names),
         "notes": words.notes(subject, is_random),
         "words": phrases,
+        "thousands": words.thousands,
         "data": data,
     }
 

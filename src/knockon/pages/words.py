@@ -36,6 +36,10 @@ def phrases(subject: Subject) -> dict[str, str]:
     }
 
 
+def thousands(number: int) -> str:
+    return tr("{:,}", number)
+
+
 def cautions(subject: Subject, scene: Scene, names: Names) -> list[str]:
     """Say what the drawing leaves out."""
     drawn, nodes = len(scene.nodes), len(subject.network.graph)

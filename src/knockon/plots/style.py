@@ -151,7 +151,7 @@ def name_axis(axis: Axis, name: str, whole: bool = True) -> None:
     axis.set_label_text(name)
     if axis.get_converter() is None:
         axis.set_major_locator(MaxNLocator("auto", integer=whole, steps=[1, 2, 5, 10], min_n_ticks=1))
-        axis.set_major_formatter("{x:,.12g}")
+        axis.set_major_formatter(tr("{x:,.12g}"))
 
 
 def places_in_time(graph: Graph, rounds: Array) -> Array:
@@ -197,7 +197,7 @@ def _add_colour_bar(ax: Axes, values: Array, title: str) -> Array:
         norm = SymLogNorm(values[values > 0].min(), vmin=values.min(), vmax=values.max())
         ticks = LogLocator(subs=(1, 3))
     scale = ScalarMappable(norm, SCALE)
-    ax.figure.colorbar(scale, ax=ax, label=title, ticks=ticks, format="{x:,.12g}", shrink=0.6, aspect=30)
+    ax.figure.colorbar(scale, ax=ax, label=title, ticks=ticks, format=tr("{x:,.12g}"), shrink=0.6, aspect=30)
     return np.asarray(scale.to_rgba(values))
 
 

@@ -47,7 +47,7 @@ class RumorStory:
         return tr("In the end {:,} of {:,} people believe.", self._cascade.reached, len(self._network))
 
     def rule(self) -> str:
-        return tr("A person believes once at least half of their acquaintances do, and each round takes a minute.")
+        return tr("A person believes once at least half of their acquaintances do, and a round is a minute.")
 
     def text(self) -> str:
         if self._asked is not None:
