@@ -1,7 +1,7 @@
 """How often the test, the intervals and the check of `fit` are right, and what it costs.
 
-Run `make bench-fitting DATA=folder`, with facebook_combined.txt, ca-GrQc.txt and jazz.net in that folder. The cascades
-are made period by period, with none of knockon's code.
+Run with `make bench-fitting DATA=folder`. The folder holds networks/, with the files named below. The cascades are made
+period by period, with none of knockon's code.
 """
 
 import sys
@@ -162,7 +162,11 @@ def costs() -> None:
         print_row(f"{edges:,}", recovery, whole, bare, beside(seconds["bare"], seconds["exposure"]))
 
 
-if __name__ == "__main__":
-    single_cascades(Path(sys.argv[1]))
-    many_cascades(Path(sys.argv[1]))
+def main(folder: Path) -> None:
+    single_cascades(folder / "networks")
+    many_cascades(folder / "networks")
     costs()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if len(sys.argv) == 2 else sys.exit(__doc__))

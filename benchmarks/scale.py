@@ -1,6 +1,6 @@
 """`knockon spread` on very large files, from disk to CSV. Run with `make bench-scale`; it writes 2 GB.
 
-`make bench-scale DATA=folder` also times a GIF of SNAP's facebook_combined.txt, which must be in that folder.
+`make bench-scale DATA=folder` also times a GIF. The folder holds networks/, with facebook_combined.txt.
 """
 
 import sys
@@ -41,7 +41,7 @@ def time_outputs(folder: Path | None) -> None:
         commands[f"That {kind}, to CSV"] = [KNOCKON, "spread", str(WORK / f"written.{kind.lower()}"), *seeds]
     if folder is not None:
         commands["facebook, to a GIF of 30 frames"] = [
-            *(KNOCKON, "spread", str(folder / "facebook_combined.txt")),
+            *(KNOCKON, "spread", str(folder / "networks/facebook_combined.txt")),
             *("--top", "100", "--threshold", "0.25", "--plot", str(WORK / "written.gif")),
         ]
     print_header("Job", "Time", "Peak memory")

@@ -66,12 +66,12 @@ class Result(ABC):
     @abstractmethod
     def _columns(self) -> dict[str, ResultColumn]: ...
 
+    @abstractmethod
     def _sentences(self) -> list[str]:
         """Sum up the result in short, full sentences. The first is the answer, and can stand alone."""
-        return [self.summary()]
 
     def summary(self) -> str:
-        """Sum up the result in one line."""
+        """Sum up the result in a few sentences, on one line. The answer comes first."""
         return " ".join(self._sentences())
 
     def __repr__(self) -> str:

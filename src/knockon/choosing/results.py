@@ -15,7 +15,7 @@ from knockon.choosing.record import ChoiceRecord
 from knockon.choosing.replay import Replay
 from knockon.choosing.summary import choice_sentences, remarks_on_groups
 from knockon.errors import notify
-from knockon.networks.by_group import GroupCounts, reach_in_groups, reported_groups
+from knockon.networks.by_group import GroupCounts, reported_groups
 from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.node_columns import ByNode
@@ -127,7 +127,7 @@ class _Choice(Facade[ChoiceRecord], NetworkResult):
             more["before"] = (
                 rough_means(before.round(MEAN_DECIMALS), record.before.runs) if record.plan.is_random else before
             )
-        shares = reach_in_groups(record.replay, found, is_hurried=record.was_timed)
+        shares = record.replay.shares(found, is_hurried=record.was_timed)
         remarks = remarks_on_groups(record, shares, column=groups if isinstance(groups, str) else None)
         return GroupCounts(self, shares, remarks, more)
 

@@ -5,13 +5,14 @@ import math
 import numpy as np
 
 from knockon._data.results import figure
+from knockon._data.stated import Stated, in_brackets, rounded_alike
 from knockon._support.messages import counted, how_to_repeat, option, sentence
 from knockon.choosing.record import ChoiceRecord, Fairness
 from knockon.choosing.replay import Replay
 from knockon.networks.by_group import worst_off_sentence
 from knockon.networks.models.base import model_sentence
 from knockon.networks.simulation.experiment import SimulationRecord
-from knockon.networks.simulation.intervals import Amount, Interval, in_brackets, rounded_alike
+from knockon.networks.simulation.intervals import Interval
 from knockon.networks.worst_off import Shares
 
 _UNEVEN_RATIO = 2  # a group with this many times the share of another makes the fair search worth a try
@@ -69,7 +70,7 @@ def _answer(record: ChoiceRecord) -> str:
 def _fall(record: ChoiceRecord, unblocked: Replay) -> str:
     """Return the clause that gives the reach without and with the blockers."""
     plan, nodes = record.plan, len(record.plan.model.graph)
-    before, after = rounded_alike(_reach(unblocked), _reach(record.replay))
+    before, after = rounded_alike(unblocked.reach, record.replay.reach)
     blockers_take = counted(len(record.nodes), "blocker takes", "blockers take")
     what = "the number infected" if plan.model.is_outbreak else "the reach"
     shares = f"{before.percent_of(nodes)} to {after.percent_of(nodes)}"
@@ -84,31 +85,27 @@ def _fall(record: ChoiceRecord, unblocked: Replay) -> str:
 def _runs(before: Replay, after: Replay) -> str:
     """Say how well the mean reaches without and with the blockers are known."""
     runs = counted(min(before.runs, after.runs), "run") + ("" if before.runs == after.runs else " or more")
-    return f"The averages are over {runs}{_both_margins(*rounded_alike(_reach(before), _reach(after)))}."
+    return f"The averages are over {runs}{_both_margins(*rounded_alike(before.reach, after.reach))}."
 
 
-def _both_margins(before: Amount, after: Amount) -> str:
+def _both_margins(before: Stated, after: Stated) -> str:
     return in_brackets(before.margin("before"), after.margin("after"))
 
 
-def _reach(replay: Replay) -> Amount:
-    return replay.reach if isinstance(replay, SimulationRecord) else Amount(replay.reached)
-
-
-def _value(record: ChoiceRecord, replay: Replay) -> Amount:
+def _value(record: ChoiceRecord, replay: Replay) -> Stated:
     """Return the value that a replay reaches, which without values is its reach."""
     values = record.plan.values
     if not values.was_given:
-        return _reach(replay)
+        return replay.reach
     if not isinstance(replay, SimulationRecord):
-        return Amount(record.value_in(replay))
+        return Stated(record.value_in(replay))
     as_one_group = np.zeros(len(values.whole), np.int32)
     _, low, high = replay.group_means(as_one_group, 1, values.whole, is_hurried=record.was_timed)
     interval = Interval(values.as_typed(low.item()), values.as_typed(high.item()), replay.runs)
-    return Amount(record.value_in(replay), interval)
+    return Stated(record.value_in(replay), interval)
 
 
-def _value_sentence(record: ChoiceRecord, value: Amount) -> str:
+def _value_sentence(record: ChoiceRecord, value: Stated) -> str:
     values = record.plan.values
     total = values.as_typed(int(values.whole.sum()))
     on_average = " on average" if record.plan.is_random else ""
@@ -119,7 +116,7 @@ def _value_sentence(record: ChoiceRecord, value: Amount) -> str:
     return f"The value reached goes {fall}{on_average}{_both_margins(before, value)}."
 
 
-def _fairness(record: ChoiceRecord, fairness: Fairness, value: Amount) -> list[str]:
+def _fairness(record: ChoiceRecord, fairness: Fairness, value: Stated) -> list[str]:
     """Name the group with the smallest share, and say how much reach was given up for the sake of fairness."""
     groups, values = fairness.groups, record.plan.values
     reached, totals = (np.array(groups.totals(values.whole * part)) for part in (record.replay.chances, 1))
@@ -127,10 +124,10 @@ def _fairness(record: ChoiceRecord, fairness: Fairness, value: Amount) -> list[s
     verdict = "reached least" if record.plan.model.is_outbreak else "worst off"
     worst_off = shares.worst_off(verdict=verdict, fate=" in value" if values.was_given else "")
 
-    widest = Amount(record.value_in(fairness.widest), value.interval)
+    widest = Stated(record.value_in(fairness.widest), value.interval)
     if widest.as_shown <= value.as_shown:
         return [worst_off, "Fairness costs nothing here: no choice was found that reaches more."]
-    loss = Amount(widest.as_shown - value.as_shown, value.interval)
+    loss = Stated(widest.as_shown - value.as_shown, value.interval)
     most = f"a value of {widest}" if values.was_given else str(widest)
     return [worst_off, f"A choice that ignores fairness reaches {most}, which is {loss} more."]
 

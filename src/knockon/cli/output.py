@@ -68,10 +68,12 @@ def emit(
     goes to a file, or there is a `story` to print instead.
     """
     from knockon._data.results import sentences_of
-    from knockon.files.writers.table import write_delimited, write_table
+    from knockon.files.writers.table import check_table, write_delimited, write_table
 
     printed = table or result
     if output.plot is not None:
+        if output.table_file is not None:  # a table that is refused leaves no picture behind
+            check_table(printed.to_arrow(), output.table_file)
         draw(result if pictured is None else pictured, output.plot, output.hide_names)
     is_written = output.table_file is not None
     if output.table_file is not None and output.table_file.suffix.lower() in GRAPH_EXTENSIONS:

@@ -45,9 +45,6 @@ class NetworkCommand(Command):
         return next((title for title, names in self.sections.items() if option.name in names), _OWN)
 
 
-ChoosingCommand = NetworkCommand
-
-
 class TableCommand(NetworkCommand):
     """A command that reads a table other than a network, and so has fewer sections in its help."""
 

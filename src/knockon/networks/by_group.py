@@ -2,19 +2,13 @@
 
 from collections.abc import Mapping
 
-import numpy as np
-
-from knockon._data.labels.interning import BLANK
 from knockon._data.results import Counts, Result, ResultColumn, interval_columns, sentences_of
 from knockon.networks.groups import Groups
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import Model
-from knockon.networks.models.threshold import CascadeRecord
 from knockon.networks.node_columns import ByNode, node_column
-from knockon.networks.simulation.experiment import SimulationRecord
 from knockon.networks.worst_off import Shares
 
-_DECIMALS = 10  # beyond these, a mean shows only the noise of floats
 _RESULT_COLUMNS = ("by_group", "nodes", "reached", "mean", "low", "high", "chosen", "before")
 
 
@@ -38,28 +32,9 @@ def groups_of(counts: GroupCounts) -> Groups:
     return counts._groups  # noqa: SLF001
 
 
-def group_counts(
-    whole: Result, network: LabelledGraph, groups: ByNode, replay: CascadeRecord | SimulationRecord
-) -> GroupCounts:
-    """Count the `replay` of the result `whole` by group."""
-    shares = reach_in_groups(replay, reported_groups(network, groups))
-    return GroupCounts(whole, shares, [worst_off_sentence(shares, replay.model)])
-
-
 def reported_groups(network: LabelledGraph, groups: ByNode) -> Groups:
     """Read the argument of a result's `by_group`."""
     return Groups.of(node_column(network, groups, "by_group"), taken=_RESULT_COLUMNS)
-
-
-def reach_in_groups(replay: CascadeRecord | SimulationRecord, groups: Groups, is_hurried: bool = False) -> Shares:
-    """Return the believers in each group or, of random runs, their mean and the two ends of its interval."""
-    numbers = np.where(groups.of_node == BLANK, len(groups), groups.of_node).astype(np.int32)
-    count = len(groups) + 1  # the last is for the nodes without a group
-    if isinstance(replay, CascadeRecord):
-        return Shares(groups, np.bincount(numbers[replay.chances], minlength=count)[:-1], groups.sizes)
-    figures = replay.group_means(numbers, count, is_hurried=is_hurried)
-    means, lows, highs = (column[:-1].round(_DECIMALS) for column in figures)
-    return Shares(groups, means, groups.sizes, replay.interval, (lows, highs))
 
 
 def worst_off_sentence(shares: Shares, model: Model, is_blocking: bool = False) -> str:

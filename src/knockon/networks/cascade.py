@@ -10,10 +10,10 @@ from knockon._data.arrays import Array, frozen
 from knockon._data.facade import Facade
 from knockon._data.results import Counts, Result, ResultColumn
 from knockon._support.keywords import spelt_out
-from knockon._support.messages import option, sentence
+from knockon._support.messages import option, page, sentence
 from knockon.errors import InputError
 from knockon.networks.arguments import given_seeds, seed_and_blocked_ids
-from knockon.networks.by_group import group_counts
+from knockon.networks.by_group import GroupCounts, reported_groups, worst_off_sentence
 from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import model_sentence
@@ -21,7 +21,7 @@ from knockon.networks.models.registry import RuleKeywords, make_model
 from knockon.networks.models.threshold import CascadeRecord, ThresholdModel
 from knockon.networks.network import NetworkLike, labelled_graph
 from knockon.networks.node_columns import ByNode
-from knockon.networks.why import explain_node
+from knockon.networks.why import Explainer
 
 
 class Cascade(Facade[CascadeRecord], NetworkResult):
@@ -57,11 +57,15 @@ class Cascade(Facade[CascadeRecord], NetworkResult):
 
     @cached_property
     def needed(self) -> Array:
-        """The support that each node needs: a node that is not blocked believes once it has this much."""
+        """The support that each node needs: a node that is not blocked believes once it has this much.
+
+        With `more_than` and weights, it is the least that is enough: 0.6, if the weights are in tenths and a node needs
+        more than 0.5.
+        """
         return frozen(self._record.model.needed.as_typed(self._record.graph))
 
     def why(self, node: Node) -> str:
-        """Say in words which neighbours tipped a node, or how far short it fell.
+        """Say in words which neighbours convinced a node, or what it lacked.
 
         Parameters
         ----------
@@ -75,11 +79,15 @@ class Cascade(Facade[CascadeRecord], NetworkResult):
         Examples
         --------
         >>> print(spread([("Ana", "Bea")], ["Ana"]).why("Bea"), end="")
-        Bea believes from round 1. It had 1 of 1 neighbour, and needed 1.
-          Tipped by, from round 0: Ana
+        Bea believes from round 1. Before that round, 1 of 1 neighbour believed, and it takes 1.
+          Convinced by: Ana
         """
         (found,) = self._labels.require([node], "node", "the network")
-        return explain_node(self._record, self._labels, int(found))
+        return page(self._explainer.lines(int(found)))
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        return Explainer(self._record, self._labels.__getitem__)
 
     def by_round(self) -> Result:
         """A table of each round, its new believers and the total so far. It takes time linear in the nodes.
@@ -115,7 +123,8 @@ class Cascade(Facade[CascadeRecord], NetworkResult):
         >>> spread([(1, 2), (3, 4)], [1]).by_group(["a", "a", "a", "b"]).to_dict()
         {'group': ['a', 'b'], 'nodes': [3, 1], 'reached': [2, 0]}
         """
-        return group_counts(self, self._labelled, groups, self._record)
+        shares = self._record.shares(reported_groups(self._labelled, groups))
+        return GroupCounts(self, shares, [worst_off_sentence(shares, self._record.model)])
 
     def _sentences(self) -> list[str]:
         return [sentence(self._record.in_words()), model_sentence(self._record.model)]

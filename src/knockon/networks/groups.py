@@ -1,5 +1,6 @@
 """Groups of nodes, which are planned apart, treated fairly or reported on."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,13 +11,14 @@ from knockon._data.arrays import Array, Ids
 from knockon._data.labels.interning import BLANK
 from knockon._data.labels.labels import Labels
 from knockon._data.results import ResultColumn
-from knockon._support.messages import counted
+from knockon._support.messages import counted, printable
 from knockon.errors import notify
 from knockon.networks.graph import Graph
 from knockon.networks.node_columns import NodeColumn
 from knockon.networks.node_lists import NodeLists
 
 _PLAN_COLUMNS = ("by", "fair", "node", "rank", "gain", "total", "strategy", "budget", "mean", "low", "high")
+_NOUN = re.compile(r"[^\W\d_][\w ]{0,19}")  # a heading that can stand before a label, unlike a survey's question
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,13 @@ class Groups:
     def divides_like(self, other: "Groups") -> bool:
         """Tell whether both have the same groups in the same order, whatever those are called."""
         return np.array_equal(self.of_node, other.of_node)
+
+    def title(self, group: int) -> str:
+        """Name a group with its kind, as in "Class 8A"."""
+        assert self.labels is not None
+        noun = self.name if _NOUN.fullmatch(self.name) else "group"
+        label = printable(str(self.labels[group]))
+        return label if label.casefold().startswith(f"{noun.casefold()} ") else f"{noun} {label}"
 
     def where(self, group: int) -> str:
         """Return words such as " in village 3" for a message, or "" if no groups were given."""

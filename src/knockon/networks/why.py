@@ -7,12 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from knockon._data.arrays import Array, Int64s
-from knockon._support.messages import MOST_NAMES, counted, joined, page
+from knockon._support.messages import MOST_NAMES, counted, joined
 from knockon.networks.models.threshold import CascadeRecord
-
-
-def explain_node(cascade, labels, node):
-    return page(Explainer(cascade, labels.__getitem__).lines(node))
 
 
 class Explainer:

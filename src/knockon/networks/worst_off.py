@@ -1,18 +1,16 @@
 """The sentence that names the worst-off group."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from knockon._data.arrays import Array
-from knockon._support.messages import counted, joined, printable, sentence
+from knockon._data.stated import Stated, Uncertainty
+from knockon._support.messages import counted, joined, sentence
 from knockon.networks.groups import Groups
-from knockon.networks.simulation.intervals import Amount, Interval
 
 _MOST_NAMED = 3  # groups that tie; more are counted
 _SAME_SHARE = 1e-9  # shares that differ by less than this part of themselves differ only by the error of floats
-_NOUN = re.compile(r"[^\W\d_][\w ]{0,19}")  # a heading that can stand before a label, unlike a survey's question
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class Shares:
     groups: Groups
     reached: Array
     totals: Array
-    overall: Interval | None = None
+    overall: Uncertainty | None = None
     ends: tuple[Array, Array] | None = None
 
     @property
@@ -45,28 +43,24 @@ class Shares:
         after = fate + ("" if self.overall is None else " on average")
         reach, total = self._reach(first), self.totals[first].item()
         if compared == 1:
-            return sentence(f"{self._name(first)} is the only group: {reach.out_of(total)}{after}")
+            return sentence(f"{self.groups.title(first)} is the only group: {reach.out_of(total)}{after}")
         if len(tied) == compared:
             return sentence(f"the {compared:,} groups fare alike, each with {reach.percent_of(total)}{after}")
         if len(tied) == 1:
-            words = f"{self._name(first)} is {verdict}: {reach.out_of(total)}"
+            words = f"{self.groups.title(first)} is {verdict}: {reach.out_of(total)}"
         elif len(tied) <= _MOST_NAMED:
-            counts = [f"{self._name(at)} ({self._reach(at)} of {Amount(self.totals[at].item())})" for at in tied]
+            counts = [self._with_count(at) for at in tied]
             words = f"{joined(counts)} are {verdict}, each with {reach.percent_of(total)}"
         else:
-            example = f"such as {self._name(first)}: {reach.out_of(total)}"
+            example = f"such as {self.groups.title(first)}: {reach.out_of(total)}"
             words = f"{len(tied):,} of {compared:,} groups are equally {verdict}, {example}"
         return sentence(words + after + self._too_close(tied))
 
-    def _reach(self, group: int) -> Amount:
-        return Amount(self.reached[group].item(), self.overall)
+    def _reach(self, group: int) -> Stated:
+        return Stated(self.reached[group].item(), self.overall)
 
-    def _name(self, group: int) -> str:
-        """Return words such as "Class 8A"."""
-        assert self.groups.labels is not None
-        noun = self.groups.name if _NOUN.fullmatch(self.groups.name) else "group"
-        label = printable(str(self.groups.labels[group]))
-        return label if label.casefold().startswith(f"{noun.casefold()} ") else f"{noun} {label}"
+    def _with_count(self, group: int) -> str:
+        return f"{self.groups.title(group)} ({self._reach(group)} of {Stated(self.totals[group].item())})"
 
     def _too_close(self, tied: list[int]) -> str:
         """Tell of the other groups whose intervals overlap that of the worst off, or return "" if there are none."""

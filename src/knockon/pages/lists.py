@@ -7,7 +7,6 @@ import numpy as np
 
 from knockon._data.arrays import Array, Ids
 from knockon._data.labels.interning import BLANK
-from knockon._data.results import percent
 from knockon._language import tr
 from knockon.choosing.replay import Replay
 from knockon.networks.models.threshold import CascadeRecord
@@ -123,5 +122,5 @@ def group_rows(subject: Subject, names: Names) -> list[GroupRow]:
 
 
 def _reach(replay: Replay, members: Ids) -> Reach:
-    reached = replay.chances[members].sum().item()
-    return Reach(reached / len(members), f"{reach_in(replay, members)} ({percent(reached, len(members))})")
+    reached = reach_in(replay, members)
+    return Reach(reached.value / len(members), reached.out_of(len(members)))

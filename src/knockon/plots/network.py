@@ -205,8 +205,7 @@ class NetworkPicture:
         """Write a group's name and reach above its nodes. Return three points along that, for other labels to avoid."""
         groups, members = self._scene.groups, self._scene.members[group]
         assert groups is not None
-        reach = titles.reach_in(panel.replay, groups.members[group])
-        name = f"{titles.of_group(groups, group)}: {reach}"
+        name = titles.of_group(panel.replay, groups, group)
         x, y = np.median(self._places[members, 0]), self._places[members, 1].max() + (self._across + _LINE) / 2
         ax.text(x, y, name, size=FONT_SIZE, color=SOFT_INK, style="italic", bbox=_BACKING, **_CENTRED)
         return np.linspace((x - width_of(name) / 3, y), (x + width_of(name) / 3, y), 3)

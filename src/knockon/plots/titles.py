@@ -2,6 +2,7 @@
 
 from knockon._data.arrays import Ids
 from knockon._data.results import figure
+from knockon._data.stated import Stated, rounded_alike
 from knockon._language import tr
 from knockon._support.messages import counted
 from knockon.choosing.record import ChoiceRecord
@@ -20,7 +21,7 @@ def of_reach(replay: Replay) -> Title:
     if replay.model.is_outbreak:
         one, many, run = ("first case leads to", "first cases lead to", "An outbreak infects")
     who = counted(len(replay.seeds), one, many) if len(replay.seeds) else run
-    heading = f"{who} {figure(round(replay.reached, 1))} of {counted(len(replay.chances), 'node')} on average"
+    heading = f"{who} {replay.reach} of {counted(len(replay.chances), 'node')} on average"
     return Title(heading, replay.model.title).noting(f"mean of {counted(replay.runs, 'run')}")
 
 
@@ -29,7 +30,7 @@ def of_choice(choice: ChoiceRecord) -> Title:
     title = of_reach(choice.replay)
     if choice.before is not None:
         who = counted(len(choice.nodes), "blocker takes", "blockers take")
-        before, after = (figure(round(replay.reached, 1)) for replay in (choice.before, choice.replay))
+        before, after = rounded_alike(choice.before.reach, choice.replay.reach)
         nodes = counted(len(choice.replay.chances), "node")
         title = Title(f"{who} the reach from {before} to {after} of {nodes}", title.note)
     if choice.plan.random_seeds:
@@ -51,12 +52,12 @@ def of_round(graph: Graph, number: int, believers: int) -> str:
     return tr("{}: {:,} of {:,} believe", round_in_words(graph, number), believers, len(graph))
 
 
-def of_group(groups: Groups, number: int) -> str:
-    """Name a group with its kind, as in "Class 8A"."""
-    assert groups.labels is not None
-    return f"{groups.name} {label(groups.labels[number])}"
+def reach_in(replay: Replay, members: Ids) -> Stated:
+    """Return how many of these nodes believe, or how many do on average, with the digits that the summary gives."""
+    return replay.reach._replace(value=replay.chances[members].sum().item())
 
 
-def reach_in(replay: Replay, members: Ids) -> str:
-    """Say how many of these nodes believe, or how many do on average, as in "1 of 24"."""
-    return f"{figure(round(float(replay.chances[members].sum()), 1))} of {len(members):,}"
+def of_group(replay: Replay, groups: Groups, number: int) -> str:
+    """Name a group and its reach, as in "Class 8A: 1 of 24"."""
+    members = groups.members[number]
+    return f"{label(groups.title(number))}: {reach_in(replay, members)} of {len(members):,}"

@@ -111,10 +111,6 @@ class Ranking(Facade[RankingRecord], Result):
         worst = event.players.take(standing.worst_ranking())
         return best.array.tolist(), worst.array.tolist()
 
-    def summary(self) -> str:
-        """The result in a few sentences."""
-        return " ".join(self._sentences())
-
     def _sentences(self) -> list[str]:
         return sentences(self._record)
 

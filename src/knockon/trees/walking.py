@@ -45,10 +45,6 @@ class Walk(Facade[WalkRecord], Result):
         """The total for each of `nodes`, as floats if some weight has decimals. Of several columns, it is the first."""
         return self._record.in_rows(self._record.main.totals)
 
-    def summary(self) -> str:
-        """The result in a few sentences."""
-        return " ".join(self._sentences())
-
     def _sentences(self) -> list[str]:
         return sentences(self._record)
 

@@ -9,12 +9,13 @@ import pyarrow as pa
 from knockon._data.arrays import Array
 from knockon._data.facade import Facade
 from knockon._data.results import Result, ResultColumn, figure, interval_columns
+from knockon._data.stated import Stated, rounded_alike
 from knockon._support.messages import counted, how_to_repeat, joined
 from knockon.choosing.action import BLOCKING
 from knockon.choosing.compare.curves import Curves
 from knockon.choosing.plan import Plan
 from knockon.networks.models.base import model_sentence
-from knockon.networks.simulation.intervals import FEW_RUNS, Amount, Interval, rounded_alike
+from knockon.networks.simulation.intervals import FEW_RUNS, Interval
 
 
 @dataclass(frozen=True)
@@ -45,14 +46,14 @@ class ComparisonRecord:
         scores = self.plan.action.sign * self.total.means[:, -1]
         return np.argsort(-scores, kind="stable")
 
-    def reach_of(self, strategy: int, budget: int) -> Amount:
+    def reach_of(self, strategy: int, budget: int) -> Stated:
         """Return what a strategy reaches with the budget at that place, on the user's scale."""
         total = self.total
         mean, low, high = (
             self.plan.values.as_typed(figures[strategy, budget].item())
             for figures in (total.means, total.lows, total.highs)
         )
-        return Amount(mean, Interval(low, high, total.runs))
+        return Stated(mean, Interval(low, high, total.runs))
 
     def do_intervals_overlap(self, one: int, other: int) -> bool:
         """Tell whether two strategies' intervals overlap at the full budget."""
@@ -87,7 +88,7 @@ class Comparison(Facade[ComparisonRecord], Result):
         sentences.append(f"Averages are over {counted(runs, 'run')}{rough}.")
         return [*sentences, model_sentence(record.plan.model), how_to_repeat(self.rng, record.was_timed)]
 
-    def _answer(self, winners: list[str], reach: Amount, without_budget: Amount) -> str:
+    def _answer(self, winners: list[str], reach: Stated, without_budget: Stated) -> str:
         """Name the strategies that do best with the whole budget, and say what they reach."""
         plan, total = self._record.plan, self._record.total
         budget = f"a budget of {figure(plan.costs.as_typed(int(total.budgets[-1])))}"

@@ -12,7 +12,7 @@ from knockon.cli.clock import Clock
 from knockon.cli.options import OutputOptions, SeedOptions
 from knockon.cli.output import emit
 from knockon.cli.reading_options import NetworkOptions
-from knockon.cli.sections import ChoosingCommand
+from knockon.cli.sections import NetworkCommand
 
 if TYPE_CHECKING:
     from knockon import Blockers, Network, SeedSet
@@ -26,7 +26,7 @@ _ranked = click.option(
 _by_group = options.by_group(help="Show the reach in each group of this column, such as a class, and who is worst off.")
 
 
-@click.command("choose-seeds", cls=ChoosingCommand)
+@click.command("choose-seeds", cls=NetworkCommand)
 @click.argument("network")
 @click.option("--budget", metavar="K", help="Choose the K seeds that reach most or, with --cost, spend up to K.")
 @click.option("--reach", metavar="P%", help="Choose the cheapest seeds that reach this share.")
@@ -77,7 +77,7 @@ def choose_seeds(
     _emit_choice(choose, ranked, by_group, clock, output)
 
 
-@click.command("choose-blockers", cls=ChoosingCommand)
+@click.command("choose-blockers", cls=NetworkCommand)
 @click.argument("network")
 @click.option("--budget", metavar="K", required=True, help="How many to block or, with --cost, the most to spend.")
 @options.seeds

@@ -10,7 +10,7 @@ import knockon
 from knockon._language import tr
 from knockon._support.messages import counted
 from knockon._support.streams import input_name
-from knockon.cli.command import Command
+from knockon.cli.command import Group
 from knockon.cli.groups import stacked
 from knockon.cli.language import lang
 from knockon.cli.output import tell
@@ -31,7 +31,7 @@ _framing = click.option(
 _problem_and_lang = stacked(click.argument("problem", type=click.Choice(PROBLEM_NAMES)), lang)
 
 
-@click.group()
+@click.group(cls=Group)
 @lang
 def practice() -> None:
     """Study the contest problems, and test your own solution.
@@ -42,9 +42,6 @@ def practice() -> None:
       knockon practice solution rumor > rumor.py
       knockon practice check rumor -- python3 rumor.py
     """
-
-
-practice.command_class = Command
 
 
 @practice.command()

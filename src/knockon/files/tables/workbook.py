@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import dropwhile, filterfalse
 from typing import IO, NamedTuple
 from xml.etree.ElementTree import ParseError
 
@@ -130,7 +131,7 @@ def _filled_rows(sheet: CalamineSheet, source: Source) -> tuple[list[NumberedRow
 
     composer = Composer(source.name)
     texts = zip(*(_texts(column, composer) for column in columns), strict=True)
-    rows = [(line, list(cells)) for line, cells in zip(stored, texts, strict=True) if _holds_data(cells)]
+    rows = _without_comments([(line, list(cells)) for line, cells in zip(stored, texts, strict=True) if any(cells)])
 
     lines = np.array(list(stored))
     typed_lines = {at: lines[[type(value) in _NUMBER_TYPES for value in column]] for at, column in enumerate(columns)}
@@ -141,9 +142,18 @@ def _filled_rows(sheet: CalamineSheet, source: Source) -> tuple[list[NumberedRow
     return rows, Notation(source.options.get("decimal"), None, written, typed_lines=typed_lines)
 
 
-def _holds_data(cells: tuple[str, ...]) -> bool:
-    """Tell whether a row has anything in it but a comment, which stands alone in the first cell."""
-    return any(cells[1:] if cells[0].startswith("# ") else cells)
+def _without_comments(rows: list[NumberedRow]) -> list[NumberedRow]:
+    """Drop the comments, each of which stands alone in the first cell.
+
+    In a sheet of one column every label stands alone, so only the rows at its top are comments.
+    """
+
+    def is_comment(row: NumberedRow) -> bool:
+        _, (first, *others) = row
+        return first.startswith("# ") and not any(others)
+
+    is_one_column = all(len(cells) == 1 for _, cells in rows[:1])
+    return list((dropwhile if is_one_column else filterfalse)(is_comment, rows))
 
 
 def _texts(values: Iterable[object], composer: Composer) -> list[str]:

@@ -233,7 +233,8 @@ class Model(ABC):
         """One plain sentence that says how the spread goes, with the length of a round and any deadline."""
         clauses = [self.behaviour]
         if self.graph.contacts is not None:
-            clauses.append(f"time runs in {self.graph.contacts.timeline.in_words}")
+            step = self.graph.contacts.timeline.step_in_words
+            clauses.append(f"it follows the contacts in the order of their times, in rounds of {step}")
         if self.rounds is not None:
             clauses.append(f"the count stops after {counted(self.rounds, 'round')}")
         return sentence("; ".join(clauses))

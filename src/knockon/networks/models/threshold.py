@@ -12,13 +12,16 @@ import numpy as np
 import pyarrow as pa
 
 from knockon._data.arrays import Array, Ids, Int64s, frozen
+from knockon._data.labels.interning import BLANK
 from knockon._data.results import ResultColumn, percent
+from knockon._data.stated import Stated
 from knockon._kernels.diffusion import cascade
 from knockon._kernels.diffusion.runs import Runs
 from knockon._kernels.diffusion.threshold import ThresholdRuns
 from knockon._kernels.diffusion.words import Words
 from knockon._support.messages import counted
 from knockon.networks.graph import NOBODY, Graph
+from knockon.networks.groups import Groups
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import MOST_PERIODS, Model, Setting
 from knockon.networks.models.drawn import (
@@ -32,6 +35,7 @@ from knockon.networks.models.drawn import (
 from knockon.networks.models.timed_weights import chances_by_weight
 from knockon.networks.rule import Drawn, Needed
 from knockon.networks.rule_arguments import as_rule
+from knockon.networks.worst_off import Shares
 
 
 @dataclass(frozen=True)
@@ -153,6 +157,10 @@ class CascadeRecord:
     def chances(self) -> Array:
         return self.rounds >= 0
 
+    @property
+    def reach(self) -> Stated:
+        return Stated(self.reached)
+
     def adoption_curve(self) -> tuple[Int64s, Array]:
         """Each round, and the believers by then. Of very many rounds, those in which nothing happens are left out."""
         believed = self.rounds[self.rounds >= 0]
@@ -193,6 +201,11 @@ class CascadeRecord:
             "support": self.graph.as_typed(self.support()),
             "needed": self.model.needed.as_typed(self.graph),
         }
+
+    def shares(self, groups: Groups, is_hurried: bool = False) -> Shares:
+        """Count the believers in each group, which is always quick."""
+        numbers = groups.of_node[self.chances]
+        return Shares(groups, np.bincount(numbers[numbers != BLANK], minlength=len(groups)), groups.sizes)
 
     def in_words(self) -> str:
         nodes = len(self.graph)

@@ -21,7 +21,7 @@ from knockon.networks.network import NetworkLike, labelled_graph
 from knockon.networks.node_columns import ByNode
 from knockon.networks.observed.adoption_times import check_untimed, observed_adoptions
 
-_JUST_BELOW = 1 - 4 * np.finfo(float).eps  # by more than the rounding of a quotient of two rounded numbers
+_JUST_BELOW = 1 - 1e-14  # by more than the rounding of a quotient to the 15 digits that a spreadsheet keeps
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class Exposure(Facade[ExposureRecord], NetworkResult):
         by_weight = ", by weight," if self._record.network.graph.weighted else ""
         return [
             f"{self.adopters:,} of {counted(nodes, 'node')} ({percent(self.adopters, nodes)}) adopted.",
-            f"Their mean threshold is {percent(self.mean, 1)}: so many of their neighbours{by_weight} went first.",
+            f"Their mean threshold is {percent(self.mean, 1)}, the share of neighbours{by_weight} who went first.",
             f"{unexposed:,} adopted before any neighbour.",
             *self._effect_of_the_unlisted(),
         ]

@@ -6,6 +6,7 @@ import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s
 from knockon._data.results import ResultColumn, interval_columns
+from knockon._data.stated import Stated
 from knockon._kernels.diffusion.each import EachByWords, EachSeed
 from knockon._kernels.diffusion.each_within import EachWithin
 from knockon._kernels.diffusion.runs import LiveEdgeRuns
@@ -19,7 +20,7 @@ from knockon.networks.models.base import Model, Setting, model_sentence
 from knockon.networks.models.spellings import as_simple_contagion, simplest
 from knockon.networks.simulation.experiment import Experiment, tally_of
 from knockon.networks.simulation.extremes import ceilings, highs_from_anywhere, plausible_lows
-from knockon.networks.simulation.intervals import Amount, Interval, Moments, interval_name
+from knockon.networks.simulation.intervals import Interval, Moments, interval_name
 from knockon.networks.simulation.pilot import piloted_for_each
 
 _PROBES_PER_RUN = 0.25  # the most that are made for the intervals,
@@ -108,11 +109,11 @@ class OwnReaches(NetworkResult):
         model, means = self._experiment.model, self._table[0]
         mean, low, high = self._table[:, np.nanargmax(means)].tolist()
         interval = Interval(low, high, self._runs)
-        typical = Amount(float(np.nanmean(means)), interval).out_of(len(means), "node")
+        typical = Stated(float(np.nanmean(means)), interval).out_of(len(means), "node")
         seed, reaches = ("first case", "leads to the infection of") if model.is_outbreak else ("seed", "reaches")
         reach = [
             f"As the only {seed}, a node {reaches} {typical} on average.",
-            f"The most for any one node is {Amount(mean, interval).out_of(len(means))}.",
+            f"The most for any one node is {Stated(mean, interval).out_of(len(means))}.",
         ]
         if not model.is_random:
             return [*reach, model_sentence(model)]

@@ -9,7 +9,9 @@ from operator import add
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s
+from knockon._data.labels.interning import BLANK
 from knockon._data.results import Estimates, ResultColumn
+from knockon._data.stated import SURE_DECIMALS, Stated, in_brackets
 from knockon._kernels.diffusion.runs import LANES
 from knockon._kernels.diffusion.words import score_outcomes
 from knockon._parallel.batches import Job, Total, never, tally_in_threads
@@ -18,12 +20,14 @@ from knockon._support.messages import counted, option
 from knockon._support.progress import progress
 from knockon.errors import InputError
 from knockon.networks.graph import NOBODY
+from knockon.networks.groups import Groups
 from knockon.networks.models.base import Model, Setting
 from knockon.networks.simulation.extremes import ceilings, highs_beyond, plausible_lows
-from knockon.networks.simulation.intervals import FEW_RUNS, Z_95, Amount, Interval, Moments, in_brackets, rough_means
+from knockon.networks.simulation.intervals import FEW_RUNS, Z_95, Interval, Moments, rough_means
 from knockon.networks.simulation.pilot import piloted
 from knockon.networks.simulation.series import Series
 from knockon.networks.simulation.tally import Tally, Traces
+from knockon.networks.worst_off import Shares
 
 BAND = (0.05, 0.95)  # the quantiles around a mean adoption curve
 _LUCKY_SEEDS = 3  # that more of the random seeds fall on the highest degrees is too rare to matter
@@ -85,8 +89,8 @@ class SimulationRecord:
         return {"probability": Estimates(chances, margins), "mean_round": rounds, **times}
 
     @property
-    def reach(self) -> Amount:
-        return Amount(self.reached, self.interval)
+    def reach(self) -> Stated:
+        return Stated(self.reached, self.interval)
 
     def in_words(self) -> str:
         """Return a clause that says how many the seeds reach on average."""
@@ -124,6 +128,14 @@ class SimulationRecord:
         ones = np.ones(len(self.model.graph), np.int64)
         lows, highs = self._limits(self.tally.moments, believers, ones, np.zeros(len(ones), np.int32))
         return Interval(lows.item(), highs.item(), self.runs)
+
+    def shares(self, groups: Groups, is_hurried: bool = False) -> Shares:
+        """Return the mean number of believers in each group, with the two ends of its interval."""
+        numbers = np.where(groups.of_node == BLANK, len(groups), groups.of_node).astype(np.int32)
+        count = len(groups) + 1  # the last is for the nodes without a group
+        figures = self.group_means(numbers, count, is_hurried=is_hurried)
+        means, lows, highs = (column[:-1].round(SURE_DECIMALS) for column in figures)
+        return Shares(groups, means, groups.sizes, self.interval, (lows, highs))
 
     def group_means(
         self, groups: Ids, count: int, values: Int64s | None = None, is_hurried: bool = False

@@ -14,13 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from knockon._data.arrays import Array, Int64s
-from knockon._data.results import Estimates, figure, percent, rounded
-from knockon._support.messages import counted
+from knockon._data.results import Estimates, figure, rounded
 
 Z_95 = 1.96  # standard errors on each side of a 95% interval
 Z_SURE = 3.09  # and on one side, for a confidence of 99.9%
 FEW_RUNS = 30  # fewer say too little of what is plausible, and their histogram has no shape
-_SURE_DECIMALS = 10  # beyond these, a mean shows only the noise of floats
 _FLOAT_NOISE = 1e-9  # an interval that is narrower than this share of its ends has no true width
 
 
@@ -51,55 +49,6 @@ class Interval(NamedTuple):
         down, up = (math.floor, math.ceil) if self.has_width else (round, round)
         low, high = rounded(self.low, places, down), rounded(self.high, places, up)
         return f"{interval_name(self.runs)} {low:,.{places}f} to {high:,.{places}f}"
-
-
-class Amount(NamedTuple):
-    """A number for a summary. It is exact, or else it is a mean and gets the digits that its `interval` has earned.
-
-    Beside other means, it has no more than the `most_places` that they have all earned.
-    """
-
-    value: float
-    interval: Interval | None = None
-    most_places: int = _SURE_DECIMALS
-
-    def __str__(self) -> str:
-        if self.interval is None or not self.interval.has_width:
-            return figure(self.value)
-        return f"{self.value:,.{self._places_for(self.interval)}f}"
-
-    def _places_for(self, interval: Interval) -> int:
-        return min(interval.earned_places, self.most_places) if interval.has_width else interval.earned_places
-
-    @property
-    def as_shown(self) -> float:
-        return float(str(self).replace(",", ""))
-
-    def percent_of(self, whole: float) -> str:
-        """Return the percentage that a reader would work out from the digits, unless those make it all or none."""
-        return percent(self.as_shown if 0 < self.as_shown < whole else round(self.value, _SURE_DECIMALS), whole)
-
-    def out_of(self, whole: float, noun: str = "") -> str:
-        """Return words such as "8 of 9 nodes (88.9%)"."""
-        total = counted(int(whole), noun) if noun else figure(whole)
-        return f"{self} of {total} ({self.percent_of(whole)})"
-
-    def margin(self, when: str = "") -> str:
-        """Return words such as "95% interval 4.1 to 4.6", or "" if there is no interval."""
-        if self.interval is None or self.interval.runs == 1:
-            return ""
-        return f"{self.interval.in_words(self._places_for(self.interval))} {when}".rstrip()
-
-
-def rounded_alike(*amounts: Amount) -> list[Amount]:
-    """Give the means among some amounts the same decimal places, so that they can stand on one line."""
-    earned = [one.interval.earned_places for one in amounts if one.interval is not None and one.interval.has_width]
-    return [one._replace(most_places=min(earned, default=_SURE_DECIMALS)) for one in amounts]
-
-
-def in_brackets(*margins: str) -> str:
-    """Return those of the margins that are not empty, in brackets after a space."""
-    return f" ({'; '.join(filter(None, margins))})" if any(margins) else ""
 
 
 def interval_name(runs: int) -> str:

@@ -17,7 +17,7 @@ from knockon._support.keywords import spelt_out
 from knockon._support.messages import how_to_repeat, option, sentence
 from knockon.errors import InputError
 from knockon.networks.arguments import check_one_start, given_seeds, random_seed_count, seed_and_blocked_ids
-from knockon.networks.by_group import group_counts
+from knockon.networks.by_group import GroupCounts, reported_groups, worst_off_sentence
 from knockon.networks.export import NetworkResult
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import model_sentence
@@ -166,7 +166,8 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
         >>> simulate([(1, 2), (3, 4)], [1], runs=10).by_group(["a", "a", "a", "b"]).to_dict()["mean"]
         [2.0, 0.0]
         """
-        return group_counts(self, self._labelled, groups, self._record)
+        shares = self._record.shares(reported_groups(self._labelled, groups))
+        return GroupCounts(self, shares, [worst_off_sentence(shares, self._record.model)])
 
     def _sentences(self) -> list[str]:
         record, peaks = self._record, self._tally.peaks()
