@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, count, permutations
+from itertools import combinations, count, permutations, product
 
 import networkx as nx
 import numpy as np
@@ -138,8 +138,9 @@ def test_a_search_by_the_clock_spends_the_budget(model, seconds):
 def test_the_summary_names_the_group_its_share_and_the_price():
     network, groups = stars(2, 2)
     summary = choose_seeds(network, 2, fair=groups).summary()
-    assert "the worst-off share is 50% in " in summary
-    assert "'large'; gives up 6 of the widest reach found, 20; proved the fairest possible" in summary
+    assert "The 2 groups fare alike, each with 50%." in summary
+    assert "A choice that ignores fairness reaches 20, which is 6 more." in summary
+    assert "proved the fairest possible" in summary
 
 
 def test_nodes_without_a_group_may_be_chosen_and_count_for_the_reach(noticed):
@@ -230,3 +231,29 @@ def test_each_part_of_the_search_raises_the_least_share(monkeypatch, switched_of
     ]
     monkeypatch.setattr("knockon.choosing.portfolio.PORTFOLIO", stages)
     assert least_share(*job) < 0.98 * with_it
+
+
+@pytest.mark.parametrize("case", range(4))
+def test_seeds_that_gain_only_together_are_found(case):
+    """There are too many choices to try, but the classes are apart, so each can be solved by brute force."""
+    classes = [nx.gnm_random_graph(14, 30, seed=10 * case + at) for at in range(4)]
+
+    def most_reached(graph, count):
+        arcs = dict.fromkeys(graph.to_directed().edges, 1)
+        rule = lambda _, support, total: 2 * support > total  # noqa: E731
+        return max(len(round_by_round(list(graph), arcs, seeds, rule)) for seeds in combinations(graph, count))
+
+    table = [[most_reached(graph, count) for count in range(5)] for graph in classes]
+    splits = [split for split in product(range(5), repeat=4) if sum(split) == 9]
+    fairest = max(min(row[count] for row, count in zip(table, split, strict=True)) for split in splits)
+
+    groups = np.arange(4).repeat(14)
+    chosen = choose_seeds(nx.disjoint_union_all(classes), 9, fair=groups, more_than=True, rng=case)
+    assert min(chosen.by_group(groups).to_dict()["reached"]) == fairest
+
+
+@pytest.mark.parametrize("rng", range(3))
+def test_the_fairest_plan_for_a_school_does_not_depend_on_luck(rng):
+    """A greedy search finds 4 or 5 in each class. A separate annealer found no more than 6 in millions of tries."""
+    chosen = choose_seeds(knockon.read_network(ROOT / "examples/school.csv"), 8, fair="Class", rng=rng)
+    assert min(chosen.by_group("Class").to_dict()["reached"]) >= 6

@@ -26,6 +26,7 @@ from knockon.choosing.solvers.order_annealing import OrderAnnealing
 from knockon.choosing.solvers.partial_order_annealing import PartialOrderAnnealing
 from knockon.choosing.solvers.partition_annealing import PartitionAnnealing
 from knockon.choosing.solvers.putting_back import PuttingBack
+from knockon.choosing.solvers.quota_annealing import QuotaAnnealing
 from knockon.choosing.solvers.reductions import AmongBelievers, Kernelization
 from knockon.choosing.solvers.reseeding import GreedyStarts, Reseeding
 from knockon.choosing.solvers.reverse_greedy import Pruning, Trimming
@@ -167,6 +168,7 @@ PORTFOLIO = [
     Stage(SwapAnnealing(), weight=22),
     Stage(RuinAndRecreate(), weight=16),
     Stage(Maximin(), share=0.63),
+    Stage(QuotaAnnealing(), share=1),
     Stage(SuccessiveHalving(), weight=5),
     Stage(CheaperSets()),
 ]

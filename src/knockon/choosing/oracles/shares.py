@@ -119,9 +119,7 @@ class _UpdatedShares(Shares):
         super().__init__(problem, groups, effort)
         self.option_work = runs * change_work
         self._runs = runs
-        self._scorer = ThresholdOracle(replace(problem, seeds=NOBODY), range(runs), effort.next_key()).scorer(NOBODY)
-        self._scorer.track_groups(self.bins, len(self.group_values))
-        self._scorer.choose_all(problem.seeds)
+        self._scorer = group_scorer(problem, self.bins, range(runs), effort.next_key())
         self._chosen = NOBODY
 
     def _values(self, seeds: Ids, options: Ids) -> Array:
@@ -149,6 +147,14 @@ class _ReplayedShares(Shares):
                 row += self._replayer.values(np.append(seeds, option), self._runs, self.bins, len(row)).sum(axis=1)
         self.effort.spend(len(by_bin) * self.option_work)
         return _with_whole(by_bin) / len(self._runs)
+
+
+def group_scorer(problem: Problem, bins: Ids, runs: range = range(1), key: int = 0) -> Scorer:
+    """Return a scorer of some threshold cascades from the given seeds, which keeps the score of each bin of nodes."""
+    scorer = ThresholdOracle(replace(problem, seeds=NOBODY), runs, key).scorer(NOBODY)
+    scorer.track_groups(bins, int(bins.max()) + 1)
+    scorer.choose_all(problem.seeds)
+    return scorer
 
 
 def _change_to(scorers: Sequence[Scorer], chosen: Ids, seeds: Ids, effort: Effort) -> None:
