@@ -66,38 +66,37 @@ def test_why_a_node_believes_or_not():
     edges = [("a", "z", 0.1), ("b", "z", 0.2), ("c", "z", 0.4), ("a", "b", 1)]
     network = Network.from_edges(edges, directed=True, weight=True)
     assert spread(network, ["a"], blocked=["c"]).why("z").splitlines() == [
-        "z never believes: it falls 0.05 short. In the end it had 0.3 of a total weight of 0.7, and needed 0.35.",
+        "z never believes. In the end, the neighbours who believed weighed 0.3 out of 0.7, and it takes 0.35.",
         "  Believing: a (0.1) and b (0.2)",
         "  Blocked: c (0.4)",
     ]
     cascade = spread(network, ["a"], count=0.3)
-    assert "Tipped by, from round 1: b (0.2)\n  Believed before that: a (0.1)" in cascade.why("z")
+    assert "Convinced by: b (0.2)\n  Believed earlier: a (0.1)" in cascade.why("z")
     assert "seed" in cascade.why("a")
-    assert "nobody influences" in cascade.why("c")
+    assert "nobody to hear it from" in cascade.why("c")
 
 
 @pytest.mark.parametrize(
-    ("weights", "rule", "reason", "needed"),
+    ("weights", "rule", "reason"),
     [
-        ((500, 500), {"more_than": True}, "a tie is not enough", "more than 500"),
-        ((500, 500), {"more_than": True, "threshold": "3/4"}, "it falls 250 short of a tie", "more than 750"),
-        (("1", "1.00000000000000002"), {}, "it falls 1e-17 short", "1"),
-        ((0, 3), {"threshold": 0}, "it has no support", "any weight above 0"),
-        ((0, 0), {}, "its neighbours carry no weight", "any weight above 0"),
-        ((1, 1), {"count": 3}, "the rule asks for more than all its neighbours together", "3"),
+        ((500, 500), {"more_than": True}, "500 out of 1,000, and it takes more than 500."),
+        ((500, 500), {"more_than": True, "threshold": "3/4"}, "500 out of 1,000, and it takes more than 750."),
+        (("1", "1.00000000000000002"), {}, "1 out of 2, and it takes 1. The two figures differ by 1e-17."),
+        ((0, 3), {"threshold": 0}, "0 out of 3, and it takes any weight above 0."),
+        ((0, 0), {}, "0 out of 0, and it takes any weight above 0."),
+        ((1, 1), {"count": 3}, "1 out of 2, and it takes 3. That is more than all the neighbours together."),
     ],
 )
-def test_why_not_at_the_edges_of_the_rule(weights, rule, reason, needed):
+def test_why_not_at_the_edges_of_the_rule(weights, rule, reason):
     network = Network.from_edges([("a", "z"), ("b", "z")], directed=True, weight=list(weights))
     opening = spread(network, ["a"], **rule).why("z").splitlines()[0]
-    assert opening.startswith(f"z never believes: {reason}. ")
-    assert opening.endswith(f"and needed {needed}.")
+    assert opening == f"z never believes. In the end, the neighbours who believed weighed {reason}"
 
 
 def test_a_neighbour_of_no_weight_tips_nobody():
     network = Network.from_edges([("a", "z", 1), ("b", "z", 0)], directed=True, weight=True)
     told = spread(network, ["a", "b"]).why("z").splitlines()
-    assert told[1:] == ["  Tipped by, from round 0: a (1)", "  Carrying no weight: b (0)"]
+    assert told[1:] == ["  Convinced by: a (1)", "  Carrying no weight: b (0)"]
 
 
 def test_a_cycle_is_told_with_its_results():

@@ -8,12 +8,14 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from PIL import Image, ImageSequence
+from scipy.spatial.distance import pdist
 
 import knockon
 from knockon.plots import animation
 from knockon.plots.animation import write_gif
 from knockon.plots.drawing import save_plot
 from knockon.plots.network import NetworkPicture
+from knockon.plots.stress import stress_places
 from tests import inputs, oracles
 from tests.conftest import ROOT
 
@@ -178,7 +180,7 @@ def test_the_seeds_of_a_huge_network_are_drawn_with_those_around_them(model):
 
 
 @pytest.mark.parametrize(
-    ("leaves", "words"), [(3, {"group a", "group b"}), (1100, {"a (1,101)", "b (1,101)", "Somebody 0"})]
+    ("leaves", "words"), [(3, {"group a: 4 of 4", "group b: 4 of 4"}), (1100, {"a (1,101)", "b (1,101)", "Somebody 0"})]
 )
 def test_groups_that_were_planned_apart_are_named(leaves, words):
     stars = named(nx.disjoint_union(nx.star_graph(leaves), nx.star_graph(leaves)))
@@ -291,3 +293,15 @@ def test_two_peaks_give_the_chance_of_a_large_cascade():
     cliques = nx.disjoint_union_all([nx.complete_graph(50), *[nx.path_graph(2)] * 75])
     ax = knockon.plot(knockon.simulate(cliques, random_seeds=1, count=1, rng=1), Figure().add_subplot())
     assert any(text.startswith("large cascades: 2") for text in every_text(ax))
+
+
+def test_a_picture_of_a_choice_gives_each_groups_reach():
+    chosen = knockon.choose_seeds([(1, 2), (1, 3), (4, 5)], 1).by_group([*"aaabb"])
+    assert {"group a: 3 of 3", "group b: 0 of 2"} <= every_text(knockon.plot(chosen, Figure().add_subplot()))
+
+
+@pytest.mark.parametrize("side", [8, 30])
+def test_a_grid_is_laid_out_as_one_with_all_pivots_or_a_few(side):
+    grid = nx.grid_2d_graph(side, side)
+    places = stress_places(nx.to_numpy_array(grid).astype(bool))
+    assert np.corrcoef(pdist(places), pdist(list(grid)))[0, 1] > 0.98

@@ -8,12 +8,10 @@ import pytest
 
 from knockon import InputError
 from knockon.cli.app import app
-from knockon.cli.command import Command
 
 
 def commands_in(command, path=()):
-    if isinstance(command, Command):
-        yield path, command
+    yield path, command
     for name, subcommand in getattr(command, "commands", {}).items():
         yield from commands_in(subcommand, (*path, name))
 

@@ -24,7 +24,10 @@ def seeds_of(result):
 def test_table_summary_and_rounds(command, saved):
     result = command("spread", saved(PATH), "--seeds", "a")
     assert result.out == "node,round,support,needed\na,0,0,1\nb,1,1,1\nc,,1,2\nd,,0,1\ne,,0,1\n"
-    assert result.err.endswith("\n1 seed reaches 2 of 5 nodes (40%), the last in round 1; model: threshold 1/2\n")
+    assert result.err.splitlines()[-2:] == [
+        "1 seed reaches 2 of 5 nodes (40%), the last in round 1.",
+        "Model: threshold 1/2. A node believes once at least half of its neighbours do.",
+    ]
     by_round = command("spread", saved(PATH), "--seeds", "a", "--threshold", "1/3", "--blocked", "e", "--by-round")
     assert by_round.out == "round,new,total\n0,1,1\n1,1,2\n2,1,3\n3,1,4\n"
 
@@ -163,6 +166,23 @@ def test_a_terminal_gets_a_table_and_a_bar_without_markup(saved):
     os.close(terminal)
     assert all(part in shown for part in [b"Reading", b"[/red]", rb"b\x1b[31m"])
     assert b"node,round" not in shown
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs a terminal of a set width")
+def test_a_narrow_terminal_wraps_between_words(command, clone):
+    import termios
+
+    arguments = ["choose-seeds", "examples/school.csv", "--budget", "8", "--by-group", "Class", "--rng", "1"]
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 30))
+    dumb = os.environ | {"TERM": "dumb"}  # which gets no progress bars
+    subprocess.run([sys.executable, "-m", "knockon", *arguments, "-o", "a.csv"], stderr=terminal, env=dumb, check=True)
+    shown = os.read(screen, 4096).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert max(map(len, shown.splitlines())) <= 30
+    assert shown.split() == command(*arguments).err.split()
+    assert "--fair Class" in shown
 
 
 def test_a_repeated_option_keeps_its_last_value_and_says_so(command, saved):

@@ -1,4 +1,4 @@
-"""The field's own tables: counts, contacts, surveys, blank ends, float ids and repeats."""
+"""The field's own tables: counts, contacts, surveys, empty cells, float ids and repeats."""
 
 import random
 from collections import Counter
@@ -158,7 +158,7 @@ def test_a_weighted_list_is_not_one_of_contacts(saved, rows):
         "timestamp,pupil,friend,friend\n9,a,b,c\n8,b,a,\n7,c,,\n6,d,,\n",
     ],
 )
-@allowing("edges join column", "blank end", "seems to hold times", "above the table")
+@allowing("edges join column", "makes no edge", "seems to hold times", "above the table")
 def test_surveys(saved, text):
     network = read_network(saved(text), directed=True)
     assert (network.nodes.tolist(), set(arcs_of(network))) == (list("abcd"), pairs("a-b a-c b-a"))
@@ -189,7 +189,7 @@ def test_two_numbered_columns_are_the_ends_unless_the_user_says_otherwise(saved)
     assert set(arcs_of(read_network(path, directed=True, source="player1", target="player2"))) == pairs("a-b")
 
 
-@allowing("edges join column", "blank end")
+@allowing("edges join column", "makes no edge")
 def test_a_row_gives_its_weight_to_each_nomination_and_needs_none_without_any(saved):
     path = saved("id,friend1,friend2,weight\na,b,c,0.5\nb,,,\nc,,a,2\n")
     arcs = {("b", "a"): 0.5, ("c", "a"): 0.5, ("a", "c"): 2}
@@ -219,10 +219,10 @@ def test_blank_and_missing_ends_are_counted(saved, noticed):
     path = saved("source,target\n1,2\n3,\n,4\n5,-9\n6,-9.0\n")
     network, notices = noticed(read_network, path, missing=-9)
     assert (network.nodes.tolist(), network.edge_count) == (list("123456"), 1)
-    assert "skipped 4 blank ends, the first on line 3" in notices
+    assert "4 cells name nobody, the first on line 3" in notices
 
 
-@allowing("blank end")
+@allowing("makes no edge")
 def test_a_file_in_which_everyone_is_missing(saved):
     with pytest.raises(InputError, match="no edges and no nodes"):
         read_network(saved("1 1\n"), missing=1)
@@ -250,7 +250,7 @@ def test_a_note_below_the_table_is_not_a_lone_node(saved, note):
         ("from,to\nNan,nan\n", "Nan"),
     ],
 )
-@allowing("saved as floats", "was taken as the header", "blank end", "self-loop", "for nobody", "kept apart")
+@allowing("saved as floats", "was taken as the header", "makes no edge", "self-loop", "for nobody", "kept apart")
 def test_ids_saved_as_floats(saved, text, nodes):
     assert read_network(saved(text)).nodes.tolist() == nodes.split()
 

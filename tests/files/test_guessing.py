@@ -155,7 +155,7 @@ def test_a_survey_describes_its_respondents_and_says_which_way_it_was_read(saved
     path = saved(SURVEY.format(""))
     groups = spread(read_network(path), ["Ana Ruiz"], count=1).by_group("Class").to_dict()
     assert groups["reached"] == [2, 1]
-    assert "4 of 4 nominations are returned; two people influence" in command("spread", path, "--top", 1).err
+    assert "if either names the other (4 of 4 nominations are returned)" in command("spread", path, "--top", 1).err
 
 
 def test_seeds_whom_nobody_could_convince_are_told_of(saved):

@@ -26,7 +26,7 @@ FRIENDS, PEOPLE = ROOT / "examples/friends.csv", ROOT / "examples/people.csv"
 def test_the_column_of_nodes_is_found(command, saved, text):
     result = command("choose-seeds", saved(NUMBERS), "--nodes", saved(text, "people"), "--cost", "fee", "--budget", 2)
     assert result.rows == [["node"], ["13"]]
-    assert "at a cost of 1.5" in result.err
+    assert "The choice costs 1.5." in result.err
 
 
 def test_a_header_of_unknown_words_is_no_person(saved):

@@ -98,7 +98,7 @@ def test_typed_cells_of_a_tree(saved):
     assert walk(read_tree(saved(workbook(rows))), sum="km").totals.tolist() == [0, 1.234, 1.734]
 
 
-@allowing("blank end")
+@allowing("makes no edge")
 def test_nan_in_parquet_is_a_blank_end(saved):
     network = read_network(saved(parquet(source=[1e10, 2.0], target=[2.0, float("nan")])))
     assert (network.nodes.tolist(), network.edge_count) == (["2", "10000000000"], 1)
@@ -157,7 +157,7 @@ def ods(gap):
     return stream.getvalue()
 
 
-@allowing("blank end")
+@allowing("makes no edge")
 def test_a_far_cell_in_an_ods_file(saved):
     assert arcs_of(read_network(saved(ods(5)))) == both_ways(["ab"])
     with pytest.raises(InputError, match="sheet 'edges' reaches cell AZ700003, far from"):

@@ -135,7 +135,7 @@ def test_long_files_read_alike_in_both_parsers_and_across_blocks(saved, monkeypa
         text += padding + (delimiter + " " * (rng.random() < 0.01)).join(cells) + "\n"
     assert arcs_of(read_network(saved(text.replace("\n", ending)), directed=True, missing="")) == arcs
     last_line = text.count("\n") + 1
-    with pytest.warns(Notice, match=f"1 blank end, the first on line {last_line};"):
+    with pytest.warns(Notice, match=f"1 cell names nobody, on line {last_line};"):
         read_network(saved((text + f"9999{delimiter}\n").replace("\n", ending)), missing="")
 
 
@@ -222,7 +222,7 @@ def test_notices(saved, text, notice):
     # A zip holds the time at which it was made, and every worker must give a test the same name.
     ids=lambda value: "bytes" if isinstance(value, bytes) else ascii(value)[-25:],
 )
-@allowing("for nobody", "blank end")
+@allowing("for nobody", "makes no edge")
 def test_refusals(saved, content, line, cause):
     with pytest.raises(InputError, match=cause) as caught:
         read_network(saved(content), weight=True)

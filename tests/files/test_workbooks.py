@@ -146,6 +146,13 @@ def test_what_does_not_fit_is_refused_and_the_old_file_stays(saved, columns, cau
     assert {file.name: file.read_text() for file in path.parent.iterdir()} == {"a.xlsx": "old"}
 
 
+def test_a_refused_workbook_leaves_no_picture(command, saved, tmp_path):
+    edges = saved(json.dumps([{"source": "a", "target": "b" * 40_000}]), "long.json")
+    with pytest.raises(InputError, match="32,767 characters"):
+        command("spread", edges, "--seeds", "a", "--plot", "a.html", "-o", "a.xlsx")
+    assert [path.name for path in tmp_path.iterdir()] == ["long.json"]
+
+
 def test_what_just_fits_is_taken(written):
     workbook.check_fit(pa.table({"round": pa.nulls(2**20 - 1, pa.int32())}), Path("a.xlsx"))
     assert values(written(node=["b" * 32_767])) == ["b" * 32_767]
@@ -255,7 +262,7 @@ def test_a_workbook_reads_back_as_its_csv_does(command, writing, reading):
 
 
 def test_every_label_reads_back(command, saved):
-    labels = [*LABELS, *CONTROLS, "'=A1", "''+1"]
+    labels = [*LABELS, *CONTROLS, "'=A1", "''+1", "# 2"]
     star = saved(json.dumps([{"source": "hub", "target": label} for label in labels]), "star.json")
     command("choose-seeds", star, "--directed", "--count", 2, "-o", "own.xlsx")
     command("spread", star, "--directed", "--count", 2, "--seeds-file", "own.xlsx", "-o", "back.json")

@@ -168,7 +168,7 @@ def test_highs_starts_no_threads_beyond_jobs(monkeypatch):
 def test_a_proof_counts_from_the_seeds_that_exist(command, saved):
     edges = "".join(f"{a} {b}\n" for a, b in nx.cycle_graph(100).edges)
     result = command("choose-seeds", saved(edges), "--count", 2, "--prove", "--already", saved("0\n1\n", "have"))
-    assert "49 added to 2" in result.err
+    assert "With 49 added to the 2 given" in result.err
     assert "proved the smallest" in result.err
 
 

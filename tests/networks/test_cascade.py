@@ -226,7 +226,7 @@ def test_conversions_agree():
     assert cascade.to_dict() == cascade.to_arrow().to_pydict() == cascade.to_polars().to_dict(as_series=False) == table
     assert cascade.to_pandas()["round"].tolist() == [0, 1, pd.NA, pd.NA]
     assert cascade.by_round().to_dict() == {"round": [0, 1], "new": [1, 1], "total": [1, 2]}
-    assert cascade.summary() == "1 seed reaches 2 of 4 nodes (50%), the last in round 1; model: threshold 1/2"
+    assert cascade.summary().startswith("1 seed reaches 2 of 4 nodes (50%), the last in round 1. Model: threshold 1/2.")
     assert isinstance(cascade, knockon.Cascade)
 
 

@@ -199,5 +199,5 @@ def test_along_contacts_from_the_command_line(command, saved):
         ["chosen", "1", "2", "2", "2"],
         ["degree", "1", "3", "3", "3"],
     ]
-    assert "for a budget of 1: chosen 2, " in done.err
+    assert "For a budget of 1, the strategy 'chosen' does best, with 2 of 7 nodes" in done.err
     assert "against 4 with nobody blocked" in done.err

@@ -32,7 +32,7 @@ def test_against_counting(seed):
     assert result.adopters == 9
 
 
-@pytest.mark.parametrize("extension", ["csv", "json", "parquet"])
+@pytest.mark.parametrize("extension", ["csv", "json", "parquet", "xlsx"])
 @pytest.mark.parametrize("weights", [False, True])
 def test_thresholds_read_back_with_their_ties(command, saved, extension, weights):
     """Hub (k, d) has d neighbours, of whom k adopted before it."""
@@ -197,10 +197,12 @@ def test_nominees_without_a_row_are_accounted_for(command, saved, weight):
     people = saved("node,when\na,1\nb,2\nc,\n", "people.csv")
     arguments = ["--directed", "--reverse", "--nodes", people, "--adopted", "when", *weight]
     inside = "source,target,w\nb,a,0.5\nb,c,0.5\n"
-    assert command("exposure", saved(inside), *arguments).err.endswith("0.2500; 1 did so before any neighbour\n")
-    summary = command("exposure", saved(inside + "b,x,0.25\nb,y,0.75\n"), *arguments).err.splitlines()[-1]
-    assert "mean threshold of 0.1250" in summary
-    assert summary.endswith("2 nodes with no row count as never adopting; without such nodes, the mean is 0.2500")
+    summary = command("exposure", saved(inside), *arguments).err
+    assert "mean threshold is 25%" in summary
+    assert summary.endswith("1 adopted before any neighbour.\n")
+    summary = command("exposure", saved(inside + "b,x,0.25\nb,y,0.75\n"), *arguments).err
+    assert "mean threshold is 12.5%" in summary
+    assert summary.endswith("2 nodes with no row count as never adopting; without such nodes, the mean is 25%.\n")
 
 
 READ_BACK = {

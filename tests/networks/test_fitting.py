@@ -368,8 +368,9 @@ def test_the_flags_can_be_pasted(command, saved):
     options = [edges, "--nodes", nodes, "--adopted", "when", "--step", "1mo"]
     result = command("fit", *options, "--until", "2024-03")
     assert [row[0] for row in result.rows] == ["term", "outside", "probability"]
-    assert "the forecast of 1 later period" in result.err
-    assert "for 3 rounds" in command("simulate", edges, "--seeds", "a", *result.err.split("to use it:")[1].split()).err
+    assert "The forecast of 1 later period" in result.err
+    flags = result.err.partition("\nPass ")[2].partition(" to plan")[0].split()
+    assert "after 3 rounds" in command("simulate", edges, "--seeds", "a", *flags).err
     assert command("fit", *options, "--by-round").rows[0] == ["time", "observed", "mean", "low", "high"]
 
 

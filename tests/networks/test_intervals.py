@@ -45,7 +45,7 @@ def covered(intervals, mean):
 
 
 def printed_interval(summary):
-    return tuple(float(end.replace(",", "")) for end in re.search(r"interval (\S+) to (\S+)\)", summary).groups())
+    return tuple(float(end.replace(",", "")) for end in re.search(r"interval (\S+) to ([^\s)]+)", summary).groups())
 
 
 @pytest.mark.parametrize("runs", [30, 1000])
@@ -212,5 +212,5 @@ def test_blockers_come_with_precise_means_and_their_intervals():
 
 def test_a_mean_value_has_an_interval_too():
     chosen = choose_blockers(nx.star_graph(20), [0], 2, value=[3] * 21, model="independent", probability=0.5, rng=1)
-    low, high = printed_interval(chosen.summary().partition("in value")[2])
+    low, high = printed_interval(chosen.summary().partition("The value reached")[2])
     assert low < 33 < high < low + 1.2

@@ -1,6 +1,7 @@
 """The random models, against enumeration of everything that chance could do."""
 
 import random
+import re
 import runpy
 from fractions import Fraction
 
@@ -139,7 +140,7 @@ def test_a_fixed_rule_with_a_deadline(seed, deadline):
 
 
 def test_why_tells_of_the_deadline():
-    assert "does not believe by round 1: it would from round 2" in spread(nx.path_graph(4), [0], rounds=1).why(2)
+    assert "With more time, 2 would believe from round 2." in spread(nx.path_graph(4), [0], rounds=1).why(2)
 
 
 @pytest.mark.parametrize(("a", "b"), [(2, 5), (0.5, 0.5), (0.02, 3), (300, 4000), (1, 1)])
@@ -164,7 +165,7 @@ def test_own_values_leave_the_plain_rule_for_the_others(command, saved):
     network, own = saved("source,target\nhub,a\nhub,b\nhub,c\n"), saved("node,threshold\nhub,1/3\n", "own.csv")
     result = command("spread", network, "--seeds", "a", "--thresholds", own, "--count", 2)
     assert [row[3] for row in result.rows[1:]] == ["2", "2", "2", "1"]
-    assert result.err.endswith("model: own thresholds, and count 2 for 3 nodes without one\n")
+    assert "Model: own thresholds, and count 2 for 3 nodes without one." in result.err
 
 
 @pytest.mark.parametrize(
@@ -192,7 +193,7 @@ def test_weights_that_look_like_probabilities_get_a_notice_and_can_stand(command
     assert scaled.rows[2][1] == "1"
     standing = command("simulate", path, "--seeds", "a", "--model", "linear", "--probability", "weight", "--rng", 1)
     assert float(standing.rows[2][1]) == pytest.approx(0.1, abs=0.03)
-    assert standing.err.endswith("model: linear threshold with the weights as probabilities\n")
+    assert "Model: linear threshold with the weights as probabilities." in standing.err
     with pytest.warns(Notice, match="weights were not used"):
         simulate(Network.from_edges([(0, 1, 5)], weight=True), [0], model="independent", probability=0.5)
 
@@ -240,8 +241,10 @@ def test_spread_refuses_a_distribution():
 def test_two_peaks_are_told_and_one_is_not():
     cliques = nx.disjoint_union_all([nx.complete_graph(50), *[nx.path_graph(2)] * 75])
     result = simulate(cliques, random_seeds=1, count=1, runs=4000, rng=1)
-    share = 100 * result.probabilities[0]
-    assert f"{share:.4g}% of runs become large cascades of about 50, and the rest stop at about 2" in result.summary()
+    told = re.search(
+        r"(\S+)% of runs become large cascades of about 50, and the rest stop at about 2", result.summary()
+    )
+    assert float(told[1]) == pytest.approx(100 * result.probabilities[0], abs=0.051)
     assert "large" not in simulate(nx.path_graph(200), random_seeds=20, model="linear", rng=1).summary()
 
 

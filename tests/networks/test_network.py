@@ -89,7 +89,7 @@ def test_opposite_edges_stay_apart_only_when_directed():
 
 
 def test_a_self_loop_is_dropped_with_a_notice_at_the_callers_line():
-    with pytest.warns(Notice, match="dropped 1 self-loop$") as caught:
+    with pytest.warns(Notice, match="dropped 1 self-loop,") as caught:
         assert spread([(1, 1), (1, 2)], [2]).rounds.tolist() == [1, 0]
     assert caught[0].filename == __file__
 

@@ -83,11 +83,11 @@ def test_an_absent_end_is_no_node(noticed, absent):
     for edges in (rows, pd.DataFrame(rows, dtype=object), np.array(rows, object)):
         network, notices = noticed(Network.from_edges, edges)
         assert (network.nodes.tolist(), network.edge_count) == (["a", "b", "c"], 1)
-        assert "skipped 1 blank end, the first on row 1" in notices
+        assert "1 cell names nobody, on row 1" in notices
     assert rank([*rows, ("b", "c")]).players.tolist() == ["a", "b", "c"]
 
 
-@allowing("edges join column", "blank end")
+@allowing("edges join column", "makes no edge")
 def test_a_survey_whose_gaps_made_floats_of_the_ids():
     survey = pd.DataFrame({"id": [1, 2, 3], "friend1": [2, 4, None], "friend2": [-9, None, None]})
     network = Network.from_edges(survey, directed=True, missing=[-9])

@@ -202,8 +202,8 @@ def test_a_neighbour_weighs_what_its_contacts_so_far_as_a_believer_weigh(repeats
     assert cascade.rounds.tolist() == [rounds.get(node, -1) for node in NODES]
     assert cascade.support.tolist() == [float(support[node]) for node in NODES]
     for node in set(rounds) - {0}:
-        assert f"It had {float(support[node]):g} of" in cascade.why(node)
-        assert "Tipped by a contact with" in cascade.why(node)
+        assert f"weighed {float(support[node]):g} out of" in cascade.why(node)
+        assert "Convinced on meeting" in cascade.why(node)
 
 
 @pytest.mark.parametrize(("repeats", "chance"), [("max", 2 / 4), ("sum", 3 / 4)])

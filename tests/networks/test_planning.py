@@ -207,5 +207,5 @@ def test_already_adds_to_seeds_that_exist(command, saved):
     network, have = saved("source,target\na,b\nc,d\n"), saved("node\na\n", "have.csv")
     result = command("choose-seeds", network, "--already", have)
     assert result.rows == [["node"], ["c"]]
-    assert "1 added to 1: 2 seeds reach all 4 nodes" in result.err
+    assert "With 1 added to the 1 given, 2 seeds reach all 4 nodes" in result.err
     assert spread(STAR, choose_seeds(STAR, already=["hub"])).reached == 0

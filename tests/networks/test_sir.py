@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 from collections import defaultdict
 from functools import cache
 
@@ -212,7 +213,8 @@ def test_thresholds_along_contacts_against_stepping(seed):
     cascade = spread(network, [0, 1], blocked=[7], **rule)
     assert cascade.rounds.tolist() == [rounds.get(node, -1) for node in nodes]
     assert cascade.support.tolist() == [sum(counted[node].values()) for node in nodes]
-    assert all(f"had {cascade.support[node]:g} of" in cascade.why(node) for node in nodes[2:] if needs[node])
+    for node in filter(needs.__getitem__, nodes[2:]):
+        assert re.search(rf"(had met|weighed) {cascade.support[node]:g} (out )?of", cascade.why(node))
 
     choices = [some for size in range(9) for some in itertools.combinations(nodes, size)]
     reaches = {some: len(by_contacts(contacts, needs, some)[0]) for some in choices}

@@ -76,7 +76,7 @@ def test_the_commands(command, saved):
     assert result.out == "round,time,new,total\n0,20,1,1\n1,20,1,2\n2,40,0,2\n3,60,1,3\n"
     why = command("spread", path, "--time", 1, "--count", 1, "--seeds", "a", "--why", "c").out
     assert "from round 3 (time 60)" in why
-    assert "Tipped by a contact with: b" in why
+    assert "Convinced on meeting: b" in why
     sir = [path, "--time", 1, "--model", "sir", "--probability", 1, "--rng", 1]
     assert command("simulate", *sir, "--seeds", "a", "--by-round").rows[0][-1] == "spreading"
     assert command("simulate", *sir, "--step", 20, "--outside", 0.1, "--rounds", 2).rows[0][-1] == "mean_time"

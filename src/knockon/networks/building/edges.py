@@ -117,8 +117,10 @@ def _report_blanks(ends: Sequence[Ids], origin: Origin) -> None:
     blanks = np.sum([column == BLANK for column in ends], axis=0)
     row = first_true(blanks > 0)
     if row is not None:
-        where = f", the first on {origin.place(row)}" if origin.numbered else ""
-        cells_name = counted(int(blanks.sum()), "cell names", "cells name")
+        count = int(blanks.sum())
+        first = "the first " if count > 1 else ""
+        where = f", {first}on {origin.place(row)}" if origin.numbered else ""
+        cells_name = counted(count, "cell names", "cells name")
         origin.notify(f"{cells_name} nobody{where}; such a cell makes no edge, but the rest of its row is kept")
 
 
