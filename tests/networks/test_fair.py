@@ -234,7 +234,7 @@ def test_each_part_of_the_search_raises_the_least_share(monkeypatch, switched_of
 
 
 @pytest.mark.parametrize("case", range(4))
-def test_seeds_that_gain_only_together_are_found(case):
+def test_a_search_over_separate_classes_equals_brute_force(case):
     """There are too many choices to try, but the classes are apart, so each can be solved by brute force."""
     classes = [nx.gnm_random_graph(14, 30, seed=10 * case + at) for at in range(4)]
 

@@ -234,7 +234,7 @@ class Model(ABC):
         clauses = [self.behaviour]
         if self.graph.contacts is not None:
             step = self.graph.contacts.timeline.step_in_words
-            clauses.append(f"it follows the contacts in the order of their times, in rounds of {step}")
+            clauses.append(f"time passes in rounds of {step}")
         if self.rounds is not None:
             clauses.append(f"the count stops after {counted(self.rounds, 'round')}")
         return sentence("; ".join(clauses))
