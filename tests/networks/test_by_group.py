@@ -99,3 +99,8 @@ def test_a_search_names_the_class_that_it_leaves_out_and_the_advice_helps(comman
     assert "To reach the groups more evenly, pass --fair Class." in widest.err
     least = [float(re.search(r"Class \w+ is worst off: .*\((.*)%", done.err)[1]) for done in (widest, fair)]
     assert least[1] > least[0]
+
+
+def test_a_groups_mean_has_at_most_two_decimals():
+    result = simulate(nx.path_graph(3), [0], model="independent", probability=0.1, runs=100_000, rng=1)
+    assert "Group b is worst off: 0.11 of 2 (5.5%) on average." in result.by_group([*"abb"]).summary()

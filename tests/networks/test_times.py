@@ -163,3 +163,9 @@ def test_a_timedelta_is_a_length_of_time(hour):
 def test_what_ignores_the_order_says_so():
     with pytest.raises(InputError, match="without `time`"):
         exposure(timed([1, 2, 3]), {"a": 1, "b": 2})
+
+
+@pytest.mark.parametrize(("flags", "length"), [(["--time-unit", "s"], "20s"), ([], "20 in the units of the times")])
+def test_a_summary_gives_the_length_of_a_round_with_its_unit(command, saved, flags, length):
+    contacts = saved("source,target,t\na,b,20\nb,c,40\n")
+    assert f"a round lasts {length}." in command("spread", contacts, "--time", "t", "--seeds", "a", *flags).err

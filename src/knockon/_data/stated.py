@@ -64,7 +64,7 @@ class Stated(NamedTuple):
 def rounded_alike(*numbers: Stated) -> list[Stated]:
     """Give the means among some numbers the same decimal places, so that they can stand on one line."""
     earned = [one.interval.earned_places for one in numbers if one.interval is not None and one.interval.has_width]
-    return [one._replace(most_places=min(earned, default=SURE_DECIMALS)) for one in numbers]
+    return [one._replace(most_places=min([one.most_places, *earned])) for one in numbers]
 
 
 def in_brackets(*margins: str) -> str:

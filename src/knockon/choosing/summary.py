@@ -1,11 +1,12 @@
 """The summary of a choice: what it reaches, who is worst off, what it costs, and how good it is known to be."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from knockon._data.results import figure
-from knockon._data.stated import Stated, in_brackets, rounded_alike
+from knockon._data.stated import SURE_DECIMALS, Stated, in_brackets, rounded_alike
 from knockon._support.messages import counted, how_to_repeat, option, sentence
 from knockon.choosing.record import ChoiceRecord, Fairness
 from knockon.choosing.replay import Replay
@@ -121,6 +122,8 @@ def _fairness(record: ChoiceRecord, fairness: Fairness, value: Stated) -> list[s
     groups, values = fairness.groups, record.plan.values
     reached, totals = (np.array(groups.totals(values.whole * part)) for part in (record.replay.chances, 1))
     shares = Shares(groups, values.all_as_typed(reached), values.all_as_typed(totals), value.interval)
+    if values.was_given:  # which may be on any scale
+        shares = replace(shares, most_places=SURE_DECIMALS)
     verdict = "reached least" if record.plan.model.is_outbreak else "worst off"
     worst_off = shares.worst_off(verdict=verdict, fate=" in value" if values.was_given else "")
 

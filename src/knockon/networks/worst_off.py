@@ -9,6 +9,7 @@ from knockon._data.stated import Stated, Uncertainty
 from knockon._support.messages import counted, joined, sentence
 from knockon.networks.groups import Groups
 
+GROUP_PLACES = 2  # a finer part of a person tells a reader nothing
 _MOST_NAMED = 3  # groups that tie; more are counted
 _SAME_SHARE = 1e-9  # shares that differ by less than this part of themselves differ only by the error of floats
 
@@ -25,6 +26,7 @@ class Shares:
     totals: Array
     overall: Uncertainty | None = None
     ends: tuple[Array, Array] | None = None
+    most_places: int = GROUP_PLACES
 
     @property
     def shares(self) -> Array:
@@ -57,7 +59,7 @@ class Shares:
         return sentence(words + after + self._too_close(tied))
 
     def _reach(self, group: int) -> Stated:
-        return Stated(self.reached[group].item(), self.overall)
+        return Stated(self.reached[group].item(), self.overall, self.most_places)
 
     def _with_count(self, group: int) -> str:
         return f"{self.groups.title(group)} ({self._reach(group)} of {Stated(self.totals[group].item())})"

@@ -7,8 +7,8 @@ import numpy as np
 
 from knockon._data.arrays import Array, Ids
 from knockon._data.labels.interning import BLANK
+from knockon._data.stated import rounded_alike
 from knockon._language import tr
-from knockon.choosing.replay import Replay
 from knockon.networks.models.threshold import CascadeRecord
 from knockon.pages.names import UNDRAWN, Names
 from knockon.pages.subject import Subject
@@ -114,13 +114,12 @@ def group_rows(subject: Subject, names: Names) -> list[GroupRow]:
     worst_first = np.argsort(-shares if subject.is_reach_harm else shares, kind="stable")[:_MOST_ROWS]
     chosen = groups.totals(np.isin(subject.network.everyone(), last.chosen))
     return [
-        GroupRow(
-            names.of_group(at), int(chosen[at]), [_reach(one.replay, groups.members[at]) for one in subject.panels]
-        )
+        GroupRow(names.of_group(at), int(chosen[at]), _reaches(subject, groups.members[at]))
         for at in worst_first.tolist()
     ]
 
 
-def _reach(replay: Replay, members: Ids) -> Reach:
-    reached = reach_in(replay, members)
-    return Reach(reached.value / len(members), reached.out_of(len(members)))
+def _reaches(subject: Subject, members: Ids) -> list[Reach]:
+    """Return a group's reach in each panel."""
+    reaches = rounded_alike(*(reach_in(panel.replay, members) for panel in subject.panels))
+    return [Reach(reached.value / len(members), reached.out_of(len(members))) for reached in reaches]

@@ -10,6 +10,7 @@ from knockon.choosing.replay import Replay
 from knockon.networks.graph import Graph
 from knockon.networks.groups import Groups
 from knockon.networks.models.threshold import CascadeRecord
+from knockon.networks.worst_off import GROUP_PLACES
 from knockon.plots.style import Title, label
 
 
@@ -54,7 +55,7 @@ def of_round(graph: Graph, number: int, believers: int) -> str:
 
 def reach_in(replay: Replay, members: Ids) -> Stated:
     """Return how many of these nodes believe, or how many do on average, with the digits that the summary gives."""
-    return replay.reach._replace(value=replay.chances[members].sum().item())
+    return Stated(replay.chances[members].sum().item(), replay.reach.interval, GROUP_PLACES)
 
 
 def of_group(replay: Replay, groups: Groups, number: int) -> str:

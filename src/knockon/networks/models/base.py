@@ -233,8 +233,7 @@ class Model(ABC):
         """One plain sentence that says how the spread goes, with the length of a round and any deadline."""
         clauses = [self.behaviour]
         if self.graph.contacts is not None:
-            step = self.graph.contacts.timeline.step_in_words
-            clauses.append(f"time passes in rounds of {step}")
+            clauses.append(f"a round lasts {self.graph.contacts.timeline.round_length}")
         if self.rounds is not None:
             clauses.append(f"the count stops after {counted(self.rounds, 'round')}")
         return sentence("; ".join(clauses))

@@ -202,6 +202,14 @@ class Timeline:
         return f"{_decimal(self.step / UNITS[unit])}{unit}"
 
     @property
+    def round_length(self) -> str:
+        """The length of a round, for a reader who has not seen the file."""
+        if self.kind is not Kind.NUMBERS or self.in_months:
+            return self.step_in_words
+        unit = next((name for name, seconds in UNITS.items() if seconds == self.unit), " in the units of the times")
+        return self.step_in_words + unit
+
+    @property
     def in_words(self) -> str:
         start = timedelta(seconds=float(self.start)) if self.kind is Kind.CLOCKS else self.times(np.array([1]))[0]
         return f"rounds of {self.step_in_words} from {start}"
