@@ -305,3 +305,8 @@ def test_a_grid_is_laid_out_as_one_with_all_pivots_or_a_few(side):
     grid = nx.grid_2d_graph(side, side)
     places = stress_places(nx.to_numpy_array(grid).astype(bool))
     assert np.corrcoef(pdist(places), pdist(list(grid)))[0, 1] > 0.98
+
+
+def test_the_legend_of_a_product_does_not_pass_it_off_as_the_column():
+    tree = {"node": [*"ab"], "parent": [None, "a"], "pass": [0.9, 0.5]}
+    assert "product 0.45" in every_text(knockon.plot(knockon.walk(tree, product="pass"), Figure().add_subplot()))

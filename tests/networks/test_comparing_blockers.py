@@ -201,3 +201,11 @@ def test_along_contacts_from_the_command_line(command, saved):
     ]
     assert "For a budget of 1, the strategy 'chosen' does best, with 2 of 7 nodes" in done.err
     assert "against 4 with nobody blocked" in done.err
+
+
+def test_the_summary_says_whom_each_strategy_takes_and_the_means_have_no_noise():
+    model = {"model": "independent", "probability": 0.8, "rng": 1}
+    result = compare_blockers(nx.karate_club_graph().edges, [5], 2, rankings={"cluster": {9: 5.5, 12: 0.5}}, **model)
+    assert "Strategy 'friend' (neighbours of random nodes) gives " in result.summary()
+    assert "Strategy 'cluster' gives " in result.summary()
+    assert all(mean == round(mean, 3) for mean in result.to_dict()["mean"])

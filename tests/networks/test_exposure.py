@@ -199,7 +199,7 @@ def test_nominees_without_a_row_are_accounted_for(command, saved, weight):
     inside = "source,target,w\nb,a,0.5\nb,c,0.5\n"
     summary = command("exposure", saved(inside), *arguments).err
     assert "mean threshold is 25%" in summary
-    assert summary.endswith("1 adopted before any neighbour.\n")
+    assert summary.endswith("1 node adopted before any neighbour.\n")
     summary = command("exposure", saved(inside + "b,x,0.25\nb,y,0.75\n"), *arguments).err
     assert "mean threshold is 12.5%" in summary
     assert summary.endswith("2 nodes with no row count as never adopting; without such nodes, the mean is 25%.\n")

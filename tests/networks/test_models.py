@@ -253,3 +253,8 @@ def test_mixed_thresholds_set_off_cascades_where_a_fixed_one_does_not(capsys):
     fixed, mixed = (float(line.split()[-1].rstrip("%")) for line in capsys.readouterr().out.splitlines()[1:])
     assert fixed == 0
     assert mixed > 50
+
+
+def test_the_summary_of_each_names_the_node_that_reaches_most():
+    summary = simulate([("a", "hub"), ("b", "hub"), ("c", "hub")], each=True, threshold="1/2").summary()
+    assert "The most is 4 of 4 (100%), from 'hub'." in summary

@@ -1,6 +1,7 @@
 """Candidates, costs, values, deadlines, groups and their mixes, under every model."""
 
 import pickle
+import re
 
 import networkx as nx
 import numpy as np
@@ -209,3 +210,26 @@ def test_already_adds_to_seeds_that_exist(command, saved):
     assert result.rows == [["node"], ["c"]]
     assert "With 1 added to the 1 given, 2 seeds reach all 4 nodes" in result.err
     assert spread(STAR, choose_seeds(STAR, already=["hub"])).reached == 0
+
+
+@pytest.mark.parametrize("model", [{"count": 1}, {"model": "sir", "probability": 0.5, "rng": 1}])
+def test_blockers_that_only_fill_the_budget_are_told_of(model):
+    ring = nx.cycle_graph(12)
+    assert re.search("2 blockers are enough: .* near the other 3", choose_blockers(ring, [0], 5, **model).summary())
+    assert "enough" not in choose_blockers(ring, [0], 2, **model).summary()
+    assert "enough" not in choose_blockers(ring, budget=5, random_seeds=1, effort=0.01, **model).summary()
+
+
+def test_a_form_with_its_timestamp_and_a_spanish_consent(command, saved):
+    rows = ["Ana,Sí,Bea,Cruz", "Bea,No,Ana,Dan", "Cruz,si,Ana,", "Dan,No,Bea,Cruz"]
+    stamped = [f"2024-03-04 09:1{at}:07,{row}" for at, row in enumerate(rows)]
+    form = saved("\n".join(["Timestamp,Name,Consent,Friend 1,Friend 2", *stamped]))
+    done = command("choose-seeds", form, "--budget", 2, "--candidates", "Consent")
+    assert done.rows[1:] == [["Ana"], ["Cruz"]]
+    assert "note:" not in done.err
+
+
+def test_only_commands_with_random_seeds_offer_them(process, saved):
+    edges = saved("source,target\na,b\n")
+    assert b"--random-seeds K" in process("choose-blockers", edges, "--budget", 1).stderr
+    assert b"--random-seeds" not in process("spread", edges).stderr

@@ -112,7 +112,7 @@ def test_own_tests_come_first(tmp_path):
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"a.txt": "1 1"}, "not a folder with .in files"),
+        ({"a.txt": "1 1"}, "no .in files"),
         ({"a.in": "1\n2"}, "a.in, line 2: pasture 2 is out of range"),
         ({"a.in": "1 1", "a.ans": "1"}, "a.ans: this answer is wrong"),
     ],

@@ -51,7 +51,7 @@ def test_a_demanded_framing_holds_for_the_whole_folder(suite):
 
 
 def test_a_folder_without_tests_is_not_valid(tmp_path):
-    with pytest.raises(InputError, match="not a folder with"):
+    with pytest.raises(InputError, match="files were found"):
         validate("rumor", tmp_path)
 
 

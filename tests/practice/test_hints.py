@@ -46,7 +46,7 @@ def test_a_crash_in_python_gets_its_cause(saved):
     ("opening", "hint"),
     [
         ('freopen("slowdown.in", "r", stdin);', "It opens the file 'slowdown.in'"),
-        ('#ifndef ONLINE_JUDGE\nfreopen("slowdown.in", "r", stdin);\n#endif', "It never ends"),
+        ('#ifndef ONLINE_JUDGE\nfreopen("slowdown.in", "r", stdin);\n#endif', "an endless loop"),
     ],
 )
 def test_a_tiny_input_is_not_blamed_on_speed(saved, opening, hint):

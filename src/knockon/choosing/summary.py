@@ -33,7 +33,7 @@ def choice_sentences(record: ChoiceRecord) -> list[str]:
     if plan.groups.were_given:
         groups = counted(len(plan.groups), "group")
         sentences.append(f"The plan treats {groups} separately, each with only its own edges.")
-    sentences += _uninfluenced_seeds(record)
+    sentences += _uninfluenced_seeds(record) if record.before is None else _idle_blockers(record)
     if isinstance(record.replay, SimulationRecord):
         sentences.append(record.replay.runs_sentence if record.before is None else _runs(record.before, record.replay))
     sentences += [_verdict(record), model_sentence(plan.model)]
@@ -145,6 +145,23 @@ def _uninfluenced_seeds(record: ChoiceRecord) -> list[str]:
     was, them = ("was", "it") if count == 1 else ("were", "them")
     cause = f"nobody influences {them}, as when a respondent names nobody"
     return [f"{model.seeds_in_words(count)} {was} needed only because {cause}."]
+
+
+def _idle_blockers(record: ChoiceRecord) -> list[str]:
+    """Tell of the blockers that only fill the budget, since nobody who could pass it to them is ever reached."""
+    plan = record.plan
+    if plan.random_seeds or not plan.model.needs_seeds:
+        return []  # a blocker could then be a first case
+    outgoing = plan.model.graph.outgoing
+    exposed = outgoing.neighbours[(record.replay.chances > 0).repeat(outgoing.lengths)]
+    needed = int(np.isin(record.nodes, exposed).sum())
+    if needed == len(record.nodes):
+        return []
+    never = "in no run did the spread come" if plan.is_random else "the spread never comes"
+    if not needed:
+        return [f"No blocker is needed: {never} near one."]
+    enough, idle = counted(needed, "blocker is", "blockers are"), len(record.nodes) - needed
+    return [f"{enough} enough: {never} near the other {idle:,}."]
 
 
 def _verdict(record: ChoiceRecord) -> str:

@@ -101,9 +101,10 @@ def _seeds(seeds: SeedOptions, network: LabelledGraph, layout: TableOptions) -> 
     if seeds.seeds or seeds.seeds_file is not None:
         return _nodes(seeds.seeds, seeds.seeds_file, network.labels, layout)
     if network.spreaders is None:
-        raise click.UsageError(
-            "say who starts the rumour: --seeds A,B or --seeds-file FILE or --top K or --seeds-column COL"
-        )
+        ways = ["--seeds A,B", "--seeds-file FILE", "--top K", "--seeds-column COL"]
+        if "random_seeds" in click.get_current_context().params:
+            ways.append("--random-seeds K if it could be anyone")
+        raise click.UsageError(f"say who starts the rumour: {' or '.join(ways)}")
     return network.spreaders.values
 
 

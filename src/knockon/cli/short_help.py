@@ -25,6 +25,7 @@ _THRESHOLD = {"--threshold SHARE": "The share of neighbours that convinces; 1/2 
 _CHANCE = {
     "--model NAME": "independent or sir, if it spreads by chance.",
     "--probability P": "The chance of passing it on, such as 0.1.",
+    "--recovery R": "Under sir, the chance of recovering in each round.",
 }
 _NODES = {"--nodes FILE": "A table about the people, with a row for each."}
 _SURVEY = {"--directed --reverse": "In a survey: people follow those whom they named."}

@@ -33,7 +33,7 @@ from knockon.networks.labelled import LabelledGraph
 # node in the network's order.
 ByNode: TypeAlias = str | Mapping[Any, object] | Iterable[object] | ArrowStream
 
-YES = ("1", "yes", "y", "true", "t", "x")
+YES = ("1", "yes", "y", "true", "t", "x", "sí", "si")
 NO = ("0", "no", "n", "false", "f", *NO_VALUE)
 
 

@@ -188,10 +188,12 @@ class TreePicture:
         """Add a legend or a colour bar to the axes, and return each drawn node's colour."""
         keys = []
         if is_marked.any():
-            keys.append(key(f"has {source}" if (source := self._walk.main.source) else "mark", "^", RED))
+            keys.append(key(f"has a value of {source}" if (source := self._walk.main.source) else "mark", "^", RED))
         if not has_total.all():
             keys.append(key(tr("no arrival"), "o", "white", GREY))
-        measure = (self._walk.main.source or "total") if self._walk.arrivals is None else tr("passed")
+        measure = "product" if self._walk.main.kind == "product" else "total"
+        if self._walk.arrivals is not None:
+            measure = tr("passed")
         colours = np.full((len(totals), len(_FAINT)), _FAINT)
         colours[has_total] = style.colour_scale(ax, totals[has_total], measure, keys)
         return colours

@@ -17,7 +17,7 @@ def inputs_in(folder: Path) -> list[Path]:
     """List the .in files in or below a folder. It is an error if there are none."""
     paths = sorted(path for path in folder.rglob("*.in") if not path.is_dir())
     if not paths:
-        raise InputError(tr("this is not a folder with .in files"), str(folder))
+        raise InputError(tr("no .in files were found there"), str(folder))
     return paths
 
 

@@ -48,7 +48,7 @@ def hints_for(record: CheckRecord, launch: Launch, suite: list[Recipe]) -> Itera
     elif failed.verdict == LATE:
         is_stuck = failed.run.crash and len(failed.text) <= _TINY_BYTES
         if is_stuck:
-            yield tr("It never ends: look for an endless loop or a failed read.")
+            yield tr("It was stopped on a tiny input: look for an endless loop, a failed read or a slow start.")
         else:
             yield tr("It was too slow.")
 

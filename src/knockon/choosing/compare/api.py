@@ -166,4 +166,5 @@ def _held(contest: Contest, whole_job: Effort, rng: int, chosen_noun: str) -> Co
     if effort.is_interrupted:
         state = f"it has the best {chosen_noun} that were found, and may have fewer runs"
         notify(f"the comparison was interrupted; {state}")
-    return Comparison(ComparisonRecord(plan, _names(contest.others), curves, rng, effort.is_timed))
+    meanings = ["knockon's choice", *(other.meaning for other in contest.others)]
+    return Comparison(ComparisonRecord(plan, _names(contest.others), meanings, curves, rng, effort.is_timed))

@@ -9,7 +9,7 @@ import pyarrow as pa
 from knockon._data.arrays import Array
 from knockon._data.facade import Facade
 from knockon._data.results import Result, ResultColumn, figure, interval_columns
-from knockon._data.stated import Stated, rounded_alike
+from knockon._data.stated import SURE_DECIMALS, Stated, in_brackets, rounded_alike
 from knockon._support.messages import counted, how_to_repeat, joined
 from knockon.choosing.action import BLOCKING
 from knockon.choosing.compare.curves import Curves
@@ -20,13 +20,14 @@ from knockon.networks.simulation.intervals import FEW_RUNS, Interval
 
 @dataclass(frozen=True)
 class ComparisonRecord:
-    """This holds the curves of a comparison, with the names of their `strategies`.
+    """This holds the curves of a comparison, with the names of their `strategies` and any `meanings` of those.
 
     A comparison `was_timed` if the clock or Ctrl-C ended it, so that its `rng` may not repeat it.
     """
 
     plan: Plan
     strategies: list[str]
+    meanings: list[str]
     curves: Curves
     rng: int
     was_timed: bool
@@ -78,9 +79,7 @@ class Comparison(Facade[ComparisonRecord], Result):
         winners = [best, *(at for at in rest if reaches[at].value == reaches[best].value)]
         others = [at for at in rest if at not in winners]
         sentences = [self._answer([names[at] for at in winners], reaches[best], without_budget)]
-        if others:
-            rest_in_words = [f"{reaches[at]} ({record.strategies[at]})" for at in others]
-            sentences.append(f"The others give {joined(rest_in_words)}.")
+        sentences += [f"Strategy {names[at]}{in_brackets(record.meanings[at])} gives {reaches[at]}." for at in others]
         if close := [names[at] for at in others if record.do_intervals_overlap(best, at)]:
             sentences.append(f"The lead over {joined(close)} may be chance, since the 95% intervals overlap.")
         runs = record.curves.runs
@@ -113,7 +112,7 @@ class Comparison(Facade[ComparisonRecord], Result):
         strategy_count, budget_count, group_count = curves.means.shape
 
         def in_rows(figures: Array) -> Array:
-            return plan.values.all_as_typed(np.moveaxis(figures, 2, 0).ravel())
+            return plan.values.all_as_typed(np.moveaxis(figures, 2, 0).ravel().round(SURE_DECIMALS))
 
         strategies = np.tile(np.arange(strategy_count).repeat(budget_count), group_count)
         budgets = np.tile(curves.budgets, group_count * strategy_count)

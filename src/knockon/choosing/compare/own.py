@@ -28,7 +28,7 @@ def own_list(seeds: Ids, plan: Plan, budget: int) -> Ordered:
         notify(f"your list of {counted(len(seeds), 'seed')} does not use the whole budget, so its curve ends flat")
     if outsiders := len(np.setdiff1d(seeds, plan.candidates)):
         notify(f"your list has {counted(outsiders, 'non-candidate')}, whom the other strategies may not choose")
-    return Ordered(OWN, seeds, is_given=True)
+    return Ordered(OWN, seeds, is_given=True, meaning="your list")
 
 
 def own_rankings(rankings: Mapping[str, ByNode] | None, plan: Plan, taken_names: Collection[str]) -> list[Ordered]:

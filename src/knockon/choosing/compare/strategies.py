@@ -24,6 +24,7 @@ class Ordered:
     name: str
     order: Ids
     is_given: bool = False
+    meaning: str = ""  # whom it takes, unless its name says so
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Drawn:
 
     name: str
     draws: Draws
+    meaning: str = ""
 
 
 Strategy: TypeAlias = Ordered | Drawn
@@ -39,12 +41,14 @@ Strategy: TypeAlias = Ordered | Drawn
 
 def baselines(problem: Problem) -> list[Strategy]:
     """Return the built-in strategies for the problem's action, in the order of the table."""
-    degree = Ordered("degree", _by_degree(problem))
+    degree = Ordered("degree", _by_degree(problem), meaning="the best connected")
     anyone = Drawn("random", RandomOrders.anyone)
-    friend = Drawn("friend", RandomOrders.friends)
+    friend = Drawn("friend", RandomOrders.friends, meaning="neighbours of random nodes")
     if problem.action is BLOCKING:
-        return [degree, Ordered("adaptive", _by_adaptive_degree(problem)), anyone, friend]
-    return [degree, anyone, friend, Drawn("cluster", RandomOrders.clusters)]
+        adaptive = Ordered("adaptive", _by_adaptive_degree(problem), meaning="the best connected of those left")
+        return [degree, adaptive, anyone, friend]
+    cluster = Drawn("cluster", RandomOrders.clusters, meaning="random nodes with their neighbours")
+    return [degree, anyone, friend, cluster]
 
 
 def _by_degree(problem: Problem) -> Ids:

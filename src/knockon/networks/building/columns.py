@@ -73,7 +73,7 @@ def edge_columns(
         ask_about_unused_times(preview, timing, unused)
     unused = [column for column in unused if column not in reserved]
     if not timing.time:
-        report_unused_times(preview, unused)
+        report_unused_times(preview, unused, has_several_targets=len(ends) > 2)
     if weight is None and likely_weight in unused and not preview.holds_times(likely_weight):
         _report_unused_weight(preview, ends, likely_weight)
     return EdgeColumns(ends[0], ends[1:], weight_column, times, guessed)

@@ -19,6 +19,8 @@ from knockon.networks.timing.timeline import is_whole_days
 
 # Ids and row numbers may look just like times, and are passed over like them, but without a word.
 _ID = re.compile(r"(\b|_)(?i:id)$|[a-z]I[dD]$|^(" + "|".join(ROW_NUMBER_NAMES) + ")$")
+# The headings that Google Forms and Microsoft Forms give to the time of an answer.
+_FORM_STAMP = re.compile("timestamp|marca temporal|(start|completion|last modified) time", re.I)
 _END = re.compile(
     r"t?(end|ended|ends|finish|finished|stop|stopped|until|terminus|discharged?|checkout|exit|fin|ende)(time|date)?"
 )
@@ -30,8 +32,10 @@ _MIDNIGHT = re.compile(r"[ T]00:00:00(\.0+)?$")
 _FEWEST_SPELLS = 3  # in fewer rows, one number may well exceed another by chance
 
 
-def report_unused_times(preview: Preview, unused: Sequence[int]) -> None:
-    """Tell the user if one of the unused columns seems to hold times."""
+def report_unused_times(preview: Preview, unused: Sequence[int], has_several_targets: bool) -> None:
+    """Tell the user if one of the unused columns seems to hold times, other than when a survey was filled in."""
+    if has_several_targets:
+        unused = [column for column in unused if not _FORM_STAMP.fullmatch(preview.names[column])]
     is_clock = {column: preview.holds_times(column) or (not column and preview.profile(0).tick) for column in unused}
     times = [column for column in unused if is_clock[column] and not _ID.search(preview.names[column])]
     if times:

@@ -97,7 +97,8 @@ class SirModel(Model):
         graph = network.graph
         probability = checked_probability(graph, given, "sir") if "probability" in given else None
         if probability is None:
-            raise InputError(f"the sir model needs a {option('probability')}: the chance of each try, or 'weight'")
+            meaning = "the chance of passing it to a neighbour at each try, such as 0.1, or 'weight'"
+            raise InputError(f"the sir model needs a {option('probability')}: {meaning}")
         if probability == AS_THEY_STAND:
             lists = graph.contacts or graph.outgoing
             check_weights(
@@ -342,7 +343,8 @@ def _weights(graph: Graph, lists: CSR | Contacts, targets: Ids) -> Array:
 
 
 def recovery_chance(given: object) -> float:
-    return chance(given, "recovery", f", or with times a mean length of time such as 8h ({unit_advice()})")
+    meaning = " as the chance of recovering in each round (1/3 for about 3 rounds)"
+    return chance(given, "recovery", f"{meaning}, or with times a mean length of time such as 8h ({unit_advice()})")
 
 
 def latent_rounds(given: object) -> float:

@@ -98,7 +98,7 @@ class Exposure(Facade[ExposureRecord], NetworkResult):
         return [
             f"{self.adopters:,} of {counted(nodes, 'node')} ({percent(self.adopters, nodes)}) adopted.",
             f"Their mean threshold is {percent(self.mean, 1)}, the share of neighbours{by_weight} who went first.",
-            f"{unexposed:,} adopted before any neighbour.",
+            f"{counted(unexposed, 'node')} adopted before any neighbour.",
             *self._effect_of_the_unlisted(),
         ]
 

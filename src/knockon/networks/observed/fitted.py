@@ -8,7 +8,7 @@ import numpy as np
 
 from knockon._data.arrays import Array
 from knockon._data.facade import Facade
-from knockon._data.results import Counts, Result, ResultColumn, figure, interval_columns
+from knockon._data.results import Counts, Result, ResultColumn, exact_percent, figure, interval_columns
 from knockon._support.messages import counted, how_to_repeat, joined, option, phrased, sentence
 from knockon.networks.graph import Graph
 from knockon.networks.observed.cascades import Cascades
@@ -169,11 +169,11 @@ class Fit(Facade[FitRecord], Result):
     def _rates_in_words(self) -> str:
         length = self._record.periods.length
         rates = [
-            f"an adopter convinces each neighbour with a chance of {self.probability:.4g}",
-            f"a node adopts on its own with a chance of {self.outside:.4g}",
+            f"an adopter convinces each neighbour with a chance of {_as_percent(self.probability)}",
+            f"a node adopts on its own with a chance of {_as_percent(self.outside)}",
         ]
         if self.recovery:
-            rates.append(f"an adopter stops spreading with a chance of {self.recovery:.4g}")
+            rates.append(f"an adopter stops spreading with a chance of {_as_percent(self.recovery)}")
         return f"in each period{length and f' of {length}'}, {', '.join(rates[:-1])}, and {rates[-1]}"
 
     def _data_in_words(self) -> str:
@@ -222,3 +222,8 @@ class Fit(Facade[FitRecord], Result):
         estimates = self._record.rates.estimates
         figures = np.transpose(list(estimates.values()))
         return {"term": np.array(list(estimates)), **interval_columns(figures, "estimate")}
+
+
+def _as_percent(chance: float) -> str:
+    """Write a fitted chance with three digits, which show even a tiny one."""
+    return exact_percent(float(f"{chance:.3g}"))

@@ -107,13 +107,14 @@ class OwnReaches(NetworkResult):
 
     def _sentences(self) -> list[str]:
         model, means = self._experiment.model, self._table[0]
-        mean, low, high = self._table[:, np.nanargmax(means)].tolist()
+        best = int(np.nanargmax(means))
+        mean, low, high = self._table[:, best].tolist()
         interval = Interval(low, high, self._runs)
         typical = Stated(float(np.nanmean(means)), interval).out_of(len(means), "node")
         seed, reaches = ("first case", "leads to the infection of") if model.is_outbreak else ("seed", "reaches")
         reach = [
             f"As the only {seed}, a node {reaches} {typical} on average.",
-            f"The most for any one node is {Stated(mean, interval).out_of(len(means))}.",
+            f"The most is {Stated(mean, interval).out_of(len(means))}, from {self._labelled.labels[best]!r}.",
         ]
         if not model.is_random:
             return [*reach, model_sentence(model)]

@@ -107,6 +107,8 @@ class SimulationRecord:
     @property
     def runs_sentence(self) -> str:
         """The sentence that says how well the mean reach is known."""
+        if self.runs == 1:
+            return "That is only 1 run, and another may differ widely."
         return f"The average is over {counted(self.runs, 'run')}{in_brackets(self.reach.margin())}."
 
     @property

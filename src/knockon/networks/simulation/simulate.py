@@ -115,7 +115,9 @@ class Simulation(Facade[SimulationRecord], NetworkResult):
         if self._record.model.counts_spreaders:
             changes = (self._tally.new_sums - self._tally.stop_sums)[: len(rounds)]
             columns["spreading"] = rough_means(np.cumsum(changes) / self.runs, self.runs)
-        return Counts(self._sentences(), columns, whole=self)
+        answer, *details = self._sentences()
+        band = "By each round, about 9 in 10 runs have reached a number from 'low' to 'high'."
+        return Counts([answer, band, *details], columns, whole=self)
 
     def by_run(self) -> Result:
         """A table of each `run` from 1, how many it `reached`, the `last_round` of those, and its `peak`.
