@@ -205,7 +205,9 @@ def test_along_contacts_from_the_command_line(command, saved):
 
 def test_the_summary_says_whom_each_strategy_takes_and_the_means_have_no_noise():
     model = {"model": "independent", "probability": 0.8, "rng": 1}
-    result = compare_blockers(nx.karate_club_graph().edges, [5], 2, rankings={"cluster": {9: 5.5, 12: 0.5}}, **model)
+    result = compare_blockers(
+        list(nx.karate_club_graph().edges), [5], 2, rankings={"cluster": np.arange(34) / 7}, **model
+    )
     assert "Strategy 'friend' (neighbours of random nodes) gives " in result.summary()
     assert "Strategy 'cluster' gives " in result.summary()
     assert all(mean == round(mean, 3) for mean in result.to_dict()["mean"])
