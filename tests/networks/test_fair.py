@@ -42,8 +42,17 @@ def stars(large, small):
     return Network.from_edges(edges, directed=True), groups
 
 
-@pytest.mark.parametrize("case", range(60))
-def test_a_fixed_rule_equals_brute_force(case):
+def tune_maximin(monkeypatch, **tuning):
+    stages = [replace(one, solver=maximin.Maximin(**tuning)) if one.name == "Maximin" else one for one in PORTFOLIO]
+    monkeypatch.setattr("knockon.choosing.portfolio.PORTFOLIO", stages)
+
+
+@pytest.mark.parametrize(
+    ("case", "is_annealed"), [*((case, False) for case in range(60)), *((case, True) for case in range(0, 60, 2))]
+)
+def test_a_fixed_rule_equals_brute_force(monkeypatch, case, is_annealed):
+    if is_annealed:
+        tune_maximin(monkeypatch, most_choices=0, sharings=0, levels=0, patience_per_seed=0)
     draw = random.Random(case)
     nodes = list(range(8))
     arcs = dict.fromkeys(draw.sample(list(permutations(nodes, 2)), 13), 1)
@@ -59,11 +68,11 @@ def test_a_fixed_rule_equals_brute_force(case):
 
     network = Network.from_edges(list(arcs), nodes=nodes, directed=True)
     plan = {"cost": cost, "value": value, "candidates": candidates, "already": already, "rounds": rounds}
-    chosen = choose_seeds(network, budget, fair=groups, **plan)
+    chosen = choose_seeds(network, budget, fair=groups, rng=case, **plan)
     allowed = subsets(sorted(candidates), budget, cost)
     assert tuple(sorted(chosen)) in allowed
     assert true_merit(chosen) == max(map(true_merit, allowed))
-    assert chosen.optimal
+    assert chosen.optimal or is_annealed
     assert chosen.bound >= max(true_merit(seeds)[1] for seeds in allowed)
 
 
@@ -226,10 +235,7 @@ def least_share(budget, model, effort):
 )
 def test_each_part_of_the_search_raises_the_least_share(monkeypatch, switched_off, job):
     with_it = least_share(*job)
-    stages = [
-        replace(one, solver=maximin.Maximin(**switched_off)) if one.name == "Maximin" else one for one in PORTFOLIO
-    ]
-    monkeypatch.setattr("knockon.choosing.portfolio.PORTFOLIO", stages)
+    tune_maximin(monkeypatch, **switched_off)
     assert least_share(*job) < 0.98 * with_it
 
 

@@ -24,7 +24,7 @@ from knockon.networks.graph import NOBODY
 
 _TEMPERATURE_FALL = 5  # over one annealing
 _FEWEST_STEPS = 50  # temperatures in one annealing, however short
-_PENALTY = 8  # for a unit that a group lacks, in units of reach; a higher one would keep the search from moving
+_PENALTY = 8  # for a unit that a group lacks; it keeps the quotas, yet lets the reach steer the swaps
 _MOST_VALUE = 2**62 // _PENALTY  # of all nodes together, so that a score fits 64 bits
 
 
