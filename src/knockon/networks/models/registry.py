@@ -13,8 +13,9 @@ from knockon.networks.models.base import Model
 from knockon.networks.models.independent import IndependentModel
 from knockon.networks.models.linear import LinearModel
 from knockon.networks.models.probability import chance, one_probability, wants_weights
-from knockon.networks.models.sir import SirModel, latent_rounds, recovery_chance
+from knockon.networks.models.sir import SirModel
 from knockon.networks.models.threshold import ThresholdModel
+from knockon.networks.models.waits import latent_rounds, recovery_chance
 from knockon.networks.rule import Measure
 from knockon.networks.rule_arguments import OwnValues, RuleValue, check_rule_value
 from knockon.networks.timing.timeline import Length, duration

@@ -13,15 +13,13 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from knockon._data.arrays import Array, Ids, Int64s, edge_sources
-from knockon._data.decimals import exact
-from knockon._data.times.units import UNITS
 from knockon._kernels.diffusion.contact_words import ContactWords
 from knockon._kernels.diffusion.reverse import ReverseSampler
 from knockon._kernels.diffusion.sir import SirReverseSampler, SirRuns
 from knockon._kernels.diffusion.sir_words import SirWords
 from knockon._kernels.diffusion.timed_reverse import TimedSirReverseSampler
 from knockon._kernels.diffusion.words import Words
-from knockon._support.messages import option, shown
+from knockon._support.messages import option
 from knockon.errors import InputError
 from knockon.networks.graph import CSR, Graph
 from knockon.networks.labelled import LabelledGraph
@@ -39,11 +37,10 @@ from knockon.networks.models.probability import (
     under_luck,
     with_probability,
 )
+from knockon.networks.models.waits import LONGEST_RUN, in_rounds, latent_rounds, length_in_words, recovery_chance
 from knockon.networks.timing.contacts import Contacts
-from knockon.networks.timing.timeline import duration, unit_advice
+from knockon.networks.timing.timeline import duration
 
-_LONGEST_RUN = 10**12  # rounds; a sum of them over millions of runs still fits 64 bits
-_WIDEST_RATIO = 1e100  # between a length of time and a round; a float holds it and its inverse with ease
 _BELIEVER_WORK = 10  # its place in the heap takes as long as this many edges of a threshold cascade,
 _DRAW_WORK = 4  # and each draw as long as this many
 _DENSE_HAZARD = 0.02  # of a contact; from here, a look at each is quicker than a logarithm for each success
@@ -112,11 +109,11 @@ class SirModel(Model):
             graph,
             rounds,
             probability,
-            recovery_chance(recovery) if duration(recovery) is None else 1 / _in_rounds(graph, recovery, "recovery"),
+            recovery_chance(recovery) if duration(recovery) is None else 1 / in_rounds(graph, recovery, "recovery"),
             outside,
-            latent_rounds(latent) if duration(latent) is None else _in_rounds(graph, latent, "latent"),
-            _length_in_words(recovery),
-            _length_in_words(latent),
+            latent_rounds(latent) if duration(latent) is None else in_rounds(graph, latent, "latent"),
+            length_in_words(recovery),
+            length_in_words(latent),
         )
         cls._check_step(model)
         return model
@@ -225,13 +222,13 @@ class SirModel(Model):
 
     @property
     def longest_run(self) -> int:
-        return _LONGEST_RUN if self.graph.contacts is None or self.outside else super().longest_run
+        return LONGEST_RUN if self.graph.contacts is None or self.outside else super().longest_run
 
     @property
     def periods(self) -> Periods:
         """Without any end in sight, each round is a period for as long as there is room."""
         periods = super().periods
-        return periods if periods.horizon != _LONGEST_RUN else Periods(_LONGEST_RUN, 1, MOST_PERIODS + len(self.graph))
+        return periods if periods.horizon != LONGEST_RUN else Periods(LONGEST_RUN, 1, MOST_PERIODS + len(self.graph))
 
     def runner(self, setting: Setting) -> SirRuns:
         return SirRuns(self._forward, self._rates, setting, self.periods)
@@ -292,7 +289,7 @@ class SirModel(Model):
     @cached_property
     def _work_per_believer(self) -> float:
         tries = self._forward
-        rounds = 1 if len(tries.rounds) else min(1 / max(self.recovery, 1 / _LONGEST_RUN), self.periods.horizon)
+        rounds = 1 if len(tries.rounds) else min(1 / max(self.recovery, 1 / LONGEST_RUN), self.periods.horizon)
         draws = np.diff(tries.offsets) * np.minimum(tries.peaks * rounds, 1)
         if len(tries.last_rounds):
             draws = np.diff(tries.offsets) / _DRAW_WORK  # every contact is looked at, but few need a logarithm
@@ -340,40 +337,3 @@ def _weights(graph: Graph, lists: CSR | Contacts, targets: Ids) -> Array:
     if isinstance(lists, CSR):
         return graph.typed_weights(lists.weights, targets)
     return lists.weights if len(lists.weights) else np.ones(len(targets))
-
-
-def recovery_chance(given: object) -> float:
-    meaning = " as the chance of recovering in each round (1/3 for about 3 rounds)"
-    return chance(given, "recovery", f"{meaning}, or with times a mean length of time such as 8h ({unit_advice()})")
-
-
-def latent_rounds(given: object) -> float:
-    """Check a latent period that is no length of time. A wait in whole rounds takes at least one."""
-    rounds = exact(given)
-    if rounds is None or not (rounds == 0 or 1 <= rounds <= _LONGEST_RUN):
-        lengths = f"or with times a mean length of time such as 2d ({unit_advice()})"
-        raise InputError(f"{option('latent')} must be 0, a mean number of rounds from 1, {lengths}, not {shown(given)}")
-    return float(rounds)
-
-
-def _in_rounds(graph: Graph, length: object, keyword: str) -> float:
-    """Convert the mean length of a continuous wait to rounds. It may be far shorter than one."""
-    if graph.contacts is None:
-        raise InputError(f"{option(keyword, length)} is a length of time, so it needs contacts with {option('time')}")
-    rounds = graph.contacts.timeline.in_rounds(length, keyword)
-    if rounds == 0 and keyword == "latent":
-        return 0
-    if not 1 / _WIDEST_RATIO <= rounds <= _WIDEST_RATIO:
-        raise InputError(f"{option(keyword)} must be a length of time above 0, such as 8h, not {shown(length)}")
-    return float(rounds)
-
-
-def _length_in_words(given: object) -> str:
-    """Return a length of time as it was typed or else in its longest whole unit, or "" for anything else."""
-    seconds = duration(given)
-    if not seconds:
-        return ""
-    if isinstance(given, str):
-        return given.strip()
-    unit = next((unit for unit in reversed(UNITS) if seconds % UNITS[unit] == 0), "s")
-    return f"{float(seconds / UNITS[unit]):g}{unit}"
