@@ -64,6 +64,11 @@ def read_chunks(stream: "IO[bytes]", size: int) -> "Iterator[bytes]":
             return  # reading again would make a terminal wait for a second Ctrl-D
 
 
+def unwritable(target: str, error: OSError) -> InputError:
+    """Restate the operating system's refusal to write `target`."""
+    return InputError(tr("cannot be written: {}", tr(error.strerror or str(error))), target)
+
+
 def unreadable(source: str, error: OSError) -> InputError:
     """Restate the operating system's refusal to read `source`."""
     if isinstance(error, FileNotFoundError):

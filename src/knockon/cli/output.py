@@ -4,6 +4,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING
 
 from knockon._language import tr
@@ -71,9 +72,10 @@ def emit(
     from knockon.files.writers.table import check_table, write_delimited, write_table
 
     printed = table or result
+    rows = cache(printed.to_arrow)
     if output.plot is not None:
         if output.table_file is not None:  # a table that is refused leaves no picture behind
-            check_table(printed.to_arrow(), output.table_file)
+            check_table(rows(), output.table_file)
         draw(result if pictured is None else pictured, output.plot, output.hide_names)
     is_written = output.table_file is not None
     if output.table_file is not None and output.table_file.suffix.lower() in GRAPH_EXTENSIONS:
@@ -82,13 +84,13 @@ def emit(
         write_graph(result, output.table_file)
         is_written = table is None  # a graph holds only the result's own table
     elif output.table_file is not None:
-        write_table(printed.to_arrow(), output.table_file)
+        write_table(rows(), output.table_file)
     if story is not None:
         tell(story)
     elif not is_written and sys.stdout.isatty():
         _show_on_terminal(printed)
     elif not is_written:
-        write_delimited(printed.to_arrow(), sys.stdout.buffer)
+        write_delimited(rows(), sys.stdout.buffer)
     sys.stdout.flush()
     for line in sentences_of(printed):
         say(line)

@@ -16,7 +16,7 @@ from knockon.plots.titles import reach_in
 
 _MOST_LISTED = 5000  # names in one list; nobody reads more, and -o writes them all
 _MOST_ROWS = 500  # of the table of groups, which starts with the worst off
-_MOST_RUNS_SHARE = 0.5
+_MOST_RUNS_SHARE = 0.5  # what happens to a node in more than this share of the runs happens "in most runs"
 
 
 class Entry(NamedTuple):

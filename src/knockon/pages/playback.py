@@ -16,6 +16,7 @@ from knockon.networks.why import Explainer
 from knockon.pages.names import UNDRAWN, Names
 from knockon.pages.subject import Subject
 from knockon.plots import titles
+from knockon.plots.scene import rounds_to_play
 
 _MOST_NEIGHBOURS_NAMED = 8  # in each list of a reason; the drawing shows them all, and the file stays small
 _MOST_TELLERS_NAMED = 3
@@ -60,10 +61,8 @@ def highest_chance(subject: Subject) -> float:
 
 
 def frame_rounds(playbacks: list[Playback]) -> Int64s:
-    """Choose the rounds of the frames, which all panels share. Of very many, evenly spaced ones are taken."""
-    rounds = np.unique(np.concatenate([[0], *(playback.busy_rounds() for playback in playbacks)]))
-    count = min(len(rounds), playbacks[0].most_frames)
-    return np.asarray(rounds[np.linspace(0, len(rounds) - 1, count).round().astype(int)], np.int64)
+    """Choose the rounds of the frames, which all panels share."""
+    return rounds_to_play(np.concatenate([playback.busy_rounds() for playback in playbacks]), playbacks[0].most_frames)
 
 
 class _OneCascade(Playback):

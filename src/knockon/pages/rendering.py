@@ -56,6 +56,7 @@ def _contents(subject: Subject, hide_names: bool) -> dict[str, Any]:
         }
         for panel, playback in zip(subject.panels, playbacks, strict=True)
     ]
+    scale_ends = ["0%", percent(highest_chance(subject), 1)] if is_random else list(map(words.thousands, rounds[1:]))
     phrases = words.phrases(subject)
     data = {
         **_network(scene, names),
@@ -72,9 +73,7 @@ def _contents(subject: Subject, hide_names: bool) -> dict[str, Any]:
         "worst_off": lists.worst_off_roster(subject, names),
         "group_rows": lists.group_rows(subject, names),
         "is_random": is_random,
-        "scale_ends": ["0%", percent(highest_chance(subject), 1)]
-        if is_random
-        else list(map(words.thousands, rounds[1:])),
+        "scale_ends": scale_ends,
         "cautions": words.cautions(subject, scene, names),
         "notes": words.notes(subject, is_random),
         "words": phrases,

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import cast
 
-import numpy as np
-
 from knockon._data.facade import Facade, record_of
 from knockon._data.results import Counts, Result, sentences_of
 from knockon.choosing.replay import Replay
@@ -17,7 +15,7 @@ from knockon.networks.groups import Groups
 from knockon.networks.labelled import LabelledGraph
 from knockon.networks.models.base import Model, model_sentence
 from knockon.networks.simulation.simulate import Simulation
-from knockon.plots.scene import Panel, panels_of, shown_groups
+from knockon.plots.scene import Panel, panel_of, panels_of, shown_groups
 from knockon.stories.rumor import RumorStory
 
 
@@ -61,8 +59,7 @@ def subject_of(result: Result) -> Subject:
     if isinstance(whole, SeedSet | Blockers):
         panels, planned = panels_of(record_of(whole)), shown_groups(record_of(whole))
     elif isinstance(whole, Cascade | Simulation):
-        replay = record_of(cast(Facade[Replay], whole))
-        panels = [Panel(replay, np.append(replay.seeds, replay.blocked))]
+        panels = [panel_of(record_of(cast(Facade[Replay], whole)))]
     else:
         raise InputError(
             "a page shows the result of spread, simulate, choose_seeds or choose_blockers, or its by_group"
@@ -77,5 +74,4 @@ def subject_of(result: Result) -> Subject:
 def subject_of_story(story: RumorStory) -> Subject:
     """Gather what the page of a contest input shows."""
     cascade = story.picture()
-    panel = Panel(record_of(cascade), record_of(cascade).seeds)
-    return Subject(network_of(cascade), [panel], story.outcome(), story.rule(), story=story)
+    return Subject(network_of(cascade), [panel_of(record_of(cascade))], story.outcome(), story.rule(), story=story)

@@ -11,6 +11,7 @@ from PIL import Image, ImageChops
 from knockon.networks.models.threshold import CascadeRecord
 from knockon.plots import titles
 from knockon.plots.network import NetworkPicture
+from knockon.plots.scene import rounds_to_play
 
 _DOTS_PER_INCH = 110  # enough for a screen
 _MOST_FRAMES = 30
@@ -51,9 +52,7 @@ def _shown_rounds(picture: NetworkPicture) -> Iterator[tuple[int, str]]:
     cascade = picture.replay
     assert isinstance(cascade, CascadeRecord)
     believed = cascade.rounds[cascade.rounds >= 0]
-    rounds = np.union1d(0, believed)
-    rounds = rounds[np.linspace(0, len(rounds) - 1, min(len(rounds), _MOST_FRAMES)).round().astype(int)]
-    for number in rounds.tolist():
+    for number in rounds_to_play(believed, _MOST_FRAMES).tolist():
         yield number, titles.of_round(cascade.graph, number, int((believed <= number).sum()))
 
 

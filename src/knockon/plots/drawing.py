@@ -5,8 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
-import numpy as np
-
 from knockon._data.facade import Facade, record_of
 from knockon._support.messages import joined, missing_extra
 from knockon.errors import InputError, notify
@@ -36,7 +34,7 @@ from knockon.plots import charts, checks, comparisons, outbreak, studies, titles
 from knockon.plots.animation import write_gif
 from knockon.plots.network import MOST_NAMED, NetworkPicture
 from knockon.plots.ranking import RankingPicture
-from knockon.plots.scene import MOST_GROUPS, PICTURE_ROOM, Panel, Scene, panels_of, shown_groups
+from knockon.plots.scene import MOST_GROUPS, PICTURE_ROOM, Scene, panel_of, panels_of, shown_groups
 from knockon.plots.style import Picture, Title, label, settings
 from knockon.plots.tree import TreePicture
 from knockon.rankings.ranking import Ranking
@@ -102,8 +100,7 @@ def _picture(result: Result, cascade_heading: str | None = None, plays: bool = F
         title = titles.of_reach(record) if cascade_heading is None else Title(cascade_heading)
         most_nodes = PICTURE_ROOM.most_nodes if record.graph.contacts is None else MOST_NAMED  # a chart has the times
         if plays or (result is whole and 0 < len(record.graph) <= most_nodes):
-            panel = Panel(record, np.append(record.seeds, record.blocked))
-            return NetworkPicture(Scene(network_of(whole), [panel]), title)
+            return NetworkPicture(Scene(network_of(whole), [panel_of(record)]), title)
         return Picture(partial(charts.draw_adoption, record, title))
     if isinstance(result, Simulation):
         return Picture(partial(charts.draw_sizes, record_of(result)))

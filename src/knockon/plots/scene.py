@@ -50,6 +50,11 @@ class Panel:
         return np.where(self.replay.chances > 0, self.replay.chances, np.nan)
 
 
+def panel_of(replay: Replay) -> Panel:
+    """Return the panel of a spread that no search chose, which names its seeds and its blocked nodes."""
+    return Panel(replay, np.append(replay.seeds, replay.blocked))
+
+
 def panels_of(choice: ChoiceRecord) -> list[Panel]:
     """Return the one panel of chosen seeds, or the two panels before and after blocking."""
     if choice.before is None:
@@ -61,6 +66,12 @@ def shown_groups(choice: ChoiceRecord) -> Groups | None:
     """Return the groups that a choice was fair to or planned apart, if there are any."""
     groups = choice.plan.fair_groups or choice.plan.groups
     return groups if groups.were_given else None
+
+
+def rounds_to_play(busy_rounds: Array, most: int) -> Array:
+    """Return round 0 and each of the busy rounds, in order. Of more than `most`, evenly spaced ones are taken."""
+    rounds = np.union1d(0, busy_rounds)
+    return np.asarray(rounds[np.linspace(0, len(rounds) - 1, min(len(rounds), most)).round().astype(int)], np.int64)
 
 
 class Scene:

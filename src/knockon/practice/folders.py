@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from knockon._language import tr
-from knockon._support.streams import unreadable
+from knockon._support.streams import unreadable, unwritable
 from knockon.contest.problems import solve_stream
 from knockon.errors import InputError
 from knockon.files.writers.table import replacing
@@ -52,6 +52,6 @@ def write_all(folder: str | os.PathLike[str], by_name: dict[str, bytes]) -> None
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise InputError(tr("cannot be written: {}", tr(error.strerror or str(error))), str(path.parent)) from None
+            raise unwritable(str(path.parent), error) from None
         with replacing(path) as stream:
             stream.write(content)

@@ -16,14 +16,14 @@ import numpy as np
 from knockon._data.arrays import Ids, Int64s
 from knockon._kernels.oracles.quotas import Quotas
 from knockon._kernels.search.swaps import Swapper
-from knockon.choosing.effort import SLICE, Effort
+from knockon.choosing.effort import Effort
 from knockon.choosing.objective import FairestReach
 from knockon.choosing.oracles.shares import group_scorer
 from knockon.choosing.problem import Problem, Solution
+from knockon.choosing.solvers.swap_annealing import swap_until
 from knockon.networks.graph import NOBODY
 
 _TEMPERATURE_FALL = 5  # over one annealing
-_FEWEST_STEPS = 50  # temperatures in one annealing, however short
 _PENALTY = 8  # for a unit that a group lacks; it keeps the quotas, yet lets the reach steer the swaps
 _MOST_VALUE = 2**62 // _PENALTY  # of all nodes together, so that a score fits 64 bits
 
@@ -51,9 +51,10 @@ class QuotaAnnealing:
     raising_share: float = 0.8  # of the effort, for the first batch
 
     def supports(self, problem: Problem) -> bool:
-        is_fair = isinstance(problem.objective, FairestReach)
+        if not (isinstance(problem.objective, FairestReach) and problem.has_fixed_rule):
+            return False
         can_swap = problem.has_unit_costs and problem.most_within(problem.budget) > 0
-        return is_fair and problem.has_fixed_rule and can_swap and problem.total_value < _MOST_VALUE
+        return can_swap and problem.total_value < _MOST_VALUE
 
     def __call__(self, problem: Problem, start: Solution, effort: Effort) -> Solution:
         def batch(method: Callable[[_Chain, float, Effort], _Choice], seeds: Ids, share: float) -> _Choice:
@@ -87,15 +88,17 @@ class _Chain:
         """Aim just above the least share so far, and raise the aim each time that it is met."""
         while not effort.is_over and self.best.least_share < 1:
             quotas = _by_bin([math.floor(self.best.least_share * total) + 1 for total in self._totals])
-            self._anneal(Quotas(self._reach, quotas, 0, 1), 0, heat * quotas.sum(), effort)
+            scorer = Quotas(self._reach, quotas, reward=0, penalty=1)
+            self._anneal(scorer, goal=0, heat=heat * quotas.sum(), effort=effort)
         return self.best
 
     def widened(self, heat: float, effort: Effort) -> _Choice:
         """Look for a wider reach with the same least share."""
         quotas = _by_bin([math.ceil(self.best.least_share * total) for total in self._totals])
         while not effort.is_over and self.best.reach < self._problem.total_value:
-            scorer = Quotas(self._reach, quotas, 1, _PENALTY)
-            self._anneal(scorer, max(self.best.reach, scorer.score) + 1, _PENALTY * heat * quotas.sum(), effort)
+            scorer = Quotas(self._reach, quotas, reward=1, penalty=_PENALTY)
+            goal = max(self.best.reach, scorer.score) + 1
+            self._anneal(scorer, goal, _PENALTY * heat * quotas.sum(), effort)
         return self.best
 
     def _anneal(self, scorer: Quotas, goal: int, heat: float, effort: Effort) -> None:
@@ -106,12 +109,8 @@ class _Chain:
         problem, chosen = self._problem, self._chosen
         lists = problem.graph.sorted_outgoing
         swapper = Swapper(scorer, lists, problem.by_degree, chosen, chosen.copy(), effort.stop.flag)
-        step_work = int(min(SLICE, 1 + effort.work / _FEWEST_STEPS))
         effort.spend(len(problem.graph))
-        while not effort.is_over and swapper.record < goal:
-            temperature = heat / len(chosen) / _TEMPERATURE_FALL**effort.used
-            swapper.swap(temperature, goal, step_work, effort.next_key())
-            effort.spend(scorer.take_work())
+        swap_until(goal, swapper, scorer, lambda: heat / len(chosen) / _TEMPERATURE_FALL**effort.used, effort)
         self.best = max(self.best, self._judged(), key=_merit)
 
     def _judged(self) -> _Choice:

@@ -1,11 +1,13 @@
 """The best choice for a budget, by simulated annealing of swaps: one chosen node makes way for another."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, islice
 from typing import NamedTuple
 
 from knockon._data.arrays import Ids
+from knockon._kernels.oracles.scorer import Scorer
 from knockon._kernels.search.swaps import Swapper
 from knockon.choosing.effort import SLICE, Effort
 from knockon.choosing.problem import Problem, Solution
@@ -63,14 +65,22 @@ def _anneal(problem: Problem, start: Ids, baseline: int, goal: int, heat: float,
     chosen, best = start.copy(), start.copy()
     closure = problem.oracle.scorer(start)
     swapper = Swapper(closure, problem.graph.sorted_outgoing, problem.by_degree, chosen, best, effort.stop.flag)
-    step_work = int(min(SLICE, 1 + effort.work / _FEWEST_STEPS))
+
+    def temperature() -> float:
+        mean_gain: float = max(swapper.record - baseline, 1) / len(chosen)
+        return heat * mean_gain / _TEMPERATURE_FALL**effort.used
+
     effort.spend(problem.graph.size)
-    while not effort.is_over and swapper.record < goal:
-        mean_gain = max(swapper.record - baseline, 1) / len(chosen)
-        temperature = heat * mean_gain / _TEMPERATURE_FALL**effort.used
-        swapper.swap(temperature, goal, step_work, effort.next_key())
-        effort.spend(closure.take_work())
+    swap_until(goal, swapper, closure, temperature, effort)
     return Scored(swapper.record, best)
+
+
+def swap_until(goal: int, swapper: Swapper, scorer: Scorer, temperature: Callable[[], float], effort: Effort) -> None:
+    """Swap until the swapper's record is the goal or the effort is over. The temperature is asked for at each step."""
+    step_work = int(min(SLICE, 1 + effort.work / _FEWEST_STEPS))
+    while not effort.is_over and swapper.record < goal:
+        swapper.swap(temperature(), goal, step_work, effort.next_key())
+        effort.spend(scorer.take_work())
 
 
 def _best_first(found: list[Scored]) -> list[Scored]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import dropwhile, filterfalse
+from itertools import dropwhile
 from typing import IO, NamedTuple
 from xml.etree.ElementTree import ParseError
 
@@ -152,8 +152,9 @@ def _without_comments(rows: list[NumberedRow]) -> list[NumberedRow]:
         _, (first, *others) = row
         return first.startswith("# ") and not any(others)
 
-    is_one_column = all(len(cells) == 1 for _, cells in rows[:1])
-    return list((dropwhile if is_one_column else filterfalse)(is_comment, rows))
+    if rows and len(rows[0][1]) == 1:
+        return list(dropwhile(is_comment, rows))
+    return [row for row in rows if not is_comment(row)]
 
 
 def _texts(values: Iterable[object], composer: Composer) -> list[str]:

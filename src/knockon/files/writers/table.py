@@ -19,6 +19,7 @@ import pyarrow.compute as pc
 from knockon._data.arrays import text_buffers
 from knockon._language import tr
 from knockon._support.progress import progress
+from knockon._support.streams import unwritable
 from knockon.errors import InputError
 
 _BATCH_ROWS = 1 << 17  # enough to hide the cost of a call, and few enough to keep their text small
@@ -80,7 +81,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
                 shutil.copymode(target, partial)
             os.replace(partial, target)
     except OSError as error:
-        raise InputError(tr("cannot be written: {}", tr(error.strerror or str(error))), str(path)) from None
+        raise unwritable(str(path), error) from None
 
 
 @contextmanager

@@ -24,9 +24,8 @@ MAX_COLUMNS = 16_384
 MAX_CHARACTERS = 32_767
 _WHOLE_NUMBERS_BELOW = 10**15  # a spreadsheet turns any digit after the fifteenth into 0
 _FLOATS_BELOW = 1e308
-_FIRST_DAY = pa.scalar(
-    datetime(1900, 3, 1)
-)  # spreadsheets disagree on earlier days, since Excel has a 29 February 1900
+# Spreadsheets disagree on earlier days, since Excel has a 29 February 1900.
+_FIRST_DAY = pa.scalar(datetime(1900, 3, 1))
 _LAST_MOMENT = pa.scalar(datetime.max)
 
 _CREATED = datetime(1980, 1, 1)  # a fixed date, so that one result always gives the same bytes

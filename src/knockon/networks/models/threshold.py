@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from knockon._data.arrays import Array, Ids, Int64s, frozen
 from knockon._data.labels.interning import BLANK
-from knockon._data.results import ResultColumn, percent
+from knockon._data.results import ResultColumn
 from knockon._data.stated import Stated
 from knockon._kernels.diffusion import cascade
 from knockon._kernels.diffusion.runs import Runs
@@ -213,7 +213,7 @@ class CascadeRecord:
         if self.reached == nodes:
             reach = f"{seeds_reach} all {counted(nodes, 'node')}"
         else:
-            reach = f"{seeds_reach} {self.reached:,} of {counted(nodes, 'node')} ({percent(self.reached, nodes)})"
+            reach = f"{seeds_reach} {self.reach.out_of(nodes, 'node')}"
         last_round = int(self.rounds.max(initial=0))
         if last_round > 0:
             return f"{reach}, the last in round {last_round:,}{self.graph.time_in_words(last_round)}"
