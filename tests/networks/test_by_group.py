@@ -104,3 +104,11 @@ def test_a_search_names_the_class_that_it_leaves_out_and_the_advice_helps(comman
 def test_a_groups_mean_has_at_most_two_decimals():
     result = simulate(nx.path_graph(3), [0], model="independent", probability=0.1, runs=100_000, rng=1)
     assert "Group b is worst off: 0.11 of 2 (5.5%) on average." in result.by_group([*"abb"]).summary()
+
+
+@pytest.mark.parametrize("heading", ["chosen", "before"])
+def test_groups_give_up_their_heading_only_where_a_choice_needs_it(heading):
+    graph = nx.path_graph(4)
+    nx.set_node_attributes(graph, dict(enumerate("aabb")), heading)
+    assert spread(graph, [0]).by_group(heading).to_dict()[heading] == ["a", "b"]
+    assert choose_blockers(graph, [0], 1).by_group(heading).to_dict()["group"] == ["a", "b"]

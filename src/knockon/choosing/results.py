@@ -119,7 +119,7 @@ class _Choice(Facade[ChoiceRecord], NetworkResult):
         >>> knockon.choose_seeds([(1, 2), (1, 3), (4, 5)], 1).by_group(["a", "a", "a", "b", "b"]).to_dict()
         {'group': ['a', 'b'], 'nodes': [3, 2], 'reached': [3, 0], 'chosen': [1, 0]}
         """
-        record, found = self._record, reported_groups(self._network(), groups)
+        record, found = self._record, reported_groups(self._network(), groups, more_columns=("chosen", "before"))
         is_chosen = np.isin(self._network().everyone(), record.nodes)
         more: dict[str, ResultColumn] = {"chosen": np.array(found.totals(is_chosen))}
         if record.before is not None:

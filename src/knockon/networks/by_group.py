@@ -1,6 +1,6 @@
 """The reach in each group of nodes, to show who is left out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from knockon._data.results import Counts, Result, ResultColumn, interval_columns, sentences_of
 from knockon.networks.groups import Groups
@@ -9,7 +9,7 @@ from knockon.networks.models.base import Model
 from knockon.networks.node_columns import ByNode, node_column
 from knockon.networks.worst_off import Shares
 
-_RESULT_COLUMNS = ("by_group", "nodes", "reached", "mean", "low", "high", "chosen", "before")
+_RESULT_COLUMNS = ("by_group", "nodes", "reached", "mean", "low", "high")
 
 
 class GroupCounts(Counts):
@@ -32,9 +32,9 @@ def groups_of(counts: GroupCounts) -> Groups:
     return counts._groups  # noqa: SLF001
 
 
-def reported_groups(network: LabelledGraph, groups: ByNode) -> Groups:
-    """Read the argument of a result's `by_group`."""
-    return Groups.of(node_column(network, groups, "by_group"), taken=_RESULT_COLUMNS)
+def reported_groups(network: LabelledGraph, groups: ByNode, more_columns: Sequence[str] = ()) -> Groups:
+    """Read the argument of a result's `by_group`. Its table may have `more_columns` than the usual ones."""
+    return Groups.of(node_column(network, groups, "by_group"), taken=[*_RESULT_COLUMNS, *more_columns])
 
 
 def worst_off_sentence(shares: Shares, model: Model, is_blocking: bool = False) -> str:
