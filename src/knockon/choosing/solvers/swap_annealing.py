@@ -67,8 +67,8 @@ def _anneal(problem: Problem, start: Ids, baseline: int, goal: int, heat: float,
     swapper = Swapper(closure, problem.graph.sorted_outgoing, problem.by_degree, chosen, best, effort.stop.flag)
 
     def temperature() -> float:
-        mean_gain: float = max(swapper.record - baseline, 1) / len(chosen)
-        return heat * mean_gain / _TEMPERATURE_FALL**effort.used
+        mean_gain = max(swapper.record - baseline, 1) / len(chosen)
+        return float(heat * mean_gain / _TEMPERATURE_FALL**effort.used)
 
     effort.spend(problem.graph.size)
     swap_until(goal, swapper, closure, temperature, effort)
